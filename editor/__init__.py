@@ -1,0 +1,1 @@
+"""Windows: play, the debugger and the level editors."""

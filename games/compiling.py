@@ -1,0 +1,95 @@
+"""How the package uses Numba: inlined pieces, cached entry points, and calls resolved by type."""
+
+import hashlib
+import inspect
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from functools import cache, update_wrapper
+from pathlib import Path
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+import numba
+from numba.extending import overload, register_jitable
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+log = logging.getLogger("gpagents")
+
+# Without reference counting nothing can allocate, which is what keeps a frame cheap.
+_IN_A_FRAME = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+_SHARED_FOLDERS = (Path(__file__).parent, Path(__file__).parent / "shared")
+
+
+def compiled(function: F) -> F:
+    """Let compiled code call `function`, which must not allocate. From Python it runs as plain Python."""
+    return cast(F, register_jitable(**_IN_A_FRAME)(function))
+
+
+def resolve_by_class(stub: Callable[..., Any], targets: Mapping[type, Callable[..., Any]]) -> None:
+    """Compile a call of `stub` as the function that `targets` holds for its first argument's class."""
+
+    def choose(first: Any, *_: Any) -> Callable[..., Any] | None:
+        return targets.get(getattr(first, "instance_class", type(None)))
+
+    overload(stub, jit_options=_IN_A_FRAME, strict=False)(choose)
+
+
+@cache
+def _digest(folder: Path) -> bytes:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))).digest()
+
+
+class Kernel(Generic[P, R]):
+    """An entry point from Python into compiled code, cached on disk.
+
+    Numba's cache watches only the function's own file, and two processes that add to one cache index
+    can mix up its entries. So each choice of NamedTuple arguments (a game, a kind of agent) is cached
+    under a name of its own, which includes a digest of every folder that its code can come from.
+    """
+
+    def __init__(self, function: Callable[P, R], allocates: bool) -> None:
+        update_wrapper(self, function)
+        self._function = cast(FunctionType, function)
+        self._allocates = allocates
+        self._variants: dict[tuple[type, ...], Callable[P, R]] = {}
+        self._lock = threading.Lock()
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        classes = tuple([type(arg) for arg in args if hasattr(arg, "_fields")])
+        if classes not in self._variants:
+            with self._lock:
+                if classes not in self._variants:
+                    self._variants[classes] = self._variant(classes)
+        return self._variants[classes](*args, **kwargs)
+
+    def _variant(self, classes: tuple[type, ...]) -> Callable[P, R]:
+        source = self._function
+        folders = [Path(inspect.getfile(part)).parent for part in (source, *classes)]
+        digest = hashlib.sha256(b"".join(map(_digest, [*_SHARED_FOLDERS, *folders]))).hexdigest()[:16]
+        checks = "checked" if numba.config.BOUNDSCHECK else "fast"
+        family = "_".join([source.__name__, *(cls.__name__ for cls in classes), checks])
+        copy = FunctionType(source.__code__, source.__globals__, source.__name__, source.__defaults__)
+        copy.__qualname__ = f"{family}_{digest}"
+        variant = numba.njit(copy, cache=True, nogil=True, error_model="numpy", _nrt=self._allocates)
+        if not numba.config.DISABLE_JIT:
+            stored = list(Path(variant.stats.cache_path).glob(f"*.{family}_*.nb?"))
+            if not any(digest in path.name for path in stored):
+                subject = classes[0].__name__ if classes else Path(inspect.getfile(source)).parent.name
+                log.warning("Compiling %s: %s (first use only)...", subject, source.__name__)
+                for outdated in stored:
+                    outdated.unlink(missing_ok=True)
+        return cast(Callable[P, R], variant)
+
+
+def kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    """An entry point that may allocate arrays: for preparing levels and breeding, not for frames."""
+    return Kernel(function, allocates=True)
+
+
+def frame_kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    """An entry point that runs frames, and so must not allocate."""
+    return Kernel(function, allocates=False)

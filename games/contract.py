@@ -1,0 +1,98 @@
+"""What a game declares. Everything else in the package knows games only through this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.errors import InputError
+from gpagents.games import state
+from gpagents.games.legend import Tile, check_mark, check_tiles
+from gpagents.games.settings import Setting, Settings, read_settings
+from gpagents.games.state import Controls, World
+from gpagents.games.vocabulary import Vocabulary
+from gpagents.levels.model import Level
+
+
+@dataclass(frozen=True)
+class Term:
+    """A named part of fitness, which the game keeps in `s.tally` at the term's index."""
+
+    name: str
+    description: str
+    weight: float = 0
+    """By default. For scale: progress runs from 0 to 1, and a win adds 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    description: str
+    vocabulary: Vocabulary
+    settings: tuple[Setting, ...]
+    world: type
+    """The game's own NamedTuple: see `state.World`."""
+    prepare: Callable[[Level, Settings], Any]
+    """Turns a checked level into a `world`. Plain Python, run once a level."""
+    reset: Callable[[Any], None]
+    step: Callable[[Any, Controls], None]
+    sense: Callable[[Any, int], float]
+    """These three are compiled. `sense` must change nothing."""
+    legend: tuple[Tile, ...] = ()
+    """Empty for a game without grids."""
+    max_grids: int = 1
+    has_goal: bool = False
+    """Whether a level is won by reaching a place. Such games get route search and `playtest`."""
+    marks: tuple[str, ...] = ()
+    """Which of `start` and `goal` a level must have."""
+    scale: int = 1
+    """Units of `s.x`, `s.y` and `s.z` in a cell."""
+    frame_rate: int = 60
+    """Frames a second for a person watching or playing."""
+    terms: tuple[Term, ...] = ()
+    generate: Callable[[int, float], Level] | None = None
+    """Makes a level from a seed and a difficulty from 0 to 1."""
+    why_impossible: Callable[[Level, Any], str | None] | None = None
+    """A sound reason why nobody can win a level, given also its world, or None."""
+    classic_fitness: Callable[[Any, NDArray[Any]], NDArray[np.float64]] | None = None
+    """Scores a world's results for `--method classic`, where nearness to the goal isn't the recipe."""
+    view: str = ""
+    """The module that draws the game. It is named, not imported, so that playing needs no graphics."""
+
+    def __post_init__(self) -> None:
+        # Numba tells NamedTuples apart by name, and each game calls its own `World`.
+        self.world.__name__ = self.name
+        state.RESETS[self.world] = self.reset
+        state.STEPS[self.world] = self.step
+        state.SENSES[self.world] = self.sense
+
+    @property
+    def name(self) -> str:
+        return self.vocabulary.game
+
+    def settings_of(self, level: Level) -> Settings:
+        return read_settings(self.settings, level)
+
+    def check(self, level: Level) -> None:
+        """Refuse a level whose grids or marks the compiled rules couldn't trust."""
+        most = self.max_grids if self.legend else 0
+        if not min(1, most) <= len(level.grids) <= most:
+            wanted = {0: "no grid", 1: "one grid"}.get(most, f"1 to {most} grids")
+            raise InputError(
+                level.label, f"has {len(level.grids)} grids", f"Give a {self.name} level {wanted}."
+            )
+        check_tiles(self.legend, level)
+        for name in self.marks:
+            check_mark(self.legend, level, name, getattr(level, name))
+
+    def build(self, level: Level) -> World:
+        self.check(level)
+        world: World = self.prepare(level, self.settings_of(level))
+        return world
+
+    def default_sensors(self, level: Level) -> tuple[int, ...]:
+        """The ungrouped sensors, and the groups that the level switches on."""
+        settings = self.settings_of(level)
+        groups = {word.group for word in self.vocabulary.sensors if settings.get(word.group) is True}
+        return self.vocabulary.pick_sensors({"", *groups})

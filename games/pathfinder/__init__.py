@@ -1,0 +1,25 @@
+"""The pathfinder: a turn-based walk to the exit, over tiring ground and through doors between maps."""
+
+from gpagents.games.contract import Game
+from gpagents.games.pathfinder import legend, rules, senses, world
+from gpagents.games.shared.walking import Action
+from gpagents.games.vocabulary import Vocabulary
+
+GAME = Game(
+    description="Walk to the exit, a cell at a time, without starving.",
+    vocabulary=Vocabulary("pathfinder", senses.Sensor.declared(), actions=Action.declared()),
+    settings=legend.SETTINGS,
+    legend=legend.LEGEND,
+    max_grids=64,
+    has_goal=True,
+    marks=("start", "goal"),
+    frame_rate=12,
+    terms=rules.TERMS,
+    world=world.World,
+    prepare=world.prepare,
+    reset=rules.reset,
+    step=rules.step,
+    sense=senses.sense,
+    why_impossible=world.why_impossible,
+    view="gpagents.games.pathfinder.view",
+)

@@ -1,0 +1,79 @@
+"""What the pathfinder's walker can sense: its neighbours, its own footprints and its stamina."""
+
+from gpagents.games.compiling import compiled
+from gpagents.games.pathfinder.legend import WALL
+from gpagents.games.pathfinder.rules import has_food
+from gpagents.games.pathfinder.world import World, is_door, point_of
+from gpagents.games.shared.walking import step_x, step_y
+from gpagents.games.vocabulary import Word, Words
+
+
+class Sensor(Words):
+    """In threes (ahead, left, right), which `sense` relies on."""
+
+    WALL_AHEAD = Word("A wall is ahead.")
+    WALL_LEFT = Word("A wall is on the left.")
+    WALL_RIGHT = Word("A wall is on the right.")
+    FRESHEST_AHEAD = Word("The cell ahead is open, and no open neighbour was visited less.")
+    FRESHEST_LEFT = Word("The cell on the left is open, and no open neighbour was visited less.")
+    FRESHEST_RIGHT = Word("The cell on the right is open, and no open neighbour was visited less.")
+    FOOD_AHEAD = Word("Food is ahead.")
+    FOOD_LEFT = Word("Food is on the left.")
+    FOOD_RIGHT = Word("Food is on the right.")
+    DOOR_AHEAD = Word("A door is ahead.")
+    DOOR_LEFT = Word("A door is on the left.")
+    DOOR_RIGHT = Word("A door is on the right.")
+    EXIT_AHEAD = Word("The exit is the cell ahead.")
+    EXIT_LEFT = Word("The exit is the cell on the left.")
+    EXIT_RIGHT = Word("The exit is the cell on the right.")
+    COST_AHEAD = Word("The stamina that a step ahead costs; 0 at a wall.", 0, 8)
+    COST_LEFT = Word("The stamina that a step to the left costs; 0 at a wall.", 0, 8)
+    COST_RIGHT = Word("The stamina that a step to the right costs; 0 at a wall.", 0, 8)
+    VISITS_AHEAD = Word("How often the walker has stood on the cell ahead.", 0, 4)
+    VISITS_LEFT = Word("How often the walker has stood on the cell on the left.", 0, 4)
+    VISITS_RIGHT = Word("How often the walker has stood on the cell on the right.", 0, 4)
+    COMPASS_AHEAD = Word("The exit is on this map, somewhere ahead.", group="compass")
+    COMPASS_LEFT = Word("The exit is on this map, somewhere to the left.", group="compass")
+    COMPASS_RIGHT = Word("The exit is on this map, somewhere to the right.", group="compass")
+    STAMINA = Word("Stamina left.", 0, 100, 5)
+
+
+@compiled
+def _is_freshest(w: World, cell: int) -> bool:
+    visits = w.marks.values
+    freshest = w.tiles[cell] != WALL
+    for heading in range(4):
+        other = w.s.cell + w.rules.strides[heading]
+        freshest &= (w.tiles[other] == WALL) | (visits[other] >= visits[cell])
+    return bool(freshest)
+
+
+@compiled
+def _exit_lies(w: World, heading: int) -> bool:
+    x, y, z = point_of(w.rules, w.rules.goal)
+    return z == w.s.z and (x - w.s.x) * step_x(heading) + (y - w.s.y) * step_y(heading) > 0
+
+
+@compiled
+def sense(w: World, sensor: int) -> float:
+    side = sensor % 3
+    kind = sensor - side
+    heading = (w.s.heading - side) & 3 if side < 2 else (w.s.heading + 1) & 3
+    cell = w.s.cell + w.rules.strides[heading]
+    if kind == Sensor.WALL_AHEAD:
+        return float(w.tiles[cell] == WALL)
+    if kind == Sensor.FRESHEST_AHEAD:
+        return float(_is_freshest(w, cell))
+    if kind == Sensor.FOOD_AHEAD:
+        return float(has_food(w, cell))
+    if kind == Sensor.DOOR_AHEAD:
+        return float(is_door(w.tiles[cell]))
+    if kind == Sensor.EXIT_AHEAD:
+        return float(cell == w.rules.goal)
+    if kind == Sensor.COST_AHEAD:
+        return float(w.rules.costs[w.tiles[cell]])
+    if kind == Sensor.VISITS_AHEAD:
+        return float(w.marks.values[cell])
+    if kind == Sensor.COMPASS_AHEAD:
+        return float(w.rules.compass and _exit_lies(w, heading))
+    return float(w.s.stamina)

@@ -1,0 +1,153 @@
+"""A pathfinder level as arrays: all its maps in one run of cells, each map inside a ring of wall."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.errors import InputError
+from gpagents.games.compiling import compiled, kernel
+from gpagents.games.marks import Marks, new_marks
+from gpagents.games.pathfinder.legend import CHANCE_FOOD, FIRST_DOOR, LAST_DOOR, TERRAIN, WALL
+from gpagents.games.records import Int16, record
+from gpagents.games.settings import Settings
+from gpagents.games.shared.walking import Heading, Walker, WalkRules, time_limit
+from gpagents.levels.model import MAX_CELLS, Level, Point
+
+MOVES_A_CELL = 20
+UNREACHABLE = -1
+
+
+class Rules(WalkRules):
+    width: int
+    map_cells: int
+    """Of one map with its ring of wall."""
+    strides: Annotated[list[int], 4]
+    """From a cell to its neighbour, by heading."""
+    door_sums: Annotated[list[int], 10]
+    """The sum of the two cells of each pair of doors, which gives either from the other."""
+    costs: Annotated[list[Int16], 128]
+    """By tile."""
+    start: int
+    goal: int
+    heading: int
+    hunger: bool
+    compass: bool
+    stamina: int
+    food_value: int
+    progress_a_step: float
+
+
+class State(Walker):
+    cell: int
+    stamina: int
+    cells_seen: int
+    last_discovery: int
+    """The move that last reached a new cell."""
+
+
+class World(NamedTuple):
+    s: State
+    rules: Rules
+    marks: Marks
+    """How often the walker has stood on each cell."""
+    tiles: NDArray[np.uint8]
+    distance: NDArray[np.int32]
+    """Steps to the exit, through doors. For fitness only."""
+
+
+@compiled
+def is_door(tile: int) -> bool:
+    return FIRST_DOOR <= tile <= LAST_DOOR
+
+
+@compiled
+def through(w: World, cell: int) -> int:
+    """Where a step onto `cell` ends: on the twin of a door, and otherwise right there."""
+    tile = w.tiles[cell]
+    return int(w.rules.door_sums[tile - FIRST_DOOR] - cell) if is_door(tile) else cell
+
+
+@compiled
+def point_of(rules: Rules, cell: int) -> tuple[int, int, int]:
+    within = cell % rules.map_cells
+    return within % rules.width - 1, within // rules.width - 1, cell // rules.map_cells
+
+
+@kernel
+def measure_distances(w: World) -> None:
+    queue = np.empty(len(w.tiles), np.int32)
+    queue[0], w.distance[w.rules.goal] = w.rules.goal, 0
+    head, tail = 0, 1
+    while head < tail:
+        cell = queue[head] + 0
+        head += 1
+        entrance = through(w, cell)
+        for heading in range(4):
+            before = entrance + w.rules.strides[heading]
+            if w.tiles[before] != WALL and w.distance[before] == UNREACHABLE:
+                w.distance[before] = w.distance[cell] + 1
+                queue[tail] = before
+                tail += 1
+
+
+def _tiles_of(level: Level) -> NDArray[np.uint8]:
+    height, width = (2 + max(grid.shape[axis] for grid in level.grids) for axis in (0, 1))
+    if len(level.grids) * height * width > 2 * MAX_CELLS:
+        raise InputError(level.label, "its maps are too large together", "Use fewer or smaller maps.")
+    tiles = np.full((len(level.grids), height, width), WALL, np.uint8)
+    for z, grid in enumerate(level.grids):
+        tiles[z, 1 : 1 + grid.shape[0], 1 : 1 + grid.shape[1]] = grid
+    return tiles
+
+
+def _pair_doors(level: Level, tiles: NDArray[np.uint8], rules: Rules) -> None:
+    doors = np.flatnonzero((tiles >= FIRST_DOOR) & (tiles <= LAST_DOOR))
+    for tile in set(tiles[doors].tolist()):
+        cells = doors[tiles[doors] == tile]
+        if len(cells) != 2:
+            raise InputError(
+                level.cell_place(Point(*point_of(rules, int(cells[-1])))),
+                f"door {chr(tile)} stands in {len(cells)} place{'s' * (len(cells) > 1)}",
+                "Use each door's digit exactly twice: once at either end.",
+            )
+        rules.door_sums[tile - FIRST_DOOR] = int(cells.sum())
+
+
+def prepare(level: Level, settings: Settings) -> World:
+    assert level.start and level.goal
+    maps = _tiles_of(level)
+    tiles, width = maps.ravel(), maps.shape[2]
+    start, goal = (z * maps[0].size + (y + 1) * width + x + 1 for x, y, z in (level.start, level.goal))
+    max_moves = settings["max_moves"] or MOVES_A_CELL * int(np.count_nonzero(tiles != WALL))
+    rules = record(
+        Rules,
+        time_limit=time_limit(settings, max_moves),
+        varies=CHANCE_FOOD in tiles,
+        max_moves=max_moves,
+        width=width,
+        map_cells=maps[0].size,
+        strides=[1, width, -1, -width],
+        costs=settings["grass_cost"],
+        start=start,
+        goal=goal,
+        heading=Heading[settings["facing"].upper()],
+        **{name: settings[name] for name in ("hunger", "compass", "stamina", "food_value")},
+    )
+    for tile, _ in TERRAIN:
+        rules.costs[ord(tile.char)] = settings[f"{tile.name}_cost"]
+    rules.costs[WALL] = 0
+    _pair_doors(level, tiles, rules)
+    distance = np.full(len(tiles), UNREACHABLE, np.int32)
+    world = World(record(State), rules, new_marks(len(tiles)), tiles, distance)
+    measure_distances(world)
+    rules.progress_a_step = 1 / distance[start] if distance[start] > 0 else 0
+    return world
+
+
+def why_impossible(level: Level, w: World) -> str | None:
+    if w.distance[w.rules.start] == UNREACHABLE:
+        return "the exit is walled off from the start"
+    if w.distance[w.rules.start] > min(w.rules.max_moves, w.rules.time_limit):
+        return f"the exit is {w.distance[w.rules.start]} steps away, more than the level allows"
+    return None

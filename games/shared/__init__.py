@@ -1,0 +1,1 @@
+"""Rules and drawing that several games have in common."""

@@ -1,0 +1,125 @@
+"""What every game's compiled code has in common, and the three calls through which agents reach it."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Annotated, Any, NamedTuple, Protocol, Self
+
+from gpagents.games.compiling import compiled, resolve_by_class
+from gpagents.games.marks import Marks
+from gpagents.games.records import Record
+
+NO_ACTION = -1
+NEVER = 2**62
+MAX_TERMS = 8
+
+
+class Outcome(IntEnum):
+    PLAYING = 0
+    WON = 1
+    FELL = 2
+    KILLED = 3
+    STARVED = 4
+    STUCK = 5
+    TIMEOUT = 6
+
+
+class Controls(NamedTuple):
+    """What a player does in one frame."""
+
+    held: int = 0
+    """A bit for each control."""
+    action: int = NO_ACTION
+    argument: int = 0
+
+
+class BaseRules(Record):
+    """A level's settings in the units that the rules use. Games add their own fields."""
+
+    time_limit: int
+    """In frames."""
+    varies: bool
+    """Whether the episode's seed matters. If not, every episode gets the seed 0."""
+
+
+class BaseState(Record):
+    """All that changes in an episode, apart from marks. Games add their own fields.
+
+    The engine zeroes it before `reset`, and keeps `frame`, `held` and `random`; the game keeps the rest.
+    """
+
+    frame: int
+    """Frames begun so far, so 1 during the first `step`."""
+    held: int
+    """The controls held in the frame before."""
+    random: int
+    outcome: int
+    score: float
+    x: float
+    y: float
+    z: float
+    """The player's position, in `Game.scale` units to a cell."""
+    place: int
+    """Names the last safe spot, with whatever else makes a visit to it different, such as keys held."""
+    progress: float
+    """At `place`: 1 is a win and 0 is the start. For fitness alone; no sensor may reveal it."""
+    reserve: float
+    """Stamina, health or the like: of two arrivals at a place, search prefers the one with more."""
+    deadline: int
+    """Search gives the episode up as stuck after this frame. Games push it back while the player gets on."""
+    tally: Annotated[list[float], MAX_TERMS]
+    """The running value of each of the game's fitness terms."""
+
+
+class World(Protocol):
+    """A NamedTuple of these three and the level's read-only arrays. Each game has its own class."""
+
+    @property
+    def s(self) -> BaseState: ...
+    @property
+    def rules(self) -> BaseRules: ...
+    @property
+    def marks(self) -> Marks: ...
+    def _replace(self, **changes: Any) -> Self: ...
+
+
+@compiled
+def is_held(held: int, control: int) -> bool:
+    return held >> (control + 0) & 1 != 0
+
+
+@compiled
+def scramble(number: int) -> int:
+    """A hash to 31 bits. Its products stay below 2**63, so plain Python and compiled code agree."""
+    number = (number ^ number >> 31) & 0x7FFFFFFF
+    number = (number ^ number >> 16) * 0x45D9F3B & 0x7FFFFFFF
+    number = (number ^ number >> 15) * 0x2C1B3C6D & 0x7FFFFFFF
+    return number ^ number >> 16
+
+
+@compiled
+def random_below(s: BaseState, bound: int) -> int:
+    """The episode's next random whole number, from 0 to `bound` - 1."""
+    s.random += 0x3779B97F
+    return scramble(s.random) * bound >> 31
+
+
+RESETS: dict[type, Callable[[Any], None]] = {}
+STEPS: dict[type, Callable[[Any, Controls], None]] = {}
+SENSES: dict[type, Callable[[Any, int], float]] = {}
+
+
+def reset(w: World) -> None:
+    RESETS[type(w)](w)
+
+
+def step(w: World, controls: Controls) -> None:
+    STEPS[type(w)](w, controls)
+
+
+def sense(w: World, sensor: int) -> float:
+    return SENSES[type(w)](w, sensor)
+
+
+resolve_by_class(reset, RESETS)
+resolve_by_class(step, STEPS)
+resolve_by_class(sense, SENSES)

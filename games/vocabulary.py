@@ -1,0 +1,76 @@
+"""The words that a game gives its agents. Languages, networks, panels and docs all derive from them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Self
+
+from gpagents.errors import InputError, suggest
+
+
+@dataclass(frozen=True)
+class Word:
+    """A control, an action or a sensor."""
+
+    description: str
+    low: float | None = None
+    high: float | None = None
+    """The range of a number sensor or of an action's argument; None for yes/no and for bare actions."""
+    step: float = 1
+    """The spacing of the constants that search tries."""
+    group: str = ""
+    """Search leaves a grouped sensor alone unless `--sensors` or a level setting of that name asks for it."""
+    key: str = ""
+    """The keyboard key of a control or action, by its pygame name; several are separated by commas."""
+    name: str = ""
+
+    @property
+    def numeric(self) -> bool:
+        return self.low is not None
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return (0, 1) if self.low is None or self.high is None else (self.low, self.high)
+
+
+class Words(IntEnum):
+    """Declares words once, as `NAME = Word(...)`. To compiled code, members are numbers from 0."""
+
+    word: Word
+
+    def __new__(cls, word: Word) -> Self:
+        member = int.__new__(cls, len(cls.__members__))
+        member._value_ = len(cls.__members__)
+        member.word = word
+        return member
+
+    @classmethod
+    def declared(cls) -> tuple[Word, ...]:
+        return tuple(replace(member.word, name=member.name.lower()) for member in cls)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    game: str
+    sensors: tuple[Word, ...]
+    controls: tuple[Word, ...] = ()
+    """Buttons, held from `start_X` to `stop_X`."""
+    actions: tuple[Word, ...] = ()
+    """Things done once, at most one a frame."""
+    lights: int = 8
+    waits: bool = True
+    network_inputs: tuple[str, ...] = ()
+    """The sensors or groups that networks get by default, if not the same as programs."""
+
+    @cached_property
+    def sensor_ids(self) -> Mapping[str, int]:
+        return {word.name: index for index, word in enumerate(self.sensors)}
+
+    def pick_sensors(self, names: Iterable[str]) -> tuple[int, ...]:
+        """The ids of the named sensors and groups, in declared order. The group `""` is the default set."""
+        wanted = {name.strip().lower() for name in names}
+        known = [*self.sensor_ids, *sorted({word.group for word in self.sensors} - {""})]
+        for name in sorted(wanted - {"", *known}):
+            raise InputError("--sensors", f"{self.game} has no sensor `{name}`", suggest(name, known))
+        return tuple(i for i, word in enumerate(self.sensors) if {word.name, word.group} & wanted)

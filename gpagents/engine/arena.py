@@ -1,0 +1,116 @@
+"""Plays whole batches of episodes on threads. Results never depend on the number of threads."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from gpagents.engine.brains import Brain
+from gpagents.engine.rollout import Start
+from gpagents.engine.table import Results, Snapshot, Table, requests
+from gpagents.errors import InputError
+from gpagents.games import get_game
+from gpagents.games.state import World
+from gpagents.levels.model import Level
+
+_PREPARED_CELLS = 20_000_000
+"""Worlds are kept for reuse up to about this many cells in all."""
+_WORTH_THREADS = 40_000
+"""Frames. Below this, handing a batch to other threads costs more than it saves."""
+
+
+class Case(NamedTuple):
+    """A level, by its index in the arena, and a seed."""
+
+    level: int
+    seed: int = 0
+
+
+class Task(NamedTuple):
+    """Episodes to play on one level, all from the same start."""
+
+    level: int
+    results: Results
+    start: Start | Snapshot = Start.RESET
+
+
+def default_jobs() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Arena:
+    """Levels of one game, prepared when first played. Use it in a `with` block, which ends its threads."""
+
+    def __init__(self, levels: Sequence[Level], jobs: int | None = None) -> None:
+        self.levels = list(levels)
+        self.game = get_game(levels[0].game, levels[0].label)
+        for level in levels:
+            if level.game != levels[0].game:
+                raise InputError(
+                    level.label,
+                    f"is a {level.game} level, but {levels[0].label} is a {levels[0].game} level",
+                    "Give levels of one game.",
+                )
+        self.jobs = jobs or default_jobs()
+        self.frames = 0
+        """Simulated so far."""
+        cells = sum(grid.size for level in levels for grid in level.grids) / len(levels)
+        keep = max(2, int(_PREPARED_CELLS / max(cells, 1000)))
+        self.world: Callable[[int], World] = lru_cache(keep)(lambda i: self.game.build(self.levels[i]))
+        self._threads = ThreadPoolExecutor(max(1, self.jobs - 1))
+        self._own = threading.local()
+        self._frames_an_episode = float("inf")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(cancel_futures=True)
+
+    def play(self, brain: Brain, count: int, cases: Sequence[Case], impatient: bool = False) -> Results:
+        """Each of the brain's `count` agents on each case, as `results[case, agent]`."""
+        results = requests(np.arange(count), np.array([case.seed for case in cases])[:, None])
+        firsts = [i for i, case in enumerate(cases) if i == 0 or case.level != cases[i - 1].level]
+        tasks = [
+            Task(cases[first].level, results[first:last].reshape(-1))
+            for first, last in zip(firsts, [*firsts[1:], len(cases)], strict=True)
+        ]
+        self.perform(brain, tasks, impatient)
+        return results
+
+    def perform(self, brain: Brain, tasks: Sequence[Task], impatient: bool = False) -> None:
+        """Fill in the results of every task."""
+        episodes = sum(len(task.results) for task in tasks)
+        helpers = min(self.jobs, episodes) - 1 if episodes * self._frames_an_episode > _WORTH_THREADS else 0
+        # Several pieces a thread even out episodes of unequal length.
+        piece = -(-episodes // (4 * helpers + 4)) if helpers else episodes
+        pieces = [
+            task._replace(results=task.results[first : first + piece])
+            for task in tasks
+            for first in range(0, len(task.results), piece)
+        ]
+        queue = iter(pieces)
+        working = [self._threads.submit(self._work, brain, queue, impatient) for _ in range(helpers)]
+        try:
+            frames = self._work(brain, queue, impatient) + sum(helper.result() for helper in working)
+        finally:
+            pieces.clear()
+        self.frames += frames
+        self._frames_an_episode = frames / max(1, episodes)
+
+    def table(self, level: int, brain: Brain) -> Table:
+        """A table on this thread's marks, good until the thread next plays."""
+        table = Table(self.world(level), brain, getattr(self._own, "marks", None))
+        self._own.marks = table.world.marks
+        return table
+
+    def _work(self, brain: Brain, queue: Iterable[Task], impatient: bool) -> int:
+        frames = 0
+        for task in queue:
+            self.table(task.level, brain).play(task.results, task.start, impatient)
+            frames += int(task.results["frames"].sum())
+        return frames

@@ -1,0 +1,109 @@
+"""One episode, played a frame or an instruction at a time: for windows, traces and pictures."""
+
+from functools import cache
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.engine.brains import Brain
+from gpagents.engine.rollout import Start, read_sensors
+from gpagents.engine.table import NO_TRAIL, Snapshot, Table, Trail, bytes_of, requests
+from gpagents.games import get_game
+from gpagents.games.state import NEVER, NO_ACTION, Outcome, World
+from gpagents.languages.machine import Programs, execute_one, pack
+from gpagents.languages.tokens import Op, token
+from gpagents.levels.model import Level
+
+_TRAIL_CHUNK = 65_536
+
+
+class Bookmark(NamedTuple):
+    """The game and the agent's memory at one moment."""
+
+    game: Snapshot
+    memory: NDArray[np.uint8]
+
+
+@cache
+def _idler() -> Programs:
+    return pack([[token(Op.END)]])
+
+
+class Episode:
+    """Plays the first agent of `brain` (see `agents.brain_of`), or just what `press` is given."""
+
+    def __init__(
+        self, level: Level, brain: Brain | None = None, seed: int = 0, world: World | None = None
+    ) -> None:
+        """Pass the `world` of an earlier episode on this level to skip preparing it again."""
+        self.level, self.seed = level, seed
+        self.game = get_game(level.game, level.label)
+        self._table = Table(world or self.game.build(level), brain or _idler())
+        self.world, self.brain = self._table.world, self._table.brain
+        # A person plays through the same compiled loop, as a machine whose frame is already decided.
+        self._hands = Table(self.world, _idler())
+        self._hands.world, self._hands.state = self.world, self._table.state
+        self._request = requests([0], seed)
+        self.restart()
+
+    @property
+    def frame(self) -> int:
+        return int(self.world.s.frame)
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.world.s.outcome)
+
+    @property
+    def over(self) -> bool:
+        return self.outcome != Outcome.PLAYING
+
+    def restart(self, seed: int | None = None) -> None:
+        self.seed = self.seed if seed is None else seed
+        self._request["seed"] = self.seed
+        self._play(self._table, 0, Start.RESET)
+
+    def advance(self, frames: int = 1) -> None:
+        """Let the agent play, up to the end of the episode."""
+        self._play(self._table, frames, Start.AS_IT_STANDS)
+
+    def record(self, frames: int = NEVER) -> Trail:
+        """Like `advance`, and return what happened in each frame."""
+        parts, last = [NO_TRAIL], self.frame + frames
+        while not self.over and self.frame < last:
+            part = np.zeros(min(_TRAIL_CHUNK, last - self.frame), NO_TRAIL.dtype)
+            self._play(self._table, len(part), Start.AS_IT_STANDS, part)
+            parts.append(part[: self._request["frames"][0]])
+        return np.concatenate(parts).astype(NO_TRAIL.dtype, copy=False)
+
+    def execute(self) -> bool:
+        """Run one instruction of a program. False means that the frame is ready for `advance`."""
+        return isinstance(self.brain, Programs) and not self.over and execute_one(self.world, self.brain)
+
+    def press(self, held: int = 0, action: int = NO_ACTION, argument: int = 0) -> None:
+        """Play one frame with these controls, while the agent stands by."""
+        machine = cast(Programs, self._hands.brain).memory
+        machine.held, machine.action, machine.argument, machine.steps = held, action, argument, 0
+        self._play(self._hands, 1, Start.AS_IT_STANDS)
+
+    def sensors(self) -> NDArray[np.float64]:
+        """Every sensor's reading, in the vocabulary's order."""
+        readings = np.empty(len(self.game.vocabulary.sensors))
+        read_sensors(self.world, readings)
+        return readings
+
+    def save(self) -> Bookmark:
+        return Bookmark(self._table.snapshot(), bytes_of(self.brain.memory).copy())
+
+    def restore(self, bookmark: Bookmark) -> None:
+        self.take_over(bookmark.game)
+        bytes_of(self.brain.memory)[:] = bookmark.memory
+
+    def take_over(self, snapshot: Snapshot) -> None:
+        """Start the agent afresh in the middle of a game on this level."""
+        self._play(self._table, 0, snapshot)
+
+    def _play(self, table: Table, frames: int, start: Start | Snapshot, trail: Trail = NO_TRAIL) -> None:
+        self._request["allowance"] = frames
+        table.play(self._request, start, trail=trail)

@@ -1,0 +1,155 @@
+"""The one loop that plays every game with every kind of agent."""
+
+from enum import IntEnum
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.engine.brains import Brain, begin, decide, position
+from gpagents.games.compiling import compiled, frame_kernel
+from gpagents.games.marks import set_mark, wipe_marks
+from gpagents.games.records import Int32, Record
+from gpagents.games.state import (
+    MAX_TERMS,
+    NEVER,
+    NO_ACTION,
+    BaseState,
+    Controls,
+    Outcome,
+    World,
+    reset,
+    scramble,
+    sense,
+    step,
+)
+
+
+class Start(IntEnum):
+    RESET = 0
+    SNAPSHOT = 1
+    AS_IT_STANDS = 2
+
+
+class Result(Record):
+    """One episode. The first three fields say what to play, and the loop fills in the others."""
+
+    agent: int
+    seed: int
+    allowance: int
+    """The most frames to play now. An episode that uses them up is left `PLAYING`."""
+    outcome: int
+    frames: int
+    """Simulated in this call."""
+    score: float
+    x: float
+    y: float
+    z: float
+    progress: float
+    """The most that was reached at a safe place, and 1 for a win."""
+    best_place: int
+    best_position: int
+    """The agent's position when progress last rose."""
+    place: int
+    """The last safe place, then the progress, reserve and frame at which it was reached."""
+    place_progress: float
+    place_reserve: float
+    place_frame: int
+    reserve: float
+    tally: Annotated[list[float], MAX_TERMS]
+
+
+class Moment(Record):
+    """A frame of a trail: the agent's position before it, its controls, and where that left the player."""
+
+    x: float
+    y: float
+    z: float
+    position: Int32
+    held: Int32
+    action: Int32
+    argument: Int32
+
+
+@compiled
+def _note_place(s: BaseState, result: Result) -> None:
+    result.place, result.place_progress = s.place, s.progress
+    result.place_reserve, result.place_frame = s.reserve, s.frame
+
+
+@compiled
+def _play(w: World, brain: Brain, impatient: bool, result: Result, trail: list[Moment]) -> None:
+    s, first, at = w.s, w.s.frame, 0
+    last = min(w.rules.time_limit, first + result.allowance)
+    _note_place(s, result)
+    result.progress, result.best_place, result.best_position = s.progress, s.place, 0
+    while s.outcome == Outcome.PLAYING and s.frame < last:
+        if len(trail):
+            at = position(brain, result.agent)
+        if brain.decide_every == 1 or s.frame % brain.decide_every == 0:
+            controls = decide(brain, w)
+        else:
+            controls = Controls(s.held, NO_ACTION, 0)
+        s.frame += 1
+        step(w, controls)
+        s.held = controls.held
+        if s.place != result.place and s.outcome == Outcome.PLAYING:
+            _note_place(s, result)
+        if s.progress > result.progress:
+            result.progress, result.best_place = s.progress, s.place
+            result.best_position = position(brain, result.agent)
+        if s.frame - first <= len(trail):
+            moment = trail[s.frame - first - 1]
+            moment.x, moment.y, moment.z, moment.position = s.x, s.y, s.z, at
+            moment.held, moment.action, moment.argument = controls
+        if s.frame > s.deadline and impatient and s.outcome == Outcome.PLAYING:
+            s.outcome = Outcome.STUCK
+    if s.outcome == Outcome.PLAYING and s.frame >= w.rules.time_limit:
+        s.outcome = Outcome.TIMEOUT
+    if s.outcome == Outcome.WON:
+        result.progress = 1.0
+    result.outcome, result.frames, result.score = s.outcome, s.frame - first, s.score
+    result.x, result.y, result.z, result.reserve = s.x, s.y, s.z, s.reserve
+    for term in range(MAX_TERMS):
+        result.tally[term] = s.tally[term]
+
+
+@frame_kernel
+def rollout(
+    w: World,
+    brain: Brain,
+    state: NDArray[np.uint8],
+    start: int,
+    saved_state: NDArray[np.uint8],
+    saved_marks: NDArray[np.int32],
+    impatient: bool,
+    results: list[Result],
+    trail: list[Moment],
+) -> None:
+    """Play the episodes that `results` asks for, and leave `w` and `brain` as the last one ended.
+
+    `state` is the memory of `w.s`. `impatient` ends episodes at the game's deadline, as search does.
+    """
+    for episode in range(len(results)):
+        result = results[episode]
+        if start != Start.AS_IT_STANDS:
+            wipe_marks(w.marks)
+            if start == Start.RESET:
+                for byte in range(len(state)):
+                    state[byte] = 0
+                w.s.random = scramble(result.seed) << 20 if w.rules.varies else 0
+                w.s.deadline = NEVER
+                reset(w)
+            else:
+                for byte in range(len(state)):
+                    state[byte] = saved_state[byte]
+                for mark in range(len(saved_marks)):
+                    set_mark(w.marks, saved_marks[mark, 0], saved_marks[mark, 1])
+            begin(brain, result.agent, w.s.held)
+        _play(w, brain, impatient, result, trail)
+
+
+@frame_kernel
+def read_sensors(w: World, readings: Any) -> None:
+    for sensor in range(len(readings)):
+        readings[sensor] = sense(w, sensor)

@@ -1,0 +1,87 @@
+"""A thread's own copy of what changes in play, and the call into the rollout loop."""
+
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gpagents.engine.brains import Brain
+from gpagents.engine.rollout import Moment, Result, Start, rollout
+from gpagents.games.marks import Marks, new_marks
+from gpagents.games.records import dtype_of, memory_of
+from gpagents.games.state import NEVER, World
+
+Results = NDArray[Any]
+"""An array of `rollout.Result`, read by column: `results["progress"]`."""
+Trail = NDArray[Any]
+"""An array of `rollout.Moment`."""
+
+NO_TRAIL: Trail = np.zeros(0, dtype_of(Moment))
+
+
+class Snapshot(NamedTuple):
+    """A game at one frame: the bytes of its state, and (index, value) for each mark that is set."""
+
+    state: NDArray[np.uint8]
+    marks: NDArray[np.int32]
+
+
+_NO_SNAPSHOT = Snapshot(np.zeros(0, np.uint8), np.zeros((0, 2), np.int32))
+
+
+def requests(agents: ArrayLike, seeds: ArrayLike = 0, allowance: ArrayLike = NEVER) -> Results:
+    """Results still to be played, in the shape that the three arguments broadcast to."""
+    results = np.zeros(np.broadcast(agents, seeds, allowance).shape, dtype_of(Result))
+    results["agent"], results["seed"], results["allowance"] = agents, seeds, allowance
+    return results
+
+
+def _blank_like(memory: Any) -> Any:
+    # The spare room keeps two threads' copies off one cache line.
+    if isinstance(memory, np.ndarray):
+        return np.zeros(len(memory) + 32, memory.dtype)[: len(memory)]
+    return np.zeros(2 + 128 // memory.dtype.itemsize, memory.dtype)[0]
+
+
+def bytes_of(memory: Any) -> NDArray[np.uint8]:
+    """A view of the bytes of a state record or a brain's memory."""
+    return memory.view(np.uint8) if isinstance(memory, np.ndarray) else memory_of(memory)
+
+
+class Table:
+    """A world and a brain with their own state. Given `marks` that are large enough, it reuses them."""
+
+    def __init__(self, world: World, brain: Brain, marks: Marks | None = None) -> None:
+        needed = len(world.marks.values)
+        if marks is None or len(marks.values) < needed:
+            marks = new_marks(needed)
+        self.world = world._replace(s=_blank_like(world.s), marks=marks)
+        self.brain = brain._replace(memory=_blank_like(brain.memory))
+        self.state = memory_of(self.world.s)
+
+    def play(
+        self,
+        results: Results,
+        start: Start | Snapshot = Start.RESET,
+        impatient: bool = False,
+        trail: Trail = NO_TRAIL,
+    ) -> None:
+        mode, saved = (Start.SNAPSHOT, start) if isinstance(start, Snapshot) else (start, _NO_SNAPSHOT)
+        rollout(
+            self.world,
+            self.brain,
+            self.state,
+            mode.value,
+            saved.state,
+            saved.marks,
+            impatient,
+            cast(list[Result], results),
+            cast(list[Moment], trail),
+        )
+
+    def snapshot(self) -> Snapshot:
+        values, log = self.world.marks
+        marks = np.empty((log[0], 2), np.int32)
+        marks[:, 0] = log[1 : log[0] + 1]
+        marks[:, 1] = values[marks[:, 0]]
+        return Snapshot(self.state.copy(), marks)

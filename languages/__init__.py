@@ -1,0 +1,1 @@
+"""The Lisp-like and the BASIC-like language: parsers, printers, one bytecode, one interpreter."""

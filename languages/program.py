@@ -1,0 +1,66 @@
+"""A program in either language, with its words resolved against one game's vocabulary."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.tokens import Op, op_of, split_trees, word_of
+
+Language = Literal["lisp", "basic"]
+SUFFIXES: Mapping[Language, str] = {"lisp": ".lisp", "basic": ".bas"}
+
+MAX_TOKENS = 100_000
+MAX_NESTING = 200
+MAX_WAIT = 100_000
+MAX_STEPS_PER_FRAME = 64
+MAX_DECIDE_EVERY = 600
+
+
+class Span(NamedTuple):
+    """A stretch of source. Lines and columns count from 1, and the end column is one past the last."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+@dataclass(frozen=True)
+class Program:
+    language: Language
+    vocabulary: Vocabulary = field(repr=False)
+    tokens: tuple[int, ...]
+    steps_per_frame: int = 1
+    decide_every: int = 1
+    spans: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    """Of each token's whole subtree, when parsed. Bytecode has one instruction a token, so also of those."""
+    header: tuple[str, ...] = field(default=(), compare=False)
+    """Comment lines above the program, other than the one that names the game."""
+    comments: Mapping[int, tuple[str, ...]] = field(default_factory=dict, compare=False)
+    """The other comments, by the index of the token that they belong to."""
+
+    @property
+    def game(self) -> str:
+        return self.vocabulary.game
+
+    @property
+    def suffix(self) -> str:
+        return SUFFIXES[self.language]
+
+    @property
+    def size(self) -> int:
+        """Instructions of a BASIC-like program, nodes of a Lisp-like one."""
+        if self.language == "basic":
+            return len(split_trees(self.tokens))
+        return sum(nodes_in(code, self.vocabulary) for code in self.tokens)
+
+
+def nodes_in(code: int, vocabulary: Vocabulary) -> int:
+    """Every word and number in Lisp-like source is a node, so `(> stamina 20)` is three."""
+    op = op_of(code)
+    if op in (Op.THRESHOLD, Op.COMPARE):
+        return 3
+    if op == Op.ACT:
+        return 1 + vocabulary.actions[word_of(code)].numeric
+    return 2 if op in (Op.WAIT, Op.LIGHT_ON, Op.LIGHT_OFF) else 1
