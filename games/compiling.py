@@ -68,7 +68,9 @@ class Kernel(Generic[P, R]):
 
     def _variant(self, classes: tuple[type, ...]) -> Callable[P, R]:
         source = self._function
-        folders = [Path(inspect.getfile(part)).parent for part in (source, *classes)]
+        folders = [
+            Path(file).parent for file in (source.__code__.co_filename, *map(inspect.getfile, classes))
+        ]
         digest = hashlib.sha256(b"".join(map(_digest, [*_SHARED_FOLDERS, *folders]))).hexdigest()[:16]
         checks = "checked" if numba.config.BOUNDSCHECK else "fast"
         family = "_".join([source.__name__, *(cls.__name__ for cls in classes), checks])
@@ -78,7 +80,7 @@ class Kernel(Generic[P, R]):
         if not numba.config.DISABLE_JIT:
             stored = list(Path(variant.stats.cache_path).glob(f"*.{family}_*.nb?"))
             if not any(digest in path.name for path in stored):
-                subject = classes[0].__name__ if classes else Path(inspect.getfile(source)).parent.name
+                subject = classes[0].__name__ if classes else folders[0].name
                 log.warning("Compiling %s: %s (first use only)...", subject, source.__name__)
                 for outdated in stored:
                     outdated.unlink(missing_ok=True)

@@ -35,7 +35,7 @@ def dtype_of(cls: type) -> np.dtype[Any]:
 
 def records(cls: type[R], count: int) -> list[R]:
     """A zeroed array of records. It is typed as a list so that mypy checks the fields of its items."""
-    return cast(list[R], np.zeros(count, dtype_of(cls)))
+    return cast(list[R], np.zeros(count, dtype_of(cast(type, cls))))
 
 
 def record(cls: type[R], **values: Any) -> R:

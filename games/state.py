@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Annotated, Any, NamedTuple, Protocol, Self
+from typing import Annotated, Any, NamedTuple, Protocol
 
 from gpagents.games.compiling import compiled, resolve_by_class
 from gpagents.games.marks import Marks
@@ -79,7 +79,6 @@ class World(Protocol):
     def rules(self) -> BaseRules: ...
     @property
     def marks(self) -> Marks: ...
-    def _replace(self, **changes: Any) -> Self: ...
 
 
 @compiled

@@ -59,7 +59,7 @@ def reset(w: World) -> None:
 @compiled
 def _walk(w: World) -> None:
     s = w.s
-    cell = s.cell + w.rules.strides[s.heading]
+    cell = s.cell + w.rules.neighbours[s.heading]
     tile = w.tiles[cell]
     if tile == WALL:
         return

@@ -43,7 +43,7 @@ def _is_freshest(w: World, cell: int) -> bool:
     visits = w.marks.values
     freshest = w.tiles[cell] != WALL
     for heading in range(4):
-        other = w.s.cell + w.rules.strides[heading]
+        other = w.s.cell + w.rules.neighbours[heading]
         freshest &= (w.tiles[other] == WALL) | (visits[other] >= visits[cell])
     return bool(freshest)
 
@@ -59,21 +59,21 @@ def sense(w: World, sensor: int) -> float:
     side = sensor % 3
     kind = sensor - side
     heading = (w.s.heading - side) & 3 if side < 2 else (w.s.heading + 1) & 3
-    cell = w.s.cell + w.rules.strides[heading]
+    cell = w.s.cell + w.rules.neighbours[heading]
     if kind == Sensor.WALL_AHEAD:
-        return float(w.tiles[cell] == WALL)
+        return bool(w.tiles[cell] == WALL)
     if kind == Sensor.FRESHEST_AHEAD:
-        return float(_is_freshest(w, cell))
+        return _is_freshest(w, cell)
     if kind == Sensor.FOOD_AHEAD:
-        return float(has_food(w, cell))
+        return has_food(w, cell)
     if kind == Sensor.DOOR_AHEAD:
-        return float(is_door(w.tiles[cell]))
+        return is_door(w.tiles[cell])
     if kind == Sensor.EXIT_AHEAD:
-        return float(cell == w.rules.goal)
+        return cell == w.rules.goal
     if kind == Sensor.COST_AHEAD:
         return float(w.rules.costs[w.tiles[cell]])
     if kind == Sensor.VISITS_AHEAD:
         return float(w.marks.values[cell])
     if kind == Sensor.COMPASS_AHEAD:
-        return float(w.rules.compass and _exit_lies(w, heading))
+        return w.rules.compass and _exit_lies(w, heading)
     return float(w.s.stamina)

@@ -22,7 +22,7 @@ class Rules(WalkRules):
     width: int
     map_cells: int
     """Of one map with its ring of wall."""
-    strides: Annotated[list[int], 4]
+    neighbours: Annotated[list[int], 4]
     """From a cell to its neighbour, by heading."""
     door_sums: Annotated[list[int], 10]
     """The sum of the two cells of each pair of doors, which gives either from the other."""
@@ -84,7 +84,7 @@ def measure_distances(w: World) -> None:
         head += 1
         entrance = through(w, cell)
         for heading in range(4):
-            before = entrance + w.rules.strides[heading]
+            before = entrance + w.rules.neighbours[heading]
             if w.tiles[before] != WALL and w.distance[before] == UNREACHABLE:
                 w.distance[before] = w.distance[cell] + 1
                 queue[tail] = before
@@ -127,7 +127,7 @@ def prepare(level: Level, settings: Settings) -> World:
         max_moves=max_moves,
         width=width,
         map_cells=maps[0].size,
-        strides=[1, width, -1, -width],
+        neighbours=[1, width, -1, -width],
         costs=settings["grass_cost"],
         start=start,
         goal=goal,

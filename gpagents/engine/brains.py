@@ -1,7 +1,7 @@
 """What the rollout loop needs from a kind of agent."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
 
 from gpagents.games.compiling import resolve_by_class
 from gpagents.games.records import Record
@@ -18,7 +18,6 @@ class Brain(Protocol):
 
     @property
     def decide_every(self) -> int: ...
-    def _replace(self, **changes: Any) -> Self: ...
 
 
 _BEGINS: dict[type, Callable[[Any, int, int], None]] = {}

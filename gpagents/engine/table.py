@@ -55,8 +55,8 @@ class Table:
         needed = len(world.marks.values)
         if marks is None or len(marks.values) < needed:
             marks = new_marks(needed)
-        self.world = world._replace(s=_blank_like(world.s), marks=marks)
-        self.brain = brain._replace(memory=_blank_like(brain.memory))
+        self.world: World = cast(Any, world)._replace(s=_blank_like(world.s), marks=marks)
+        self.brain: Brain = cast(Any, brain)._replace(memory=_blank_like(brain.memory))
         self.state = memory_of(self.world.s)
 
     def play(

@@ -1,0 +1,3 @@
+from gpagents.cli import main
+
+main()

@@ -1,0 +1,30 @@
+"""What a user may add to a LEVEL argument. Public functions take these as keyword arguments."""
+
+import re
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import TypedDict
+
+from gpagents.errors import InputError, Place
+from gpagents.levels.model import Level, Point
+
+LevelSource = str | PathLike[str] | Level
+LevelSources = LevelSource | Sequence[LevelSource]
+
+
+class LevelOptions(TypedDict, total=False):
+    game: str | None
+    """Settles a file that could be of several games."""
+    settings: Mapping[str, object]
+    """Overrides the level's own."""
+    start: Sequence[int] | None
+    goal: Sequence[int] | None
+    roles: Mapping[str, str]
+    """What the layers, objects or colours of an imported map stand for."""
+
+
+def read_point(text: str, place: Place | str) -> Point:
+    parts = re.findall(r"[^\s,()]+", text)
+    if len(parts) not in (2, 3) or not all(re.fullmatch(r"-?[0-9]{1,9}", part) for part in parts):
+        raise InputError(place, f"`{text}` isn't a cell", "Give X,Y or X,Y,Z in whole numbers from 0.")
+    return Point(*map(int, parts))
