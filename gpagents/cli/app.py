@@ -1,0 +1,73 @@
+"""The application, and the arguments that several commands take."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gpagents.errors import InputError
+
+if TYPE_CHECKING:
+    from gpagents.levels.options import LevelOptions
+
+app = typer.Typer(
+    help="Evolve game-playing programs that people can read.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _commands() -> None:
+    """Makes `gpagents` a group of commands."""
+
+
+_LEVEL = "A file, a folder, FILE#N, a built-in (platformer2d/NAME) or a built-in set (platformer2d/)."
+Levels = Annotated[list[str], typer.Argument(metavar="LEVEL...", help=_LEVEL)]
+OneLevel = Annotated[str, typer.Argument(metavar="LEVEL", help=_LEVEL)]
+AgentFile = Annotated[Path, typer.Argument(metavar="AGENT", help="A .lisp, .bas or network .json file.")]
+GameName = Annotated[str | None, typer.Option("--game", help="The game, where the files leave it open.")]
+Set = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a level setting.")
+]
+Start = Annotated[str | None, typer.Option("--start", metavar="X,Y[,Z]", help="The start, from 0.")]
+Goal = Annotated[str | None, typer.Option("--goal", metavar="X,Y[,Z]", help="The goal, from 0.")]
+Map = Annotated[
+    list[str] | None,
+    typer.Option("--map", metavar="NAME=ROLE", help="What a layer, object or colour of an imported map is."),
+]
+Seed = Annotated[int, typer.Option("--seed", min=0, max=2**31 - 1, help="The random seed.")]
+Jobs = Annotated[int | None, typer.Option("--jobs", min=1, max=1024, help="Threads; by default one a core.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace what is already at the output path.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def pairs(option: str, items: list[str] | None) -> dict[str, str]:
+    """Repeated `KEY=VALUE` options as a mapping."""
+    for item in items or ():
+        if "=" not in item:
+            raise InputError(option, f"`{item}` has no `=`", f"Write it as {option} KEY=VALUE.")
+    return {key.strip(): value.strip() for key, _, value in (item.rpartition("=") for item in items or ())}
+
+
+def level_options(
+    game: str | None, settings: list[str] | None, start: str | None, goal: str | None, roles: list[str] | None
+) -> "LevelOptions":
+    from gpagents.levels.options import LevelOptions, read_point
+
+    return LevelOptions(
+        game=game,
+        settings=pairs("--set", settings),
+        start=read_point(start, "--start") if start else None,
+        goal=read_point(goal, "--goal") if goal else None,
+        roles=pairs("--map", roles),
+    )
+
+
+def print_json(result: Mapping[str, Any]) -> None:
+    print(json.dumps(result, default=str))

@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# Set before Numba and pygame load: every test runs with bounds checks, and none needs a screen or speakers.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of outside level files."""
+    folder = Path(os.environ.get("GPAGENTS_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip(f"needs the outside data in {folder} (or set GPAGENTS_DATA)")
+    return folder
