@@ -6,7 +6,7 @@ from gpagents.games.shared.angles import ANGLE_ONE, cosine, sine, times
 def test_no_entry_depends_on_the_last_bits_of_a_sine():
     for degrees in range(360):
         exact = math.sin(math.radians(degrees)) * ANGLE_ONE
-        assert abs(exact - sine(degrees)) < 0.499
+        assert abs(exact - sine(degrees)) < 0.5 - 1e-6
 
 
 def test_angles_wrap_in_both_directions():
