@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.errors import Place
+from gpagents.errors import InputError, Place
 
 Grid = NDArray[np.uint8]
 """ASCII codes, indexed `[y, x]`, with y downwards. Grids are shared between levels: copy before changing."""
@@ -36,8 +36,10 @@ class Origin:
     notes: tuple[str, ...] = ()
     """What a reader approximated, assumed or left out."""
     setting_places: Mapping[str, Place] = field(default_factory=dict)
-    grid_lines: tuple[int, ...] = ()
-    """The line of each grid's first row."""
+    row_lines: tuple[Sequence[int], ...] = ()
+    """For each grid, the line of each of its rows."""
+    mark_advice: str = ""
+    """Cells that would do as a start or a goal, for the message about a missing one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,11 @@ class Level:
     settings: Mapping[str, str] = field(default_factory=dict)
     """Values as typed, under lower-case names. The game reads and checks them."""
     origin: Origin = Origin()
+    description: str = ""
+    order: int | None = None
+    """Its rank in a built-in set, easiest first."""
+    comments: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """A file's comment lines, by what they stand above: a key, `[z]` for a grid, or "" for the end."""
 
     @property
     def label(self) -> str:
@@ -59,18 +66,28 @@ class Level:
         return self.origin.setting_places.get(name, Place(self.label))
 
     def cell_place(self, cell: Point) -> Place:
-        if cell.z >= len(self.origin.grid_lines):
+        if cell.z >= len(self.origin.row_lines):
             return Place(f"{self.label}, cell {cell.x},{cell.y},{cell.z}")
         row = self.grids[cell.z][cell.y].tobytes().decode("latin-1")
-        return Place(self.label, self.origin.grid_lines[cell.z] + cell.y, cell.x + 1, row)
+        return Place(self.label, self.origin.row_lines[cell.z][cell.y], cell.x + 1, row)
 
     def __eq__(self, other: object) -> bool:
-        """Equal in all but origin."""
+        """Equal in all but origin, description, order and comments."""
         return (
             isinstance(other, Level)
             and (self.game, self.name, self.start, self.goal, self.settings, len(self.grids))
             == (other.game, other.name, other.start, other.goal, other.settings, len(other.grids))
             and all(map(np.array_equal, self.grids, other.grids))
+        )
+
+
+def check_size(place: Place | str, width: int, height: int, depth: int = 1) -> None:
+    """Refuse a level that is past the limits, before any memory is spent on it."""
+    if max(width, height) > MAX_SIDE or depth > MAX_GRIDS or width * height * depth > MAX_CELLS:
+        raise InputError(
+            place,
+            f"a level of {width} x {height}{f' x {depth}' if depth > 1 else ''} cells is too large",
+            f"Keep to {MAX_SIDE:,} cells a side, {MAX_GRIDS} grids and {MAX_CELLS:,} cells in all.",
         )
 
 

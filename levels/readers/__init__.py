@@ -1,0 +1,74 @@
+"""A module for each file format. One that defines `READER` is found by being here.
+
+Every command loads all of them, so a reader imports its libraries only when it reads.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+from gpagents.errors import InputError
+from gpagents.levels.files import read_text
+from gpagents.levels.lines import Line, lines_of
+from gpagents.levels.model import Level, Point
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to read, with what the user said about it."""
+
+    path: Path
+    game: str | None = None
+    start: Point | None = None
+    goal: Point | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def text(self) -> str:
+        return read_text(self.path)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """From the first line that isn't blank to the last."""
+        lines = list(lines_of(self.text.rstrip(), str(self.path)))
+        return lines[next((line.number - 1 for line in lines if line.text), len(lines)) :]
+
+
+@dataclass(frozen=True)
+class Reader:
+    format: str
+    """Its name, for messages."""
+    read: Callable[[Source], Sequence[Level]]
+    """The file's levels. The loader adds their addresses and the user's settings."""
+    patterns: tuple[str, ...] = ()
+    """Lower-case file names, with wildcards, that are always of this format."""
+    recognises: Callable[[Source], bool] | None = None
+    """Whether a text file with any other name looks like this format."""
+    needed_by: str = ""
+    """A pattern of files that refer to this format's. In a folder with those, these aren't levels."""
+    places_marks: bool = False
+    """Whether `read` itself applies `source.start` and `source.goal`. If not, the loader does."""
+
+
+@cache
+def readers() -> tuple[Reader, ...]:
+    modules = (import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__))
+    return tuple(module.READER for module in modules if hasattr(module, "READER"))
+
+
+def reader_for(source: Source) -> Reader | None:
+    """The reader of a file, by its name or else by its text."""
+    for reader in readers():
+        if any(fnmatchcase(source.path.name.lower(), pattern) for pattern in reader.patterns):
+            return reader
+    try:
+        return next((each for each in readers() if each.recognises and each.recognises(source)), None)
+    except InputError:
+        # Not text, or far too much of it. Any other fault is for the user to hear about.
+        if source.path.suffix.lower() in (".txt", ".json"):
+            raise
+        return None
