@@ -1,0 +1,133 @@
+"""Reading a program of either language."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from os import PathLike
+
+from gpagents.errors import InputError, Place
+from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.program import Language, Program, Span
+from gpagents.languages.resolver import Others, Resolver, label_of
+from gpagents.languages.syntax import OTHER_LANGUAGE, Comment, Label, Node, Source
+from gpagents.languages.words import FORMAT, HEADERS
+
+_DECLARATION = re.compile(r"\s*(?:game\s*:\s*(?P<game>\S+)|format\s*:\s*(?P<format>[0-9]+))", re.IGNORECASE)
+
+
+def parse(
+    text: str,
+    language: Language,
+    vocabulary: Vocabulary,
+    file: str | PathLike[str] = "<program>",
+    others: Others = tuple,
+) -> Program:
+    """The program in `text`, whichever game it declares. `others` is called only to explain an error."""
+    source = Source(text, language, str(file))
+    comments = source.comments()
+    _check_format(source, comments)
+    parts = source.parts()
+    resolver = Resolver(source, vocabulary, others)
+    headers, body = _split_headers(source, parts, resolver)
+    trees = [part for part in body if isinstance(part, Node)]
+    if not trees:
+        raise InputError(Place(file, 1), "the program is empty", "Write at least one instruction.")
+    if language == "lisp" and trees[0].is_number and len(trees) > 1:
+        raise source.error(
+            trees[0].span, "the Lisp-like language has no line numbers", OTHER_LANGUAGE["lisp"]
+        )
+    resolver.labels = _labels(source, body, len(trees))
+    for index, tree in enumerate(trees):
+        if language == "lisp" and index:
+            remedy = "Check the brackets before this, or put the steps in one (progn ...)."
+            raise source.error(tree.span, "the program has already ended", remedy)
+        resolver.add(tree)
+
+    first_line = next(part for part in parts if isinstance(part, Node)).span.line
+    remarks = [comment for comment in comments if not _DECLARATION.fullmatch(comment.text)]
+    return Program(
+        language,
+        vocabulary,
+        tuple(resolver.tokens),
+        headers.get("steps_per_frame", 1),
+        headers.get("decide_every", 1),
+        tuple(resolver.spans),
+        tuple(comment.text for comment in remarks if comment.line < first_line),
+        _attach([comment for comment in remarks if comment.line >= first_line], resolver.spans),
+    )
+
+
+def declared_game(text: str, language: Language, file: str | PathLike[str] = "<program>") -> str | None:
+    """The name in the `game:` comment, in lower case up to any colon, as in `gym:CartPole-v1`."""
+    for _, name in _declarations(Source(text, language, str(file)).comments(), "game"):
+        family, colon, rest = name.partition(":")
+        return family.lower() + colon + rest
+    return None
+
+
+def _declarations(comments: Sequence[Comment], key: str) -> Iterator[tuple[int, str]]:
+    for comment in comments:
+        if (found := _DECLARATION.fullmatch(comment.text)) and found[key]:
+            yield comment.line, found[key]
+
+
+def _check_format(source: Source, comments: Sequence[Comment]) -> None:
+    for line, version in _declarations(comments, "format"):
+        if float(version) > FORMAT:
+            cause = f"this is program format {version[:20]}, and this gpagents reads up to format {FORMAT}"
+            raise source.error(Span(line, 1, line, 1), cause, "Upgrade gpagents.")
+
+
+def _split_headers(
+    source: Source, parts: Sequence[Node | Label], resolver: Resolver
+) -> tuple[dict[str, int], Sequence[Node | Label]]:
+    headers: dict[str, int] = {}
+    labels: list[Node | Label] = []
+    rest = iter(parts)
+    for part in rest:
+        if isinstance(part, Label):
+            labels.append(part)
+            continue
+        if part.word not in HEADERS:
+            return headers, [*labels, part, *rest]
+        if part.word in headers:
+            raise source.error(part.span, f"`{part.word}` is given twice", "Remove one.")
+        # Without brackets, the Lisp-like grammar sees the number as a tree of its own.
+        if source.language == "lisp" and not part.operands and isinstance(number := next(rest, None), Node):
+            part = part._replace(operands=(number,))
+        headers[part.word] = resolver.whole_number(part, 1, HEADERS[part.word])
+    return headers, []
+
+
+def _labels(source: Source, body: Sequence[Node | Label], count: int) -> dict[str, int]:
+    """A label names the next instruction, which after the last is the first."""
+    labels: dict[str, int] = {}
+    line = 0
+    for part in body:
+        if isinstance(part, Node):
+            line += 1
+            continue
+        label, at = label_of(part.node), part.node.span
+        if part.node.is_number and not label.isdigit():
+            raise source.error(
+                at, f"`{part.node.head[:40]}` can't number a line", "Use a whole number from 0."
+            )
+        if label in labels:
+            raise source.error(at, f"there are two lines `{label[:40]}`", "Give this one another label.")
+        labels[label] = line % count
+    return labels
+
+
+def _attach(comments: Sequence[Comment], spans: Sequence[Span]) -> dict[int, tuple[str, ...]]:
+    """By token: the comments above it, and last the one that ends its line, which may be empty."""
+    lines = [span.line for span in spans]
+    above: dict[int, list[str]] = {}
+    beside: dict[int, str] = {}
+    for comment in comments:
+        index = bisect_left(lines, comment.line)
+        above.setdefault(index, [])
+        if not comment.alone and lines[index : index + 1] == [comment.line]:
+            beside[index] = comment.text
+        else:
+            above[index].append(comment.text)
+    return {index: (*texts, beside.get(index, "")) for index, texts in above.items()}

@@ -1,0 +1,137 @@
+"""Writing a program in standard form, which parses back to an equal program."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.program import Program
+from gpagents.languages.tokens import Op, arity_of, op_of, split_trees
+from gpagents.languages.words import HEADERS, spell
+
+_WIDTH = 80
+_REMARK_COLUMN = 48
+_SCRIPT_STEPS = 8
+"""A sequence with more steps than this fills its lines like a paragraph."""
+
+
+@dataclass
+class _Line:
+    indent: int
+    text: str
+    comments: Sequence[str] = ()
+    """Those above it, and last the one beside it."""
+
+
+class _Tree(NamedTuple):
+    start: int
+    end: int
+    children: list["_Tree"]
+    flat: str
+    """Cut short past the width, unless it is a condition."""
+    branches: int
+    commented: bool
+    """Whether a comment belongs to something inside it."""
+
+
+def print_program(program: Program) -> str:
+    mark = ";" if program.language == "lisp" else "#"
+    lines = _lisp_lines(program) if program.language == "lisp" else _basic_lines(program)
+    widths = [line.indent + len(line.text) for line in lines if any(line.comments[-1:])]
+    column = max((width for width in widths if width <= _REMARK_COLUMN), default=0)
+
+    output = _comment_lines(mark, [f"game: {program.game}", *program.header])
+    output += [f"{name} {getattr(program, name)}" for name in HEADERS if getattr(program, name) != 1]
+    for line in lines:
+        *above, beside = line.comments or [""]
+        output += _comment_lines(" " * line.indent + mark, above)
+        text = " " * line.indent + line.text
+        output.append(f"{text:{column}}  {mark} {' '.join(beside.splitlines())}" if beside else text)
+    output += _comment_lines(mark, filter(None, program.comments.get(len(program.tokens), ())))
+    return "\n".join(output) + "\n"
+
+
+def infix(condition: Sequence[int], vocabulary: Vocabulary) -> str:
+    """A condition as the BASIC-like language writes it."""
+    stack: list[tuple[str, int]] = []
+    for code in reversed(condition):
+        op, (word, *operands) = op_of(code), spell(code, vocabulary)
+        children = [stack.pop() for _ in range(arity_of(code))]
+        bracketed = (Op.AND, Op.OR, Op.THRESHOLD, Op.COMPARE) if op == Op.NOT else (Op.AND, Op.OR)
+        operands += [f"({text})" if inner in bracketed else text for text, inner in children]
+        stack.append((f"not {operands[0]}" if op == Op.NOT else f" {word} ".join(operands) or word, op))
+    return stack[0][0]
+
+
+def _comment_lines(mark: str, comments: Iterable[str]) -> list[str]:
+    return [f"{mark} {line}".rstrip() for comment in comments for line in comment.splitlines() or [""]]
+
+
+def _comments(program: Program, start: int, end: int) -> list[str]:
+    """Those of the tokens from `start` to `end`, which share a line."""
+    found = [program.comments[index] for index in range(start, end) if program.comments.get(index)]
+    above = [text for comments in found for text in comments[:-1]]
+    return [*above, " ".join(comments[-1] for comments in found if comments[-1])] if found else []
+
+
+def _basic_lines(program: Program) -> list[_Line]:
+    lines, start = [], 0
+    for number, tree in enumerate(split_trees(program.tokens)):
+        words = [
+            *spell(tree[0], program.vocabulary),
+            *([infix(tree[1:], program.vocabulary)] if tree[1:] else []),
+        ]
+        lines.append(_Line(0, f"{number} {' '.join(words)}", _comments(program, start, start + len(tree))))
+        start += len(tree)
+    return lines
+
+
+def _lisp_tree(program: Program) -> _Tree:
+    stack: list[_Tree] = []
+    for start in reversed(range(len(program.tokens))):
+        code = program.tokens[start]
+        children = [stack.pop() for _ in range(arity_of(code))]
+        words = [*spell(code, program.vocabulary), *(child.flat for child in children)]
+        flat = f"({' '.join(words)})" if len(words) > 1 else words[0]
+        stack.append(
+            _Tree(
+                start,
+                children[-1].end if children else start + 1,
+                children,
+                flat[: _WIDTH + 1] if op_of(code) >= Op.IF else flat,
+                (op_of(code) == Op.IF) + sum(child.branches for child in children),
+                any(child.commented or child.start in program.comments for child in children),
+            )
+        )
+    return stack[0]
+
+
+def _lisp_lines(program: Program) -> list[_Line]:
+    lines: list[_Line] = []
+    # With each tree: its indent, the brackets that close after it, and whether it may share a line.
+    pending = [(_lisp_tree(program), 0, 0, False)]
+    while pending:
+        tree, indent, closing, shares = pending.pop()
+        code, children = program.tokens[tree.start], tree.children
+        simple = tree.branches <= (tree.start > 0) and not tree.commented
+        if not children or (simple and indent + len(tree.flat) <= _WIDTH):
+            text, comments = tree.flat + ")" * closing, _comments(program, tree.start, tree.end)
+            last = lines[-1] if shares and not comments and not lines[-1].comments else None
+            if last and last.indent + len(last.text) + len(text) < _WIDTH:
+                last.text += f" {text}"
+            else:
+                lines.append(_Line(indent, text, comments))
+            continue
+        if op_of(code) == Op.IF:
+            condition, *children = children
+            text, end, inner = f"(if {condition.flat}", condition.end, indent + 4
+        else:
+            text, end, inner = f"({spell(code, program.vocabulary)[0]}", tree.start + 1, indent + 2
+        lines.append(_Line(indent, text, _comments(program, tree.start, end)))
+        for index in reversed(range(len(children))):
+            child, is_last = children[index], index == len(children) - 1
+            among_leaves = index > 0 and not child.children and not children[index - 1].children
+            pending.append(
+                (child, inner, closing + 1 if is_last else 0, among_leaves and len(children) > _SCRIPT_STEPS)
+            )
+    return lines
