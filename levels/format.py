@@ -10,7 +10,7 @@ from gpagents.errors import InputError, Place
 from gpagents.levels.files import write_file
 from gpagents.levels.lines import Line, find_mark, lines_of, read_grid
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
-from gpagents.levels.options import game_named, read_point
+from gpagents.levels.options import read_point
 
 VERSION = 1
 SUFFIX = ".level"
@@ -128,9 +128,16 @@ def _check_version(version: int, place: Place) -> None:
         raise InputError(place, f"there is no level format {version}", f"Write `format = {VERSION}`.")
 
 
-def parse_level(text: str, file: str | PathLike[str] = "<level>", game: str | None = None) -> Level:
-    """Read `.level` text. `file` names it in messages, and `game` stands in for a missing `game` line."""
+def parse_level(
+    text: str, file: str | PathLike[str] = "<level>", game: str | None = None, bare: bool = False
+) -> Level:
+    """Read `.level` text. `file` names it in messages, and `game` stands in for a missing `game` line.
+
+    A `bare` text starts with the rows of its first grid.
+    """
     sections = _Sections()
+    if bare:
+        sections.add(Line(str(file), 1, "[grid]"))
     for line in lines_of(text, str(file)):
         sections.add(line)
     values = sections.values
@@ -138,7 +145,7 @@ def parse_level(text: str, file: str | PathLike[str] = "<level>", game: str | No
         raise InputError(file, "doesn't name its game", "Add a line such as `game = pathfinder` at the top.")
     reserved = ("format", "game", "order", *_FREE_TEXT, *_MARKS)
     return Level(
-        game=game_named(game),
+        game=game if ":" in game else game.lower(),  # Letter case counts in `gym:` ids.
         name=values.get("name") or Path(file).stem,
         grids=sections.read_grids(),
         start=sections.mark("start"),

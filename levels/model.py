@@ -1,8 +1,8 @@
 """A level: settings, and grids of characters whose meaning is up to its game."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from gpagents.errors import InputError, Place
 
 Grid = NDArray[np.uint8]
 """ASCII codes, indexed `[y, x]`, with y downwards. Grids are shared between levels: copy before changing."""
+Mask = NDArray[np.bool_]
 
 EMPTY = ord(".")
 MAX_SIDE = 16_384
@@ -62,6 +63,9 @@ class Level:
     def label(self) -> str:
         return self.origin.address or self.name
 
+    def with_origin(self, **changes: Any) -> "Level":
+        return replace(self, origin=replace(self.origin, **changes))
+
     def setting_place(self, name: str) -> Place:
         return self.origin.setting_places.get(name, Place(self.label))
 
@@ -96,3 +100,11 @@ def grid_of(rows: Sequence[str]) -> Grid:
     width = max(map(len, rows))
     text = "".join(row.ljust(width, chr(EMPTY)) for row in rows)
     return np.frombuffer(text.encode("ascii"), np.uint8).reshape(len(rows), width).copy()
+
+
+def translate(grid: Grid, meanings: Mapping[str, str]) -> Grid:
+    """A grid in which each character of a key has become that key's value. Others become empty."""
+    table = np.full(256, EMPTY, np.uint8)
+    for chars, tile in meanings.items():
+        table[list(chars.encode())] = ord(tile)
+    return table[grid]

@@ -8,8 +8,6 @@ from typing import TypedDict
 from gpagents.errors import InputError, Place
 from gpagents.levels.model import Level, Point
 
-GYM_PREFIX = "gym:"
-
 LevelSource = str | PathLike[str] | Level
 LevelSources = LevelSource | Sequence[LevelSource]
 
@@ -30,12 +28,3 @@ def read_point(text: str, place: Place | str) -> Point:
     if len(parts) not in (2, 3) or not all(re.fullmatch(r"-?[0-9]{1,9}", part) for part in parts):
         raise InputError(place, f"`{text}` isn't a cell", "Give X,Y or X,Y,Z in whole numbers from 0.")
     return Point(*map(int, parts))
-
-
-def is_outside_game(name: str) -> bool:
-    """Whether a game's name is a Gymnasium id or a path, in which letter case counts."""
-    return name.lower().startswith(GYM_PREFIX) or name.lower().endswith(".py")
-
-
-def game_named(name: str) -> str:
-    return name if is_outside_game(name) else name.lower()

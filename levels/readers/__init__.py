@@ -11,10 +11,11 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-from gpagents.errors import InputError
 from gpagents.levels.files import read_text
 from gpagents.levels.lines import Line, lines_of
 from gpagents.levels.model import Level, Point
+
+_SAMPLE = 2**16
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class Source:
         """From the first line that isn't blank to the last."""
         lines = list(lines_of(self.text.rstrip(), str(self.path)))
         return lines[next((line.number - 1 for line in lines if line.text), len(lines)) :]
+
+    def share_of(self, chars: str) -> float:
+        """How much of the text, blanks aside, is made of `chars`. It tells a grid from prose."""
+        sample = "".join(self.text[:_SAMPLE].split())
+        return sum(map(sample.count, chars)) / max(1, len(sample))
 
 
 @dataclass(frozen=True)
@@ -60,15 +66,9 @@ def readers() -> tuple[Reader, ...]:
     return tuple(module.READER for module in modules if hasattr(module, "READER"))
 
 
-def reader_for(source: Source) -> Reader | None:
+def reader_for(source: Source, by_text: bool = True) -> Reader | None:
     """The reader of a file, by its name or else by its text."""
     for reader in readers():
         if any(fnmatchcase(source.path.name.lower(), pattern) for pattern in reader.patterns):
             return reader
-    try:
-        return next((each for each in readers() if each.recognises and each.recognises(source)), None)
-    except InputError:
-        # Not text, or far too much of it. Any other fault is for the user to hear about.
-        if source.path.suffix.lower() in (".txt", ".json"):
-            raise
-        return None
+    return next((each for each in readers() if by_text and each.recognises and each.recognises(source)), None)

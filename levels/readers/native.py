@@ -14,8 +14,7 @@ def _read(source: Source) -> list[Level]:
 
 
 def _recognises(source: Source) -> bool:
-    # Some editors add `.txt` to every name; any other ending is a backup or a file about levels.
-    return source.path.suffix.lower() in ("", ".txt") and bool(_TELLTALE.search(source.text))
+    return bool(_TELLTALE.search(source.text))
 
 
 READER = Reader(".level", _read, (f"*{SUFFIX}",), _recognises)

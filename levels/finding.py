@@ -1,4 +1,4 @@
-"""From LEVEL arguments to levels: files, folders, `FILE#N`, built-in names and Gymnasium ids."""
+"""From LEVEL arguments to levels: files, folders, `FILE#N` and built-in names."""
 
 import logging
 import os
@@ -8,50 +8,19 @@ from dataclasses import replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Unpack
 
 from gpagents.errors import InputError, Place
 from gpagents.levels.builtin import builtin_games, builtin_levels
-from gpagents.levels.model import Level, Origin, Point
-from gpagents.levels.options import (
-    GYM_PREFIX,
-    LevelOptions,
-    LevelSource,
-    LevelSources,
-    game_named,
-    is_outside_game,
-    read_point,
-)
+from gpagents.levels.model import Level, Point
+from gpagents.levels.options import LevelOptions, LevelSource, read_point
 from gpagents.levels.readers import Reader, Source, reader_for, readers
 
 _PICK = re.compile(r"(.+)#([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
 _PAPERWORK = re.compile(r"\.|(licen[cs]e|readme|copying|authors|sources|notice|changelog)\b", re.IGNORECASE)
+_TEXT_SUFFIXES = ("", ".txt", ".lvl", ".json")
+"""In a folder, only these are told by their text: `lvl-1.bak` isn't one more level."""
 
 log = logging.getLogger(__name__)
-
-
-def load_levels(sources: LevelSources, **options: Unpack[LevelOptions]) -> list[Level]:
-    """Every level that `sources` name, in their order. The games check them later."""
-    if unknown := options.keys() - LevelOptions.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    loader = _Loader(options)
-    listed = [sources] if isinstance(sources, str | os.PathLike | Level) else sources
-    levels = [level for source in listed for level in loader.load(source)]
-    if not levels:
-        raise InputError("LEVEL", "no level was given", "Name a file, a folder or a built-in level.")
-    return levels
-
-
-def load_level(source: LevelSources, **options: Unpack[LevelOptions]) -> Level:
-    """The one level that `source` names."""
-    first, *others = load_levels(source, **options)
-    if others:
-        raise InputError(
-            str(source) if isinstance(source, str | os.PathLike) else "LEVEL",
-            f"holds {len(others) + 1} levels, and one is needed here",
-            f"Name one, such as {first.label}",
-        )
-    return first
 
 
 def _point(cell: Sequence[int] | None, option: str) -> Point | None:
@@ -64,19 +33,18 @@ def _natural(path: Path) -> list[str | int]:
     return [*(int(part) if index % 2 else part for index, part in enumerate(parts)), -1, path.name]
 
 
-class _Loader:
-    """Loads under one set of options, and reads each file once however many of its levels are picked."""
+class Finder:
+    """Finds levels under one set of options, reading each file once however often it is picked from."""
 
     def __init__(self, options: LevelOptions) -> None:
-        game = options.get("game")
-        self.game = game_named(game) if game else None
+        self.game = options.get("game")
         self.start = _point(options.get("start"), "--start")
         self.goal = _point(options.get("goal"), "--goal")
         self.roles = options.get("roles") or {}
         self.settings = {key.lower(): str(value) for key, value in (options.get("settings") or {}).items()}
         self.found: dict[str, Sequence[Level]] = {}
 
-    def load(self, source: LevelSource) -> Sequence[Level]:
+    def find(self, source: LevelSource) -> Sequence[Level]:
         if isinstance(source, Level):
             return [self._adjust(source)]
         address = os.fspath(source)
@@ -95,13 +63,10 @@ class _Loader:
 
     def _all(self, address: str) -> Sequence[Level]:
         if address not in self.found:
-            self.found[address] = self._find(address)
+            self.found[address] = self._search(address)
         return self.found[address]
 
-    def _find(self, address: str) -> Sequence[Level]:
-        if address.lower().startswith(GYM_PREFIX):
-            name = address[len(GYM_PREFIX) :]
-            return [self._adjust(Level(GYM_PREFIX + name, name, origin=Origin(address)))]
+    def _search(self, address: str) -> Sequence[Level]:
         if os.path.isfile(address):  # noqa: PTH113
             return self._file(Path(address))
         is_folder = os.path.isdir(address)  # noqa: PTH112
@@ -133,7 +98,7 @@ class _Loader:
         }
         levels = []
         for source in map(self._source, paths):
-            reader = reader_for(source)
+            reader = reader_for(source, by_text=source.path.suffix.lower() in _TEXT_SUFFIXES)
             if reader and reader not in superseded:
                 levels += self._read(reader, source)
             elif not reader and source.path.suffix.lower() == ".txt":
@@ -148,24 +113,18 @@ class _Loader:
         found = reader.read(source)
         for number, level in enumerate(found, 1):
             address = f"{source.path}#{number}" if len(found) > 1 else str(source.path)
-            addressed = replace(level, origin=replace(level.origin, address=address))
-            levels.append(self._adjust(addressed, marks=not reader.places_marks))
+            levels.append(self._adjust(level.with_origin(address=address), marks=not reader.places_marks))
         return levels
 
     def _adjust(self, level: Level, marks: bool = True) -> Level:
         """The level with the user's options laid over it."""
-        if self.game and self.game != level.game:
-            if not is_outside_game(self.game):
-                raise InputError(
-                    level.label, f"is a level of {level.game}, not of {self.game}", "Leave out --game."
-                )
-            level = replace(level, game=self.game)
         if marks and (self.start or self.goal):
             level = replace(level, start=self.start or level.start, goal=self.goal or level.goal)
         if self.settings:
             places = {**level.origin.setting_places, **dict.fromkeys(self.settings, Place("--set"))}
-            origin = replace(level.origin, setting_places=places)
-            level = replace(level, settings={**level.settings, **self.settings}, origin=origin)
+            level = replace(level, settings={**level.settings, **self.settings}).with_origin(
+                setting_places=places
+            )
         return level
 
 

@@ -1,0 +1,45 @@
+"""Loading what LEVEL arguments name: level files, built-in levels, and the levels of outside games."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Unpack
+
+from gpagents.errors import InputError
+from gpagents.games import choose_game, outside_levels, settle
+from gpagents.levels.finding import Finder
+from gpagents.levels.model import Level
+from gpagents.levels.options import LevelOptions, LevelSource, LevelSources
+
+
+def load_levels(sources: LevelSources, **options: Unpack[LevelOptions]) -> list[Level]:
+    """Every level that `sources` name, in their order. `Game.check` and `Game.build` check them."""
+    if unknown := options.keys() - LevelOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if game := options.get("game"):
+        game = options["game"] = choose_game(game).name
+    finder = Finder(options)
+    listed = [sources] if isinstance(sources, str | PathLike | Level) else sources
+    levels = [level for source in listed for each in _expand(source) for level in finder.find(each)]
+    if not levels:
+        raise InputError("LEVEL", "no level was given", "Name a file, a folder or a built-in level.")
+    for level in levels:
+        # What follows `?` in a name is a variant of the same game.
+        if game and level.game.partition("?")[0] != game.partition("?")[0]:
+            raise InputError(level.label, f"is a level of {level.game}, not of {game}", "Leave out --game.")
+    return [settle(level) for level in levels]
+
+
+def load_level(source: LevelSources, **options: Unpack[LevelOptions]) -> Level:
+    """The one level that `source` names."""
+    first, *others = load_levels(source, **options)
+    if others:
+        raise InputError(
+            source if isinstance(source, str | PathLike) else "LEVEL",
+            f"holds {len(others) + 1} levels, and one is needed here",
+            f"Name one, such as {first.label}",
+        )
+    return first
+
+
+def _expand(source: LevelSource) -> Sequence[LevelSource]:
+    return (None if isinstance(source, Level) else outside_levels(str(source))) or [source]

@@ -1,0 +1,94 @@
+"""Text levels of the Mario AI Framework and of the Video Game Level Corpus, for the 2D platformer."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from gpagents.errors import InputError
+from gpagents.levels.lines import find_mark, read_grid
+from gpagents.levels.model import EMPTY, Grid, Level, Mask, Origin, Point, translate
+from gpagents.levels.readers import Reader, Source
+
+_TILES = {
+    "-|12MF": ".",
+    "X#DSCUL?@Q!tT<>[]*b": "#",
+    "B": "C",
+    "%": "-",
+    "o": "o",
+    "Egkr": "e",
+    "y": "y",
+    "GKR": "w",
+    "Y": "Y",
+}
+_ALPHABET = "".join(_TILES)
+_FLOORS = list(b"#CT-")
+
+_APPROXIMATIONS = {
+    "SCUL?@Q!": "Bricks and question blocks are plain solid tiles: nothing breaks or comes out",
+    "12": "Hidden blocks are air",
+    "kr": "Koopas are plain walkers, without shells",
+    "GKRY": "Winged enemies hop",
+}
+
+
+def _read(source: Source) -> list[Level]:
+    rows = [line._replace(text=line.text.strip()) for line in source.lines]
+    drawn = read_grid(rows, _ALPHABET, f"A Mario level holds only rows of {_ALPHABET}")
+    grid = translate(drawn, _TILES)
+    counts = np.bincount(drawn.ravel(), minlength=128)
+    notes = {note: int(counts[list(chars.encode())].sum()) for chars, note in _APPROXIMATIONS.items()}
+    grid[_tops(drawn == ord("*"))] = ord("C")
+    grid[_plants(drawn)] = ord("T")
+    notes["Plants rise from their pipes on a timer"] = int((grid == ord("T")).sum())
+    notes["Cannons fire level shots"] = int((grid == ord("C")).sum())
+    lines = [f"{note} ({count})." for note, count in notes.items() if count]
+
+    marks = []
+    columns = range(grid.shape[1])
+    for name, char, given, order in (
+        ("start", "M", source.start, columns),
+        ("goal", "F", source.goal, columns[::-1]),
+    ):
+        if not (mark := given or find_mark([rows], char, name)):
+            if not (mark := _on_a_floor(grid, order)):
+                raise InputError(
+                    source.path, f"has no {name} and no floor for one", f"Add `{char}`, or give --{name} X,Y."
+                )
+            lines.append(f"There is no `{char}`, so the {name} is on the floor at {mark.x},{mark.y}.")
+        marks.append(mark)
+    origin = Origin(imported=True, notes=tuple(lines))
+    start, goal = marks
+    return [Level("platformer2d", source.path.stem, (grid,), start, goal, {"finish": "column"}, origin)]
+
+
+def _tops(mask: Mask) -> Mask:
+    """The cells of a mask that have none of it right above."""
+    tops = mask.copy()
+    tops[1:] &= ~mask[:-1]
+    return tops
+
+
+def _plants(drawn: Grid) -> Mask:
+    """The top left tile of each `T` pipe. Pipes are two wide, and may stand side by side."""
+    pipes = (drawn == ord("t")) | (drawn == ord("T"))
+    columns = np.arange(drawn.shape[1], dtype=np.int16)
+    last_gap = np.maximum.accumulate(np.where(pipes, -1, columns), axis=1)
+    left_halves = (columns - last_gap) % 2 == 1
+    plants: Mask = _tops(pipes) & left_halves & (drawn == ord("T"))
+    return plants
+
+
+def _on_a_floor(grid: Grid, columns: Iterable[int]) -> Point | None:
+    """The cell above the lowest run of floor, in the first of `columns` that has one."""
+    for x in columns:
+        surfaces = np.flatnonzero(_tops(np.isin(grid[:, x], _FLOORS)))
+        if len(surfaces) and surfaces[-1] > 0 and grid[surfaces[-1] - 1, x] in (EMPTY, ord("o")):
+            return Point(x, int(surfaces[-1]) - 1)
+    return None
+
+
+def _recognises(source: Source) -> bool:
+    return source.share_of(_ALPHABET) > 0.8 and source.share_of("-") > 0.1
+
+
+READER = Reader("Mario AI and VGLC text", _read, recognises=_recognises, places_marks=True)

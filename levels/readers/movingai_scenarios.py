@@ -1,0 +1,73 @@
+"""MovingAI `.scen` files: many pairs of start and goal on the maps beside them."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import PureWindowsPath
+
+from gpagents.errors import InputError
+from gpagents.levels.lines import Line
+from gpagents.levels.model import MAX_CELLS, Level, Point
+from gpagents.levels.readers import Reader, Source
+from gpagents.levels.readers.movingai_map import read_map
+
+_VERSION = re.compile(r"\s*version\s+([0-9]{1,9})(\.0)?", re.IGNORECASE)
+_NUMBERS = 6
+"""Between the map's name and the best length: width, height, and the x and y of start and goal."""
+_FIELDS = "Give bucket, map, width, height, start x, start y, goal x, goal y and length, with tabs between."
+
+
+def _read(source: Source) -> list[Level]:
+    lines = [line for line in source.lines if line.text]
+    if lines and (version := _VERSION.fullmatch(lines[0].text)):
+        if int(version[1]) > 1:
+            raise InputError(lines[0].place(), f"scenario version {version[1]} is unknown", "Use version 1.")
+        del lines[0]
+    if not lines:
+        raise InputError(source.path, "holds no scenarios", _FIELDS)
+    maps: dict[str, Level] = {}
+    levels = []
+    for number, line in enumerate(lines, 1):
+        name, (width, height, *cells) = _fields(line)
+        if name not in maps:
+            maps[name] = _map_beside(source, name, line)
+            if sum(each.grids[0].size for each in maps.values()) > MAX_CELLS:
+                raise InputError(line.place(), f"the maps pass {MAX_CELLS:,} cells in all", "Split the file.")
+        rows, columns = maps[name].grids[0].shape
+        if (width, height) != (columns, rows):
+            raise InputError(
+                line.place(),
+                f"this scenario is for a map of {width} x {height}, but {name} is {columns} x {rows}",
+                "Put the scenario's own map beside it.",
+            )
+        start, goal = Point(*cells[:2]), Point(*cells[2:])
+        levels.append(replace(maps[name], name=f"{maps[name].name} {number}", start=start, goal=goal))
+    return levels
+
+
+def _fields(line: Line) -> tuple[str, list[int]]:
+    """The map's name, which may hold spaces, and the numbers after it."""
+    head, *tail = line.text.rsplit(None, _NUMBERS + 1)
+    bucket_and_name = head.split(None, 1)
+    numbers = [int(field) for field in tail[:-1] if field.isdecimal() and len(field) < 10]
+    if len(bucket_and_name) != 2 or len(numbers) != _NUMBERS:
+        raise InputError(line.place(), "this line isn't a scenario", _FIELDS)
+    return bucket_and_name[1], numbers
+
+
+def _map_beside(source: Source, name: str, line: Line) -> Level:
+    path = source.path.parent / PureWindowsPath(name).name  # which knows both kinds of slash
+    if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on overlong names)
+        raise InputError(
+            line.place(line.text.index(name) + 1),
+            f"the map {path.name} isn't there",
+            f"Put it beside the scenario file, in {source.path.parent.resolve()}.",
+        )
+    return read_map(Source(path))
+
+
+def _recognises(source: Source) -> bool:
+    return bool(_VERSION.match(source.text)) and ".map" in source.text.lower()
+
+
+READER = Reader("MovingAI .scen", _read, ("*.scen",), _recognises)
