@@ -1,0 +1,25 @@
+"""The 2D platformer: run, jump and climb to the goal, past pits, hazards and enemies."""
+
+from gpagents.games.contract import Game
+from gpagents.games.platformer2d import legend, movers, preparing, rules, senses, world
+from gpagents.games.shared.platforming import FRAME_RATE, TILE
+from gpagents.games.vocabulary import Vocabulary
+
+GAME = Game(
+    description="Run, jump and climb to the goal, past pits, hazards and enemies.",
+    vocabulary=Vocabulary("platformer2d", senses.Sensor.declared(), controls=rules.Control.declared()),
+    settings=legend.SETTINGS,
+    legend=legend.LEGEND,
+    has_goal=True,
+    marks=("start", "goal"),
+    scale=TILE,
+    frame_rate=FRAME_RATE,
+    terms=movers.TERMS,
+    world=world.World,
+    prepare=preparing.prepare,
+    reset=rules.reset,
+    step=rules.step,
+    sense=senses.sense,
+    why_impossible=preparing.why_impossible,
+    view="gpagents.games.platformer2d.view",
+)

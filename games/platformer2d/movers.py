@@ -1,0 +1,178 @@
+"""Where enemies and platforms are at a given time, and what happens when the player meets them."""
+
+import numpy as np
+
+from gpagents.games.compiling import compiled
+from gpagents.games.contract import Term
+from gpagents.games.marks import set_mark
+from gpagents.games.platformer2d.world import FAR, SOLID, Kind, Mover, World, across
+from gpagents.games.shared.platforming import TILE, shuttle
+from gpagents.games.state import NEVER, Outcome, scramble
+
+TERMS = (Term("coins", "Coins collected."), Term("stomps", "Enemies and shots stomped."))
+COINS, STOMPS = range(len(TERMS))
+
+# A mover's two marks: the frame in which it woke or last fired, and one of these.
+STOMPED, FIRED_LEFT, FIRED_RIGHT = 1, 2, 3
+
+_BOUNCE_FRAMES = 6
+"""For this long after a stomp, the enemy next to the stomped one is stomped too, rather than deadly."""
+_POINT_BLANK = 2 * TILE
+_CLOSE = 2 * TILE
+
+
+@compiled
+def since(w: World, index: int) -> int:
+    return int(w.marks.values[np.uint64(w.rules.mover_marks + 2 * index)])
+
+
+@compiled
+def status(w: World, index: int) -> int:
+    return int(w.marks.values[np.uint64(w.rules.mover_marks + 2 * index + 1)])
+
+
+@compiled
+def _set_status(w: World, index: int, value: int) -> None:
+    set_mark(w.marks, w.rules.mover_marks + 2 * index + 1, value + 0)
+
+
+@compiled
+def _shift(w: World, index: int, most: int) -> int:
+    """How far this episode's seed moves a mover along its path, either way."""
+    return (scramble(w.s.random + index) * 2 * most >> 31) - most if most else 0
+
+
+@compiled
+def platform_at(w: World, index: int, frame: int) -> tuple[int, int]:
+    """The middle of its top."""
+    platform = w.movers[index]
+    travelled = platform.phase + _shift(w, index, w.rules.platform_scatter) + frame * w.rules.platform_speed
+    along = platform.low + shuttle(travelled, platform.length + 0)
+    return (platform.x + 0, along) if platform.upright else (along, platform.y + 0)
+
+
+@compiled
+def _walker_at(w: World, index: int, age: int) -> tuple[int, int]:
+    walker, rules = w.movers[np.uint64(index)], w.rules
+    walking = age - walker.drop_frames
+    travelled = walker.phase + _shift(w, index, rules.enemy_scatter) + max(walking, 0) * rules.enemy_speed
+    x = walker.low + shuttle(travelled, walker.length + 0)
+    if walking < 0:
+        return x, walker.y + rules.gravity * age * age // 2
+    if not walker.hop:
+        return x, walker.floor + 0
+    aloft = walking % rules.hop_frames
+    return x, walker.floor - 4 * walker.hop * aloft * (rules.hop_frames - aloft) // rules.hop_frames**2
+
+
+@compiled
+def _plant_height(w: World, index: int, frame: int) -> int:
+    """In eighths of its cycle, a plant hides for four, rises for one, stays for two and sinks for one."""
+    cycle = w.rules.plant_frames
+    time = frame + w.movers[index].phase + (_shift(w, index, cycle) if w.rules.enemy_scatter else 0)
+    out = 8 * shuttle(time, cycle // 2) - 2 * cycle
+    return w.rules.plant_height * min(max(out, 0), cycle) // cycle
+
+
+@compiled
+def enemy_at(w: World, index: int, frame: int) -> tuple[int, int, int]:
+    """Its middle, its underside and its height, which is 0 while there is nothing to meet."""
+    enemy, rules = w.movers[np.uint64(index)], w.rules
+    age = frame - since(w, index) if since(w, index) else 0
+    height = 0 if status(w, index) == STOMPED else rules.enemy_size
+    if enemy.kind == Kind.WALKER:
+        x, y = _walker_at(w, index, age)
+        return x, y, height
+    if enemy.kind == Kind.PLANT:
+        return enemy.x + 0, enemy.y + 0, _plant_height(w, index, frame)
+    x = enemy.x + age * (rules.shot_speed if status(w, index) == FIRED_RIGHT else -rules.shot_speed)
+    return x, enemy.y + 0, height if age > 0 and 0 <= x - enemy.low <= enemy.length else 0
+
+
+@compiled
+def _wake(w: World, index: int, enemy: Mover) -> int:
+    """Wake a walker or fire a cannon if it is time. Returns how much nearer the player may come till then."""
+    s, woke = w.s, since(w, index)
+    cannon = enemy.kind == Kind.CANNON
+    if enemy.kind == Kind.PLANT or (woke and not cannon):
+        return NEVER
+    away = abs(enemy.x - s.x)
+    ready = not cannon or (away > _POINT_BLANK and (not woke or s.frame >= woke + w.rules.cannon_frames))
+    if ready and max(away, abs(enemy.y - s.y)) <= w.rules.wake_distance:
+        set_mark(w.marks, w.rules.mover_marks + 2 * index, s.frame)
+        if cannon:
+            _set_status(w, index, FIRED_LEFT + (s.x > enemy.x))
+    return 0 if cannon else away - w.rules.wake_distance
+
+
+@compiled
+def _meet_platform(w: World, index: int, feet_before: int) -> None:
+    s, rules = w.s, w.rules
+    x, top = platform_at(w, index, s.frame)
+    feet, reach = s.y + rules.half_height, w.movers[index].half_width + rules.half_width
+    if abs(x - s.x) >= reach:
+        if (x - s.x) * s.facing > 0 and abs(top - feet) < FAR:
+            s.platform_dx = min(s.platform_dx, abs(x - s.x) - reach)
+        return
+    s.platform_below |= 0 <= top - feet < FAR
+    lands = feet >= top and feet_before <= platform_at(w, index, s.frame - 1)[1] and not s.climbing
+    # A lift that would press the player into a ceiling passes through the player instead.
+    if lands and not across(w, top - 2 * rules.half_height) & SOLID:
+        next_x, next_top = platform_at(w, index, s.frame + 1)
+        s.carry_x, s.carry_y = next_x - x, max(next_top - top, 0)
+        s.y, s.rise = top - rules.half_height, 0
+        s.on_ground = s.riding = s.platform_below = True
+
+
+@compiled
+def _notice(w: World, forwards: int, upwards: int, spiky: bool) -> None:
+    """Keep what the sensors tell of an enemy, which is this far from the player, feet to feet."""
+    s = w.s
+    level = -TILE // 2 < upwards < 3 * TILE // 2
+    s.enemy_ahead |= level & (0 <= forwards < _CLOSE)
+    s.enemy_behind |= level & (-_CLOSE < forwards < 0)
+    near = -TILE < forwards < _CLOSE
+    s.enemy_above |= near & (upwards >= 3 * TILE // 2)
+    s.enemy_below |= near & (upwards <= -TILE // 2)
+    if 0 <= forwards < s.enemy_dx:
+        s.enemy_dx, s.enemy_dy, s.enemy_spiky = forwards, upwards, spiky
+
+
+@compiled
+def _meet_enemy(w: World, index: int, feet_before: int, falling: bool) -> int:
+    """Returns how much nearer the enemy may come before it is in sight."""
+    s, rules, enemy = w.s, w.rules, w.movers[np.uint64(index)]
+    x, y, height = enemy_at(w, index, s.frame)
+    away, feet = abs(x - s.x), s.y + rules.half_height
+    if away < FAR and height > 0 and abs(feet - y) < FAR:
+        if away < enemy.half_width + rules.half_width and y - height < feet < y + 2 * rules.half_height:
+            if enemy.spiky or not falling or feet_before > y - height // 2:
+                s.outcome = Outcome.KILLED
+            else:
+                _set_status(w, index, STOMPED)
+                s.rise, s.last_stomp, s.on_ground, s.climbing = rules.bounce_speed, s.frame, False, False
+                s.tally[STOMPS] += 1
+        else:
+            _notice(w, (x - s.x) * s.facing, feet - y, enemy.spiky)
+    return away - FAR
+
+
+@compiled
+def meet_movers(w: World, feet_before: int) -> None:
+    """Wake, ride, stomp, die of and take note of the movers of the player's zone."""
+    s = w.s
+    s.enemy_dx, s.enemy_dy, s.platform_dx, s.patience = FAR, 0, FAR, 0
+    s.enemy_spiky = s.enemy_ahead = s.enemy_behind = s.enemy_above = s.enemy_below = s.platform_below = False
+    falling = s.y + w.rules.half_height > feet_before or s.frame - s.last_stomp <= _BOUNCE_FRAMES
+    slack = NEVER
+    for entry in range(w.zones[s.zone], w.zones[s.zone + 1]):
+        index = w.zones[np.uint64(entry)] + 0
+        mover = w.movers[np.uint64(index)]
+        s.patience = max(s.patience, mover.patience)
+        if mover.kind == Kind.PLATFORM:
+            _meet_platform(w, index, feet_before)
+            slack = 0
+        elif status(w, index) != STOMPED or mover.kind == Kind.CANNON:
+            slack = min(slack, _wake(w, index, mover))
+            slack = min(slack, _meet_enemy(w, index, feet_before, falling))
+    s.next_look = s.frame + slack // w.rules.closing_speed if slack > 0 else 0

@@ -1,0 +1,145 @@
+"""Turns a level and its settings into a world, and tells when nobody could win it."""
+
+from math import ceil
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.errors import InputError
+from gpagents.games.marks import new_marks
+from gpagents.games.platformer2d import terrain
+from gpagents.games.platformer2d.distances import UNREACHABLE, flying_distances, walking_distances
+from gpagents.games.platformer2d.placing import movers_of, zones_of
+from gpagents.games.platformer2d.world import (
+    FLOOR,
+    SOLID,
+    ZONE_WIDTH_SHIFT,
+    Column,
+    Kind,
+    Mover,
+    Rules,
+    Sight,
+    State,
+    World,
+    cell_at,
+)
+from gpagents.games.records import record
+from gpagents.games.settings import Settings
+from gpagents.games.shared.platforming import (
+    FRAME_RATE,
+    TILE,
+    acceleration,
+    jump_rules,
+    launch_speed,
+    speed,
+    units,
+)
+from gpagents.levels.model import Grid, Level
+
+MAX_CELLS = 2048 * 2048
+_SPEEDS = ("run_speed", "climb_speed", "enemy_speed", "shot_speed", "platform_speed")
+_LENGTHS = ("enemy_size", "wake_distance", "plant_height", "enemy_scatter", "platform_scatter")
+# The default time limit: this many seconds, and this many times what the way takes at full speed.
+_SPARE_SECONDS, _DAWDLING = 20, 6
+
+
+def _rules_of(level: Level, settings: Settings) -> Rules:
+    assert level.start and level.goal
+    height, width = level.grids[0].shape
+    # Even a bounce off a hopping enemy on the top row stays under the top of the arrays.
+    sky = ceil(max(settings["jump_height"], settings["bounce_height"] + settings["enemy_hop"] + 1)) + 3
+    rules = record(
+        Rules,
+        width=width + 2,
+        sky=sky,
+        origin=sky * (width + 2) + 1,
+        zones_across=((width + 2) >> ZONE_WIDTH_SHIFT) + 1,
+        bottom=height * TILE,
+        half_width=units(settings["body_width"] / 2),
+        half_height=units(settings["body_height"] / 2),
+        plant_frames=round(settings["plant_seconds"] * FRAME_RATE),
+        compass=settings["compass"],
+        **jump_rules(settings),
+        **{name: speed(settings[name]) for name in _SPEEDS},
+        **{name: units(settings[name]) for name in _LENGTHS},
+        **{name: acceleration(settings[name]) for name in ("acceleration", "air_acceleration")},
+    )
+    rules.start_x, rules.goal_x = (mark.x * TILE + TILE // 2 for mark in (level.start, level.goal))
+    rules.start_y, rules.goal_y = (
+        (mark.y + 1) * TILE - rules.half_height for mark in (level.start, level.goal)
+    )
+    rules.bounce_speed = launch_speed(settings["bounce_height"], rules.gravity)
+    # Wings make for a slower arc than a jump's.
+    rules.hop_frames = max(2, 3 * launch_speed(settings["enemy_hop"], rules.gravity) // rules.gravity)
+    flight = settings["shot_range"] * TILE // rules.shot_speed + 1
+    rules.cannon_frames = max(round(settings["cannon_seconds"] * FRAME_RATE), flight)
+    rules.closing_speed = (
+        rules.run_speed + rules.platform_speed + max(rules.enemy_speed, rules.platform_speed)
+    )
+    rules.patience = FRAME_RATE + 3 * TILE // min(rules.run_speed, rules.climb_speed)
+    return rules
+
+
+def _distances(tiles: Grid, movers: NDArray[Any], rules: Rules) -> NDArray[np.int32]:
+    """By the best estimate that finds a way from the start: on foot, else flying, else in a straight line."""
+    start = cell_at(rules, rules.start_x, rules.start_y)
+    below = terrain.over(terrain.has(tiles, FLOOR)).ravel()[start :: rules.width]
+    distance = walking_distances(tiles, movers, rules)
+    # A start in mid-air counts from the first place below it that has a distance.
+    fall = distance[start :: rules.width][: below.argmax() + 1 if below.any() else None]
+    if fall.max() == UNREACHABLE:
+        distance = flying_distances(tiles)
+        if distance[start] == UNREACHABLE:
+            rows, columns = np.indices(tiles.shape, np.int32).reshape(2, -1)
+            row, column = divmod(int(cell_at(rules, rules.goal_x, rules.goal_y)), int(rules.width))
+            distance = abs(rows - row) + abs(columns - column)
+        fall = distance[start : start + 1]
+    rules.start_distance = fall[fall != UNREACHABLE][0]
+    rules.progress_a_step = 1 / (rules.start_distance + 1)
+    return np.where(distance == UNREACHABLE, 2 * rules.start_distance + 1, distance).astype(np.int32)
+
+
+def prepare(level: Level, settings: Settings) -> World:
+    assert level.goal
+    if level.grids[0].size > MAX_CELLS:
+        raise InputError(level.label, "is too large", f"Keep a platformer2d level to {MAX_CELLS:,} cells.")
+    rules = _rules_of(level, settings)
+    chars = terrain.with_margin(level.grids[0], rules.sky)
+    goal_rows = slice(None) if settings["finish"] == "column" else level.goal.y + rules.sky
+    tiles = terrain.tiles_of(chars, (goal_rows, level.goal.x + 1))
+    columns = terrain.columns_of(tiles)
+    sights = terrain.sights_of(tiles, columns, int(settings["jump_height"]))
+    movers = movers_of(chars, tiles, rules, settings)
+    distance = _distances(tiles, movers, rules)
+    # Nothing should get this high, and the lid makes certain that nothing leaves the arrays.
+    tiles[0] |= SOLID
+    rules.mover_marks = tiles.size
+    platforms = movers["kind"] == Kind.PLATFORM
+    rules.varies = bool(np.where(platforms, rules.platform_scatter, rules.enemy_scatter).any())
+    way = max(rules.start_distance, rules.width) * TILE // min(rules.run_speed, 2 * rules.climb_speed)
+    waits = int(movers["patience"].sum())
+    rules.time_limit = settings["time_limit"] or min(
+        _SPARE_SECONDS * FRAME_RATE + _DAWDLING * way + waits, 2**30
+    )
+    return World(
+        record(State),
+        rules,
+        new_marks(tiles.size + 2 * len(movers)),
+        tiles.ravel(),
+        cast(list[Sight], sights.ravel()),
+        cast(list[Column], columns.ravel()),
+        cast(list[Mover], movers),
+        zones_of(movers, rules, len(tiles)),
+        distance,
+    )
+
+
+def why_impossible(level: Level, w: World) -> str | None:
+    start = cell_at(w.rules, w.rules.start_x, w.rules.start_y)
+    if flying_distances(w.tiles.reshape(-1, w.rules.width))[start] == UNREACHABLE:
+        return "the goal is walled off from the start"
+    across = abs(w.rules.goal_x - w.rules.start_x) - TILE
+    if across > w.rules.time_limit * (w.rules.run_speed + w.rules.platform_speed):
+        return f"the goal is too far away to reach in {w.rules.time_limit} frames"
+    return None

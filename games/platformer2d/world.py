@@ -1,0 +1,187 @@
+"""The records and arrays of a 2D platformer level. Lengths are in `TILE` units, and y runs downwards."""
+
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.games.compiling import compiled
+from gpagents.games.marks import Marks
+from gpagents.games.records import Int32, Record
+from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules
+
+Int8 = Annotated[int, np.int8]
+
+# What a cell is, as bits. FLOOR is whatever can be landed on; BUSY is within a cell of something to touch.
+SOLID, FLOOR, LADDER, HAZARD, COIN, GOAL, BUSY = (1 << bit for bit in range(7))
+# A cell's mark.
+COIN_TAKEN, STOOD_ON = 1, 2
+
+SIGHT = 8
+"""Tiles. Sensors read this for anything further off."""
+ENEMY_SIGHT = 5
+FAR = ENEMY_SIGHT * TILE
+ZONE_WIDTH_SHIFT, ZONE_HEIGHT_SHIFT = 2, 4
+
+
+class Kind(IntEnum):
+    WALKER = 0
+    PLANT = 1
+    CANNON = 2
+    PLATFORM = 3
+
+
+class Mover(Record):
+    """An enemy or a platform. Where it is follows from the time, so it needs no updating while far away."""
+
+    kind: Int32
+    spiky: bool
+    winged: bool
+    x: Int32
+    y: Int32
+    """Its middle and its underside, where the level puts it; for a platform, its top."""
+    half_width: Int32
+    low: Int32
+    length: Int32
+    """Its path runs from `low` to `low + length`: along y if it is `upright`, and otherwise along x."""
+    upright: bool
+    phase: Int32
+    """How far along its cycle it starts."""
+    floor: Int32
+    drop_frames: Int32
+    """A walker put in the air first drops to its floor."""
+    hop: Int32
+    patience: Int32
+    """Frames that it may be worth waiting for."""
+
+
+class Sight(Record):
+    """What lies one way from a cell, in cells."""
+
+    wall: Int8
+    wall_height: Int8
+    edge: Int8
+    gap: Int8
+    landing: Int8
+    landing_height: Int8
+    hazard: Int8
+
+
+class Column(Record):
+    """What lies below and above a cell, in cells."""
+
+    floor: Int8
+    safe: bool
+    """Whether a straight fall ends on a floor, rather than in a pit or a hazard."""
+    ceiling: Int8
+
+
+class Rules(JumpRules):
+    width: int
+    origin: int
+    """The arrays have a margin around the level; this is the index of the level's cell 0,0."""
+    bottom: int
+    start_x: int
+    start_y: int
+    goal_x: int
+    goal_y: int
+    half_width: int
+    half_height: int
+    run_speed: int
+    acceleration: int
+    air_acceleration: int
+    climb_speed: int
+    bounce_speed: int
+    enemy_size: int
+    enemy_speed: int
+    hop_frames: int
+    wake_distance: int
+    plant_frames: int
+    plant_height: int
+    cannon_frames: int
+    shot_speed: int
+    platform_speed: int
+    enemy_scatter: int
+    platform_scatter: int
+    closing_speed: int
+    """The fastest that the player and any mover can near each other sideways."""
+    zones_across: int
+    sky: int
+    """Rows of margin above the level."""
+    mover_marks: int
+    """The index of the first mover's marks, which follow the cells'."""
+    patience: int
+    start_distance: int
+    progress_a_step: float
+    compass: bool
+
+
+class State(Jumper):
+    """`x` and `y` are the middle of the player's body."""
+
+    run: int
+    """Speed to the right."""
+    facing: int
+    """1 for right, -1 for left."""
+    cell: int
+    climbing: bool
+    riding: bool
+    carry_x: int
+    carry_y: int
+    """How the platform underfoot moves in the coming frame."""
+    last_stomp: int
+    last_discovery: int
+    """The frame in which the player last stood somewhere new."""
+    zone: int
+    next_look: int
+    """No mover can come into sight before this frame, unless the player changes zone."""
+    patience: int
+    enemy_dx: int
+    enemy_dy: int
+    """From the player's feet to those of the nearest enemy in front, forwards and upwards."""
+    enemy_spiky: bool
+    enemy_ahead: bool
+    enemy_behind: bool
+    enemy_above: bool
+    enemy_below: bool
+    platform_dx: int
+    platform_below: bool
+
+
+class World(NamedTuple):
+    s: State
+    rules: Rules
+    marks: Marks
+    """One for each cell, then two for each mover."""
+    tiles: NDArray[np.uint8]
+    sights: list[Sight]
+    """Two for each cell: leftwards, then rightwards."""
+    columns: list[Column]
+    movers: list[Mover]
+    zones: NDArray[np.int32]
+    """The movers that matter in zone `z` are listed in `zones[zones[z] : zones[z + 1]]`."""
+    distance: NDArray[np.int32]
+    """Steps to the goal. For fitness only."""
+
+
+@compiled
+def cell_at(rules: Rules, x: int, y: int) -> int:
+    return rules.origin + (y >> SHIFT) * rules.width + (x >> SHIFT)
+
+
+@compiled
+def tile_at(w: World, x: int, y: int) -> int:
+    return int(w.tiles[np.uint64(cell_at(w.rules, x, y))])
+
+
+@compiled
+def beside(w: World, x: int) -> int:
+    """The bits of the cells that the player's height spans at `x`."""
+    return tile_at(w, x, w.s.y - w.rules.half_height) | tile_at(w, x, w.s.y + w.rules.half_height - 1)
+
+
+@compiled
+def across(w: World, y: int) -> int:
+    """The bits of the cells that the player's width spans at `y`."""
+    return tile_at(w, w.s.x - w.rules.half_width, y) | tile_at(w, w.s.x + w.rules.half_width - 1, y)
