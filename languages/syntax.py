@@ -115,11 +115,12 @@ class Source:
 
     def parts(self) -> list[Node | Label]:
         """What stands at the top level: headers, labels, and the tree or the instructions."""
-        parser = _grammar(self.language).parse_interactive("\n".join(self.lines))
+        grammar, text = _grammar(self.language), "\n".join(self.lines)
+        parser = grammar.parse_interactive()
         unclosed: list[Token] = []
         line: list[Token] = []
         try:
-            for count, lexeme in enumerate(parser.lexer_thread.lex(parser.parser_state)):
+            for count, lexeme in enumerate(grammar.lex(text)):
                 parser.feed_token(lexeme)
                 if line and line[-1].line != lexeme.line:
                     line.clear()
@@ -132,7 +133,7 @@ class Source:
                     raise self.too_deep(lexeme)
                 if count > _MAX_LEXEMES:
                     raise self.too_long(lexeme)
-            parts: list[Node | Label] = parser.feed_eof()
+            parts: list[Node | Label] = parser.feed_token(Token("$END", ""))
         except UnexpectedCharacters as error:
             at = Span(error.line, error.column, error.line, error.column + 1)
             shown = f"`{error.char}`" if error.char.isprintable() else f"the character {error.char!a}"
