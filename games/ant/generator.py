@@ -9,9 +9,10 @@ from gpagents.games.shared.walking import Heading, step_x, step_y
 from gpagents.levels.model import EMPTY, Level, Point
 
 _SIDE = 32
-_TRIES = 40
 _GAP_MOVES, _CORNER_MOVES = 5, 3
 """What an empty cell and a corner cost an ant that looks both ways whenever nothing is ahead."""
+
+_STEPS = [(step_x(heading), step_y(heading)) for heading in Heading]
 
 Cell = tuple[int, int]
 
@@ -20,7 +21,9 @@ def generate(seed: int, difficulty: float) -> Level:
     """Harder trails are longer and have more gaps. An ant that looks both ways at each gap eats them all."""
     random = Random(seed)
     length = round(50 + 100 * difficulty)
-    legs = max((_wander(random, length) for _ in range(_TRIES)), key=lambda legs: sum(map(len, legs)))
+    legs: list[list[Cell]] = []
+    while sum(map(len, legs)) < length:
+        legs = _wander(random, length)
     grid = np.full((_SIDE, _SIDE), EMPTY, np.uint8)
     moves = 0
     for leg in legs:
@@ -40,7 +43,9 @@ def _wander(random: Random, length: int) -> list[list[Cell]]:
     taken, end, headings = {(0, 0)}, (0, 0), [Heading.EAST.value]
     while len(taken) <= length:
         wanted = min(random.randint(3, 10), length + 1 - len(taken))
-        leg, heading = max(((_leg(taken, end, way, wanted), way) for way in headings), key=lambda pair: len(pair[0]))
+        leg, heading = max(
+            ((_leg(taken, end, way, wanted), way) for way in headings), key=lambda pair: len(pair[0])
+        )
         if len(leg) < min(2, wanted):
             break
         legs.append(leg)
@@ -54,8 +59,8 @@ def _leg(taken: set[Cell], start: Cell, heading: int, most: int) -> list[Cell]:
     leg: list[Cell] = []
     x, y = start
     while len(leg) < most:
-        x, y = x + step_x(heading), y + step_y(heading)
-        beside = {((x + step_x(way)) % _SIDE, (y + step_y(way)) % _SIDE) for way in Heading}
+        x, y = x + _STEPS[heading][0], y + _STEPS[heading][1]
+        beside = {((x + dx) % _SIDE, (y + dy) % _SIDE) for dx, dy in _STEPS}
         if not (0 <= x < _SIDE and 0 <= y < _SIDE) or (beside & taken) - {start}:
             break
         leg.append((x, y))

@@ -11,7 +11,16 @@ from gpagents.games.legend import check_mark
 from gpagents.games.marks import Marks, new_marks, set_mark
 from gpagents.games.records import record
 from gpagents.games.settings import Settings
-from gpagents.games.shared.walking import Action, Walker, WalkRules, spend_move, step_x, step_y, time_limit, turn
+from gpagents.games.shared.walking import (
+    Action,
+    Walker,
+    WalkRules,
+    spend_move,
+    step_x,
+    step_y,
+    time_limit,
+    turn,
+)
 from gpagents.games.state import Controls, Outcome
 from gpagents.games.vocabulary import Word, Words
 from gpagents.levels.model import Level, Point

@@ -1,7 +1,7 @@
 """The pathfinder: a turn-based walk to the exit, over tiring ground and through doors between maps."""
 
 from gpagents.games.contract import Game
-from gpagents.games.pathfinder import legend, rules, senses, world
+from gpagents.games.pathfinder import classic, generator, legend, rules, senses, world
 from gpagents.games.shared.walking import Action
 from gpagents.games.vocabulary import Vocabulary
 
@@ -20,6 +20,8 @@ GAME = Game(
     reset=rules.reset,
     step=rules.step,
     sense=senses.sense,
+    generate=generator.generate,
+    classic_fitness=classic.classic_fitness,
     why_impossible=world.why_impossible,
     view="gpagents.games.pathfinder.view",
 )
