@@ -20,7 +20,7 @@ def classic_fitness(w: World, results: NDArray[Any]) -> NDArray[np.float64]:
     stamina = results["reserve"] / w.rules.stamina + _A_LITTLE
     trying = _FOOD_BONUS * results["score"] - _distances(w, results) / stamina
     winning = _FOOD_BONUS * len(w.tiles) + 1 / (1 + results["frames"])
-    return np.where(results["outcome"] == Outcome.WON, winning, trying)
+    return np.asarray(np.where(results["outcome"] == Outcome.WON, winning, trying))
 
 
 def _distances(w: World, results: NDArray[Any]) -> NDArray[np.float64]:

@@ -13,11 +13,11 @@ KINDS = ("field", "maze", "rooms", "caves")
 
 
 def generate(seed: int, difficulty: float, kind: str | None = None) -> Level:
-    """A level of one of the `KINDS`, which seeds take in turn unless one is named. Only fields have hunger."""
+    """One of the `KINDS`, which seeds take in turn unless one is named. Only fields have hunger."""
     random = np.random.default_rng(seed)
     kind = kind or KINDS[seed % len(KINDS)]
     side = int(random.integers(9 + round(14 * difficulty), 16 + round(48 * difficulty)))
-    settings = {"facing": Heading(random.integers(4)).name.lower()}
+    settings = {"facing": Heading(int(random.integers(4))).name.lower()}
     if kind == "field":
         grid, start, goal = field(random, side, max(8, side * 2 // 3), proportions(difficulty))
     else:
