@@ -1,0 +1,3 @@
+; game: asteroids
+; A baseline: sit still and never shoot.
+(wait 100)
