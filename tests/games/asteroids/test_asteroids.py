@@ -16,7 +16,7 @@ from gpagents.games.shared.view import view_of
 from gpagents.games.state import Outcome
 from gpagents.languages.machine import pack
 from gpagents.languages.parser import parse
-from gpagents.sources import load_level
+from gpagents.loading import load_level
 
 BASELINES = sorted((Path(__file__).parents[3] / "examples" / "asteroids").glob("*.lisp"))
 THRUST, LEFT, RIGHT, FIRE = (1 << control for control in Control)
