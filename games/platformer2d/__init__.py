@@ -1,7 +1,7 @@
 """The 2D platformer: run, jump and climb to the goal, past pits, hazards and enemies."""
 
 from gpagents.games.contract import Game
-from gpagents.games.platformer2d import legend, movers, preparing, rules, senses, world
+from gpagents.games.platformer2d import generator, legend, movers, preparing, rules, senses, world
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.vocabulary import Vocabulary
 
@@ -20,6 +20,7 @@ GAME = Game(
     reset=rules.reset,
     step=rules.step,
     sense=senses.sense,
+    generate=generator.generate,
     why_impossible=preparing.why_impossible,
     view="gpagents.games.platformer2d.view",
 )

@@ -58,7 +58,7 @@ def sight_of(w: World) -> Sight:
 def _to(w: World, cells: int) -> int:
     """From the player's middle to the near side of the cell that is `cells` ahead."""
     within = w.s.x & (TILE - 1)
-    return cells * TILE - (within if w.s.facing > 0 else TILE - 1 - within)
+    return int(cells) * TILE - (within if w.s.facing > 0 else TILE - 1 - within)
 
 
 @compiled
@@ -72,7 +72,7 @@ def stopping_point(w: World) -> int:
     s = w.s
     slide = abs(s.run) * abs(s.run) // (2 * max(w.rules.air_acceleration, 1))
     wall = w.sights[np.uint64(2 * s.cell + (s.run > 0))].wall
-    slide = min(slide, (wall - 1) * TILE)
+    slide = min(slide, (int(wall) - 1) * TILE)
     return s.x + slide if s.run > 0 else s.x - slide
 
 
@@ -88,13 +88,13 @@ def landing_cell(w: World) -> int:
         after = max(rise - rules.gravity * frames, -rules.fall_speed)
         feet -= (rise + after) * frames >> 1
         rise = after
-        roof = row - (column.ceiling - 1) * TILE + 2 * rules.half_height - 1
+        roof = row - (int(column.ceiling) - 1) * TILE + 2 * rules.half_height - 1
         if feet < roof:
             feet, rise = roof, 0
-        if feet >= row + (column.floor + 1) * TILE:
+        if feet >= row + (int(column.floor) + 1) * TILE:
             if x != s.x:
                 break
-            feet, rise = row + (column.floor + 1) * TILE - 1, 0
+            feet, rise = row + (int(column.floor) + 1) * TILE - 1, 0
         x += s.facing * TILE
         if feet >= rules.bottom or feet < (1 - rules.sky) * TILE:
             break
@@ -174,7 +174,7 @@ def sense(w: World, sensor: int) -> float:
     if sensor == Sensor.PLATFORM_DISTANCE:
         return s.platform_dx / TILE
     if sensor == Sensor.GROUND_DISTANCE:
-        floor = (s.y & -TILE) + (w.columns[np.uint64(s.cell)].floor + 1) * TILE
+        floor = (s.y & -TILE) + (int(w.columns[np.uint64(s.cell)].floor) + 1) * TILE
         return 0.0 if s.on_ground else _in_tiles(floor - s.y - rules.half_height, SIGHT)
     if sensor == Sensor.SPEED:
         return s.run * s.facing * FRAME_RATE / TILE
