@@ -72,7 +72,8 @@ def _scatter(random: Generator, width: int, height: int, shares: Mapping[str, fl
     cells = width * height
     counts = {char: round(share * cells) for char, share in shares.items()}
     loose = np.repeat([WALL, FOOD], [counts.pop("#", 0), counts.pop("f", 0)])
-    counts = {"_": counts.pop("_", 0), ".": cells - len(loose) - sum(counts.values()), **counts}
+    grass = cells - len(loose) - sum(counts.values())
+    counts = {"_": counts.pop("_", 0), ".": grass, **counts}
     tiles = np.empty(cells, np.uint8)
     spots, ground = np.split(random.permutation(cells), [len(loose)])
     tiles[spots] = loose
