@@ -113,6 +113,8 @@ class Finder:
         found = reader.read(source)
         for number, level in enumerate(found, 1):
             address = f"{source.path}#{number}" if len(found) > 1 else str(source.path)
+            if level.origin.interpreted:
+                log.warning("%s:\n  %s", address, "\n  ".join(level.origin.notes))
             levels.append(self._adjust(level.with_origin(address=address), marks=not reader.places_marks))
         return levels
 

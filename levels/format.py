@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
 from gpagents.errors import InputError, Place
-from gpagents.levels.files import write_file
+from gpagents.levels.files import refuse_overwrite, write_file
 from gpagents.levels.lines import Line, find_mark, lines_of, read_grid
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
 from gpagents.levels.options import read_point
@@ -181,7 +182,7 @@ def format_level(level: Level) -> str:
         if cell and _drawable(level, cell):
             grids[cell.z][cell.y, cell.x] = ord(_MARKS[name])
         elif cell:
-            entries[name] = ",".join(map(str, cell if cell.z or len(grids) > 1 else cell[:2]))
+            entries[name] = ",".join(map(str, level.coordinates(cell)))
     entries.update(level.settings)
 
     unwritten = dict(level.comments)
@@ -206,3 +207,11 @@ def _one_line(value: object) -> str:
 def save_level(level: Level, path: str | PathLike[str]) -> None:
     """Write a `.level` file, replacing any that is there."""
     write_file(Path(path), format_level(level))
+
+
+def save_levels(levels: Mapping[Path, Level], force: bool) -> None:
+    """Write several files, or none if one of them would replace another unasked."""
+    for path in levels:
+        refuse_overwrite(path, force)
+    for path, level in levels.items():
+        save_level(level, path)

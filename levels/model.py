@@ -36,6 +36,8 @@ class Origin:
     imported: bool = False
     notes: tuple[str, ...] = ()
     """What a reader approximated, assumed or left out."""
+    interpreted: bool = False
+    """Whether the reader had to decide what things mean. Every command then shows the notes."""
     setting_places: Mapping[str, Place] = field(default_factory=dict)
     row_lines: tuple[Sequence[int], ...] = ()
     """For each grid, the line of each of its rows."""
@@ -62,6 +64,10 @@ class Level:
     @property
     def label(self) -> str:
         return self.origin.address or self.name
+
+    def coordinates(self, cell: Point) -> tuple[int, ...]:
+        """A cell as people write it: without z where there is only one grid."""
+        return tuple(cell if cell.z or len(self.grids) > 1 else cell[:2])
 
     def with_origin(self, **changes: Any) -> "Level":
         return replace(self, origin=replace(self.origin, **changes))

@@ -1,0 +1,112 @@
+"""A game's declarations as tables, for `gpagents games` and for the manual.
+
+`python -m gpagents.reference > docs/games/reference.md` writes the manual's page.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gpagents.catalogue import GameInfo, LevelInfo, list_games
+from gpagents.games.settings import Setting
+from gpagents.games.vocabulary import Word
+
+_INTRODUCTION = """\
+# Game reference
+
+Every game's words, tiles, settings and built-in levels. `gpagents games GAME` prints the same tables.
+Search leaves out a sensor in a group unless `--sensors`, or a setting named as the group, asks for it.
+
+This page is generated: `python -m gpagents.reference > docs/games/reference.md`.
+"""
+
+
+class Table(NamedTuple):
+    title: str
+    headings: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+    """The first cell of each is something to type."""
+
+
+def tables_of(game: GameInfo) -> list[Table]:
+    """Those that have rows."""
+    tables = [
+        Table(
+            "Controls",
+            ("Words", "Key", "Meaning"),
+            [(f"start_{word.name}, stop_{word.name}", word.key, word.description) for word in game.controls],
+        ),
+        Table(
+            "Actions",
+            ("Word", "Argument", "Key", "Meaning"),
+            [(word.name, _range(word), word.key, word.description) for word in game.actions],
+        ),
+        Table(
+            "Sensors",
+            ("Word", "Values", "Group", "Meaning"),
+            [(word.name, _range(word) or "yes or no", word.group, word.description) for word in game.sensors],
+        ),
+        Table(
+            "Legend",
+            ("Tile", "Name", "Role", "Meaning"),
+            [(tile.char, tile.name, tile.role, tile.description) for tile in game.legend],
+        ),
+        Table(
+            "Settings",
+            ("Setting", "Default", "Values", "Meaning"),
+            [(each.name, _default(each), each.expects, each.description) for each in game.settings],
+        ),
+        Table(
+            "Fitness terms",
+            ("Term", "Weight", "Meaning"),
+            [(term.name, f"{term.weight:g}", term.description) for term in game.terms],
+        ),
+        level_table(game.levels),
+    ]
+    return [_without_empty_columns(table) for table in tables if table.rows]
+
+
+def level_table(levels: Sequence[LevelInfo]) -> Table:
+    rows = [(each.level, " x ".join(map(str, each.size)), each.description or each.name) for each in levels]
+    return Table("Built-in levels", ("Level", "Size", "About"), [*rows])
+
+
+def summary_of(game: GameInfo) -> str:
+    lights = f"{game.lights} lights" if game.lights else "no lights"
+    waits = "can wait" if game.waits else "can't wait"
+    generator = "a" if game.generator else "no"
+    return f"{game.description} Programs have {lights} and {waits}. It has {generator} level generator."
+
+
+def _range(word: Word) -> str:
+    return "{:.12g} to {:.12g}".format(*word.bounds) if word.numeric else ""
+
+
+def _default(setting: Setting) -> str:
+    if isinstance(setting.default, bool):
+        return "yes" if setting.default else "no"
+    return setting.default if isinstance(setting.default, str) else f"{setting.default:.12g}"
+
+
+def _without_empty_columns(table: Table) -> Table:
+    used = [index for index, column in enumerate(zip(*table.rows, strict=True)) if any(column)]
+    headings, *rows = (tuple(row[index] for index in used) for row in (table.headings, *table.rows))
+    return Table(table.title, headings, rows)
+
+
+def _markdown(table: Table) -> str:
+    rows = [table.headings, ("---",) * len(table.headings), *((f"`{a}`", *rest) for a, *rest in table.rows)]
+    lines = ("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows)
+    return "\n".join([f"### {table.title}", "", *lines, ""])
+
+
+def reference_page() -> str:
+    """The text of docs/games/reference.md."""
+    games = list_games()
+    parts = [_INTRODUCTION, ", ".join(f"[{game.name}](#{game.name})" for game in games) + "\n"]
+    for game in games:
+        parts += [f"## {game.name}\n\n{summary_of(game)}\n", *map(_markdown, tables_of(game))]
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    print(reference_page(), end="")
