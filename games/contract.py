@@ -51,6 +51,12 @@ class Game:
     frame_rate: int = 60
     """Frames a second for a person watching or playing."""
     terms: tuple[Term, ...] = ()
+    program_size: int = 30
+    """The default cap on an evolved reflex program: room for a good player, and still readable."""
+    network_pace: int = 1
+    """The default number of frames between a network's decisions."""
+    winning_mean: float | None = None
+    """If set, a level is won when the mean score over many seeds reaches this, not episode by episode."""
     generate: Callable[[int, float], Level] | None = None
     """Makes a level from a seed and a difficulty from 0 to 1."""
     why_impossible: Callable[[Level, Any], str | None] | None = None

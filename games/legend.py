@@ -40,17 +40,20 @@ def check_tiles(legend: Sequence[Tile], level: Level) -> None:
 def check_mark(legend: Sequence[Tile], level: Level, name: str, cell: Point | None) -> None:
     """The start or the goal must be there, inside the level, and not in a wall."""
     option = f"--{name} X,Y{',Z' if len(level.grids) > 1 else ''}"
+    advice = f" {level.origin.mark_advice}".rstrip()
     if cell is None:
-        raise InputError(level.label, f"has no {name}", f"Mark one in the level, or give {option}.")
+        raise InputError(level.label, f"has no {name}", f"Mark one in the level, or give {option}.{advice}")
     where = f"the {name} {','.join(map(str, cell if len(level.grids) > 1 or cell.z else cell[:2]))}"
     height, width = level.grids[cell.z].shape if 0 <= cell.z < len(level.grids) else (0, 0)
     if not (0 <= cell.x < width and 0 <= cell.y < height):
         height, width = level.grids[0].shape
         size = f"{width} x {height}{f' x {len(level.grids)}' if len(level.grids) > 1 else ''}"
-        raise InputError(level.label, f"{where} is outside the level ({size})", f"Move it with {option}.")
+        raise InputError(
+            level.label, f"{where} is outside the level ({size})", f"Move it with {option}.{advice}"
+        )
     char = chr(level.grids[cell.z][cell.y, cell.x])
     if any(tile.char == char and tile.role == BLOCKING_ROLE for tile in legend):
-        raise InputError(level.label, f"{where} is inside a solid tile", f"Move it with {option}.")
+        raise InputError(level.label, f"{where} is inside a solid tile", f"Move it with {option}.{advice}")
 
 
 def count_roles(legend: Sequence[Tile], level: Level) -> dict[str, int]:

@@ -60,6 +60,8 @@ class Vocabulary:
     """Things done once, at most one a frame."""
     lights: int = 8
     waits: bool = True
+    one_output: bool = False
+    """Whether networks choose among the actions with one output, split in equal parts."""
     network_inputs: tuple[str, ...] = ()
     """The sensors or groups that networks get by default, if not the same as programs."""
 

@@ -7,12 +7,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from gpagents.agents import load_agent as load_agent
+    from gpagents.agents import save_agent as save_agent
     from gpagents.engine.episode import Episode as Episode
     from gpagents.errors import InputError as InputError
+    from gpagents.evolution.runs import evolve as evolve
+    from gpagents.evolution.runs import resume as resume
+    from gpagents.running import run as run
+    from gpagents.simplifier.command import simplify as simplify
 
 _HOMES = {
     "Episode": "engine.episode",
     "InputError": "errors",
+    "evolve": "evolution.runs",
+    "load_agent": "agents",
+    "resume": "evolution.runs",
+    "run": "running",
+    "save_agent": "agents",
+    "simplify": "simplifier.command",
 }
 __all__ = list(_HOMES)
 

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -19,6 +19,8 @@ from gpagents.levels.model import Level
 
 _PREPARED_CELLS = 20_000_000
 """Worlds are kept for reuse up to about this many cells in all."""
+_PIECE = 2_000_000
+"""Frames to play between looks at whether to stop."""
 _WORTH_THREADS = 40_000
 """Frames. Below this, handing a batch to other threads costs more than it saves."""
 
@@ -36,6 +38,10 @@ class Task(NamedTuple):
     level: int
     results: Results
     start: Start | Snapshot = Start.RESET
+
+
+class Stopped(Exception):
+    """The arena's `should_stop` ended a batch early."""
 
 
 def default_jobs() -> int:
@@ -58,12 +64,13 @@ class Arena:
         self.jobs = jobs or default_jobs()
         self.frames = 0
         """Simulated so far."""
+        self.should_stop: Callable[[], bool] = lambda: False
         cells = sum(grid.size for level in levels for grid in level.grids) / len(levels)
         keep = max(2, int(_PREPARED_CELLS / max(cells, 1000)))
         self.world: Callable[[int], World] = lru_cache(keep)(lambda i: self.game.build(self.levels[i]))
         self._threads = ThreadPoolExecutor(max(1, self.jobs - 1))
         self._own = threading.local()
-        self._frames_an_episode = float("inf")
+        self._frames_an_episode = _PIECE / 16
 
     def __enter__(self) -> Self:
         return self
@@ -88,6 +95,7 @@ class Arena:
         helpers = min(self.jobs, episodes) - 1 if episodes * self._frames_an_episode > _WORTH_THREADS else 0
         # Several pieces a thread even out episodes of unequal length.
         piece = -(-episodes // (4 * helpers + 4)) if helpers else episodes
+        piece = min(piece, 1 + int(_PIECE / (1 + self._frames_an_episode)))
         pieces = [
             task._replace(results=task.results[first : first + piece])
             for task in tasks
@@ -99,6 +107,7 @@ class Arena:
             frames = self._work(brain, queue, impatient) + sum(helper.result() for helper in working)
         finally:
             pieces.clear()
+            wait(working)
         self.frames += frames
         self._frames_an_episode = frames / max(1, episodes)
 
@@ -111,6 +120,8 @@ class Arena:
     def _work(self, brain: Brain, queue: Iterable[Task], impatient: bool) -> int:
         frames = 0
         for task in queue:
+            if self.should_stop():
+                raise Stopped
             self.table(task.level, brain).play(task.results, task.start, impatient)
             frames += int(task.results["frames"].sum())
         return frames

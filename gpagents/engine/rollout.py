@@ -39,8 +39,9 @@ class Result(Record):
     allowance: int
     """The most frames to play now. An episode that uses them up is left `PLAYING`."""
     outcome: int
+    first_frame: int
     frames: int
-    """Simulated in this call."""
+    """Simulated in this call, which began after `first_frame`."""
     score: float
     x: float
     y: float
@@ -109,6 +110,7 @@ def _play(w: World, brain: Brain, impatient: bool, result: Result, trail: list[M
     if s.outcome == Outcome.WON:
         result.progress = 1.0
     result.outcome, result.frames, result.score = s.outcome, s.frame - first, s.score
+    result.first_frame = first
     result.x, result.y, result.z, result.reserve = s.x, s.y, s.z, s.reserve
     for term in range(MAX_TERMS):
         result.tally[term] = s.tally[term]

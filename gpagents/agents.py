@@ -1,0 +1,97 @@
+"""Agents of every kind: their files, and packing them for the rollout loop."""
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+
+from gpagents.engine.brains import Brain
+from gpagents.errors import InputError, Place
+from gpagents.games import game_names, get_game
+from gpagents.games.contract import Game
+from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.machine import pack
+from gpagents.languages.parser import declared_game, parse
+from gpagents.languages.printer import print_program
+from gpagents.languages.program import SUFFIXES, Language, Program
+from gpagents.levels.files import read_text, write_file
+
+Agent = Program
+AgentSource = Agent | str | PathLike[str]
+
+MAX_AGENT_BYTES = 8 * 2**20
+_LANGUAGES = {suffix: language for language, suffix in SUFFIXES.items()}
+
+
+def kind_of(agent: Agent) -> str:
+    """Its name as a value of `--agent`."""
+    return agent.language
+
+
+def _vocabularies() -> Iterator[Vocabulary]:
+    return (get_game(name).vocabulary for name in game_names())
+
+
+def _parse_for_any_game(text: str, language: Language, file: str | PathLike[str]) -> Program:
+    errors = []
+    for vocabulary in _vocabularies():
+        try:
+            return parse(text, language, vocabulary, file)
+        except InputError as error:
+            errors.append(error)
+    # The game whose words fit the longest is the one that was meant.
+    raise max(
+        errors, key=lambda error: (error.place.line or 0, error.place.column or 0, "mean" in error.remedy)
+    )
+
+
+def _check_game(declared: str, game: Game, file: str | PathLike[str]) -> None:
+    if declared != game.name:
+        remedy = f"Give it a {declared} level, or change the game that the file names."
+        raise InputError(file, f"this agent plays {declared}, not {game.name}", remedy)
+
+
+def parse_agent(
+    text: str, suffix: str, game: Game | None = None, file: str | PathLike[str] = "<agent>"
+) -> Agent:
+    """The agent in a file's text. Without `game`, it plays the one it names, or else the first that fits."""
+    language = _LANGUAGES.get(suffix.lower())
+    if language is None:
+        raise InputError(file, "isn't named like an agent", "Give a .lisp, .bas or network .json file.")
+    declared = declared_game(text, language, file)
+    if declared and game:
+        _check_game(declared, game, file)
+    game = game or (get_game(declared, Place(file)) if declared else None)
+    if game is None:
+        return _parse_for_any_game(text, language, file)
+    return parse(text, language, game.vocabulary, file, _vocabularies)
+
+
+def load_agent(source: AgentSource, game: Game | None = None) -> Agent:
+    """The agent in a `.lisp`, `.bas` or `.json` file. An agent that is already loaded is only checked."""
+    if isinstance(source, str | PathLike):
+        path = Path(source)
+        return parse_agent(read_text(path, MAX_AGENT_BYTES), path.suffix, game, path)
+    if game:
+        _check_game(source.game, game, "agent")
+    return source
+
+
+def agent_text(agent: Agent) -> str:
+    return print_program(agent)
+
+
+def check_suffix(agent: Agent, path: Path) -> None:
+    if path.suffix.lower() != agent.suffix:
+        raise InputError(
+            path, f"a {kind_of(agent)} agent can't go by this name", f"End it in {agent.suffix}."
+        )
+
+
+def save_agent(agent: Agent, path: str | PathLike[str]) -> None:
+    check_suffix(agent, Path(path))
+    write_file(Path(path), agent_text(agent))
+
+
+def brain_of(agents: Sequence[Agent]) -> Brain:
+    """Agents of one kind, with the same timing, ready to play."""
+    return pack([agent.tokens for agent in agents], agents[0].steps_per_frame, agents[0].decide_every)

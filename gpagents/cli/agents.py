@@ -1,0 +1,111 @@
+"""`run` and `simplify`."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gpagents.cli.app import (
+    AgentFile,
+    Force,
+    GameName,
+    Goal,
+    Jobs,
+    Json,
+    Levels,
+    Map,
+    Seed,
+    Set,
+    Start,
+    app,
+    level_options,
+    print_json,
+)
+
+if TYPE_CHECKING:
+    from gpagents.engine.outcomes import EpisodeResult
+
+
+def print_results(results: Sequence["EpisodeResult"], with_seeds: bool = False) -> None:
+    names = [f"{result.level}{f', seed {result.seed}' if with_seeds else ''}" for result in results]
+    width = max(map(len, names), default=0)
+    for name, result in zip(names, results, strict=True):
+        print(f"{name:<{width}}  {result}")
+
+
+@app.command()
+def run(
+    agent: AgentFile,
+    levels: Levels,
+    seed: Seed = 0,
+    seeds: Annotated[int, typer.Option(help="Play this many seeds, from --seed up.")] = 1,
+    trace: Annotated[bool, typer.Option("--trace", help="Print every frame.")] = False,
+    gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a film of the first level.")] = None,
+    game: GameName = None,
+    settings: Set = None,
+    start: Start = None,
+    goal: Goal = None,
+    roles: Map = None,
+    jobs: Jobs = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """Play an agent on levels, without a window."""
+    from gpagents import running
+
+    def write(line: str) -> None:
+        print(line, file=sys.stderr if json else sys.stdout)
+
+    options = level_options(game, settings, start, goal, roles)
+    played = running.run(
+        agent,
+        levels,
+        seed=seed,
+        seeds=seeds,
+        trace=write if trace else None,
+        gif=gif,
+        force=force,
+        jobs=jobs,
+        **options,
+    )
+    won, episodes = sum(result.won for result in played.results), len(played.results)
+    mean = sum(result.score for result in played.results) / episodes
+    if json:
+        print_json({**asdict(played), "episodes": episodes, "won": won, "mean_score": mean})
+        return
+    print_results(played.results, seeds > 1)
+    print(f"Won {won} of {episodes}" + (f" episodes, with a mean score of {mean:.6g}." if seeds > 1 else "."))
+
+
+@app.command()
+def simplify(
+    agent: AgentFile,
+    levels: Levels,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the result, as well as print it.")
+    ] = None,
+    game: GameName = None,
+    settings: Set = None,
+    start: Start = None,
+    goal: Goal = None,
+    roles: Map = None,
+    jobs: Jobs = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """Find a smaller program that wins the same levels."""
+    from gpagents.simplifier import command
+
+    options = level_options(game, settings, start, goal, roles)
+    found = command.simplify(agent, levels, out=out, force=force, jobs=jobs, **options)
+    if json:
+        names = ("solved", "levels", "size", "size_before", "source")
+        print_json({"agent": out, **{name: getattr(found, name) for name in names}})
+        return
+    print(found.source, end="")
+    print(
+        f"Size {found.size_before} -> {found.size}; wins {found.solved} of {found.levels}.", file=sys.stderr
+    )

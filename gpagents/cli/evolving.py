@@ -1,0 +1,222 @@
+"""`evolve`, `resume` and `demo`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gpagents.cli.agents import print_results
+from gpagents.cli.app import (
+    Force,
+    GameName,
+    Goal,
+    Jobs,
+    Json,
+    Levels,
+    Map,
+    Set,
+    Start,
+    app,
+    level_options,
+    pairs,
+    print_json,
+)
+
+if TYPE_CHECKING:
+    from gpagents.evolution.runs import Evolved
+    from gpagents.evolution.search import Progress
+
+Seconds = Annotated[float | None, typer.Option(help="The time budget; 60 unless another budget is given.")]
+Evaluations = Annotated[
+    int | None, typer.Option(help="The budget in candidates, which makes a run repeatable.")
+]
+Frames = Annotated[int | None, typer.Option(help="The budget in simulated frames.")]
+Watch = Annotated[bool, typer.Option("--watch", help="Show the population as it evolves.")]
+
+_MOST_LISTED = 30
+_LOG_EVERY = 5
+"""Seconds between lines of progress, where there is no terminal for a bar."""
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[["Progress"], None]]:
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (progress.BarColumn(16), progress.TextColumn("{task.description}", markup=False))
+    bar = progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    task, next_line = bar.add_task("", total=1), 0.0
+
+    def show(now: "Progress") -> None:
+        nonlocal next_line
+        lesson = "" if now.difficulty is None else f", difficulty {now.difficulty:g}"
+        text = f"{now.seconds:.0f} s, {now.evaluations:,} tried{lesson}: "
+        text += f"won {now.solved} of {now.levels}; {now.ending}"
+        bar.start()
+        bar.update(task, completed=now.spent, description=text)
+        if not console.is_terminal and now.seconds >= next_line:
+            print(text, file=sys.stderr)
+            next_line = now.seconds + _LOG_EVERY
+
+    try:
+        yield show
+    finally:
+        if console.is_terminal:
+            bar.stop()
+
+
+def _print_evolved(evolved: "Evolved") -> None:
+    if evolved.agent.suffix != ".json":
+        print(evolved.source)
+    lost = [result for result in evolved.results if not result.won]
+    print_results(evolved.results if evolved.levels <= _MOST_LISTED else lost[:_MOST_LISTED])
+    if len(lost) > _MOST_LISTED:
+        print(f"... and {len(lost) - _MOST_LISTED} more lost; `gpagents run` lists them all.")
+    print(
+        f"Won {evolved.solved} of {evolved.levels} at size {evolved.size}, after {evolved.evaluations:,} "
+        f"evaluations and {evolved.frames:,} frames in {evolved.seconds:.2f} s."
+    )
+    if evolved.validation:
+        won = sum(evolved.results[index].won for index in evolved.validation)
+        print(f"Of these, validation levels: won {won} of {len(evolved.validation)}.")
+    if evolved.test_results:
+        print(f"Unseen test levels: won {evolved.test_solved} of {len(evolved.test_results)}.")
+    print(f"Saved {evolved.agent}")
+
+
+def _carry_out(start: Callable[..., "Evolved"], watch: bool, json: bool) -> None:
+    try:
+        if watch:
+            from gpagents.editor import watch_evolution
+
+            evolved = watch_evolution(lambda on_progress, stop: start(on_progress=on_progress, stop=stop))
+        else:
+            with progress_bar() as show:
+                evolved = start(on_progress=show)
+    except KeyboardInterrupt as interruption:
+        print(f"Stopped. {interruption}".strip(), file=sys.stderr)
+        raise
+    if not json:
+        _print_evolved(evolved)
+        return
+    names = ("agent", "solved", "levels", "size", "evaluations", "frames", "seconds")
+    report = {name: getattr(evolved, name) for name in names}
+    report["results"] = [
+        {**asdict(result), "validation": index in evolved.validation}
+        for index, result in enumerate(evolved.results)
+    ]
+    if tested := evolved.test_results:
+        report["test"] = {
+            "solved": evolved.test_solved,
+            "levels": len(tested),
+            "results": list(map(asdict, tested)),
+        }
+    print_json(report)
+
+
+@app.command()
+def evolve(
+    levels: Levels,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The run folder; a new one under runs/.")
+    ] = None,
+    agent: Annotated[str | None, typer.Option(help="lisp (default), basic, neat or mlp.")] = None,
+    method: Annotated[str | None, typer.Option(help="auto (default), classic, climb or random.")] = None,
+    seed: Annotated[int | None, typer.Option(help="The random seed; 0 by default.")] = None,
+    seconds: Seconds = None,
+    evaluations: Evaluations = None,
+    frames: Frames = None,
+    population: Annotated[int | None, typer.Option(help="Candidates in a generation.")] = None,
+    episodes: Annotated[int | None, typer.Option(help="Levels or seeds that each candidate plays.")] = None,
+    max_size: Annotated[int | None, typer.Option(help="The most nodes, instructions or links.")] = None,
+    sensors: Annotated[
+        str | None, typer.Option(metavar="NAME,...", help="The sensors or groups to use.")
+    ] = None,
+    decide_every: Annotated[int | None, typer.Option(help="Frames between the agent's decisions.")] = None,
+    steps_per_frame: Annotated[int | None, typer.Option(help="A program's steps in a frame.")] = None,
+    test: Annotated[
+        list[str] | None, typer.Option(metavar="LEVEL", help="Report on these unseen levels.")
+    ] = None,
+    start_from: Annotated[
+        Path | None, typer.Option("--from", metavar="AGENT", help="Start from this.")
+    ] = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE.toml", help="Settings; flags override it.")
+    ] = None,
+    weight: Annotated[list[str] | None, typer.Option(metavar="TERM=N", help="Weigh a fitness term.")] = None,
+    tune: Annotated[list[str] | None, typer.Option(metavar="TABLE.KEY=VALUE", help="Tune a method.")] = None,
+    curriculum: Annotated[bool | None, typer.Option(help="Start on easy generated levels.")] = None,
+    keep_going: Annotated[bool | None, typer.Option(help="Spend the whole budget, also after a win.")] = None,
+    simplify: Annotated[bool | None, typer.Option(help="Simplify the champion; on by default.")] = None,
+    watch: Watch = False,
+    game: GameName = None,
+    settings: Set = None,
+    start: Start = None,
+    goal: Goal = None,
+    roles: Map = None,
+    jobs: Jobs = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """Evolve an agent that wins the levels."""
+    from gpagents.evolution import runs
+
+    tuning: dict[str, dict[str, str]] = {}
+    for name, value in pairs("--tune", tune).items():
+        table, _, key = name.partition(".")
+        tuning.setdefault(table, {})[key] = value
+    search = partial(
+        runs.evolve,
+        levels,
+        out=out,
+        test=test,
+        start_from=start_from,
+        config=config,
+        force=force,
+        agent=agent,
+        method=method,
+        seed=seed,
+        seconds=seconds,
+        evaluations=evaluations,
+        frames=frames,
+        population=population,
+        episodes=episodes,
+        max_size=max_size,
+        sensors=sensors,
+        decide_every=decide_every,
+        steps_per_frame=steps_per_frame,
+        curriculum=curriculum,
+        keep_going=keep_going,
+        simplify=simplify,
+        weights=pairs("--weight", weight),
+        tuning=tuning,
+        jobs=jobs,
+        **level_options(game, settings, start, goal, roles),
+    )
+    _carry_out(search, watch, json)
+
+
+@app.command()
+def resume(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")],
+    seconds: Annotated[float | None, typer.Option(help="Search for this much longer.")] = None,
+    evaluations: Annotated[int | None, typer.Option(help="Search up to this many candidates in all.")] = None,
+    frames: Annotated[int | None, typer.Option(help="Search up to this many frames in all.")] = None,
+    watch: Watch = False,
+    game: GameName = None,
+    jobs: Jobs = None,
+    json: Json = False,
+) -> None:
+    """Go on with a search from its checkpoint."""
+    from gpagents.evolution import runs
+
+    search = partial(
+        runs.resume, folder, seconds=seconds, evaluations=evaluations, frames=frames, game=game, jobs=jobs
+    )
+    _carry_out(search, watch, json)

@@ -1,0 +1,50 @@
+"""How an episode ended, in the terms that users see."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gpagents.games.contract import Game
+from gpagents.games.state import Outcome
+from gpagents.levels.model import Level
+
+
+@dataclass(frozen=True)
+class EpisodeResult:
+    level: str
+    outcome: str
+    """`won`, or the cause: `fell`, `killed`, `starved`, `stuck` or `timeout`."""
+    frames: int
+    score: float
+    """The game's own count: food, pipes, points."""
+    progress: float
+    """From 0 at the start to 1 for a win, at the best safe place reached."""
+    position: tuple[float, float, float]
+    """At the end, in cells."""
+    seed: int
+    terms: Mapping[str, float]
+    """The game's own fitness terms."""
+
+    @property
+    def won(self) -> bool:
+        return self.outcome == "won"
+
+    def __str__(self) -> str:
+        reached = "" if self.won else f" at {max(self.progress, 0):.0%}"
+        return f"{self.outcome}{reached} after {self.frames:,} frames, score {self.score:.10g}"
+
+
+def describe(game: Game, level: Level, result: Any) -> EpisodeResult:
+    """From one row of `Results`."""
+    score = float(result["score"])
+    x, y, z = (round(float(result[axis]) / game.scale, 3) for axis in "xyz")
+    return EpisodeResult(
+        level=level.label,
+        outcome=Outcome(result["outcome"]).name.lower(),
+        frames=int(result["frames"]),
+        score=int(score) if score.is_integer() else score,
+        progress=float(result["progress"]),
+        position=(x, y, z),
+        seed=int(result["seed"]),
+        terms={term.name: float(value) for term, value in zip(game.terms, result["tally"], strict=False)},
+    )

@@ -1,0 +1,62 @@
+"""What an episode is worth: weighted terms, or the user's own function."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.engine.arena import Arena, Case
+from gpagents.engine.outcomes import EpisodeResult, describe
+from gpagents.engine.table import Results
+from gpagents.errors import InputError, suggest
+from gpagents.games.contract import Term
+from gpagents.games.state import Outcome
+
+FitnessFunction = Callable[[EpisodeResult], float]
+
+COMMON_TERMS = (
+    Term("progress", "The way made towards a win, from 0 to 1.", 1),
+    Term("win", "1 for a win.", 1),
+    Term("time", "For a win, the share of the time limit that was left."),
+    Term("score", "The game's own count."),
+)
+
+
+class Fitness:
+    def __init__(
+        self, arena: Arena, weights: Mapping[str, float], function: FitnessFunction | None = None
+    ) -> None:
+        self._arena, self._function = arena, function
+        self.shaped = bool(weights or function)
+        """Whether the user cares for more than a win."""
+        self._weights = {term.name: term.weight for term in (*COMMON_TERMS, *arena.game.terms)}
+        for name in sorted(weights.keys() - self._weights.keys()):
+            cause = f"{arena.game.name} has no fitness term `{name}`"
+            raise InputError("--weight", cause, suggest(name, self._weights))
+        self._weights.update(weights)
+
+    def __call__(self, cases: Sequence[Case], results: Results) -> NDArray[np.float64]:
+        """The fitness of each of `results[case, agent]`."""
+        if self._function:
+            return np.array(
+                [[self._ask_user(case, one) for one in row] for case, row in zip(cases, results, strict=True)]
+            )
+        weights, won = self._weights, results["outcome"] == Outcome.WON.value
+        fitness: NDArray[np.float64] = weights["progress"] * results["progress"] + weights["win"] * won
+        if weights["time"]:
+            limits = np.array([self._arena.world(case.level).rules.time_limit for case in cases])
+            fitness += weights["time"] * won * (1 - results["frames"] / limits[:, None])
+        if weights["score"]:
+            fitness += weights["score"] * results["score"]
+        for index, term in enumerate(self._arena.game.terms):
+            if weights[term.name]:
+                fitness += weights[term.name] * results["tally"][..., index]
+        return fitness
+
+    def _ask_user(self, case: Case, result: object) -> float:
+        assert self._function
+        value = self._function(describe(self._arena.game, self._arena.levels[case.level], result))
+        if not isinstance(value, int | float | np.number) or not math.isfinite(value):
+            raise InputError("fitness", f"the function returned {value!r}", "Return a finite number.")
+        return float(value)

@@ -1,0 +1,80 @@
+"""The ask/tell interface between the driver and a method of search."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.agents import Agent
+from gpagents.engine.arena import Arena, Case, Task
+from gpagents.engine.brains import Brain
+from gpagents.engine.table import Results
+from gpagents.evolution.settings import SearchSettings
+from gpagents.games.contract import Game
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What a method is told before it starts."""
+
+    arena: Arena
+    settings: SearchSettings
+    sensors: tuple[int, ...]
+    """The ids of the sensors that `--sensors` names, or else of the levels' default set."""
+    single: bool
+    """Whether there is just one episode to win: one level that doesn't vary with the seed."""
+    ancestor: Agent | None = None
+    """From `--from`."""
+    customise: Callable[[Any], None] | None = None
+    """The user's function that changes the DEAP toolbox."""
+
+    @property
+    def game(self) -> Game:
+        return self.arena.game
+
+
+class Batch(NamedTuple):
+    """Candidates to score."""
+
+    brain: Brain
+    size: int
+    agent: Callable[[int], Agent]
+    """Makes a candidate into an agent that can be saved. Good until `tell`."""
+    tasks: Sequence[Task] = ()
+    """If given, the candidates are these episodes in order, played from snapshots of the single case."""
+    species: Sequence[int] = ()
+    """The size of each species, for methods that have them."""
+
+
+class Scores(NamedTuple):
+    cases: Sequence[Case]
+    """The same for every candidate, but drawn afresh for each batch unless `repeats`."""
+    results: Results
+    fitness: NDArray[np.float64]
+    """Like `results`, indexed `[case, candidate]`. More is better: progress up to 1, and 1 for a win."""
+    repeats: bool
+    """Whether every batch gets these cases, so that fitness compares between batches."""
+    champion: Agent | None
+    """The best agent so far, judged on all the levels."""
+
+
+class Method(Protocol):
+    """A method draws only on random state of its own, and its course never depends on budget or time."""
+
+    @property
+    def episodes(self) -> int:
+        """How many cases a batch should get, where there are more than that to choose from."""
+
+    def ask(self) -> Batch:
+        """The next candidates. It changes nothing: until `tell`, it gives the same ones."""
+
+    def tell(self, scores: Scores) -> None:
+        """Learn from the last batch, and breed the next."""
+
+    def save(self) -> dict[str, Any]:
+        """All state, as JSON values."""
+
+    def load(self, saved: dict[str, Any]) -> None:
+        """Take up saved state in a method made for the same problem. ValueError if it is unsound."""

@@ -1,0 +1,1 @@
+"""Evolving programs with DEAP: the two genomes and their operators, and the methods built on them."""

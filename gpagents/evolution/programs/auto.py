@@ -1,0 +1,54 @@
+"""`--method auto`: the mix of methods that suits the problem."""
+
+from typing import Any
+
+from gpagents.evolution.method import Batch, Method, Problem, Scores
+from gpagents.evolution.programs.archive import Archive
+from gpagents.evolution.programs.lexicase import Lexicase
+from gpagents.evolution.programs.routes import Routes
+from gpagents.games.settings import Setting
+
+SETTINGS = (
+    Setting("routes", True, "On a single level with a goal, also grow straight-line routes."),
+    Setting("reflexes", True, "Beside routes, also evolve programs that sense and branch."),
+)
+_FRAMES_A_CANDIDATE = 100
+"""About what breeding a candidate costs, in frames."""
+
+
+class Portfolio:
+    """Gives the next turn to the method that has done the least work."""
+
+    episodes = 1
+
+    def __init__(self, *methods: Method) -> None:
+        self._methods, self._work = methods, [0] * len(methods)
+
+    @property
+    def _turn(self) -> int:
+        return self._work.index(min(self._work))
+
+    def ask(self) -> Batch:
+        return self._methods[self._turn].ask()
+
+    def tell(self, scores: Scores) -> None:
+        turn = self._turn
+        self._methods[turn].tell(scores)
+        self._work[turn] += int(scores.results["frames"].sum()) + _FRAMES_A_CANDIDATE * scores.results.size
+
+    def save(self) -> dict[str, Any]:
+        return {"work": list(self._work), "methods": [method.save() for method in self._methods]}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        for index, method in enumerate(self._methods):
+            method.load(saved["methods"][index])
+            self._work[index] = int(saved["work"][index])
+
+
+def start_auto(problem: Problem) -> Method:
+    wanted = problem.settings.tuned("auto", SETTINGS)
+    if not problem.single:
+        return Lexicase(problem)
+    if not (wanted["routes"] and problem.game.has_goal and problem.game.vocabulary.waits):
+        return Archive(problem)
+    return Portfolio(Archive(problem), Routes(problem)) if wanted["reflexes"] else Routes(problem)

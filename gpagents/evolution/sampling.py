@@ -1,0 +1,88 @@
+"""Which levels and seeds each generation plays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.engine.arena import Case
+from gpagents.errors import InputError
+from gpagents.evolution.judging import FIRST_TRIAL_SEED, Judge, Standing
+from gpagents.games.contract import Game
+from gpagents.levels.model import Level
+
+_FEWEST_TO_HOLD_OUT = 20
+_HELD_OUT = 0.15
+_RUNGS = (0.0, 0.2, 0.4, 0.6, 0.8)
+_LEVELS_A_RUNG = 24
+_PASS_MARK = 0.7
+_LONGEST_ON_A_RUNG = 30
+
+
+def curriculum_levels(game: Game, seed: int) -> list[Level]:
+    """Generated levels, a rung of equal difficulty after another."""
+    if game.generate is None:
+        raise InputError("--curriculum", f"{game.name} has no level generator", "Leave the option out.")
+    seeds = np.random.default_rng(seed).integers(2**30, 2**31, (len(_RUNGS), _LEVELS_A_RUNG)).tolist()
+    return [game.generate(one, rung) for rung, row in zip(_RUNGS, seeds, strict=True) for one in row]
+
+
+@dataclass
+class Climb:
+    """How far up the curriculum a search is."""
+
+    rung: int = 0
+    generations: int = 0
+    win_rate: float = 0
+
+
+class Sampler:
+    """Draws on the judge's levels, and first on the curriculum's, which follow those in the arena."""
+
+    def __init__(self, judge: Judge, episodes: int, seed: int) -> None:
+        self._judge, self._episodes, self._seed = judge, episodes, seed
+        count = len(judge.varies)
+        has_curriculum = len(judge.arena.levels) > count
+        self.climb = Climb(0 if has_curriculum else len(_RUNGS))
+        self.repeats = count <= episodes and not any(judge.varies) and not has_curriculum
+        self.held_out = np.zeros(count, bool)
+        """Validation levels: they help to choose the champion, but nobody is bred on them."""
+        if count >= max(_FEWEST_TO_HOLD_OUT, 2 * episodes):
+            chosen = np.random.default_rng(seed).choice(count, round(_HELD_OUT * count), replace=False)
+            self.held_out[chosen] = True
+
+    @property
+    def difficulty(self) -> float | None:
+        """Of the curriculum's present rung; None past the last."""
+        return _RUNGS[self.climb.rung] if self.climb.rung < len(_RUNGS) else None
+
+    def draw(self, generation: int, champion: Standing | None) -> list[Case]:
+        if self.repeats:
+            return self._judge.cases
+        random = np.random.default_rng([self._seed, generation])
+        levels = self._draw_levels(random, champion)
+        seeds = random.integers(FIRST_TRIAL_SEED // 2, FIRST_TRIAL_SEED, len(levels))
+        world = self._judge.arena.world
+        cases = zip(levels.tolist(), seeds.tolist(), strict=True)
+        return sorted({Case(level, seed if world(level).rules.varies else 0) for level, seed in cases})
+
+    def _draw_levels(self, random: np.random.Generator, champion: Standing | None) -> NDArray[np.int64]:
+        count = len(self._judge.varies)
+        if self.difficulty is not None:
+            on_rung = np.resize(random.permutation(_LEVELS_A_RUNG), self._episodes)
+            return count + self.climb.rung * _LEVELS_A_RUNG + on_rung
+        lost = ~champion.won if champion else np.ones(count, bool)
+        # Once nothing else is left to learn, the validation levels are the only way on to a win.
+        usable = ~self.held_out | (lost & ~(lost & ~self.held_out).any())
+        shuffled = random.permutation(np.flatnonzero(usable))
+        hard = shuffled[lost[shuffled]][: self._episodes // 2]
+        return np.resize(np.concatenate([hard, shuffled[~np.isin(shuffled, hard)]]), self._episodes)
+
+    def note_wins(self, best_win_rate: float) -> None:
+        """Move up the curriculum when the best of the population keeps winning, or has had long enough."""
+        if self.difficulty is not None:
+            climb = self.climb
+            climb.generations += 1
+            climb.win_rate += (best_win_rate - climb.win_rate) / 3
+            if climb.win_rate >= _PASS_MARK or climb.generations >= _LONGEST_ON_A_RUNG:
+                self.climb = Climb(climb.rung + 1)

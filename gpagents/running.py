@@ -1,0 +1,92 @@
+"""Playing an agent on levels without a window."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+
+from gpagents.agents import Agent, AgentSource, brain_of, load_agent
+from gpagents.engine.arena import Arena, Case
+from gpagents.engine.episode import Episode
+from gpagents.engine.outcomes import EpisodeResult, describe
+from gpagents.errors import InputError
+from gpagents.games.state import NO_ACTION, is_held
+from gpagents.languages.program import Program
+from gpagents.levels.files import refuse_overwrite
+from gpagents.levels.options import LevelOptions, LevelSources
+from gpagents.loading import load_levels
+
+MAX_EPISODES = 1_000_000
+_TRACE_CHUNK = 4096
+
+
+@dataclass(frozen=True)
+class RunResult:
+    solved: int
+    """Levels won on every seed; for `gym:`, by mean return."""
+    levels: int
+    results: list[EpisodeResult]
+    """Level by level, and within a level seed by seed."""
+
+
+def run(
+    agent: AgentSource,
+    levels: LevelSources,
+    *,
+    seed: int = 0,
+    seeds: int = 1,
+    trace: Callable[[str], object] | None = None,
+    gif: str | PathLike[str] | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    **options: Unpack[LevelOptions],
+) -> RunResult:
+    """Play each level on `seeds` seeds from `seed` up. `trace` gets a line for each frame of each episode,
+    and `gif` a film of the first."""
+    if gif:
+        refuse_overwrite(Path(gif), force)
+    with Arena(load_levels(levels, **options), jobs) as arena:
+        player, count = load_agent(agent, arena.game), len(arena.levels)
+        if not 0 < seeds <= MAX_EPISODES // count:
+            cause = f"{seeds:,} seeds on {count:,} levels can't be played"
+            raise InputError("--seeds", cause, f"Ask for 1 to {MAX_EPISODES:,} episodes in all.")
+        cases = [Case(level, seed + index) for level in range(count) for index in range(seeds)]
+        brain = brain_of([player])
+        played = arena.play(brain, 1, cases)[:, 0]
+        if trace:
+            for level, one in cases:
+                _trace(Episode(arena.levels[level], brain, one, arena.world(level)), player, trace)
+        if gif:
+            from gpagents.editor.gif import save_gif
+
+            save_gif(Episode(arena.levels[0], brain, seed, arena.world(0)), Path(gif))
+    results = [
+        describe(arena.game, arena.levels[case.level], one) for case, one in zip(cases, played, strict=True)
+    ]
+    if arena.game.winning_mean is None:
+        won = np.reshape([result.won for result in results], (count, seeds)).all(1)
+    else:
+        won = played["score"].reshape(count, seeds).mean(1) >= arena.game.winning_mean
+    return RunResult(int(won.sum()), count, results)
+
+
+def _trace(episode: Episode, agent: Agent, write: Callable[[str], object]) -> None:
+    vocabulary, scale = episode.game.vocabulary, episode.game.scale
+    spans = agent.spans if isinstance(agent, Program) else ()
+    write(f"{episode.level.label}, seed {episode.seed}")
+    write(f"{'frame':>7}  {'source':<8}{'x':>9}{'y':>9}{'z':>7}  controls")
+    while not episode.over:
+        first = episode.frame + 1
+        for frame, (x, y, z, at, held, action, argument) in enumerate(
+            episode.record(_TRACE_CHUNK).tolist(), first
+        ):
+            doing = [word.name for index, word in enumerate(vocabulary.controls) if is_held(held, index)]
+            if action != NO_ACTION:
+                word = vocabulary.actions[action]
+                doing.append(f"{word.name} {argument}" if word.numeric else word.name)
+            source = f"{spans[at].line}:{spans[at].column}" if spans else "-"
+            where = f"{x / scale:>9.2f}{y / scale:>9.2f}{z / scale:>7.2f}"
+            write(f"{frame:>7}  {source:<8}{where}  {', '.join(doing)}")

@@ -1,0 +1,1 @@
+"""Making programs smaller without losing what they win."""

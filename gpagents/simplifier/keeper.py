@@ -1,0 +1,81 @@
+"""Decides whether a changed program is still as good as the one that was given."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.engine.table import Results
+from gpagents.evolution.judging import Judge, Standing
+from gpagents.games.state import Outcome
+from gpagents.languages.machine import pack
+from gpagents.languages.program import Program
+
+_FRAMES_A_TOKEN = 3
+_FRAMES_A_PROGRAM = 150
+"""What making and linking a program costs, in frames."""
+_FIRST_HEAT = 3
+
+
+class Keeper:
+    """A change must keep every win. Where wins aren't all that counts, it must keep mean fitness too."""
+
+    def __init__(self, original: Standing, program: Program, judge: Judge) -> None:
+        self._original, self._program, self._judge = original, program, judge
+        by_mean = judge.arena.game.winning_mean is not None
+        won = (original.results["outcome"] == Outcome.WON.value) & (not by_mean)
+        self._keeps_fitness = judge.fitness.shaped or not won.any()
+        self._wins = np.flatnonzero(won).tolist()
+        """Cases to win again. Those that have caught a change out move to the front."""
+        self.work = 0
+        """In frames, and so the same on every machine."""
+        # Ending stuck episodes early is far quicker, but only fair if the original never looks stuck.
+        hurried = judge.try_agent(program, impatient=True)
+        self._impatient = bool((hurried.fitness >= original.fitness)[won if won.any() else ...].all())
+
+    def _play(self, programs: Sequence[Sequence[int]], picked: NDArray[np.int64]) -> Results:
+        judge, timing = self._judge, self._program
+        brain = pack(programs, timing.steps_per_frame, timing.decide_every)
+        results = judge.arena.play(brain, len(programs), [judge.cases[at] for at in picked], self._impatient)
+        self.work += int(results["frames"].sum()) + _FRAMES_A_TOKEN * len(brain.code)
+        self.work += _FRAMES_A_PROGRAM * (len(programs) + len(picked))
+        return results
+
+    def _winners(self, programs: Sequence[Sequence[int]], among: list[int], cases: list[int]) -> list[int]:
+        if not among or not cases:
+            return among
+        picked = np.sort(cases)
+        won = self._play([programs[at] for at in among], picked)["outcome"] == Outcome.WON.value
+        if not won.all():
+            self._wins.remove(catcher := int(picked[won.sum(1).argmin()]))
+            self._wins.insert(0, catcher)
+        return [at for at, all_won in zip(among, won.all(0), strict=True) if all_won]
+
+    def _fit_enough(self, results: Results) -> bool:
+        tried = self._judge.standing(self._program, results)
+        if self._original.sure and not self._judge.fitness.shaped:
+            return tried.sure
+        kept_levels = (tried.won >= self._original.won).all()
+        return bool(kept_levels and tried.fitness.mean() >= self._original.fitness.mean() - 1e-9)
+
+    def _hopeful(self, programs: Sequence[Sequence[int]], among: list[int]) -> list[int]:
+        """Those whose fitness on a few cases isn't clearly below the original's."""
+        judge, heat = self._judge, self._judge.heats[0][:8]
+        results = self._play([programs[at] for at in among], heat)
+        leads = judge.fitness([judge.cases[at] for at in heat], results) - self._original.fitness[heat, None]
+        hopes = leads.mean(0) + leads.std(0) * (len(heat) < len(judge.cases))
+        return [at for at, hope in zip(among, hopes, strict=True) if hope >= -1e-9]
+
+    def passing(self, programs: Sequence[Sequence[int]]) -> Iterator[int]:
+        """The indices of those that are good enough, in order. The costly checks are done on demand."""
+        wins, among = list(self._wins), list(range(len(programs)))
+        for heat in (wins[:_FIRST_HEAT], wins[_FIRST_HEAT:16]):
+            among = self._winners(programs, among, heat)
+        if among and self._keeps_fitness:
+            among = self._hopeful(programs, among)
+        for at in among:
+            if not all(self._winners(programs, [at], heat) for heat in (wins[16:64], wins[64:])):
+                continue
+            everything = np.arange(len(self._judge.cases))
+            if not self._keeps_fitness or self._fit_enough(self._play([programs[at]], everything)[:, 0]):
+                yield at
