@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from gpagents.games.legend import Tile
 from gpagents.games.pathfinder.legend import CHANCE_FOOD, FOOD, LEGEND, WALL
+from gpagents.games.pathfinder.rules import has_food
 from gpagents.games.pathfinder.world import World, is_door
 from gpagents.games.shared.drawing import WHITE, shade, write
 from gpagents.games.shared.tile_view import GOAL, OUTSIDE, START, Edge
+from gpagents.games.shared.walking import step_x, step_y
 from gpagents.games.shared.walking_view import WalkingView
-from gpagents.games.state import scramble
 from gpagents.levels.model import EMPTY, Grid
 
 _GRASS = LEGEND[0]
@@ -98,16 +99,15 @@ class PathfinderView(WalkingView):
         ys, xs = np.nonzero(part == CHANCE_FOOD)
         cells = (rows.start + ys * (rows.step or 1) + 1) * w.rules.width + columns.start + 1
         cells += z * w.rules.map_cells + xs * (columns.step or 1)
-        part[ys, xs] = [FOOD if scramble(int(w.s.random + cell)) & 1 else EMPTY for cell in cells]
+        part[ys, xs] = [FOOD if has_food(w, cell) else EMPTY for cell in cells.tolist()]
         part[(part == FOOD) & (self.visits(w, z)[rows, columns] > 0)] = EMPTY
         return part
 
     def draw_senses(self, surface: pygame.Surface, w: World) -> None:
-        for turns in (-1, 0, 1):
-            cell = w.s.cell + w.rules.neighbours[(w.s.heading + turns) & 3]
-            tile = int(w.tiles[cell])
-            food = tile == FOOD and w.marks.values[cell] == 0
-            self.outline_neighbour(surface, w, turns, bool(food or tile == WALL or is_door(tile)))
+        for heading in ((int(w.s.heading) + turns) & 3 for turns in (-1, 0, 1)):
+            cell = int(w.s.cell + w.rules.neighbours[heading])
+            found = has_food(w, cell) or w.tiles[cell] == WALL or is_door(w.tiles[cell])
+            self.outline(surface, w.s.x + step_x(heading), w.s.y + step_y(heading), bool(found))
 
     def status(self, w: World) -> str:
         parts = [f"moves {w.s.moves}"]

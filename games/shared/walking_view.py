@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON, Colour
 from gpagents.games.shared.tile_view import GOAL, SPRITE, TileView
-from gpagents.games.shared.walking import step_x, step_y
 from gpagents.levels.model import Level
 
 
@@ -36,11 +35,10 @@ class WalkingView(TileView):
         walker = self._walker(int(w.s.heading), max(12, int(self.camera.zoom)))
         surface.blit(walker, walker.get_rect(center=self.camera.rect(w.s.x, w.s.y).center))
 
-    def outline_neighbour(self, surface: pygame.Surface, w: Any, turns: int, found: bool) -> None:
-        """Mark the cell that lies so many quarter turns clockwise of straight ahead."""
-        heading = (int(w.s.heading) + turns) & 3
-        area = self.camera.rect(w.s.x + step_x(heading), w.s.y + step_y(heading))
-        pygame.draw.rect(surface, SENSE_ON if found else SENSE_OFF, area, 1 + found, area.width // 5)
+    def outline(self, surface: pygame.Surface, x: int, y: int, found: bool) -> None:
+        """Mark a cell that a sensor touches."""
+        area = self.camera.rect(x, y)
+        pygame.draw.rect(surface, SENSE_ON if found else SENSE_OFF, area, 2 + found, area.width // 5)
 
     def _turned_walker(self, heading: int, side: int) -> pygame.Surface:
         sprite = pygame.Surface((SPRITE, SPRITE), pygame.SRCALPHA)
