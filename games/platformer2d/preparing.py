@@ -69,6 +69,7 @@ def _rules_of(level: Level, settings: Settings) -> Rules:
     rules.start_y, rules.goal_y = (
         (mark.y + 1) * TILE - rules.half_height for mark in (level.start, level.goal)
     )
+    rules.frames_a_tile = TILE // rules.run_speed + 1
     rules.bounce_speed = launch_speed(settings["bounce_height"], rules.gravity)
     # Wings make for a slower arc than a jump's.
     rules.hop_frames = max(2, 3 * launch_speed(settings["enemy_hop"], rules.gravity) // rules.gravity)

@@ -5,7 +5,7 @@ import numpy as np
 from gpagents.games.compiling import compiled
 from gpagents.games.platformer2d.rules import ladder_in_reach
 from gpagents.games.platformer2d.world import ENEMY_SIGHT, SIGHT, SOLID, Sight, World, beside, cell_at
-from gpagents.games.shared.platforming import FRAME_RATE, TILE
+from gpagents.games.shared.platforming import FRAME_RATE, SHIFT, TILE
 from gpagents.games.vocabulary import Word, Words
 
 _STALLED_FRAMES = 30
@@ -78,29 +78,29 @@ def stopping_point(w: World) -> int:
 
 @compiled
 def landing_cell(w: World) -> int:
-    """Above where running on at full speed comes down, followed a column at a time."""
+    """A cell above where running on, without holding jump, comes down. It is followed column by column."""
     s, rules = w.s, w.rules
-    frames = TILE // rules.run_speed + 1
-    x, feet, rise, cell = s.x, s.y + rules.half_height - 1, s.rise, s.cell
+    feet, rise = s.y + rules.half_height - 1, min(s.rise, rules.hop_speed)
+    cell = cell_at(rules, s.x, feet)
+    if s.on_ground and _to(w, sight_of(w).edge + 0) >= TILE // 2:
+        return cell
+    lag = rules.run_speed - s.run * s.facing
+    way = _to(w, 1) + lag * lag // (2 * max(rules.air_acceleration, 1))
+    frames, leaving = way // rules.run_speed, s.on_ground
     for _ in range(2 * SIGHT):
-        column = w.columns[np.uint64(cell)]
-        row = feet & -TILE
-        after = max(rise - rules.gravity * frames, -rules.fall_speed)
-        feet -= (rise + after) * frames >> 1
-        rise = after
-        roof = row - (int(column.ceiling) - 1) * TILE + 2 * rules.half_height - 1
-        if feet < roof:
-            feet, rise = roof, 0
-        if feet >= row + (int(column.floor) + 1) * TILE:
-            if x != s.x:
-                break
-            feet, rise = row + (int(column.floor) + 1) * TILE - 1, 0
-        x += s.facing * TILE
-        if feet >= rules.bottom or feet < (1 - rules.sky) * TILE:
+        row = feet >> SHIFT
+        if not (leaving and w.columns[np.uint64(cell)].floor == 0):
+            after = max(rise - rules.gravity * frames, -rules.fall_speed)
+            feet -= (rise + after) * frames >> 1
+            rise = after
+        rows = (feet >> SHIFT) - row
+        if rows > w.columns[np.uint64(cell)].floor or feet >= rules.bottom:
             break
-        if w.tiles[np.uint64(cell_at(rules, x, feet))] & SOLID:
-            return cell_at(rules, x - s.facing * TILE, feet)
-        cell = cell_at(rules, x, feet)
+        cell += rows * rules.width
+        if w.tiles[np.uint64(cell + s.facing)] & SOLID:
+            break
+        cell += s.facing
+        frames, leaving = rules.frames_a_tile, False
     return cell
 
 

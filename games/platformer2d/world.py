@@ -89,6 +89,7 @@ class Rules(JumpRules):
     half_width: int
     half_height: int
     run_speed: int
+    frames_a_tile: int
     acceleration: int
     air_acceleration: int
     climb_speed: int
