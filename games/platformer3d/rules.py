@@ -1,0 +1,200 @@
+"""The 3D platformer's rules: turning, walking, jumping, and what the player runs into."""
+
+import numpy as np
+
+from gpagents.games.compiling import compiled
+from gpagents.games.contract import Term
+from gpagents.games.marks import set_mark
+from gpagents.games.platformer3d.enemies import ENEMY_HEIGHT, ENEMY_RADIUS, enemy_position, is_alive, nearby
+from gpagents.games.platformer3d.world import (
+    BURNS,
+    DEATH_DEPTH,
+    HEIGHT,
+    HOLDS_COIN,
+    PATROLLED,
+    RADIUS,
+    SOLID,
+    World,
+    cell_at,
+    has,
+    is_blocked,
+    middle,
+    slice_is_solid,
+)
+from gpagents.games.shared.angles import cosine, sine, times
+from gpagents.games.shared.platforming import SHIFT, TILE, approach, jump_or_fall
+from gpagents.games.state import Controls, Outcome, is_held
+from gpagents.games.vocabulary import Word, Words
+
+
+class Control(Words):
+    UP = Word("Walk forwards.", key="up,w")
+    DOWN = Word("Walk backwards.", key="down,s")
+    LEFT = Word("Step sideways to the left.", key="a")
+    RIGHT = Word("Step sideways to the right.", key="d")
+    JUMPING = Word("Jump. Each jump needs a press of its own.", key="space")
+
+
+class Action(Words):
+    ROTATE_X = Word("Turn by whole degrees: positive to the right, negative to the left.", -180, 180, 15)
+
+
+TERMS = (
+    Term("coins", "Coins taken."),
+    Term("stomps", "Enemies stomped."),
+    Term("facing", "Facing the way it walks: 1 if always forwards, 0 if sideways, -1 if backwards."),
+    Term("cells", "Different cubes passed over."),
+)
+COINS, STOMPS, FACING, CELLS_SEEN = range(len(TERMS))
+
+_BEARINGS = np.array([[-135, 180, 135], [-90, 0, 90], [-45, 0, 45]])
+"""From the heading to the way walked, by forwards and rightwards, each from -1 to 1."""
+_OVERHANG = TILE // 2 + RADIUS
+"""From the middle of a cell, how far off a body still overlaps it."""
+
+# Search gives up on a player that stays on one cube for as long as this many take to walk, or that finds
+# no new cube in this many walks for each that it has seen.
+_STANDING = 10
+_WANDERING = 3
+
+
+@compiled
+def _leave_footprint(w: World, spot: int) -> None:
+    s = w.s
+    visits = w.marks.values[spot]
+    set_mark(w.marks, spot, visits + 1)
+    s.spot = spot
+    if visits == 0:
+        s.spots_seen += 1
+        s.tally[CELLS_SEEN] = s.spots_seen
+        s.last_discovery = s.frame
+    frames_a_cube = TILE // w.rules.speed + 1
+    if s.frame - s.last_discovery <= (_STANDING + _WANDERING * s.spots_seen) * frames_a_cube:
+        s.deadline = s.frame + _STANDING * max(frames_a_cube, 10)
+
+
+@compiled
+def reset(w: World) -> None:
+    s, start = w.s, w.spots[w.rules.start]
+    s.x, s.y, s.z = middle(start.x + 0), middle(start.y + 0), start.z * TILE
+    s.heading, s.on_ground, s.place = w.rules.heading, True, w.rules.start
+    _leave_footprint(w, w.rules.start)
+
+
+@compiled
+def _flush(position: int, stride: int) -> int:
+    """Where a body stops against the cube that this stride runs into."""
+    cell = (position + stride + (RADIUS - 1 if stride > 0 else -RADIUS)) >> SHIFT
+    return cell * TILE - RADIUS if stride > 0 else (cell + 1) * TILE + RADIUS
+
+
+@compiled
+def _walk(w: World, held: int) -> None:
+    """Along x and then y, so the player slides along walls, and round a corner that it only clips."""
+    s = w.s
+    forwards = is_held(held, Control.UP) - is_held(held, Control.DOWN)
+    rightwards = is_held(held, Control.RIGHT) - is_held(held, Control.LEFT)
+    if forwards == 0 and rightwards == 0:
+        return
+    s.walked += 1
+    s.walked_forward += forwards
+    s.tally[FACING] = s.walked_forward / s.walked
+    bearing = s.heading + _BEARINGS[forwards + 1, rightwards + 1]
+    east, south = times(w.rules.speed, cosine(bearing)), times(w.rules.speed, sine(bearing))
+    if east != 0:
+        if not is_blocked(w, s.x + east, s.y):
+            s.x += east
+        else:
+            s.x = _flush(s.x, east)
+            if south == 0 and not has(w, cell_at(w.rules, s.x, s.y, s.z) + (1 if east > 0 else -1), SOLID):
+                s.y = approach(s.y, middle(s.y >> SHIFT), w.rules.speed // 2)
+    if south != 0:
+        if not is_blocked(w, s.x, s.y + south):
+            s.y += south
+        else:
+            s.y = _flush(s.y, south)
+            beyond = cell_at(w.rules, s.x, s.y, s.z) + (w.rules.row if south > 0 else -w.rules.row)
+            if east == 0 and not has(w, beyond, SOLID):
+                s.x = approach(s.x, middle(s.x >> SHIFT), w.rules.speed // 2)
+
+
+@compiled
+def _rise_or_fall(w: World) -> None:
+    s = w.s
+    rising = s.rise > 0
+    leading = s.z + s.rise + (HEIGHT - 1 if rising else 0)
+    stopped = slice_is_solid(w, s.x, s.y, leading)
+    s.on_ground = stopped and not rising
+    if stopped:
+        cube = leading >> SHIFT << SHIFT
+        s.z, s.rise = cube - HEIGHT if rising else cube + TILE, 0
+    else:
+        s.z += s.rise
+
+
+@compiled
+def _keep_track(w: World) -> None:
+    """A footprint is the player's own until its whole body has left that cube, so turning doesn't flicker."""
+    s, last = w.s, w.spots[w.s.spot]
+    away = max(abs(s.x - middle(last.x + 0)), abs(s.y - middle(last.y + 0))) >= _OVERHANG
+    if away or (s.on_ground and s.z != last.z * TILE):
+        below = w.ground[cell_at(w.rules, s.x, s.y, s.z)] + 0
+        if below >= 0 and below != s.spot and s.z < (w.spots[below].z + 2) * TILE:
+            _leave_footprint(w, below)
+    if s.on_ground and s.place != s.spot and s.z == w.spots[s.spot].z * TILE:
+        s.place = s.spot
+        s.progress = 1 - w.spots[s.spot].distance * w.rules.progress_a_step
+
+
+@compiled
+def _take_coin(w: World, cell: int) -> None:
+    low, high = 0, len(w.coins) - 1
+    while low < high:
+        halfway = (low + high) >> 1
+        low, high = (halfway + 1, high) if w.coins[halfway] < cell else (low, halfway)
+    if w.marks.values[w.rules.first_coin_mark + low] == 0:
+        set_mark(w.marks, w.rules.first_coin_mark + low, 1)
+        w.s.score += 1
+        w.s.tally[COINS] = w.s.score
+
+
+@compiled
+def _meet_enemies(w: World, z_before: int) -> None:
+    s = w.s
+    for entry in nearby(w):
+        index = w.districts[entry] + 0
+        z = w.enemies[index].z
+        if z - HEIGHT < s.z < z + ENEMY_HEIGHT and is_alive(w, index):
+            x, y = enemy_position(w, index, s.frame)
+            if max(abs(x - s.x), abs(y - s.y)) < RADIUS + ENEMY_RADIUS:
+                if s.z < z_before and z_before >= z + ENEMY_HEIGHT // 2:
+                    set_mark(w.marks, w.rules.first_enemy_mark + index, s.frame)
+                    s.tally[STOMPS] += 1
+                    s.rise, s.on_ground = w.rules.jump_speed * 2 // 3, False
+                else:
+                    s.outcome = Outcome.KILLED
+
+
+@compiled
+def step(w: World, controls: Controls) -> None:
+    s, rules, z_before = w.s, w.rules, w.s.z
+    if controls.action == Action.ROTATE_X:
+        s.heading = (s.heading + controls.argument) % 360
+    jump_or_fall(s, rules, is_held(controls.held, Control.JUMPING), is_held(s.held, Control.JUMPING))
+    _walk(w, controls.held)
+    _rise_or_fall(w)
+    _keep_track(w)
+    cell = cell_at(rules, s.x, s.y, s.z + HEIGHT // 2)
+    if has(w, cell, BURNS | HOLDS_COIN | PATROLLED):
+        if has(w, cell, HOLDS_COIN):
+            _take_coin(w, cell)
+        if has(w, cell, PATROLLED):
+            _meet_enemies(w, z_before)
+        if has(w, cell, BURNS):
+            s.outcome = Outcome.KILLED
+    if max(abs(s.x - rules.goal_x), abs(s.y - rules.goal_y)) < _OVERHANG and (
+        -HEIGHT < s.z - rules.goal_z < TILE
+    ):
+        s.outcome = Outcome.WON
+    elif s.z < DEATH_DEPTH:
+        s.outcome = Outcome.FELL

@@ -1,0 +1,177 @@
+"""What the 3D player can sense: the cubes around it, its own footprints, and what is in sight."""
+
+import numpy as np
+
+from gpagents.games.compiling import compiled
+from gpagents.games.platformer3d.enemies import NOTICE, enemy_position, is_alive, nearby
+from gpagents.games.platformer3d.world import (
+    HEIGHT,
+    SOLID,
+    Ground,
+    World,
+    cell_at,
+    has,
+    is_blocked,
+    slice_is_solid,
+)
+from gpagents.games.shared.angles import cosine, sine, times
+from gpagents.games.shared.platforming import TILE, units
+from gpagents.games.vocabulary import Word, Words
+
+FEELER = units(0.75)
+"""How far from the player's middle the next cube is felt."""
+ENEMY_RANGE = units(1.75)
+FARTHEST = 8
+_TOUCH = units(0.02)
+TURNS = np.array([0, -90, 90])
+"""From the heading to ahead, left and right."""
+
+
+class Sensor(Words):
+    """Up to `collide_back` in threes (ahead, left, right), which `sense` relies on."""
+
+    FRESHEST_AHEAD = Word("A step or a jump ahead leads to ground, and no way leads to less trodden ground.")
+    FRESHEST_LEFT = Word("The same for the way to the left.")
+    FRESHEST_RIGHT = Word("The same for the way to the right.")
+    FLOOR_AHEAD = Word("There is safe ground just ahead, level or lower.")
+    FLOOR_LEFT = Word("There is safe ground just to the left, level or lower.")
+    FLOOR_RIGHT = Word("There is safe ground just to the right, level or lower.")
+    WALL_AHEAD = Word("A wall too high to jump onto is just ahead.")
+    WALL_LEFT = Word("A wall too high to jump onto is just to the left.")
+    WALL_RIGHT = Word("A wall too high to jump onto is just to the right.")
+    STEP_AHEAD = Word("A step low enough to jump onto is just ahead.")
+    STEP_LEFT = Word("A step low enough to jump onto is just to the left.")
+    STEP_RIGHT = Word("A step low enough to jump onto is just to the right.")
+    GAP_AHEAD = Word("A pit or lava is just ahead.")
+    GAP_LEFT = Word("A pit or lava is just to the left.")
+    GAP_RIGHT = Word("A pit or lava is just to the right.")
+    LANDING_AHEAD = Word("A gap is just ahead, with ground beyond it that an easy jump reaches.")
+    LANDING_LEFT = Word("The same to the left.")
+    LANDING_RIGHT = Word("The same to the right.")
+    ENEMY_AHEAD = Word("An enemy is within two cubes, more ahead than to a side.")
+    ENEMY_LEFT = Word("An enemy is within two cubes, on the left.")
+    ENEMY_RIGHT = Word("An enemy is within two cubes, on the right.")
+    GOAL_AHEAD = Word("The goal is in sight, more ahead than to a side.")
+    GOAL_LEFT = Word("The goal is in sight, on the left.")
+    GOAL_RIGHT = Word("The goal is in sight, on the right.")
+    COMPASS_AHEAD = Word("The goal lies more ahead than to a side, seen or not.", group="compass")
+    COMPASS_LEFT = Word("The goal lies on the left, seen or not.", group="compass")
+    COMPASS_RIGHT = Word("The goal lies on the right, seen or not.", group="compass")
+    COLLIDE_FRONT = Word("The player touches a cube in front.")
+    COLLIDE_LEFT = Word("The player touches a cube on its left.")
+    COLLIDE_RIGHT = Word("The player touches a cube on its right.")
+    COLLIDE_BACK = Word("The player touches a cube behind.")
+    COLLIDE_ABOVE = Word("The player's head touches a cube.")
+    ON_GROUND = Word("The player stands on a cube.")
+    FALLING = Word("The player is on its way down.")
+    DROP_AHEAD = Word("There is safe but lower ground just ahead.")
+    HAZARD_AHEAD = Word("Lava is just ahead.")
+    GOAL_VISIBLE = Word("The goal is in sight, in any direction.")
+    COMPASS_ABOVE = Word("The goal is a cube or more higher than the player.", group="compass")
+    WALL_DISTANCE = Word("Cubes ahead to the next wall or step, up to 8.", 0, FARTHEST, 0.5)
+    GAP_DISTANCE = Word("Cubes ahead to the next pit or lava, up to 8.", 0, FARTHEST, 0.5)
+    ENEMY_DISTANCE = Word("Cubes to the nearest enemy on this floor, up to 3.", 0, NOTICE, 0.5)
+
+
+@compiled
+def point_towards(w: World, bearing: int, length: int) -> tuple[int, int]:
+    return w.s.x + times(length, cosine(bearing)), w.s.y + times(length, sine(bearing))
+
+
+@compiled
+def exit_towards(w: World, bearing: int) -> int:
+    """Footprints lie on the grid, so they are read along the nearest of its four directions."""
+    return w.spots[w.s.spot].exits[(bearing + 405) // 90 & 3] + 0
+
+
+@compiled
+def _is_freshest(w: World, way: int) -> bool:
+    if way < 0:
+        return False
+    visits, exits, freshest = w.marks.values, w.spots[w.s.spot].exits, True
+    for quarter in range(4):
+        freshest &= exits[quarter] < 0 or visits[exits[quarter]] >= visits[way]
+    return freshest
+
+
+@compiled
+def _lies_towards(bearing: int, east: int, south: int) -> bool:
+    """Whether an offset is within 45 degrees of a bearing."""
+    cos, sin = cosine(bearing), sine(bearing)
+    return east * cos + south * sin >= abs(south * cos - east * sin)
+
+
+@compiled
+def _nearest_enemy(w: World, bearing: int, any_bearing: bool) -> int:
+    """The square of the distance."""
+    s, nearest = w.s, (NOTICE * TILE) ** 2
+    for entry in nearby(w):
+        index = w.districts[entry] + 0
+        if abs(w.enemies[index].z - s.z) <= TILE + TILE // 2 and is_alive(w, index):
+            x, y = enemy_position(w, index, s.frame)
+            if any_bearing or _lies_towards(bearing, x - s.x, y - s.y):
+                nearest = min(nearest, (x - s.x) * (x - s.x) + (y - s.y) * (y - s.y))
+    return nearest
+
+
+@compiled
+def distance_ahead(w: World, to_gap: bool) -> float:
+    """In half cubes. A wall hides the gaps behind it."""
+    s = w.s
+    east, south = times(TILE // 2, cosine(s.heading)), times(TILE // 2, sine(s.heading))
+    for halves in range(1, 2 * FARTHEST):
+        cell = cell_at(w.rules, s.x + east * halves, s.y + south * halves, s.z)
+        is_gap = Ground.FIRE <= w.ground[cell] <= Ground.PIT
+        if has(w, cell, SOLID) or (is_gap and to_gap):
+            return halves / 2 if is_gap == to_gap else FARTHEST
+    return FARTHEST
+
+
+@compiled
+def _feel(w: World, kind: int, bearing: int) -> bool:
+    """The sensors that read the cube just beside the player."""
+    x, y = point_towards(w, bearing, FEELER)
+    ground = w.ground[cell_at(w.rules, x, y, w.s.z)]
+    if kind == Sensor.FLOOR_AHEAD:
+        return bool(ground >= 0)
+    if kind == Sensor.WALL_AHEAD:
+        return bool(ground == Ground.WALL)
+    if kind == Sensor.STEP_AHEAD:
+        return bool(ground == Ground.STEP)
+    if kind == Sensor.DROP_AHEAD:
+        return bool(ground >= 0 and w.spots[ground].z < w.spots[w.s.spot].z)
+    if kind == Sensor.HAZARD_AHEAD:
+        return bool(ground == Ground.FIRE)
+    is_gap = bool(Ground.FIRE <= ground <= Ground.PIT)
+    return is_gap and (kind == Sensor.GAP_AHEAD or exit_towards(w, bearing) >= 0)
+
+
+@compiled
+def sense(w: World, sensor: int) -> float:
+    s, rules = w.s, w.rules
+    side = sensor % 3 if sensor < Sensor.COLLIDE_BACK else 0
+    kind, bearing = sensor - side, s.heading + TURNS[side]
+    if kind == Sensor.FRESHEST_AHEAD:
+        return _is_freshest(w, exit_towards(w, bearing))
+    if kind < Sensor.ENEMY_AHEAD or kind == Sensor.DROP_AHEAD or kind == Sensor.HAZARD_AHEAD:
+        return _feel(w, kind, bearing)
+    if kind == Sensor.ENEMY_AHEAD or kind == Sensor.ENEMY_DISTANCE:
+        nearest = _nearest_enemy(w, bearing, kind == Sensor.ENEMY_DISTANCE)
+        return nearest < ENEMY_RANGE**2 if kind == Sensor.ENEMY_AHEAD else float(np.sqrt(nearest)) / TILE
+    if kind == Sensor.GOAL_AHEAD or kind == Sensor.COMPASS_AHEAD:
+        known = w.spots[s.spot].sees_goal if kind == Sensor.GOAL_AHEAD else rules.compass
+        return known and _lies_towards(bearing, rules.goal_x - s.x, rules.goal_y - s.y)
+    if kind == Sensor.COLLIDE_FRONT or kind == Sensor.COLLIDE_BACK:
+        x, y = point_towards(w, bearing, _TOUCH if kind == Sensor.COLLIDE_FRONT else -_TOUCH)
+        return is_blocked(w, x, y)
+    if kind == Sensor.COLLIDE_ABOVE:
+        return slice_is_solid(w, s.x, s.y, s.z + HEIGHT + _TOUCH)
+    if kind == Sensor.ON_GROUND:
+        return s.on_ground
+    if kind == Sensor.FALLING:
+        return s.rise < 0
+    if kind == Sensor.GOAL_VISIBLE:
+        return w.spots[s.spot].sees_goal
+    if kind == Sensor.COMPASS_ABOVE:
+        return rules.compass and rules.goal_z - s.z >= TILE
+    return distance_ahead(w, kind == Sensor.GAP_DISTANCE)

@@ -1,0 +1,147 @@
+"""A voxel level as the rules see it: one run of cells with a margin of air, inside a closed fence."""
+
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.games.compiling import compiled
+from gpagents.games.marks import Marks
+from gpagents.games.records import Int16, Int32, Record
+from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules, units
+
+RADIUS = units(0.3)
+HEIGHT = units(0.9)
+"""The player is a box, whose position is the middle of its feet. It fits through a hole of one cube."""
+
+SIDE_MARGIN = 3
+LOW_MARGIN = 4
+DEATH_DEPTH = -2 * TILE
+
+# What a cell is, as bits.
+SOLID, OPAQUE, FENCE, BURNS, HOLDS_COIN, PATROLLED = (1 << bit for bit in range(6))
+
+
+class Ground(IntEnum):
+    """What a walker meets in a cell that has no spot beneath it."""
+
+    PIT = -1
+    FIRE = -2
+    STEP = -3
+    WALL = -4
+
+
+NO_SPOT = -1
+
+
+class Spot(Record):
+    """An empty cell on top of a cube: somewhere to stand."""
+
+    cell: Int32
+    x: Int16
+    y: Int16
+    z: Int16
+    sees_goal: bool
+    exits: Annotated[list[Int32], 4]
+    """By quarter turn from east: the spot that a walk, a step, a drop or an easy jump leads to."""
+    distance: Int32
+    """To the goal, for fitness only."""
+
+
+class Enemy(Record):
+    """It shuttles along x or y from (x, y, z), so the frame alone says where it is."""
+
+    x: int
+    y: int
+    z: int
+    along_x: bool
+    length: int
+    head_start: int
+
+
+class Rules(JumpRules):
+    row: int
+    layer: int
+    origin: int
+    """Cells to the next y and the next z, and the cell at 0,0,0."""
+    start: int
+    """A spot."""
+    goal_x: int
+    goal_y: int
+    goal_z: int
+    """Where a player standing in the goal would be."""
+    has_route: bool
+    progress_a_step: float
+    speed: int
+    heading: int
+    sight: int
+    compass: bool
+    enemy_speed: int
+    districts_a_row: int
+    first_coin_mark: int
+    first_enemy_mark: int
+
+
+class State(Jumper):
+    heading: int
+    """Degrees from 0 to 359, clockwise as drawn from the x axis."""
+    spot: int
+    """The latest footprint."""
+    spots_seen: int
+    last_discovery: int
+    """The frame that last reached a new spot."""
+    walked: int
+    """Frames spent walking."""
+    walked_forward: int
+    """Those spent walking forwards, less those spent walking backwards."""
+
+
+class World(NamedTuple):
+    s: State
+    rules: Rules
+    marks: Marks
+    """Visits to each spot, then the coins taken, then the frame at which each enemy was stomped."""
+    cells: NDArray[np.uint8]
+    ground: NDArray[np.int32]
+    """For each cell, the spot that a body there drops onto, or else a `Ground`."""
+    spots: list[Spot]
+    coins: NDArray[np.int64]
+    """Their cells, in order."""
+    enemies: list[Enemy]
+    districts: NDArray[np.int32]
+    """Entries d and d + 1 bound the stretch of this same array that lists the enemies near district d."""
+
+
+@compiled
+def cell_at(rules: Rules, x: int, y: int, z: int) -> int:
+    return rules.origin + (x >> SHIFT) + (y >> SHIFT) * rules.row + (z >> SHIFT) * rules.layer
+
+
+@compiled
+def has(w: World, cell: int, bits: int) -> bool:
+    return bool(w.cells[np.uint64(cell)] & bits != 0)
+
+
+@compiled
+def middle(index: int) -> int:
+    """The position of the middle of a row or column."""
+    return index * TILE + TILE // 2
+
+
+@compiled
+def slice_is_solid(w: World, x: int, y: int, z: int) -> bool:
+    """Whether a body at x, y meets a cube at the height z."""
+    rules, cells = w.rules, w.cells
+    corner = cell_at(rules, x - RADIUS, y - RADIUS, z)
+    east = ((x + RADIUS - 1) >> SHIFT) - ((x - RADIUS) >> SHIFT)
+    south = (((y + RADIUS - 1) >> SHIFT) - ((y - RADIUS) >> SHIFT)) * rules.row
+    north_side = cells[np.uint64(corner)] | cells[np.uint64(corner + east)]
+    south_side = cells[np.uint64(corner + south)] | cells[np.uint64(corner + south + east)]
+    return bool((north_side | south_side) & SOLID != 0)
+
+
+@compiled
+def is_blocked(w: World, x: int, y: int) -> bool:
+    """Whether the player, moved to x, y, would be in a cube."""
+    return slice_is_solid(w, x, y, w.s.z) | slice_is_solid(w, x, y, w.s.z + HEIGHT - 1)
