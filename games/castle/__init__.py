@@ -1,0 +1,45 @@
+"""The castle: a first-person maze shooter, with doors, keys and guards between the player and the exit."""
+
+from gpagents.games.castle import (
+    distances,
+    generator,
+    legend,
+    player,
+    prepare,
+    progress,
+    rules,
+    senses,
+    settings,
+    world,
+)
+from gpagents.games.contract import Game
+from gpagents.games.vocabulary import Vocabulary
+
+GAME = Game(
+    description="Fight through a castle in the first person, find the keys and throw the exit switch.",
+    vocabulary=Vocabulary(
+        "castle",
+        senses.SENSORS,
+        player.Button.declared(),
+        player.Action.declared(),
+        network_inputs=senses.NETWORK_INPUTS,
+    ),
+    settings=settings.SETTINGS,
+    legend=legend.LEGEND,
+    max_grids=2,
+    has_goal=True,
+    marks=("start",),
+    scale=world.UNIT,
+    network_pace=5,
+    program_size=40,
+    terms=progress.TERMS,
+    world=world.World,
+    prepare=prepare.prepare,
+    reset=rules.reset,
+    step=rules.step,
+    sense=senses.sense,
+    generate=generator.generate,
+    why_impossible=distances.why_impossible,
+    classic_fitness=progress.classic_fitness,
+    view="gpagents.games.castle.view",
+)

@@ -1,0 +1,181 @@
+"""Wolfenstein 3-D's `MAPHEAD` and `GAMEMAPS` pair, as castle levels."""
+
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.errors import InputError
+from gpagents.levels.files import read_bytes
+from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point
+from gpagents.levels.readers import Reader, Source
+
+Plane = NDArray[np.uint16]
+
+MAX_MAPS = 100
+MAX_SIDE = 64
+_HEADER = struct.Struct("<3i3H2H16s")
+_NEAR, _FAR = 0xA7, 0xA8
+
+_AMBUSH, _FIRST_START, _LAST_START, _BOSS = 106, 19, 22, 214
+_FACINGS = ("north", "east", "south", "west")
+_WALLS = {
+    "@": (3, 4, 6),
+    "%": (5, 7, 8, 9, 19),
+    "=": (10, 11, 12, 23),
+    "|": (13, 14, 15, 22),
+    "&": (17, 18, 20),
+    "X": (21,),
+    "D": (90, 91),
+    "Y": (92, 93),
+    "Z": (94, 95),
+    "L": (100, 101),
+}
+_THINGS = {
+    **{char: (code,) for char, code in zip("yzamcfh+*", (43, 44, 49, 50, 51, 29, 47, 48, 56), strict=True)},
+    **{char: (code,) for char, code in zip("$ubkVB", (52, 53, 54, 55, 99, _BOSS), strict=True)},
+    "Q": (24, 35, 58, 59, 60),
+    "T": (25, 36, 45, 68),
+    "O": (26, 28, 30, 31, 33, 34, 39, 40, 41, 62, 63, 69),
+    "!": (27, 37),
+    "_": (32, 42, 57, 64, 65, 66, 124),
+}
+_PUSH_WALL = 98
+_SCENERY = range(23, 75)
+_TURNS = dict(enumerate(">/^`<,v\\", 90))
+_RECRUITS = {108: "g15", 116: "o26", 126: "s37", 134: "d48"}
+"""The first of eight codes for each breed, and its tile by difficulty. Each difficulty adds 36."""
+
+
+class Map(NamedTuple):
+    name: str
+    walls: Plane
+    things: Plane
+
+
+def _words(packed: bytes) -> list[int]:
+    """Undo the first stage of packing, which copies earlier words. It can't yield more than 32,768."""
+    size, at = struct.unpack_from("<H", packed)[0] // 2, 2
+    words: list[int] = []
+    while len(words) < size:
+        count, tag = struct.unpack_from("BB", packed, at)
+        at += 2
+        if tag not in (_NEAR, _FAR):
+            words.append(tag << 8 | count)
+            continue
+        width = 2 if tag == _FAR and count else 1
+        (operand,) = struct.unpack_from("<H" if width == 2 else "B", packed, at)
+        at += width
+        if count == 0:
+            words.append(tag << 8 | operand)
+            continue
+        first = operand if tag == _FAR else len(words) - operand
+        if not 0 <= first < len(words):
+            raise ValueError("a plane copies from outside itself")
+        for index in range(first, first + count):
+            words.append(words[index])
+    return words
+
+
+def _plane(packed: bytes, marker: int, width: int, height: int) -> Plane:
+    words, size = iter(_words(packed)), width * height
+    if next(words, None) != 2 * size:
+        raise ValueError("a plane doesn't have the map's size")
+    cells: list[int] = []
+    for word in words:
+        if len(cells) >= size:
+            break
+        count, value = (next(words, 0), next(words, 0)) if word == marker else (1, word)
+        cells += [value] * count
+    if len(cells) != size:
+        raise ValueError("a plane's runs don't fill the map")
+    return np.array(cells, "<u2").reshape(height, width)
+
+
+def _head_of(path: Path) -> Path:
+    wanted = f"maphead{path.suffix.lower()}"
+    for other in sorted(path.parent.iterdir()):
+        if other.name.lower() == wanted:
+            return other
+    raise InputError(path, f"has no {wanted.upper()} beside it", "Put both files of the pair in one folder.")
+
+
+def decode(path: Path) -> Iterator[Map]:
+    """The maps of a `GAMEMAPS` file, as the codes that it stores."""
+    data, head = read_bytes(path), read_bytes(_head_of(path))
+    marker, slots = int.from_bytes(head[:2], "little"), min(MAX_MAPS, max(0, len(head) - 2) // 4)
+    offsets = [offset for (offset,) in struct.iter_unpack("<i", head[2 : 2 + 4 * slots]) if offset > 0]
+    if not offsets:
+        raise InputError(_head_of(path), "lists no maps", "Copy the pair again from the game's folder.")
+    for number, offset in enumerate(offsets, 1):
+        try:
+            *planes, width, height, title = _HEADER.unpack_from(data, offset)
+            if not (0 < width <= MAX_SIDE and 0 < height <= MAX_SIDE):
+                raise ValueError(f"it is {width} x {height}, and the limit is {MAX_SIDE} x {MAX_SIDE}")
+            walls, things = (
+                _plane(data[start : start + size], marker, width, height)
+                for start, size in zip(planes[:2], planes[3:5], strict=True)
+            )
+        except (struct.error, ValueError) as error:
+            cause = "its data ends too soon" if isinstance(error, struct.error) else error
+            remedy = "Check that MAPHEAD and GAMEMAPS are whole, and come from the same game."
+            raise InputError(path, f"map {number} can't be read: {cause}", remedy) from None
+        name = "".join(chr(code) for code in title.partition(b"\0")[0] if 32 <= code < 127).strip()
+        yield Map(name or f"map {number}", walls, things)
+
+
+def _paint(grid: Grid, codes: Plane, tiles: dict[str, tuple[int, ...]]) -> None:
+    for char, wanted in tiles.items():
+        grid[np.isin(codes, wanted)] = ord(char)
+
+
+def _enemy(code: int, lurks: bool) -> tuple[str, str] | None:
+    """The tile and the order for a thing that is an enemy."""
+    if code == _BOSS:
+        return "B", "W"
+    for first, tiles in _RECRUITS.items():
+        difficulty, variant = divmod(code - first, 36)
+        if 0 <= difficulty < len(tiles) and variant < 8:
+            return tiles[difficulty], ("}M{W)A(U" if lurks else ">^<v)A(U")[variant]
+    return None
+
+
+def _level(decoded: Map) -> Level:
+    name, walls, things = decoded
+    floor = (walls >= _AMBUSH) | (walls == 0)
+    ground = np.where(floor, EMPTY, ord("#")).astype(np.uint8)
+    orders = np.full_like(ground, EMPTY)
+    _paint(ground, walls, _WALLS)
+    _paint(ground, things * floor, _THINGS)
+    ground[(things == _PUSH_WALL) & ~floor & ((walls < 64) & (ground != ord("X")))] = ord("P")
+    start, settings, unknown = None, {"switch_sides": "east_west"}, set()
+    for y, x in np.argwhere(things * (ground != ord("P"))).tolist():
+        code = int(things[y, x])
+        if code in _TURNS:
+            orders[y, x] = ord(_TURNS[code])
+        elif _FIRST_START <= code <= _LAST_START:
+            start, settings["facing"] = Point(x, y), _FACINGS[code - _FIRST_START]
+        elif floor[y, x] and (enemy := _enemy(code, walls[y, x] == _AMBUSH)):
+            ground[y, x], orders[y, x] = map(ord, enemy)
+        elif not floor[y, x] or (ground[y, x] == EMPTY and code not in _SCENERY):
+            unknown.add(code)
+    notes = ["Walls and furniture are drawn with a few textures of our own, and most scenery is left out."]
+    if np.any(things == 56):
+        notes.append("An extra life only restores health.")
+    if np.any(walls == _AMBUSH + 1):
+        notes.append("The lift to the secret floor wins like any other.")
+    if unknown:
+        listed = ", ".join(map(str, sorted(unknown)[:20]))
+        notes.append(f"Things that are unknown, or stand in a wall or a door, are left out (codes {listed}).")
+    origin = Origin(imported=True, notes=tuple(notes))
+    return Level("castle", name, (ground, orders), start, settings=settings, origin=origin)
+
+
+def read(source: Source) -> list[Level]:
+    return [_level(decoded) for decoded in decode(source.path)]
+
+
+READER = Reader("Wolfenstein GAMEMAPS", read, patterns=("gamemaps.*",))
