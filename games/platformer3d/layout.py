@@ -67,6 +67,6 @@ def landed_start(level: Level) -> Point:
         raise InputError(
             level.label,
             f"the start {x},{y},{z} {problem}",
-            "Move it above a solid cube with --start X,Y,Z (z counts layers from the bottom).",
+            f"Move it above a solid cube with --start X,Y,Z. {level.origin.mark_advice}".rstrip(),
         )
     return Point(x, y, floor + 1)

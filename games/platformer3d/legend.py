@@ -6,7 +6,7 @@ from gpagents.games.legend import Tile
 from gpagents.games.settings import TIME_LIMIT, Setting
 from gpagents.games.shared.platforming import jump_settings
 
-AIR, STONE, GRASS, DIRT, BRICK, WOOD, SAND, GLASS, LAVA, COIN, ENEMY = b".#gdbws+^oe"
+AIR, STONE, GRASS, DIRT, BRICK, WOOD, SAND, LEAVES, GLASS, LAVA, COIN, ENEMY = b".#gdbwsl+^oe"
 
 LEGEND = (
     Tile(".", "air", "empty", (150, 200, 245), "Empty space, as is everything around the level."),
@@ -16,6 +16,7 @@ LEGEND = (
     Tile("b", "brick", "solid", (178, 88, 68), "A solid cube."),
     Tile("w", "wood", "solid", (192, 148, 88), "A solid cube."),
     Tile("s", "sand", "solid", (228, 210, 150), "A solid cube."),
+    Tile("l", "leaves", "solid", (52, 128, 62), "A solid cube."),
     Tile("+", "glass", "solid", (196, 232, 244), "A solid cube through which the goal can be seen."),
     Tile("^", "lava", "hazard", (250, 110, 24), "Kills a player whose middle is in it."),
     Tile("o", "coin", "coin", (250, 204, 48), "Adds one to the score."),
