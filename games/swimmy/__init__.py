@@ -1,0 +1,27 @@
+"""Swimmy: a fish swims, drifts or dives through the gaps between pipes."""
+
+from gpagents.games.contract import Game
+from gpagents.games.shared.pipes import PIXEL
+from gpagents.games.swimmy import generator, rules, senses
+from gpagents.games.vocabulary import Vocabulary
+
+GAME = Game(
+    description="Steer a fish through the gaps between pipes.",
+    vocabulary=Vocabulary(
+        "swimmy",
+        senses.Sensor.declared(),
+        actions=rules.Action.declared(),
+        network_inputs=("classic",),
+        one_output=True,
+    ),
+    settings=rules.SETTINGS,
+    scale=PIXEL,
+    terms=rules.TERMS,
+    world=rules.World,
+    prepare=rules.prepare,
+    reset=rules.reset,
+    step=rules.step,
+    sense=senses.sense,
+    generate=generator.generate,
+    view="gpagents.games.swimmy.view",
+)
