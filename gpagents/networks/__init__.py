@@ -1,0 +1,1 @@
+"""Neural networks as agents: their genes, their files, their compiled brain and their diagrams."""

@@ -1,0 +1,1 @@
+"""Evolving networks: NEAT on arrays, and a hill-climbed layered network."""

@@ -1,0 +1,111 @@
+"""Networks as runs of link genes in one array, which is how they are bred and packed for play.
+
+Nodes are only numbers: first the inputs, then the bias, the outputs, and hidden nodes in order of birth.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gpagents.games.compiling import compiled
+from gpagents.games.records import Int32, Record, dtype_of
+
+Genome = NDArray[Any]
+"""An array of `Gene` in order of innovation, read by column: `genome["weight"]`."""
+Indices = NDArray[np.int64]
+
+
+class Gene(Record):
+    innovation: int
+    weight: float
+    source: Int32
+    target: Int32
+    enabled: bool
+
+
+class Frame(NamedTuple):
+    """The nodes that every network of a population has."""
+
+    bias: int
+    """The bias node, which is also the number of inputs before it."""
+    first_hidden: int
+
+    @property
+    def outputs(self) -> range:
+        return range(self.bias + 1, self.first_hidden)
+
+
+class Genomes(NamedTuple):
+    """Genome i is `genes[starts[i]:starts[i + 1]]`."""
+
+    genes: list[Gene]
+    starts: Indices
+
+    @property
+    def table(self) -> Genome:
+        return cast(Genome, self.genes)
+
+    def genome(self, index: int) -> Genome:
+        return self.table[self.starts[index] : self.starts[index + 1]]
+
+    def sizes(self) -> Indices:
+        """The number of enabled links in each."""
+        before = np.concatenate([[0], self.table["enabled"].cumsum()])
+        return np.diff(before[self.starts])
+
+
+@compiled
+def innovation_of(source: Any, target: Any) -> Any:
+    """A link's historical marking: Szudzik's pairing of its ends, for numbers or arrays of them.
+
+    Nodes are numbered as they arise, so links of younger nodes get higher numbers, and the same link gets
+    the same number whenever it is discovered. That is what NEAT asks of innovation numbers, with no table.
+    """
+    younger = np.maximum(source, target)
+    return younger * younger + source + (source >= target) * target
+
+
+def genome_of(sources: ArrayLike, targets: ArrayLike, weights: ArrayLike, enabled: ArrayLike = True) -> Genome:
+    ends = np.asarray(sources, np.int64), np.asarray(targets, np.int64)
+    genome = np.zeros(len(ends[0]), dtype_of(Gene))
+    genome["source"], genome["target"], genome["innovation"] = *ends, innovation_of(*ends)
+    genome["weight"], genome["enabled"] = weights, enabled
+    return genome[np.argsort(genome["innovation"], kind="stable")]
+
+
+def pool_of(genomes: Sequence[Genome]) -> Genomes:
+    # Joined as bytes, because NumPy compares record types field by field for each array that it joins.
+    genes = np.frombuffer(bytearray().join(genome.data for genome in genomes), dtype_of(Gene))
+    return Genomes(cast(list[Gene], genes), np.cumsum([0, *map(len, genomes)], dtype=np.int64))
+
+
+@compiled
+def rank_of(node: int, nodes: Indices, count: int) -> int:
+    """How many of the first `count` of the sorted `nodes` come before `node`."""
+    low, high = 0, count
+    while low < high:
+        middle = (low + high) >> 1
+        if nodes[middle] < node:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@compiled
+def list_hidden(genome: list[Gene], frame: Frame, hidden: Indices) -> int:
+    """Fill `hidden` with the genome's hidden nodes, in order, and return how many there are."""
+    count = 0
+    for end in range(2 * len(genome)):
+        gene = genome[end >> 1]
+        node = (gene.target if end & 1 else gene.source) + 0
+        if node >= frame.first_hidden:
+            rank = rank_of(node, hidden, count)
+            if rank == count or hidden[rank] != node:
+                for later in range(count, rank, -1):
+                    hidden[later] = hidden[later - 1]
+                hidden[rank] = node
+                count += 1
+    return count

@@ -1,0 +1,115 @@
+"""How a network meets a game: its inputs and outputs, derived from the game's vocabulary."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from gpagents.games.records import Record, records
+from gpagents.games.vocabulary import Vocabulary, Word
+from gpagents.networks.genes import Frame
+
+BIAS_NAME = "(bias)"
+
+
+class Role(IntEnum):
+    HOLD = 0
+    """Holds its control while above a half."""
+    DO = 1
+    """Bids for its action. The highest bid wins."""
+    SET = 2
+    """Gives the argument of its action, from the lowest at 0 to the highest at 1."""
+    CHOOSE = 3
+    """Picks among all the actions, with an equal part of 0 to 1 for each."""
+
+
+class Input(Record):
+    """A sensor's reading becomes `(reading - zero) * gain`."""
+
+    sensor: int
+    zero: float
+    gain: float
+
+
+class Output(Record):
+    role: int
+    word: int
+    choices: int
+    low: float
+    step: float
+    """An output with several choices picks `low + step * part`."""
+
+
+class _Use(NamedTuple):
+    name: str
+    role: Role
+    word: int
+    choices: int = 1
+    low: float = 0
+    step: float = 1
+
+
+def _argument(action: Word, index: int) -> _Use:
+    low, high = action.bounds
+    return _Use(f"set {action.name}", Role.SET, index, int((high - low) / action.step) + 1, low, action.step)
+
+
+@dataclass(frozen=True)
+class Interface:
+    vocabulary: Vocabulary
+    sensors: tuple[int, ...]
+    """The ids of the sensors that are the inputs."""
+
+    @cached_property
+    def frame(self) -> Frame:
+        return Frame(len(self.sensors), len(self.sensors) + 1 + len(self._uses))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Of the nodes before the hidden ones. No sensor can have the name of the bias or of an output."""
+        inputs = (self.vocabulary.sensors[sensor].name for sensor in self.sensors)
+        return (*inputs, BIAS_NAME, *(use.name for use in self._uses))
+
+    def name_of(self, node: int) -> str:
+        return self.names[node] if node < len(self.names) else f"node {node - len(self.names) + 1}"
+
+    @property
+    def least_bid(self) -> float:
+        """Where doing nothing is a move, an action must bid over a half. Otherwise one is always taken."""
+        return 0.5 if self.vocabulary.controls or len(self.vocabulary.actions) == 1 else -1.0
+
+    @cached_property
+    def inputs(self) -> list[Input]:
+        """Each range becomes 0 to 1; one that spans zero keeps its sign, and lies within -1 to 1."""
+        inputs = records(Input, len(self.sensors))
+        for scaled, sensor in zip(inputs, self.sensors, strict=True):
+            low, high = self.vocabulary.sensors[sensor].bounds
+            scaled.sensor, scaled.zero = sensor, max(low, 0)
+            scaled.gain = 1 / (max(high - scaled.zero, -low) or 1)
+        return inputs
+
+    @cached_property
+    def outputs(self) -> list[Output]:
+        outputs = records(Output, len(self._uses))
+        for output, use in zip(outputs, self._uses, strict=True):
+            _, output.role, output.word, output.choices, output.low, output.step = use
+        return outputs
+
+    @cached_property
+    def _uses(self) -> tuple[_Use, ...]:
+        controls, actions = self.vocabulary.controls, self.vocabulary.actions
+        holds = [_Use(f"hold {word.name}", Role.HOLD, i) for i, word in enumerate(controls)]
+        arguments = [_argument(word, i) for i, word in enumerate(actions) if word.numeric]
+        # Two actions, of which one must be taken, are one question; so is a lone action with an argument.
+        if self.vocabulary.one_output or (not controls and len(actions) == 2):
+            bids = [_Use("choose action", Role.CHOOSE, 0, len(actions))]
+        elif not controls and len(actions) == len(arguments) == 1:
+            bids = []
+        else:
+            bids = [_Use(f"do {word.name}", Role.DO, i) for i, word in enumerate(actions)]
+        return (*holds, *bids, *arguments)
+
+    @cached_property
+    def always_acts(self) -> bool:
+        """Whether the game's one action is taken in every frame, and the network only gives its argument."""
+        return all(use.role == Role.SET for use in self._uses)

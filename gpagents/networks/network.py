@@ -1,0 +1,88 @@
+"""One network as an agent."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from gpagents.games.vocabulary import Vocabulary
+from gpagents.networks.brain import Networks, pack
+from gpagents.networks.genes import Genome, genome_of, pool_of
+from gpagents.networks.interface import Interface
+
+SUFFIX = ".json"
+
+
+class Link(NamedTuple):
+    source: int
+    target: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class Network:
+    """Its nodes are the interface's inputs, bias and outputs, then hidden ones numbered without gaps."""
+
+    interface: Interface
+    links: tuple[Link, ...]
+    decide_every: int = 1
+
+    @classmethod
+    def expressed_by(cls, genome: Genome, interface: Interface, decide_every: int = 1) -> Self:
+        """Just the enabled links that lead to an output. It plays exactly as the genome does."""
+        brain = pack(pool_of([genome]), interface, decide_every)
+        links = [
+            Link(int(wire.source), int(neuron.node), float(wire.weight))
+            for neuron in brain.neurons[: brain.plans[0].last_neuron]
+            for wire in brain.wires[neuron.first_wire : neuron.last_wire]
+        ]
+        network = cls(interface, tuple(links), decide_every)
+        numbers = {node: new for new, node in enumerate(network.hidden, interface.frame.first_hidden)}
+        return network._renumbered(numbers)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.interface.vocabulary
+
+    @property
+    def game(self) -> str:
+        return self.vocabulary.game
+
+    @property
+    def suffix(self) -> str:
+        return SUFFIX
+
+    @property
+    def size(self) -> int:
+        return len(self.links)
+
+    @property
+    def hidden(self) -> list[int]:
+        nodes = {node for link in self.links for node in link[:2]}
+        return sorted(node for node in nodes if node >= self.interface.frame.first_hidden)
+
+    @property
+    def sensors_read(self) -> tuple[int, ...]:
+        """The ids of the sensors that have a link."""
+        sources = {link.source for link in self.links}
+        return tuple(sensor for node, sensor in enumerate(self.interface.sensors) if node in sources)
+
+    def genome(self) -> Genome:
+        return genome_of(*np.array(self.links).reshape(-1, 3).T)
+
+    def brain(self) -> Networks:
+        return pack(pool_of([self.genome()]), self.interface, self.decide_every)
+
+    def with_sensors(self, sensors: Iterable[int]) -> Self:
+        """The same network with these inputs, and any others that it reads."""
+        old = self.interface
+        new = Interface(self.vocabulary, tuple(sorted({*sensors, *self.sensors_read})))
+        shift, nodes = new.frame.bias - old.frame.bias, {sensor: i for i, sensor in enumerate(new.sensors)}
+        numbers = {node: nodes[sensor] for node, sensor in enumerate(old.sensors) if sensor in nodes}
+        numbers |= {node: node + shift for node in (old.frame.bias, *old.frame.outputs, *self.hidden)}
+        return replace(self._renumbered(numbers), interface=new)
+
+    def _renumbered(self, numbers: Mapping[int, int]) -> Self:
+        links = (Link(numbers.get(a, a), numbers.get(b, b), weight) for a, b, weight in self.links)
+        return replace(self, links=tuple(sorted(links)))
