@@ -10,7 +10,7 @@ from gpagents.engine.brains import register_brain
 from gpagents.games.compiling import compiled, frame_kernel, kernel
 from gpagents.games.records import Record, records
 from gpagents.games.state import NO_ACTION, Controls, World, sense
-from gpagents.networks.genes import Frame, Gene, Genomes, Indices, list_hidden, rank_of
+from gpagents.networks.genes import Frame, Gene, Genomes, Indices, list_hidden, slot_of
 from gpagents.networks.interface import Input, Interface, Output, Role
 
 STEEPNESS = 4.9
@@ -58,11 +58,6 @@ class Networks(NamedTuple):
 
 
 @compiled
-def _slot(node: int, frame: Frame, hidden: Indices, count: int) -> int:
-    return node if node < frame.first_hidden else frame.first_hidden + rank_of(node, hidden, count)
-
-
-@compiled
 def _chain_links(genome: list[Gene], frame: Frame, hidden: Indices, sources: Indices, chain: Indices, heads: Indices) -> int:
     """List the enabled genes into each node, from `heads[node]` along `chain`. Returns the number of nodes."""
     count = list_hidden(genome, frame, hidden)
@@ -70,8 +65,8 @@ def _chain_links(genome: list[Gene], frame: Frame, hidden: Indices, sources: Ind
         heads[node] = _NO_GENE
     for at in range(len(genome) - 1, -1, -1):
         if genome[at].enabled:
-            target = _slot(genome[at].target + 0, frame, hidden, count)
-            sources[at] = _slot(genome[at].source + 0, frame, hidden, count)
+            target = slot_of(genome[at].target + 0, frame, hidden, count)
+            sources[at] = slot_of(genome[at].source + 0, frame, hidden, count)
             chain[at], heads[target] = heads[target], at
     return frame.first_hidden + count
 

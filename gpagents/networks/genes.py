@@ -82,7 +82,7 @@ def pool_of(genomes: Sequence[Genome]) -> Genomes:
 
 
 @compiled
-def rank_of(node: int, nodes: Indices, count: int) -> int:
+def _rank_of(node: int, nodes: Indices, count: int) -> int:
     """How many of the first `count` of the sorted `nodes` come before `node`."""
     low, high = 0, count
     while low < high:
@@ -102,10 +102,16 @@ def list_hidden(genome: list[Gene], frame: Frame, hidden: Indices) -> int:
         gene = genome[end >> 1]
         node = (gene.target if end & 1 else gene.source) + 0
         if node >= frame.first_hidden:
-            rank = rank_of(node, hidden, count)
+            rank = _rank_of(node, hidden, count)
             if rank == count or hidden[rank] != node:
                 for later in range(count, rank, -1):
                     hidden[later] = hidden[later - 1]
                 hidden[rank] = node
                 count += 1
     return count
+
+
+@compiled
+def slot_of(node: int, frame: Frame, hidden: Indices, count: int) -> int:
+    """A node's number when those from `list_hidden` are numbered without gaps."""
+    return node if node < frame.first_hidden else frame.first_hidden + _rank_of(node, hidden, count)
