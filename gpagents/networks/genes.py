@@ -16,6 +16,8 @@ Genome = NDArray[Any]
 """An array of `Gene` in order of innovation, read by column: `genome["weight"]`."""
 Indices = NDArray[np.int64]
 
+_SAVED = ("source", "target", "weight", "enabled")
+
 
 class Gene(Record):
     innovation: int
@@ -50,11 +52,6 @@ class Genomes(NamedTuple):
     def genome(self, index: int) -> Genome:
         return self.table[self.starts[index] : self.starts[index + 1]]
 
-    def sizes(self) -> Indices:
-        """The number of enabled links in each."""
-        before = np.concatenate([[0], self.table["enabled"].cumsum()])
-        return np.diff(before[self.starts])
-
 
 @compiled
 def innovation_of(source: Any, target: Any) -> Any:
@@ -67,18 +64,40 @@ def innovation_of(source: Any, target: Any) -> Any:
     return younger * younger + source + (source >= target) * target
 
 
-def genome_of(sources: ArrayLike, targets: ArrayLike, weights: ArrayLike, enabled: ArrayLike = True) -> Genome:
+def genes_of(sources: ArrayLike, targets: ArrayLike, weights: ArrayLike, enabled: ArrayLike = True) -> Genome:
+    """Genes in the order given."""
     ends = np.asarray(sources, np.int64), np.asarray(targets, np.int64)
-    genome = np.zeros(len(ends[0]), dtype_of(Gene))
-    genome["source"], genome["target"], genome["innovation"] = *ends, innovation_of(*ends)
-    genome["weight"], genome["enabled"] = weights, enabled
-    return genome[np.argsort(genome["innovation"], kind="stable")]
+    genes = np.zeros(len(ends[0]), dtype_of(Gene))
+    genes["source"], genes["target"], genes["innovation"] = *ends, innovation_of(*ends)
+    genes["weight"], genes["enabled"] = weights, enabled
+    return genes
+
+
+def genome_of(sources: ArrayLike, targets: ArrayLike, weights: ArrayLike) -> Genome:
+    genes = genes_of(sources, targets, weights)
+    return genes[np.argsort(genes["innovation"])]
 
 
 def pool_of(genomes: Sequence[Genome]) -> Genomes:
     # Joined as bytes, because NumPy compares record types field by field for each array that it joins.
     genes = np.frombuffer(bytearray().join(genome.data for genome in genomes), dtype_of(Gene))
     return Genomes(cast(list[Gene], genes), np.cumsum([0, *map(len, genomes)], dtype=np.int64))
+
+
+def save_pool(pool: Genomes) -> dict[str, Any]:
+    """As JSON values."""
+    return {"starts": pool.starts.tolist(), **{name: pool.table[name].tolist() for name in _SAVED}}
+
+
+def load_pool(saved: dict[str, Any], frame: Frame, count: int) -> Genomes:
+    """`count` genomes from `save_pool`. ValueError if compiled code couldn't trust them."""
+    genes = genes_of(*(saved[name] for name in _SAVED))
+    starts = np.array(saved["starts"], np.int64).reshape(count + 1)
+    if starts[0] != 0 or starts[-1] != len(genes) or (np.diff(starts) < 0).any():
+        raise ValueError("the genomes don't match their genes")
+    if not ((genes["source"] >= 0) & (genes["target"] > frame.bias) & np.isfinite(genes["weight"])).all():
+        raise ValueError("a gene is unsound")
+    return Genomes(cast(list[Gene], genes), starts)
 
 
 @compiled

@@ -1,15 +1,16 @@
 """Making a generation of genomes from chosen parents, in one compiled pass."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from gpagents.games.compiling import compiled, kernel
-from gpagents.games.records import records
-from gpagents.networks.evolving.mutation import GROWTH, Bench, Odds, keep_within_limits, mutate
-from gpagents.networks.genes import Frame, Gene, Genomes, Indices
+from gpagents.games.records import record, records
+from gpagents.games.settings import Settings
+from gpagents.networks.evolving.mutation import GROWTH, Bench, Odds, Rate, keep_within_limits, mutate
+from gpagents.networks.genes import Frame, Gene, Genomes, Indices, genes_of
 
 
 class Matings(NamedTuple):
@@ -56,13 +57,42 @@ def _breed(parents: Genomes, matings: Matings, children: Genomes, bench: Bench, 
         children.starts[child + 1] = children.starts[child] + count
 
 
-def breed(
-    parents: Genomes, matings: Matings, odds: Odds, frame: Frame, next_node: int, chance: Generator
-) -> tuple[Genomes, int]:
-    """The children, and the next unused node number."""
-    lengths = np.diff(parents.starts)[matings.mothers] + GROWTH
-    children = Genomes(records(Gene, lengths.sum()), np.zeros(len(lengths) + 1, np.int64))
-    hidden, scratch = np.empty((2, 2 * (frame.first_hidden + 2 * lengths.max())), np.int64)
-    bench = Bench(odds, frame, hidden, scratch, np.zeros(len(lengths) + 1, np.int64), next_node)
-    _breed(parents, matings, children, bench, chance)
-    return children._replace(genes=children.genes[: children.starts[-1]]), next_node + int(bench.splits[0])
+class Nursery:
+    """Breeds genomes for one population, and numbers the nodes that arise in it."""
+
+    def __init__(self, frame: Frame, settings: Settings, chance: Generator, max_links: int) -> None:
+        self.frame, self._settings, self._chance = frame, settings, chance
+        given = {**settings, "max_links": max_links}
+        self._odds = record(Odds, **{name: given[name] for name in Odds.__annotations__})
+        self.rates = np.array([settings[rate.name.lower()] for rate in Rate], float)
+        self.next_node = frame.first_hidden
+
+    def note_nodes(self, pool: Genomes) -> None:
+        """Keep the numbers of new nodes clear of those in genomes from elsewhere."""
+        ends = np.maximum(pool.table["source"], pool.table["target"])
+        self.next_node = max(self.next_node, int(ends.max(initial=0)) + 1)
+
+    def minimal_networks(self, count: int) -> Genomes:
+        """No hidden nodes. Few inputs are all linked to every output; many get a random few links."""
+        inputs, chance = self.frame.bias + 1, self._chance
+        possible = inputs * len(self.frame.outputs)
+        kept = min(possible, self._settings["start_links"], self._odds.max_links)
+        links = np.sort([chance.choice(possible, kept, replace=False) for _ in range(count)]).ravel()
+        # In this order links are also in order of innovation.
+        genes = genes_of(links % inputs, inputs + links // inputs, chance.normal(0, self._odds.weight_spread, len(links)))
+        return Genomes(cast(list[Gene], genes), np.arange(count + 1) * kept)
+
+    def copies(self, parents: int, count: int) -> Matings:
+        """Each parent once as it is, then mutants of them in turn."""
+        children = np.arange(count)
+        return Matings(children % parents, children % parents, children >= parents, np.tile(self.rates, (count, 1)))
+
+    def breed(self, parents: Genomes, matings: Matings) -> Genomes:
+        lengths = np.diff(parents.starts)[matings.mothers] + GROWTH
+        children = Genomes(records(Gene, lengths.sum()), np.zeros(len(lengths) + 1, np.int64))
+        hidden, scratch = np.empty((2, 2 * (self.frame.first_hidden + 2 * lengths.max())), np.int64)
+        splits = np.zeros(len(lengths) + 1, np.int64)
+        bench = Bench(self._odds, self.frame, hidden, scratch, splits, self.next_node)
+        _breed(parents, matings, children, bench, self._chance)
+        self.next_node += int(splits[0])
+        return children._replace(genes=children.genes[: children.starts[-1]])

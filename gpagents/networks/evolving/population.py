@@ -7,14 +7,16 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from gpagents.games.records import Record, dtype_of, record
-from gpagents.networks.evolving.breeding import Matings, breed
-from gpagents.networks.evolving.mutation import Odds, Rate
-from gpagents.networks.evolving.settings import NeatSettings
+from gpagents.games.records import Record, dtype_of
+from gpagents.games.settings import Settings
+from gpagents.networks.evolving.breeding import Matings, Nursery
 from gpagents.networks.evolving.species import Yardstick, speciate
-from gpagents.networks.genes import Frame, Genome, Genomes, Indices, genome_of, pool_of
+from gpagents.networks.genes import Frame, Genome, Indices, load_pool, pool_of, save_pool
 
 Numbers = NDArray[np.float64]
+
+POPULATION = 150
+MAX_LINKS = 1000
 
 _RATE_RANGE = 4.0
 """A genome's own rates stay within this factor of the settings'."""
@@ -31,101 +33,127 @@ class Species(Record):
     """Generations since `best` rose."""
 
 
+def ranks_of(values: Numbers) -> Numbers:
+    """For each value, the share of the values that are no higher."""
+    return np.searchsorted(np.sort(values), values, "right") / len(values)
+
+
 class Population:
     def __init__(
-        self, frame: Frame, settings: NeatSettings, chance: Generator, founders: Sequence[Genome] = ()
+        self,
+        frame: Frame,
+        settings: Settings,
+        chance: Generator,
+        size: int = POPULATION,
+        max_links: int = MAX_LINKS,
+        founders: Sequence[Genome] = (),
     ) -> None:
         """Start from minimal networks, or from `founders` and their mutants."""
-        self.frame, self.settings, self.chance = frame, settings, chance
-        self._odds = record(Odds, **{name: getattr(settings, name) for name in Odds.__annotations__})
-        self._usual_rates = np.array([getattr(settings, rate.name.lower()) for rate in Rate])
-        self.threshold, self.species_born = settings.threshold, 0
-        self.species = np.zeros(0, dtype_of(Species))
-        self.pool = pool_of(founders) if founders else self._minimal_networks()
-        ends = np.maximum(self.pool.table["source"], self.pool.table["target"])
-        self.next_node = int(ends.max(initial=frame.first_hidden - 1)) + 1
-        children, parents = np.arange(settings.population), len(self.pool.starts) - 1
-        rates = np.tile(self._usual_rates, (len(children), 1))
-        self._replace_with(Matings(children % parents, children % parents, children >= parents, rates), children[:0])
+        self.settings, self.chance, self.size = settings, chance, size
+        self._nursery = Nursery(frame, settings, chance, max_links)
+        self.pool = pool_of(founders) if founders else self._nursery.minimal_networks(size)
+        self._nursery.note_nodes(self.pool)
+        self.threshold: float = settings["threshold"]
+        self.species, self._species_born = np.zeros(0, dtype_of(Species)), 0
+        self._replace_with(self._nursery.copies(len(self.pool.starts) - 1, size), np.zeros(0, np.int64))
 
-    def census(self) -> dict[int, int]:
-        """The size of each species, by a name that it keeps for life."""
-        return dict(zip(self.species["name"].tolist(), np.bincount(self.membership).tolist(), strict=True))
+    def advance(self, fitness: Numbers, appeal: Numbers | None = None) -> None:
+        """Replace the generation by its offspring. Higher fitness is better; its scale and sign are free.
 
-    def advance(self, fitness: Numbers) -> None:
-        """Replace the generation by its offspring. Higher fitness is better; its scale and sign are free."""
-        settings, chance = self.settings, self.chance
-        # Each species is a stretch of `order`, fittest first, and of two equals the one with fewer genes.
-        order = np.lexsort((np.diff(self.pool.starts), -fitness, self.membership))
-        sizes = np.bincount(self.membership)
+        Parents are chosen by `appeal` if that is given. Elitism and stagnation always go by fitness.
+        """
+        appeal = fitness if appeal is None else appeal
+        # Each species is a stretch of these orders, best first, and of two equals the one with fewer genes.
+        lengths, sizes = np.diff(self.pool.starts), np.bincount(self.membership)
         firsts = sizes.cumsum() - sizes
-        broods = self._broods(fitness, sizes, fitness[order[firsts]])
+        order = np.lexsort((lengths, -fitness, self.membership))
+        champions = order[firsts]
+        if appeal is not fitness:
+            order = np.lexsort((lengths, -appeal, self.membership))
+        broods = self._broods(appeal, sizes, fitness[champions])
+        mothers, fathers = self._couples(appeal, order, firsts, sizes, broods)
 
-        kinds = np.repeat(np.arange(len(sizes)), broods)
-        draws = chance.random((5, len(kinds)))
-        others = np.where(draws[0] < settings.interspecies, chance.permutation(kinds), kinds)
-        breeders = np.ceil(sizes * settings.survival)
-        mothers = order[firsts[kinds] + (draws[1] * breeders[kinds]).astype(int)]
-        fathers = order[firsts[others] + (draws[2] * breeders[others]).astype(int)]
-        fathers = np.where(draws[3] < settings.crossover, fathers, mothers)
-        swapped = fitness[fathers] > fitness[mothers]
-        mothers, fathers = np.where(swapped, fathers, mothers), np.where(swapped, mothers, fathers)
-
-        has_elite = (sizes >= settings.elite_species_size) | (fitness[order[firsts]] == fitness.max())
+        has_elite = (sizes >= self.settings["elitism"]) | (fitness[champions] == fitness.max())
         has_elite &= broods > 0
-        elites = (broods.cumsum() - broods)[has_elite]
-        mothers[elites] = fathers[elites] = order[firsts[has_elite]]
-        mutated = np.ones(len(kinds), bool)
-        mutated[elites] = False
+        elites, mutated = (broods.cumsum() - broods)[has_elite], np.ones(self.size, bool)
+        mothers[elites], fathers[elites], mutated[elites] = champions[has_elite], champions[has_elite], False
 
-        representatives = order[firsts + (chance.random(len(sizes)) * sizes).astype(int)]
+        representatives = order[firsts + (self.chance.random(len(sizes)) * sizes).astype(int)]
         self.species = self.species[broods > 0]
-        self._replace_with(Matings(mothers, fathers, mutated, self._inherit_rates(mothers)), representatives[broods > 0])
+        matings = Matings(mothers, fathers, mutated, self._inherit_rates(mothers))
+        self._replace_with(matings, representatives[broods > 0])
 
-    def _minimal_networks(self) -> Genomes:
-        """No hidden nodes. With few inputs every output has them all; with many, a random few each."""
-        inputs, outputs, count = self.frame.bias + 1, np.array(self.frame.outputs), self.settings.population
-        links = inputs * len(outputs)
-        kept = min(links, self.settings.start_links)
-        chosen = np.sort([self.chance.choice(links, kept, replace=False) for _ in range(count)])
-        weights = self.chance.normal(0, self.settings.weight_spread, (count, kept))
-        return pool_of([genome_of(row % inputs, outputs[row // inputs], row_weights) for row, row_weights in zip(chosen, weights, strict=True)])
-
-    def _broods(self, fitness: Numbers, sizes: Indices, bests: Numbers) -> Indices:
+    def _broods(self, appeal: Numbers, sizes: Indices, bests: Numbers) -> Indices:
         """How many children each species gets: by shared fitness, and none if it has long stood still."""
         species = self.species
         species["idle"] = np.where(bests > species["best"], 0, species["idle"] + 1)
         species["best"] = np.maximum(species["best"], bests)
-        alive = species["idle"] < self.settings.stagnation
+        alive = species["idle"] < self.settings["stagnation"]
         alive[np.argsort(-bests, kind="stable")[:_PROTECTED]] = True
         # Sharing by rank keeps one outlier, or the scale of a game's fitness, from deciding everything.
-        ranks = np.searchsorted(np.sort(fitness), fitness, "right")
-        shares = (np.bincount(self.membership, ranks) / sizes * alive)
-        count, champion = self.settings.population, bests.argmax()
-        bounds = np.rint(shares.cumsum() / shares.sum() * (count - 1)).astype(np.int64)
-        broods = np.diff(bounds, prepend=0)
-        broods[champion] += 1
+        shares = (np.bincount(self.membership, ranks_of(appeal)) / sizes * alive).cumsum()
+        broods = np.diff(np.rint(shares / shares[-1] * (self.size - 1)).astype(np.int64), prepend=0)
+        broods[bests.argmax()] += 1
         return broods
 
+    def _couples(
+        self, appeal: Numbers, order: Indices, firsts: Indices, sizes: Indices, broods: Indices
+    ) -> tuple[Indices, Indices]:
+        """Each child's better and other parent, drawn from the top of their species."""
+        settings, draws = self.settings, self.chance.random((4, self.size))
+        kinds = np.repeat(np.arange(len(sizes)), broods)
+        others = np.where(draws[0] < settings["interspecies"], self.chance.permutation(kinds), kinds)
+        breeders = np.ceil(sizes * settings["survival"])
+        mothers = order[firsts[kinds] + (draws[1] * breeders[kinds]).astype(int)]
+        fathers = order[firsts[others] + (draws[2] * breeders[others]).astype(int)]
+        fathers = np.where(draws[3] < settings["crossover"], fathers, mothers)
+        swapped = appeal[fathers] > appeal[mothers]
+        return np.where(swapped, fathers, mothers), np.where(swapped, mothers, fathers)
+
     def _inherit_rates(self, mothers: Indices) -> Numbers:
-        drift = np.exp(self.settings.rate_drift * self.chance.standard_normal((len(mothers), len(Rate))))
-        return np.clip(self.rates[mothers] * drift, self._usual_rates / _RATE_RANGE, self._usual_rates * _RATE_RANGE)
+        rates, usual = self.rates[mothers], self._nursery.rates
+        rates *= np.exp(self.settings["rate_drift"] * self.chance.standard_normal(rates.shape))
+        return np.clip(rates, usual / _RATE_RANGE, usual * _RATE_RANGE)
 
     def _replace_with(self, matings: Matings, representatives: Indices) -> None:
         settings, elders, known = self.settings, self.pool, len(representatives)
-        self.pool, self.next_node = breed(elders, matings, self._odds, self.frame, self.next_node, self.chance)
+        self.pool = self._nursery.breed(elders, matings)
         self.rates: Numbers = matings.rates
-        kinds = np.empty(len(matings.mothers), np.int64)
-        yardstick = Yardstick(settings.excess_cost, settings.disjoint_cost, settings.weight_cost, self.threshold)
+        kinds = np.empty(self.size, np.int64)
+        costs = (settings[name] for name in ("excess_cost", "disjoint_cost", "weight_cost"))
+        yardstick = Yardstick._make(map(float, (*costs, self.threshold)))
         count = speciate(self.pool, elders, np.concatenate([representatives, kinds]), known, yardstick, kinds)
 
         species = np.zeros(count, self.species.dtype)
         species[:known] = self.species
-        species["name"][known:], species["best"][known:] = np.arange(count - known) + self.species_born, -np.inf
-        self.species_born += count - known
+        species["name"][known:] = self._species_born + np.arange(count - known)
+        species["best"][known:] = np.finfo(float).min
+        self._species_born += count - known
         living = np.bincount(kinds, minlength=count) > 0
         self.species = species[living]
         self.membership: Indices = (living.cumsum() - 1)[kinds]
-        if settings.species:
-            step = _THRESHOLD_STEP ** np.sign(len(self.species) - settings.species)
+        if wanted := min(settings["species"], max(1, self.size // 5)):
+            step = _THRESHOLD_STEP ** np.sign(len(self.species) - wanted)
             self.threshold = float(np.clip(self.threshold * step, *_THRESHOLD_RANGE))
+
+    def save(self) -> dict[str, Any]:
+        return {
+            "pool": save_pool(self.pool),
+            "rates": self.rates.tolist(),
+            "membership": self.membership.tolist(),
+            "species": self.species.tolist(),
+            "species_born": self._species_born,
+            "threshold": self.threshold,
+            "next_node": self._nursery.next_node,
+        }
+
+    def load(self, saved: dict[str, Any]) -> None:
+        self.pool = load_pool(saved["pool"], self._nursery.frame, self.size)
+        self.rates = np.array(saved["rates"], float).reshape(self.rates.shape)
+        self.membership = np.array(saved["membership"], np.int64).reshape(self.size)
+        self.species = np.array(list(map(tuple, saved["species"])), self.species.dtype)
+        if not np.array_equal(np.unique(self.membership), np.arange(len(self.species))):
+            raise ValueError("the species don't match their members")
+        self._species_born, self.threshold = int(saved["species_born"]), float(saved["threshold"])
+        self._nursery.next_node = int(saved["next_node"])
+        self._nursery.note_nodes(self.pool)

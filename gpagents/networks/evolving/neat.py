@@ -1,0 +1,63 @@
+"""NEAT as a method of search."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gpagents.evolution.method import Problem, Scores
+from gpagents.games.settings import Settings
+from gpagents.networks.evolving.base import NetworkSearch
+from gpagents.networks.evolving.population import MAX_LINKS, POPULATION, Numbers, Population, ranks_of
+from gpagents.networks.evolving.settings import NEAT, PAPER
+
+
+def tuned_neat(problem: Problem) -> Settings:
+    defaults = PAPER if problem.settings.method == "classic" else {}
+    declared = [replace(setting, default=defaults.get(setting.name, setting.default)) for setting in NEAT]
+    return problem.settings.tuned("neat", declared)
+
+
+class Neat(NetworkSearch):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem, tuned_neat(problem))
+        self.start()
+
+    def start(self) -> None:
+        search, founders = self.problem.settings, [self.ancestor.genome()] if self.ancestor else []
+        size, max_links = search.population or POPULATION, search.max_size or max([MAX_LINKS, *map(len, founders)])
+        self._population = Population(self.interface.frame, self.settings, self.chance, size, max_links, founders)
+        self.pool = self._population.pool
+        self._endings: Counter[tuple[int, int]] = Counter()
+        """How many episodes have ended at each level and place."""
+
+    def species(self) -> Sequence[int]:
+        sizes: list[int] = np.bincount(self._population.membership).tolist()
+        return sizes
+
+    def breed(self, scores: Scores) -> None:
+        fitness, appeal = scores.fitness.mean(0), None
+        if self.problem.game.has_goal and (novelty := self.settings["novelty"]):
+            appeal = (1 - novelty) * ranks_of(fitness) + novelty * ranks_of(self._rarity(scores))
+        self._population.advance(fitness, appeal)
+        self.pool = self._population.pool
+
+    def _rarity(self, scores: Scores) -> Numbers:
+        rarity = np.zeros(scores.fitness.shape[1])
+        for case, places in zip(scores.cases, scores.results["place"].tolist(), strict=True):
+            endings = [(case.level, place) for place in places]
+            self._endings.update(endings)
+            rarity += np.array([self._endings[ending] for ending in endings]) ** -0.5
+        return rarity
+
+    def save(self) -> dict[str, Any]:
+        endings = [[*ending, count] for ending, count in self._endings.items()]
+        return {**super().save(), "population": self._population.save(), "endings": endings}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        self._population.load(saved["population"])
+        self.pool = self._population.pool
+        self._endings = Counter({(level, place): int(count) for level, place, count in saved["endings"]})
