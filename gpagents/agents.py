@@ -14,8 +14,11 @@ from gpagents.languages.parser import declared_game, parse
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import SUFFIXES, Language, Program
 from gpagents.levels.files import read_text, write_file
+from gpagents.networks.network import SUFFIX as NETWORK_SUFFIX
+from gpagents.networks.network import Network, pack_networks
+from gpagents.networks.storage import format_network, parse_network
 
-Agent = Program
+Agent = Program | Network
 AgentSource = Agent | str | PathLike[str]
 
 MAX_AGENT_BYTES = 8 * 2**20
@@ -24,7 +27,12 @@ _LANGUAGES = {suffix: language for language, suffix in SUFFIXES.items()}
 
 def kind_of(agent: Agent) -> str:
     """Its name as a value of `--agent`."""
-    return agent.language
+    return kinds_of(agent)[0]
+
+
+def kinds_of(agent: Agent) -> tuple[str, ...]:
+    """The values of `--agent` that can go on from it."""
+    return (agent.language,) if isinstance(agent, Program) else ("neat", "mlp")
 
 
 def _vocabularies() -> Iterator[Vocabulary]:
@@ -54,6 +62,11 @@ def parse_agent(
     text: str, suffix: str, game: Game | None = None, file: str | PathLike[str] = "<agent>"
 ) -> Agent:
     """The agent in a file's text. Without `game`, it plays the one it names, or else the first that fits."""
+    if suffix.lower() == NETWORK_SUFFIX:
+        network = parse_network(text, file)
+        if game:
+            _check_game(network.game, game, file)
+        return network
     language = _LANGUAGES.get(suffix.lower())
     if language is None:
         raise InputError(file, "isn't named like an agent", "Give a .lisp, .bas or network .json file.")
@@ -77,7 +90,7 @@ def load_agent(source: AgentSource, game: Game | None = None) -> Agent:
 
 
 def agent_text(agent: Agent) -> str:
-    return print_program(agent)
+    return print_program(agent) if isinstance(agent, Program) else format_network(agent)
 
 
 def check_suffix(agent: Agent, path: Path) -> None:
@@ -94,4 +107,7 @@ def save_agent(agent: Agent, path: str | PathLike[str]) -> None:
 
 def brain_of(agents: Sequence[Agent]) -> Brain:
     """Agents of one kind, with the same timing, ready to play."""
-    return pack([agent.tokens for agent in agents], agents[0].steps_per_frame, agents[0].decide_every)
+    if networks := [agent for agent in agents if isinstance(agent, Network)]:
+        return pack_networks(networks)
+    programs = [agent for agent in agents if isinstance(agent, Program)]
+    return pack([one.tokens for one in programs], programs[0].steps_per_frame, programs[0].decide_every)

@@ -17,6 +17,7 @@ GAME = Game(
     settings=rules.SETTINGS,
     scale=PIXEL,
     terms=rules.TERMS,
+    program_size=15,
     world=rules.World,
     prepare=rules.prepare,
     reset=rules.reset,

@@ -58,8 +58,10 @@ class Networks(NamedTuple):
 
 
 @compiled
-def _chain_links(genome: list[Gene], frame: Frame, hidden: Indices, sources: Indices, chain: Indices, heads: Indices) -> int:
-    """List the enabled genes into each node, from `heads[node]` along `chain`. Returns the number of nodes."""
+def _chain_links(
+    genome: list[Gene], frame: Frame, hidden: Indices, sources: Indices, chain: Indices, heads: Indices
+) -> int:
+    """List the enabled genes into each node, from `heads[node]` along `chain`. Returns the node count."""
     count = list_hidden(genome, frame, hidden)
     for node in range(frame.bias + 1, frame.first_hidden + count):
         heads[node] = _NO_GENE

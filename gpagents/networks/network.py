@@ -1,6 +1,6 @@
 """One network as an agent."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -71,9 +71,6 @@ class Network:
     def genome(self) -> Genome:
         return genome_of(*np.array(self.links).reshape(-1, 3).T)
 
-    def brain(self) -> Networks:
-        return pack(pool_of([self.genome()]), self.interface, self.decide_every)
-
     def with_sensors(self, sensors: Iterable[int]) -> Self:
         """The same network with these inputs, and any others that it reads."""
         old = self.interface
@@ -86,3 +83,10 @@ class Network:
     def _renumbered(self, numbers: Mapping[int, int]) -> Self:
         links = (Link(numbers.get(a, a), numbers.get(b, b), weight) for a, b, weight in self.links)
         return replace(self, links=tuple(sorted(links)))
+
+
+def pack_networks(networks: Sequence[Network]) -> Networks:
+    """Networks of one game and pace, ready to play. They may differ in their sensors."""
+    sensors = tuple(sorted({sensor for network in networks for sensor in network.interface.sensors}))
+    alike = [one if one.interface.sensors == sensors else one.with_sensors(sensors) for one in networks]
+    return pack(pool_of([one.genome() for one in alike]), alike[0].interface, alike[0].decide_every)

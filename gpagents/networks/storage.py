@@ -13,7 +13,7 @@ from gpagents.networks.network import Link, Network
 FORMAT = "gpagents-network"
 VERSION = 1
 MAX_HIDDEN = 10_000
-MAX_LINKS = 500_000
+MAX_LINKS = 100_000
 MAX_WEIGHT = 1e6
 
 _KEYS = ("format", "version", "game", "decide_every", "sensors", "outputs", "hidden", "links")

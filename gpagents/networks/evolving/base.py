@@ -36,7 +36,7 @@ class NetworkSearch(ABC):
         self.chance = np.random.default_rng(problem.settings.seed)
         self.interface = _interface_for(problem)
         self.ancestor: Network | None = None
-        self.decide_every = problem.settings.decide_every or problem.game.vocabulary.network_decide_every
+        self.decide_every = problem.settings.decide_every or problem.game.network_pace
         if isinstance(problem.ancestor, Network):
             self.ancestor = problem.ancestor.with_sensors(self.interface.sensors)
             self.interface = self.ancestor.interface
@@ -77,7 +77,10 @@ class NetworkSearch(ABC):
             self.breed(scores)
 
     def save(self) -> dict[str, Any]:
-        return {"chance": self.chance.bit_generator.state, "record": [self._record, self._age, self._age_at_record]}
+        return {
+            "chance": self.chance.bit_generator.state,
+            "record": [self._record, self._age, self._age_at_record],
+        }
 
     def load(self, saved: dict[str, Any]) -> None:
         self.chance.bit_generator.state = saved["chance"]

@@ -46,11 +46,20 @@ def _cross(child: list[Gene], count: int, father: list[Gene], odds: Odds, chance
 def _breed(parents: Genomes, matings: Matings, children: Genomes, bench: Bench, chance: Generator) -> None:
     for child in range(len(matings.mothers)):
         mother, father = matings.mothers[child], matings.fathers[child]
-        genes, count = children.genes[children.starts[child] :], parents.starts[mother + 1] - parents.starts[mother]
+        genes, count = (
+            children.genes[children.starts[child] :],
+            parents.starts[mother + 1] - parents.starts[mother],
+        )
         for at in range(count):
             genes[at] = parents.genes[parents.starts[mother] + at]
         if father != mother:
-            _cross(genes, count, parents.genes[parents.starts[father] : parents.starts[father + 1]], bench.odds, chance)
+            _cross(
+                genes,
+                count,
+                parents.genes[parents.starts[father] : parents.starts[father + 1]],
+                bench.odds,
+                chance,
+            )
         if matings.mutated[child]:
             count = mutate(genes, count, matings.rates[child], bench, chance)
         keep_within_limits(genes, count, bench)
@@ -79,13 +88,17 @@ class Nursery:
         kept = min(possible, self._settings["start_links"], self._odds.max_links)
         links = np.sort([chance.choice(possible, kept, replace=False) for _ in range(count)]).ravel()
         # In this order links are also in order of innovation.
-        genes = genes_of(links % inputs, inputs + links // inputs, chance.normal(0, self._odds.weight_spread, len(links)))
+        genes = genes_of(
+            links % inputs, inputs + links // inputs, chance.normal(0, self._odds.weight_spread, len(links))
+        )
         return Genomes(cast(list[Gene], genes), np.arange(count + 1) * kept)
 
     def copies(self, parents: int, count: int) -> Matings:
         """Each parent once as it is, then mutants of them in turn."""
         children = np.arange(count)
-        return Matings(children % parents, children % parents, children >= parents, np.tile(self.rates, (count, 1)))
+        return Matings(
+            children % parents, children % parents, children >= parents, np.tile(self.rates, (count, 1))
+        )
 
     def breed(self, parents: Genomes, matings: Matings) -> Genomes:
         lengths = np.diff(parents.starts)[matings.mothers] + GROWTH

@@ -67,7 +67,7 @@ class Mlp(Climber):
             raise InputError(
                 "--agent mlp",
                 f"the network has {len(self._shape):,} links, and there is room for {most:,}",
-                "Give fewer --sensors, a smaller `hidden` in [mlp], a larger --max-size or a smaller --population.",
+                "Lower --sensors, --population or `hidden` in [mlp], or raise --max-size.",
             )
         self.start()
 

@@ -133,7 +133,9 @@ def _add_link(genes: list[Gene], count: int, bench: Bench, chance: Generator) ->
         else:
             source = bias if draw < _INNER_SHARE + _BIAS_SHARE else _below(chance, bias)
         is_new = _find(genes, count, source, target) == count
-        if is_new and (may_loop or source <= bias or not _leads_to(genes, count, target, source, bench.scratch)):
+        if is_new and (
+            may_loop or source <= bias or not _leads_to(genes, count, target, source, bench.scratch)
+        ):
             return _insert(genes, count, source, target, bench.odds.weight_spread * chance.standard_normal())
     return count
 

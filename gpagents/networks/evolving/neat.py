@@ -27,8 +27,13 @@ class Neat(NetworkSearch):
 
     def start(self) -> None:
         search, founders = self.problem.settings, [self.ancestor.genome()] if self.ancestor else []
-        size, max_links = search.population or POPULATION, search.max_size or max([MAX_LINKS, *map(len, founders)])
-        self._population = Population(self.interface.frame, self.settings, self.chance, size, max_links, founders)
+        size, max_links = (
+            search.population or POPULATION,
+            search.max_size or max([MAX_LINKS, *map(len, founders)]),
+        )
+        self._population = Population(
+            self.interface.frame, self.settings, self.chance, size, max_links, founders
+        )
         self.pool = self._population.pool
         self._endings: Counter[tuple[int, int]] = Counter()
         """How many episodes have ended at each level and place."""

@@ -92,7 +92,7 @@ class Population:
         alive[np.argsort(-bests, kind="stable")[:_PROTECTED]] = True
         # Sharing by rank keeps one outlier, or the scale of a game's fitness, from deciding everything.
         shares = (np.bincount(self.membership, ranks_of(appeal)) / sizes * alive).cumsum()
-        broods = np.diff(np.rint(shares / shares[-1] * (self.size - 1)).astype(np.int64), prepend=0)
+        broods: Indices = np.diff(np.rint(shares / shares[-1] * (self.size - 1)).astype(np.int64), prepend=0)
         broods[bests.argmax()] += 1
         return broods
 
@@ -124,7 +124,7 @@ class Population:
         yardstick = Yardstick._make(map(float, (*costs, self.threshold)))
         count = speciate(self.pool, elders, np.concatenate([representatives, kinds]), known, yardstick, kinds)
 
-        species = np.zeros(count, self.species.dtype)
+        species: NDArray[Any] = np.zeros(count, self.species.dtype)
         species[:known] = self.species
         species["name"][known:] = self._species_born + np.arange(count - known)
         species["best"][known:] = np.finfo(float).min

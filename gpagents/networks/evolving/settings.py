@@ -10,7 +10,9 @@ def _chance(name: str, default: float, description: str) -> Setting:
 _WEIGHT_SPREAD = Setting("weight_spread", 1.5, "The standard deviation of a newly drawn weight.", 0.001, 100)
 
 NEAT = (
-    Setting("start_links", 12, "Links in a first network: all inputs to all outputs, or this many.", 0, 10_000),
+    Setting(
+        "start_links", 12, "Links in a first network: all inputs to all outputs, or this many.", 0, 10_000
+    ),
     _WEIGHT_SPREAD,
     Setting("max_weight", 30.0, "The largest weight, of either sign.", 0.001, 10_000),
     _chance("mutate_weights", 0.8, "The chance that a child's weights are mutated."),

@@ -28,12 +28,21 @@ def distance(one: list[Gene], other: list[Gene], yardstick: Yardstick) -> float:
         i += mine <= theirs
         j += theirs <= mine
     excess, disjoint = len(one) - i + len(other) - j, i + j - 2 * matching
-    return yardstick.excess * excess + yardstick.disjoint * disjoint + yardstick.weight * apart / max(1, matching)
+    return (
+        yardstick.excess * excess
+        + yardstick.disjoint * disjoint
+        + yardstick.weight * apart / max(1, matching)
+    )
 
 
 @frame_kernel
 def speciate(
-    pool: Genomes, elders: Genomes, representatives: Indices, known: int, yardstick: Yardstick, species: Indices
+    pool: Genomes,
+    elders: Genomes,
+    representatives: Indices,
+    known: int,
+    yardstick: Yardstick,
+    species: Indices,
 ) -> int:
     """Put each genome in the first species that fits, or else in a new one. Returns the number of species.
 
@@ -44,7 +53,10 @@ def speciate(
         genome, kind = pool.genes[pool.starts[member] : pool.starts[member + 1]], 0
         while kind < count:
             home, index = elders if kind < known else pool, representatives[kind]
-            if distance(genome, home.genes[home.starts[index] : home.starts[index + 1]], yardstick) < yardstick.threshold:
+            if (
+                distance(genome, home.genes[home.starts[index] : home.starts[index + 1]], yardstick)
+                < yardstick.threshold
+            ):
                 break
             kind += 1
         if kind == count:
