@@ -17,8 +17,6 @@ from gpagents.levels.readers import Reader, Source, reader_for, readers
 
 _PICK = re.compile(r"(.+)#([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
 _PAPERWORK = re.compile(r"\.|(licen[cs]e|readme|copying|authors|sources|notice|changelog)\b", re.IGNORECASE)
-_TEXT_SUFFIXES = ("", ".txt", ".lvl", ".json")
-"""In a folder, only these are told by their text: `lvl-1.bak` isn't one more level."""
 
 log = logging.getLogger(__name__)
 
@@ -79,8 +77,8 @@ class Finder:
             raise InputError(address, "holds no level files", _formats())
         raise InputError(address or "LEVEL", "isn't a file, a folder or a built-in level", _nearest(address))
 
-    def _source(self, path: Path) -> Source:
-        return Source(path, self.game, self.start, self.goal, self.roles)
+    def _source(self, path: Path, in_folder: bool = False) -> Source:
+        return Source(path, self.game, self.start, self.goal, self.roles, in_folder)
 
     def _file(self, path: Path) -> list[Level]:
         source = self._source(path)
@@ -97,8 +95,8 @@ class Finder:
             if reader.needed_by and any(fnmatchcase(path.name.lower(), reader.needed_by) for path in paths)
         }
         levels = []
-        for source in map(self._source, paths):
-            reader = reader_for(source, by_text=source.path.suffix.lower() in _TEXT_SUFFIXES)
+        for source in (self._source(path, in_folder=True) for path in paths):
+            reader = reader_for(source)
             if reader and reader not in superseded:
                 levels += self._read(reader, source)
             elif not reader and source.path.suffix.lower() == ".txt":

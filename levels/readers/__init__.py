@@ -16,6 +16,8 @@ from gpagents.levels.lines import Line, lines_of
 from gpagents.levels.model import Level, Point
 
 _SAMPLE = 2**16
+_TEXT_SUFFIXES = ("", ".txt", ".lvl", ".json")
+"""In a folder, only these are told by their text: `lvl-1.bak` isn't one more level."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Source:
     start: Point | None = None
     goal: Point | None = None
     roles: Mapping[str, str] = field(default_factory=dict)
+    in_folder: bool = False
+    """Whether it is one of a folder's files, and so not named by the user."""
 
     @cached_property
     def text(self) -> str:
@@ -66,9 +70,11 @@ def readers() -> tuple[Reader, ...]:
     return tuple(module.READER for module in modules if hasattr(module, "READER"))
 
 
-def reader_for(source: Source, by_text: bool = True) -> Reader | None:
+def reader_for(source: Source) -> Reader | None:
     """The reader of a file, by its name or else by its text."""
     for reader in readers():
         if any(fnmatchcase(source.path.name.lower(), pattern) for pattern in reader.patterns):
             return reader
-    return next((each for each in readers() if by_text and each.recognises and each.recognises(source)), None)
+    if source.in_folder and source.path.suffix.lower() not in _TEXT_SUFFIXES:
+        return None
+    return next((each for each in readers() if each.recognises and each.recognises(source)), None)

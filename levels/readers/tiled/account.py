@@ -1,0 +1,39 @@
+"""Telling the user what became of everything in a Tiled map."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from gpagents.levels.advice import listed
+from gpagents.levels.readers.tiled.roles import IGNORE
+
+
+class Account:
+    def __init__(self, roles: Sequence[str]) -> None:
+        self.roles = roles
+        self.things: dict[str | None, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self.remarks: dict[str, None] = {}
+
+    def count(self, role: str | None, name: str, unit: str, count: int = 1) -> None:
+        self.things[role][name, unit] += count
+
+    def remark(self, text: str) -> None:
+        """Said once, however often it comes up."""
+        self.remarks[text] = None
+
+    def notes(self) -> tuple[str, ...]:
+        headings: dict[str | None, str] = {role: f"Taken as {role}" for role in self.roles}
+        headings |= {IGNORE: "Left out as scenery", None: "Left out"}
+        lines = []
+        for role, heading in headings.items():
+            if things := self.things[role].items():
+                shown = [f"{name[:60]!r} ({counted(count, unit)})" for (name, unit), count in things]
+                lines.append(f"{heading}: {listed(shown)}.")
+        if not self.things["solid"]:
+            lines.append("Nothing was taken as solid.")
+        if self.things[None] or not self.things["solid"]:
+            lines.append(f"Give a name a role with --map NAME=ROLE: {', '.join([*self.roles, IGNORE])}.")
+        return (*lines, *self.remarks)
+
+
+def counted(count: int, unit: str) -> str:
+    return f"{count} {unit}{'s' * (count != 1)}"

@@ -1,0 +1,98 @@
+"""The geometry of Tiled's objects: their outlines, and the cells that those cover."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from pytiled_parser import tiled_object
+
+Points = NDArray[np.float64]
+Cells = NDArray[np.int64]
+"""Rows of x and y."""
+
+_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_CIRCLE = (1 + np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])) / 2
+
+
+@dataclass(frozen=True)
+class Outline:
+    points: Points
+    """In cells."""
+    closed: bool = True
+
+    @property
+    def low(self) -> Points:
+        return np.asarray(self.points.min(axis=0))
+
+    @property
+    def high(self) -> Points:
+        return np.asarray(self.points.max(axis=0))
+
+    def middle(self) -> Cells:
+        return _cell((self.low + self.high) / 2)
+
+    def foot(self) -> Cells:
+        """The cell that a figure of this outline stands in. A point on a floor's edge is above that floor."""
+        (left, top), (right, bottom) = self.low, self.high
+        return _cell(np.array([(left + right) / 2, bottom - np.clip((bottom - top) / 2, 0.01, 0.5)]))
+
+    def work(self, low: Cells, high: Cells) -> float:
+        """About how many steps `cover` takes."""
+        box = np.clip(self.high, low, high) - np.clip(self.low, low, high) + 1
+        return float(len(self.points) * (box.prod() + 2 * (self.high - self.low).max()))
+
+    def cover(self, low: Cells, high: Cells) -> Cells:
+        """The cells within the bounds whose middles are inside. A thinner shape still gets some."""
+        thin = self.high - self.low < 1
+        if not self.closed or thin.any():
+            return self._trace(thin)
+        first, last = (np.clip(np.floor(end), low, high).astype(int) for end in (self.low, self.high + 1))
+        y, x = np.ogrid[first[1] : last[1], first[0] : last[0]]
+        inside = np.zeros((y.size, x.size), bool)
+        for (x0, y0), (x1, y1) in zip(self.points, np.roll(self.points, 1, axis=0), strict=True):
+            if y0 != y1:
+                crossing = x0 + (y + 0.5 - y0) * (x1 - x0) / (y1 - y0)
+                inside ^= ((y0 > y + 0.5) != (y1 > y + 0.5)) & (x + 0.5 < crossing)
+        cells: Cells = np.argwhere(inside)[:, ::-1] + first
+        return cells if len(cells) else self.middle()
+
+    def _trace(self, thin: NDArray[np.bool_]) -> Cells:
+        """The cells along a line, or along the middle of a thin shape, short of those that it only grazes."""
+        margin = np.minimum(0.5, (self.high - self.low) / 2)
+        points = np.clip(self.points, self.low + margin, self.high - margin) if thin.any() else self.points
+        samples = [
+            np.linspace(start, end, 2 + int(2 * np.abs(end - start).max()))
+            for start, end in zip(points, [*points[1:], points[-1]], strict=True)
+        ]
+        return np.unique(_cell(np.concatenate(samples)), axis=0)
+
+
+def _cell(points: Points) -> Cells:
+    return np.floor(points).astype(np.int64).reshape(-1, 2)
+
+
+def outline_of(shape: tiled_object.TiledObject, tile_size: tuple[int, int], alignment: str) -> Outline:
+    size = np.array(shape.size, float)
+    if isinstance(shape, tiled_object.Polygon | tiled_object.Polyline):
+        points = np.array(shape.points, float).reshape(max(1, len(shape.points)), 2)
+    elif isinstance(shape, tiled_object.Tile):
+        points = (_SQUARE - _anchor(alignment)) * (size if size.all() else tile_size)
+    else:
+        points = (_CIRCLE if isinstance(shape, tiled_object.Ellipse) else _SQUARE) * size
+    numbers = np.array([*points.ravel(), *shape.coordinates, shape.rotation], float)
+    if not (np.abs(numbers) < 2**31).all():
+        raise ValueError(f"object {shape.id} is out of range")
+    turn = np.radians(numbers[-1])
+    turned = points @ np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
+    cells = np.round((turned + numbers[-3:-1]) / tile_size, 6)
+    return Outline(cells, closed=not isinstance(shape, tiled_object.Polyline))
+
+
+def _anchor(alignment: str) -> tuple[float, float]:
+    """The point of a tile object that its position gives. Unless its tileset says otherwise, bottom left."""
+    if alignment in ("", "unspecified"):
+        return 0, 1
+    x = 0 if "left" in alignment else 1 if "right" in alignment else 0.5
+    y = 0 if "top" in alignment else 1 if "bottom" in alignment else 0.5
+    return x, y
