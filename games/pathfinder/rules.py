@@ -32,13 +32,14 @@ def _stand_on(w: World, cell: int) -> None:
         if has_food(w, cell):
             s.stamina = min(s.stamina + rules.food_value, rules.stamina)
             s.score += 1
+            s.meals = int(s.score) << 48 ^ cell << 26
             s.tally[FOOD_EATEN] = s.score
         s.cells_seen += 1
         s.tally[CELLS_SEEN] = s.cells_seen
         s.last_discovery = s.moves
     set_mark(w.marks, cell, visits + 1)
     s.cell, s.reserve = cell, s.stamina
-    s.place = cell + (int(s.score) << 32)
+    s.place = cell ^ s.meals
     s.progress = (w.distance[rules.start] - w.distance[cell]) * rules.progress_a_step
     if s.moves - s.last_discovery <= _STANDING + _WANDERING * s.cells_seen:
         s.deadline = s.frame + _STANDING

@@ -41,6 +41,8 @@ class Rules(WalkRules):
 class State(Walker):
     cell: int
     stamina: int
+    meals: int
+    """Stands for how many meals there were, and where the last one was."""
     cells_seen: int
     last_discovery: int
     """The move that last reached a new cell."""

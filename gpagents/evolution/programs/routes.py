@@ -20,13 +20,17 @@ from gpagents.games.state import Outcome
 from gpagents.languages.program import MAX_TOKENS, Program, nodes_in
 from gpagents.languages.tokens import Op, token
 
-_QUEUES = (Waypoints.FURTHEST, Waypoints.SUPPLIED) * int(os.environ.get("LEAD", 3)) + (Waypoints.FRESHEST,) * int(os.environ.get("SCOUT", 2))
+_QUEUES = (Waypoints.FURTHEST, Waypoints.SUPPLIED) * int(os.environ.get("LEAD", 3)) + (
+    Waypoints.FRESHEST,
+) * int(os.environ.get("SCOUT", 2))
 """Where a generation's waypoints come from. Each is tried with all of its stretches."""
 _STRETCHES = int(os.environ.get("STR", 64))
 _LONGEST_STRETCH = 24
 _COAST = int(os.environ.get("COAST", 40))
 """The most frames that a route runs on with its controls held, which finds how long to wait."""
 _PROVEN = float(os.environ.get("PROV", 0.6))
+_RESTS, _LONGEST_REST = 0.1, 400
+"""Some stretches begin by letting go of everything, to wait for a platform or a guard."""
 _WORN = 4
 """Tries after which any new arrival replaces a waypoint, which may be doomed by an enemy or the clock."""
 _SNAPSHOTS = 2_000
@@ -66,7 +70,9 @@ class Routes:
     def _follow(self, parent: Waypoint | None, stretch: Stretch) -> Waypoint:
         _, end = self._replay(self._snapshot(parent) if parent else None, stretch)
         size = (parent.size if parent else int(self._shop.genome.language == "lisp")) + self._size_of(stretch)
-        return Waypoint(parent, stretch, int(end["place"]), float(end["place_progress"]), float(end["reserve"]), size)
+        return Waypoint(
+            parent, stretch, int(end["place"]), float(end["place_progress"]), float(end["reserve"]), size
+        )
 
     def _snapshot(self, waypoint: Waypoint) -> Snapshot:
         if waypoint.snapshot is None:
@@ -86,12 +92,17 @@ class Routes:
         stretch: list[int] = list(pick(self._proven)) if self._proven and random() < _PROVEN else []
         if stretch and random() < 0.5:
             return (*stretch, *pick(self._proven))[:_LONGEST_STRETCH]
+        if alphabet.starts and random() < _RESTS:
+            rest = token(Op.WAIT, value=1 + int(random() * _LONGEST_REST))
+            return (*alphabet.stops, rest, pick(alphabet.starts), *stretch)[:_LONGEST_STRETCH]
         at = len(stretch) if random() < 0.5 else 0
         for _ in range(1 + int(random() * (2 if stretch else 5))):
             if alphabet.starts and random() < 0.5:
                 stretch.insert(at, pick(alphabet.waits))
             if random() * (len(alphabet.starts) + len(alphabet.actions)) >= len(alphabet.starts):
-                stretch[at:at] = [pick(pick(alphabet.actions))] * (1 if alphabet.starts else pick((1, 1, 1, 2, 3, 5)))
+                stretch[at:at] = [pick(pick(alphabet.actions))] * (
+                    1 if alphabet.starts else pick((1, 1, 1, 2, 3, 5))
+                )
             elif random() < 0.3:
                 stretch[at:at] = alphabet.press()
             else:
@@ -117,14 +128,19 @@ class Routes:
         tasks = [Task(0, row, self._snapshot(one)) for one, row in zip(parents, results, strict=True)]
 
         def agent(index: int) -> Program:
-            route = [code for waypoint in parents[index // len(stretches)].lineage() for code in waypoint.stretch]
+            route = [
+                code for waypoint in parents[index // len(stretches)].lineage() for code in waypoint.stretch
+            ]
             route += self._cut(index, int(results.flat[index]["frames"]))
             return self._shop.program(self._shop.genome.script(route or [self._alphabet.waits[0]]))
 
         return Batch(self._shop.pack([(*one, _END) for one in stretches]), results.size, agent, tasks)
 
     def _cut(self, index: int, frames: int) -> Stretch:
-        stretch, decisions = self._stretches[index % len(self._stretches)], -(-frames // self._shop.decide_every)
+        stretch, decisions = (
+            self._stretches[index % len(self._stretches)],
+            -(-frames // self._shop.decide_every),
+        )
         return scripts.cut(stretch, decisions, self._steps) if frames else ()
 
     def tell(self, scores: Scores) -> None:

@@ -92,7 +92,9 @@ class Waypoints:
         self._stale += 1
         if self._stale > _PATIENCE * (1 + self._retreats / 4) + len(filed) / 50:
             line = self._record * (1 - _RETREATS[self._retreats % len(_RETREATS)])
-            self._refile([one for one in filed if one.progress < line - 1e-9 and one.place != self._start.place])
+            self._refile(
+                [one for one in filed if one.progress < line - 1e-9 and one.place != self._start.place]
+            )
             self._stale, self._retreats = 0, self._retreats + 1
             self.file(self._start)
         elif len(filed) > _CAPACITY:
