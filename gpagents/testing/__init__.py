@@ -1,0 +1,53 @@
+"""The contract suite: what every game must do, built in or a user's own. It needs no test framework.
+
+Set NUMBA_BOUNDSCHECK=1 before Python starts, so that a game that reads outside its arrays is caught.
+"""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+import numba
+
+from gpagents.games import choose_game
+from gpagents.games.contract import Game
+from gpagents.levels.builtin import builtin_levels
+from gpagents.levels.model import Level
+from gpagents.levels.options import LevelSources
+from gpagents.loading import load_levels
+from gpagents.testing import declarations, play
+from gpagents.testing.failure import ContractError
+from gpagents.testing.samples import random_program, scrambled
+
+__all__ = ["CHECKS", "ContractError", "check_game", "random_program", "scrambled"]
+
+CHECKS = {
+    "vocabulary": declarations.check_vocabulary,
+    "level_format": declarations.check_level_format,
+    "generator": declarations.check_generator,
+    "determinism": play.check_determinism,
+    "snapshots": play.check_snapshots,
+    "limits": play.check_limits,
+    "sensors": play.check_sensors,
+    "random_programs": play.check_random_programs,
+    "view": play.check_view,
+}
+
+
+def check_game(
+    game: Game | str | Path, levels: LevelSources = (), checks: Sequence[str] = tuple(CHECKS), seed: int = 0
+) -> None:
+    """Raise `ContractError` at the first promise that the game breaks.
+
+    It is tried on `levels`, or else its built-in ones, and on some that its generator makes.
+    """
+    if not numba.config.BOUNDSCHECK:
+        logging.getLogger("gpagents").warning("Set NUMBA_BOUNDSCHECK=1 to check array bounds too.")
+    game = game if isinstance(game, Game) else choose_game(game)
+    samples = load_levels(levels, game=game.name) if levels else builtin_levels(game.name)
+    if game.generate:
+        samples += [game.generate(seed + index, index / 2) for index in range(3)]
+    samples = samples or [Level(game.name, "default")]
+    for name in checks:
+        CHECKS[name](game, samples, Random(seed))

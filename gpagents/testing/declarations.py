@@ -1,0 +1,63 @@
+"""Checks of what a game declares, and of the levels that it makes."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+
+from gpagents.games.contract import Game
+from gpagents.games.state import MAX_TERMS
+from gpagents.languages.words import RESERVED, instruction_words, light_words
+from gpagents.levels.format import format_level, parse_level
+from gpagents.levels.model import Level
+from gpagents.testing.failure import require
+
+_MAX_CONTROLS = 31
+"""Trails keep the held controls in 32 bits."""
+
+
+def check_vocabulary(game: Game, levels: Sequence[Level], random: Random) -> None:
+    """Words can be written in programs, tiles in grids, and all of them are described."""
+    vocabulary = game.vocabulary
+    require(vocabulary.controls or vocabulary.actions, game.name, "a game needs a control or an action")
+    require(len(vocabulary.controls) <= _MAX_CONTROLS, game.name, f"at most {_MAX_CONTROLS} controls fit")
+    require(len(game.terms) <= MAX_TERMS, game.name, f"at most {MAX_TERMS} fitness terms fit")
+    for word in (*vocabulary.sensors, *vocabulary.controls, *vocabulary.actions):
+        subject = f"{game.name}, `{word.name}`"
+        require(re.fullmatch(r"[a-z_][a-z0-9_]*", word.name), subject, "a word is a lower-case identifier")
+        require(word.description, subject, "every word has a description")
+        require((word.low is None) == (word.high is None), subject, "a range has two ends")
+        require(word.bounds[0] <= word.bounds[1] and word.step > 0, subject, "a range runs upwards")
+    sensors = [word.name for word in vocabulary.sensors]
+    names = Counter([*RESERVED, *instruction_words(vocabulary), *light_words(vocabulary), *sensors])
+    for name, count in (names + Counter(char for tile in game.legend for char in [f"tile {tile.char}"])).items():
+        require(count == 1, f"{game.name}, `{name}`", "a name has one meaning in programs and levels")
+    for tile in game.legend:
+        usable = re.fullmatch(r"[!-~]", tile.char) and tile.char not in "SG;[]"
+        require(usable, f"{game.name}, tile `{tile.char}`", "a tile is printable ASCII other than SG;[]")
+    require(not game.legend or "." in [tile.char for tile in game.legend], game.name, "`.` is a tile")
+    for setting in game.settings:
+        if not isinstance(setting.default, bool | str):
+            subject = f"{game.name}, `{setting.name}`"
+            require(setting.low <= setting.default <= setting.high, subject, "a default is within its range")
+
+
+def check_level_format(game: Game, levels: Sequence[Level], random: Random) -> None:
+    for level in levels:
+        require(parse_level(format_level(level)) == level, level.label, "a saved level reads back the same")
+
+
+def check_generator(game: Game, levels: Sequence[Level], random: Random) -> None:
+    """A seed and a difficulty give one playable level, and other seeds give others."""
+    if game.generate is None:
+        return
+    made = []
+    for difficulty in (0.0, 0.5, 0.5, 0.5, 1.0):
+        seed = random.randrange(2**31)
+        level, subject = game.generate(seed, difficulty), f"{game.name}, seed {seed}, difficulty {difficulty}"
+        require(level == game.generate(seed, difficulty), subject, "the generator repeats itself")
+        world = game.build(level)
+        reason = game.why_impossible and game.why_impossible(level, world)
+        require(not reason, subject, f"a generated level can be won, but {reason}")
+        made.append((difficulty, str(level.settings), *(grid.tobytes() for grid in level.grids), world.rules.varies))
+    require(len(set(made)) > 3 or made[1][-1], game.name, "other seeds give other levels")
