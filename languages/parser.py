@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from os import PathLike
 
 from gpagents.errors import InputError, Place
@@ -14,6 +15,9 @@ from gpagents.languages.words import FORMAT, HEADERS
 
 _DECLARATION = re.compile(r"\s*(?:game\s*:\s*(?P<game>\S+)|format\s*:\s*(?P<format>[0-9]+))", re.IGNORECASE)
 
+# Finding the game of a program that names none tries the same text against each vocabulary.
+_source = lru_cache(1)(Source)
+
 
 def parse(
     text: str,
@@ -23,10 +27,9 @@ def parse(
     others: Others = tuple,
 ) -> Program:
     """The program in `text`, whichever game it declares. `others` is called only to explain an error."""
-    source = Source(text, language, str(file))
-    comments = source.comments()
-    _check_format(source, comments)
-    parts = source.parts()
+    source = _source(text, language, str(file))
+    _check_format(source)
+    parts = source.parts
     resolver = Resolver(source, vocabulary, others)
     headers, body = _split_headers(source, parts, resolver)
     trees = [part for part in body if isinstance(part, Node)]
@@ -44,7 +47,7 @@ def parse(
         resolver.add(tree)
 
     first_line = next(part for part in parts if isinstance(part, Node)).span.line
-    remarks = [comment for comment in comments if not _DECLARATION.fullmatch(comment.text)]
+    remarks = [comment for comment in source.comments if not _DECLARATION.fullmatch(comment.text)]
     return Program(
         language,
         vocabulary,
@@ -59,7 +62,7 @@ def parse(
 
 def declared_game(text: str, language: Language, file: str | PathLike[str] = "<program>") -> str | None:
     """The name in the `game:` comment, in lower case up to any colon, as in `gym:CartPole-v1`."""
-    for _, name in _declarations(Source(text, language, str(file)).comments(), "game"):
+    for _, name in _declarations(_source(text, language, str(file)).comments, "game"):
         family, colon, rest = name.partition(":")
         return family.lower() + colon + rest
     return None
@@ -71,8 +74,8 @@ def _declarations(comments: Sequence[Comment], key: str) -> Iterator[tuple[int, 
             yield comment.line, found[key]
 
 
-def _check_format(source: Source, comments: Sequence[Comment]) -> None:
-    for line, version in _declarations(comments, "format"):
+def _check_format(source: Source) -> None:
+    for line, version in _declarations(source.comments, "format"):
         if float(version) > FORMAT:
             cause = f"this is program format {version[:20]}, and this gpagents reads up to format {FORMAT}"
             raise source.error(Span(line, 1, line, 1), cause, "Upgrade gpagents.")

@@ -31,16 +31,16 @@ class _Tree(NamedTuple):
     """Cut short past the width, unless it is a condition."""
     branches: int
     commented: bool
-    """Whether a comment belongs to something inside it."""
+    """Whether it has parts, and a comment belongs to it or to one of them."""
 
 
-def print_program(program: Program) -> str:
+def print_program(program: Program, names_game: bool = True) -> str:
     mark = ";" if program.language == "lisp" else "#"
     lines = _lisp_lines(program) if program.language == "lisp" else _basic_lines(program)
     widths = [line.indent + len(line.text) for line in lines if any(line.comments[-1:])]
     column = max((width for width in widths if width <= _REMARK_COLUMN), default=0)
 
-    output = _comment_lines(mark, [f"game: {program.game}", *program.header])
+    output = _comment_lines(mark, [*([f"game: {program.game}"] if names_game else []), *program.header])
     output += [f"{name} {getattr(program, name)}" for name in HEADERS if getattr(program, name) != 1]
     for line in lines:
         *above, beside = line.comments or [""]
@@ -93,6 +93,7 @@ def _lisp_tree(program: Program) -> _Tree:
         children = [stack.pop() for _ in range(arity_of(code))]
         words = [*spell(code, program.vocabulary), *(child.flat for child in children)]
         flat = f"({' '.join(words)})" if len(words) > 1 else words[0]
+        commented = any(child.commented or child.start in program.comments for child in children)
         stack.append(
             _Tree(
                 start,
@@ -100,7 +101,7 @@ def _lisp_tree(program: Program) -> _Tree:
                 children,
                 flat[: _WIDTH + 1] if op_of(code) >= Op.IF else flat,
                 (op_of(code) == Op.IF) + sum(child.branches for child in children),
-                any(child.commented or child.start in program.comments for child in children),
+                bool(children) and (start in program.comments or commented),
             )
         )
     return stack[0]

@@ -105,6 +105,7 @@ class Source:
         line = at.line or 1
         return InputError(Place(self.file, line, at.column, self.lines[line - 1]), cause, remedy)
 
+    @cached_property
     def comments(self) -> list[Comment]:
         pattern = re.compile(_grammar(self.language).get_terminal("COMMENT").pattern.to_regexp())
         return [
@@ -113,6 +114,7 @@ class Source:
             if (found := pattern.search(line))
         ]
 
+    @cached_property
     def parts(self) -> list[Node | Label]:
         """What stands at the top level: headers, labels, and the tree or the instructions."""
         grammar, text = _grammar(self.language), "\n".join(self.lines)

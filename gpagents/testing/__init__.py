@@ -24,6 +24,7 @@ __all__ = ["CHECKS", "ContractError", "check_game", "random_program", "scrambled
 
 CHECKS = {
     "vocabulary": declarations.check_vocabulary,
+    "legend": declarations.check_legend,
     "level_format": declarations.check_level_format,
     "generator": declarations.check_generator,
     "determinism": play.check_determinism,

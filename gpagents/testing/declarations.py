@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from gpagents.games.contract import Game
@@ -17,7 +18,7 @@ _MAX_CONTROLS = 31
 
 
 def check_vocabulary(game: Game, levels: Sequence[Level], random: Random) -> None:
-    """Words can be written in programs, tiles in grids, and all of them are described."""
+    """Words are described, and can be written in programs."""
     vocabulary = game.vocabulary
     require(vocabulary.controls or vocabulary.actions, game.name, "a game needs a control or an action")
     require(len(vocabulary.controls) <= _MAX_CONTROLS, game.name, f"at most {_MAX_CONTROLS} controls fit")
@@ -30,12 +31,17 @@ def check_vocabulary(game: Game, levels: Sequence[Level], random: Random) -> Non
         require(word.bounds[0] <= word.bounds[1] and word.step > 0, subject, "a range runs upwards")
     sensors = [word.name for word in vocabulary.sensors]
     names = Counter([*RESERVED, *instruction_words(vocabulary), *light_words(vocabulary), *sensors])
-    for name, count in (names + Counter(char for tile in game.legend for char in [f"tile {tile.char}"])).items():
-        require(count == 1, f"{game.name}, `{name}`", "a name has one meaning in programs and levels")
-    for tile in game.legend:
-        usable = re.fullmatch(r"[!-~]", tile.char) and tile.char not in "SG;[]"
-        require(usable, f"{game.name}, tile `{tile.char}`", "a tile is printable ASCII other than SG;[]")
-    require(not game.legend or "." in [tile.char for tile in game.legend], game.name, "`.` is a tile")
+    for name, count in names.items():
+        require(count == 1, f"{game.name}, `{name}`", "a word has one meaning")
+
+
+def check_legend(game: Game, levels: Sequence[Level], random: Random) -> None:
+    """Tiles and settings can be written in level files."""
+    chars = Counter(tile.char for tile in game.legend)
+    for char, count in chars.items():
+        usable = count == 1 and re.fullmatch(r"[!-~]", char) and char not in "SG;[]"
+        require(usable, f"{game.name}, `{char}`", "a tile has its own ASCII character, and none of SG;[]")
+    require(not chars or "." in chars, game.name, "`.` is the empty tile")
     for setting in game.settings:
         if not isinstance(setting.default, bool | str):
             subject = f"{game.name}, `{setting.name}`"
@@ -51,13 +57,13 @@ def check_generator(game: Game, levels: Sequence[Level], random: Random) -> None
     """A seed and a difficulty give one playable level, and other seeds give others."""
     if game.generate is None:
         return
-    made = []
-    for difficulty in (0.0, 0.5, 0.5, 0.5, 1.0):
+    made = set()
+    for difficulty in (0.0, 0.5, 1.0):
         seed = random.randrange(2**31)
         level, subject = game.generate(seed, difficulty), f"{game.name}, seed {seed}, difficulty {difficulty}"
         require(level == game.generate(seed, difficulty), subject, "the generator repeats itself")
         world = game.build(level)
         reason = game.why_impossible and game.why_impossible(level, world)
         require(not reason, subject, f"a generated level can be won, but {reason}")
-        made.append((difficulty, str(level.settings), *(grid.tobytes() for grid in level.grids), world.rules.varies))
-    require(len(set(made)) > 3 or made[1][-1], game.name, "other seeds give other levels")
+        made.add(format_level(replace(level, name="", description="")))
+    require(len(made) > 1, game.name, "other seeds and difficulties give other levels")

@@ -92,7 +92,9 @@ def check_random_programs(game: Game, levels: Sequence[Level], random: Random) -
 def check_view(game: Game, levels: Sequence[Level], random: Random) -> None:
     if not game.view:
         return
-    from gpagents.games.shared.view import pygame, view_of  # type: ignore[attr-defined]
+    import pygame
+
+    from gpagents.games.shared.view import view_of
 
     for episode in _episodes(game, [levels[0], levels[-1]], random):
         view, label = view_of(game, episode.level), episode.level.label

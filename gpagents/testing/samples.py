@@ -13,7 +13,7 @@ from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.program import Language, Program
 from gpagents.languages.tokens import Op, Relation, op_of, threshold, token, word_of
 from gpagents.languages.words import condition_words, instruction_words
-from gpagents.levels.model import EMPTY, Grid, Level, Point
+from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point
 
 
 def random_program(vocabulary: Vocabulary, language: Language, random: Random) -> Program:
@@ -23,7 +23,9 @@ def random_program(vocabulary: Vocabulary, language: Language, random: Random) -
     else:
         count = random.randint(1, 16)
         tokens = [code for _ in range(count) for code in _line(vocabulary, random, count)]
-    return Program(language, vocabulary, tuple(tokens), random.choice([1, 1, 2, 5]), random.choice([1, 1, 1, 3]))
+    return Program(
+        language, vocabulary, tuple(tokens), random.choice([1, 1, 2, 5]), random.choice([1, 1, 1, 3])
+    )
 
 
 def _tree(vocabulary: Vocabulary, random: Random, depth: int) -> list[int]:
@@ -82,13 +84,15 @@ def scrambled(game: Game, level: Level, random: Random) -> Level:
     A game may refuse it with an `InputError`, but must otherwise play it safely.
     """
     share = random.choice([0, 0.2, 1])
-    changed = {setting.name: _extreme(setting, random) for setting in game.settings if random.random() < share}
+    changed = {
+        setting.name: _extreme(setting, random) for setting in game.settings if random.random() < share
+    }
     level = replace(level, name=f"{level.name}, scrambled", settings={**level.settings, **changed})
     if not level.grids:
         return level
     height, width = (random.choice([1, 2, 6, 24]) for _ in range(2))
-    top, left = (random.randint(0, max(0, have - want)) for have, want in zip(level.grids[0].shape, (height, width), strict=True))
-    stray = [ord(tile.char) for tile in random.sample(game.legend, random.randint(1, min(5, len(game.legend))))]
+    top, left = (random.randint(0, max(0, side - 6)) for side in level.grids[0].shape)
+    stray = [ord(tile.char) for tile in random.choices(game.legend, k=random.randint(1, 5))]
     noise = np.random.default_rng(random.getrandbits(32))
     grids = [grid[top : top + height, left : left + width].copy() for grid in level.grids]
     grids = [grid for grid in grids if grid.size]
@@ -96,7 +100,7 @@ def scrambled(game: Game, level: Level, random: Random) -> Level:
         spots = noise.random(grid.shape) < random.choice([0.05, 0.3, 0.9])
         grid[spots] = noise.choice(stray, np.count_nonzero(spots))
     start, goal = (mark and _open_cell(game, grids, random) for mark in (level.start, level.goal))
-    return replace(level, grids=tuple(grids), start=start, goal=goal, origin=Level.origin)
+    return replace(level, grids=tuple(grids), start=start, goal=goal, origin=Origin())
 
 
 def _extreme(setting: Setting, random: Random) -> str:

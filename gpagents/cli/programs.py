@@ -1,0 +1,49 @@
+"""`fmt` and `export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gpagents.cli.app import Force, GameName, Json, app, print_json
+
+ProgramFile = Annotated[Path, typer.Argument(metavar="AGENT", help="A .lisp or .bas file.")]
+
+
+@app.command()
+def fmt(
+    agent: ProgramFile,
+    explain: Annotated[bool, typer.Option("--explain", help="Add comments in plain words.")] = False,
+    game: GameName = None,
+    json: Json = False,
+) -> None:
+    """Check a program and print it in standard form."""
+    from gpagents import programs
+
+    source = programs.fmt(agent, game=game, explain=explain)
+    if json:
+        program = programs.load_program(agent, game)
+        print_json(
+            {"game": program.game, "language": program.language, "size": program.size, "source": source}
+        )
+    else:
+        print(source, end="")
+
+
+@app.command()
+def export(
+    agent: ProgramFile,
+    to: Annotated[str, typer.Option("--to", help="The language to write.")] = "python",
+    out: Annotated[Path | None, typer.Option("--out", help="The file; by default, print it.")] = None,
+    game: GameName = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """Write a program as a Python module with no dependencies."""
+    from gpagents import programs
+
+    source = programs.export(agent, out, to=to, game=game, force=force)
+    if json:
+        print_json({"module": out, "source": source})
+    else:
+        print(f"Wrote {out}\n" if out else source, end="")
