@@ -31,7 +31,7 @@ class _Tree(NamedTuple):
     """Cut short past the width, unless it is a condition."""
     branches: int
     commented: bool
-    """Whether it has parts, and a comment belongs to it or to one of them."""
+    """Whether a comment belongs to a part of it. One on an `if` is taken to be about its condition."""
 
 
 def print_program(program: Program, names_game: bool = True) -> str:
@@ -101,7 +101,7 @@ def _lisp_tree(program: Program) -> _Tree:
                 children,
                 flat[: _WIDTH + 1] if op_of(code) >= Op.IF else flat,
                 (op_of(code) == Op.IF) + sum(child.branches for child in children),
-                bool(children) and (start in program.comments or commented),
+                commented or (op_of(code) == Op.IF and start in program.comments),
             )
         )
     return stack[0]
