@@ -71,16 +71,20 @@ class Kernel(Generic[P, R]):
         folders = [
             Path(file).parent for file in (source.__code__.co_filename, *map(inspect.getfile, classes))
         ]
-        digest = hashlib.sha256(b"".join(map(_digest, [*_SHARED_FOLDERS, *folders]))).hexdigest()[:16]
+        # After a `#`, the name of a user's game carries a fingerprint of code from outside its folder.
+        names = [cls.__name__ for cls in classes]
+        sources = b"".join(map(_digest, [*_SHARED_FOLDERS, *folders]))
+        digest = hashlib.sha256(sources + " ".join(names).encode()).hexdigest()[:16]
+        names = [name.partition("#")[0] for name in names]
         checks = "checked" if numba.config.BOUNDSCHECK else "fast"
-        family = "_".join([source.__name__, *(cls.__name__ for cls in classes), checks])
+        family = "_".join([source.__name__, *names, checks])
         copy = FunctionType(source.__code__, source.__globals__, source.__name__, source.__defaults__)
         copy.__qualname__ = f"{family}_{digest}"
         variant = numba.njit(copy, cache=True, nogil=True, error_model="numpy", _nrt=self._allocates)
         if not numba.config.DISABLE_JIT:
             stored = list(Path(variant.stats.cache_path).glob(f"*.{family}_*.nb?"))
             if not any(digest in path.name for path in stored):
-                subject = classes[0].__name__ if classes else folders[0].name
+                subject = names[0] if names else folders[0].name
                 log.warning("Compiling %s: %s (first use only)...", subject, source.__name__)
                 for outdated in stored:
                     outdated.unlink(missing_ok=True)

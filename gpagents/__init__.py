@@ -9,21 +9,55 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gpagents.agents import load_agent as load_agent
     from gpagents.agents import save_agent as save_agent
+    from gpagents.catalogue import list_games as list_games
+    from gpagents.catalogue import list_levels as list_levels
+    from gpagents.converting import convert as convert
     from gpagents.engine.episode import Episode as Episode
+    from gpagents.engine.outcomes import EpisodeResult as EpisodeResult
     from gpagents.errors import InputError as InputError
+    from gpagents.evolution.runs import Evolved as Evolved
     from gpagents.evolution.runs import evolve as evolve
     from gpagents.evolution.runs import resume as resume
+    from gpagents.evolution.search import Progress as Progress
+    from gpagents.generating import generate as generate
+    from gpagents.languages.program import Program as Program
+    from gpagents.levels.format import format_level as format_level
+    from gpagents.levels.format import parse_level as parse_level
+    from gpagents.levels.format import save_level as save_level
+    from gpagents.levels.model import Level as Level
+    from gpagents.levels.model import Point as Point
+    from gpagents.loading import load_level as load_level
+    from gpagents.loading import load_levels as load_levels
+    from gpagents.networks.network import Network as Network
     from gpagents.running import run as run
+    from gpagents.showing import demo as demo
     from gpagents.simplifier.command import simplify as simplify
 
 _HOMES = {
     "Episode": "engine.episode",
+    "EpisodeResult": "engine.outcomes",
+    "Evolved": "evolution.runs",
     "InputError": "errors",
+    "Level": "levels.model",
+    "Network": "networks.network",
+    "Point": "levels.model",
+    "Program": "languages.program",
+    "Progress": "evolution.search",
+    "convert": "converting",
+    "demo": "showing",
     "evolve": "evolution.runs",
+    "format_level": "levels.format",
+    "generate": "generating",
+    "list_games": "catalogue",
+    "list_levels": "catalogue",
     "load_agent": "agents",
+    "load_level": "loading",
+    "load_levels": "loading",
+    "parse_level": "levels.format",
     "resume": "evolution.runs",
     "run": "running",
     "save_agent": "agents",
+    "save_level": "levels.format",
     "simplify": "simplifier.command",
 }
 __all__ = list(_HOMES)

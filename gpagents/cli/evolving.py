@@ -19,6 +19,7 @@ from gpagents.cli.app import (
     Json,
     Levels,
     Map,
+    Seed,
     Set,
     Start,
     app,
@@ -90,7 +91,7 @@ def _print_evolved(evolved: "Evolved") -> None:
     print(f"Saved {evolved.agent}")
 
 
-def _carry_out(start: Callable[..., "Evolved"], watch: bool, json: bool) -> None:
+def _carry_out(start: Callable[..., "Evolved"], watch: bool, json: bool) -> "Evolved":
     try:
         if watch:
             from gpagents.editor import watch_evolution
@@ -102,9 +103,11 @@ def _carry_out(start: Callable[..., "Evolved"], watch: bool, json: bool) -> None
     except KeyboardInterrupt as interruption:
         print(f"Stopped. {interruption}".strip(), file=sys.stderr)
         raise
-    if not json:
-        _print_evolved(evolved)
-        return
+    (_print_as_json if json else _print_evolved)(evolved)
+    return evolved
+
+
+def _print_as_json(evolved: "Evolved") -> None:
     names = ("agent", "solved", "levels", "size", "evaluations", "frames", "seconds")
     report = {name: getattr(evolved, name) for name in names}
     report["results"] = [
@@ -220,3 +223,27 @@ def resume(
         runs.resume, folder, seconds=seconds, evaluations=evaluations, frames=frames, game=game, jobs=jobs
     )
     _carry_out(search, watch, json)
+
+
+@app.command()
+def demo(
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The run folder; runs/demo by default.")
+    ] = None,
+    seed: Seed = 0,
+    window: Annotated[bool, typer.Option(help="Open the debugger, if there is a display.")] = True,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """Evolve a program for a built-in level, save a GIF, and step through it."""
+    from gpagents import showing
+
+    evolved = _carry_out(partial(showing.demo, out=out, seed=seed, force=force), False, json)
+    print(f"Saved {evolved.agent.with_name(showing.FILM)}", file=sys.stderr if json else sys.stdout)
+    if window and not json:
+        from gpagents import editor
+
+        if editor.has_display():
+            editor.watch(evolved.agent, showing.LEVEL)
+        else:
+            print(f"With a display, step through it: gpagents watch {evolved.agent} {showing.LEVEL}")

@@ -1,0 +1,26 @@
+"""Evaluations a second on the Santa Fe trail, against the textbook ant on plain DEAP."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import gpagents
+from benchmarks.common import data, one_core, plain_deap
+
+
+def main() -> None:
+    trail = gpagents.load_level(data("ant/ecj/santafe.trl"))
+    food = {(x, y) for y, x in np.argwhere(trail.grids[0] == ord("f")).tolist()}
+    with one_core(), tempfile.TemporaryDirectory() as folder:
+        peer = plain_deap.evaluations_a_second(food, len(trail.grids[0]))
+        print(f"{'plain DEAP':<10}{peer:9,.0f} a second")
+        gpagents.evolve(trail, out=Path(folder, "warm"), evaluations=500)
+        for method in ("auto", "classic"):
+            began = time.perf_counter()
+            evolved = gpagents.evolve(
+                trail, out=Path(folder, method), method=method, evaluations=300_000, keep_going=True, jobs=1
+            )
+            rate = evolved.evaluations / (time.perf_counter() - began)
+            print(f"{method:<10}{rate:9,.0f} a second, with saving and simplifying: {rate / peer:.1f} x")

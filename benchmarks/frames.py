@@ -1,0 +1,51 @@
+"""Frames a second on one core, with the interpreter and evolved, sensing populations."""
+
+import time
+from collections.abc import Sequence
+
+from benchmarks.common import data, one_core
+from benchmarks.common.yardstick import yardstick
+from gpagents.engine.arena import Case
+from gpagents.evolution.search import Search
+from gpagents.evolution.settings import search_settings
+from gpagents.games import game_names, get_game
+from gpagents.languages.machine import pack
+from gpagents.languages.tokens import Op, op_of
+from gpagents.levels.model import Level
+from gpagents.loading import load_levels
+
+
+def frame_rate(levels: Sequence[Level]) -> tuple[float, float]:
+    """Of the programs that sense, in a population evolved on these levels; and their mean size."""
+    with Search(levels, search_settings({"evaluations": 8000, "keep_going": True}), jobs=1) as search:
+        search.run()
+        batch = search.method.ask()
+        programs = [
+            agent
+            for agent in map(batch.agent, range(batch.size))
+            if any(op_of(code) in (Op.SENSOR, Op.THRESHOLD, Op.COMPARE) for code in agent.tokens)
+        ]
+        brain, arena = pack([program.tokens for program in programs]), search.arena
+        rates = []
+        for part in range(3):
+            cases = [Case(level, 1) for level in range(part, len(levels), 3)]
+            frames, began = arena.frames, time.perf_counter()
+            arena.play(brain, len(programs), cases, impatient=True)
+            rates.append((arena.frames - frames) / (time.perf_counter() - began))
+    return sorted(rates)[1], sum(program.size for program in programs) / len(programs)
+
+
+def main() -> None:
+    sets = {"mario/test": load_levels(data("mario/test"))}
+    for name in game_names():
+        if generate := get_game(name).generate:
+            sets[f"{name}, generated"] = [generate(seed, 0.5) for seed in range(45)]
+    with one_core():
+        peer = yardstick()
+        print(f"{'gymnax FourRooms':<26}{peer / 1e6:6.1f}M")
+        for name, levels in sets.items():
+            rate, size = frame_rate(levels)
+            print(
+                f"{name:<26}{rate / 1e6:6.1f}M  {rate / peer:4.1f} x  (programs of {size:.0f} nodes)",
+                flush=True,
+            )
