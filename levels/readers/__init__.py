@@ -16,7 +16,7 @@ from gpagents.levels.lines import Line, lines_of
 from gpagents.levels.model import Level, Point
 
 _SAMPLE = 2**16
-_TEXT_SUFFIXES = ("", ".txt", ".lvl", ".json")
+_TEXT_SUFFIXES = (".txt", ".lvl", ".json")
 """In a folder, only these are told by their text: `lvl-1.bak` isn't one more level."""
 
 

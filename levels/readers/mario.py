@@ -6,7 +6,7 @@ import numpy as np
 
 from gpagents.errors import InputError
 from gpagents.levels.lines import find_mark, read_grid
-from gpagents.levels.model import EMPTY, Grid, Level, Mask, Origin, Point, translate
+from gpagents.levels.model import Grid, Level, Mask, Origin, Point, translate
 from gpagents.levels.readers import Reader, Source
 
 _TILES = {
@@ -82,7 +82,7 @@ def _on_a_floor(grid: Grid, columns: Iterable[int]) -> Point | None:
     """The cell above the lowest run of floor, in the first of `columns` that has one."""
     for x in columns:
         surfaces = np.flatnonzero(_tops(np.isin(grid[:, x], _FLOORS)))
-        if len(surfaces) and surfaces[-1] > 0 and grid[surfaces[-1] - 1, x] in (EMPTY, ord("o")):
+        if len(surfaces) and surfaces[-1] > 0:
             return Point(x, int(surfaces[-1]) - 1)
     return None
 

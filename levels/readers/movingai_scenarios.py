@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import replace
-from pathlib import PureWindowsPath
 
 from gpagents.errors import InputError
 from gpagents.levels.lines import Line
@@ -46,17 +45,17 @@ def _read(source: Source) -> list[Level]:
 
 
 def _fields(line: Line) -> tuple[str, list[int]]:
-    """The map's name, which may hold spaces, and the numbers after it."""
+    """The map's name, without its folders but with any spaces, and the numbers after it."""
     head, *tail = line.text.rsplit(None, _NUMBERS + 1)
     bucket_and_name = head.split(None, 1)
     numbers = [int(field) for field in tail[:-1] if field.isdecimal() and len(field) < 10]
     if len(bucket_and_name) != 2 or len(numbers) != _NUMBERS:
         raise InputError(line.place(), "this line isn't a scenario", _FIELDS)
-    return bucket_and_name[1], numbers
+    return bucket_and_name[1].replace("\\", "/").rpartition("/")[2], numbers
 
 
 def _map_beside(source: Source, name: str, line: Line) -> Level:
-    path = source.path.parent / PureWindowsPath(name).name  # which knows both kinds of slash
+    path = source.path.parent / name
     if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on overlong names)
         raise InputError(
             line.place(line.text.index(name) + 1),

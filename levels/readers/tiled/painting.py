@@ -48,7 +48,8 @@ class _Painter:
         for tiles in document.tile_layers:
             self._add_tiles(tiles)
         shapes = [(shape, self._role_of(shape)) for shape in document.shapes]
-        self.low, self.high = self._bounds([shape.outline for shape, role in shapes if role])
+        marks = [mark for mark in (source.start, source.goal) if mark]
+        self.low, self.high = self._bounds([shape.outline for shape, role in shapes if role], marks)
         for shape, role in shapes:
             if role:
                 self.cells[role].append(self._cells_of(shape, role))
@@ -76,11 +77,12 @@ class _Painter:
         role, name = self.roles.of(shape.names, shape.tile, shape.layer)
         return self._record(role, name, shape.layer, "object")
 
-    def _bounds(self, outlines: list[Outline]) -> tuple[Cells, Cells]:
+    def _bounds(self, outlines: list[Outline], marks: list[Point]) -> tuple[Cells, Cells]:
         """The first cell, and the one past the last. An infinite map ends where its content does."""
         drawn = [tiles.cells for tiles in self.document.tile_layers]
         drawn += [cells for listed in self.cells.values() for cells in listed]
         drawn += [np.array([np.floor(each.low), np.ceil(each.high) - 1], int) for each in outlines]
+        drawn += [np.array([mark[:2]]) for mark in marks]
         if not self.document.infinite or not drawn:
             return np.zeros(2, int), np.array(self.document.size)
         every = np.concatenate(drawn)

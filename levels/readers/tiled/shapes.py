@@ -10,6 +10,8 @@ Points = NDArray[np.float64]
 Cells = NDArray[np.int64]
 """Rows of x and y."""
 
+_TRACING_COST = 100
+"""Of a cell along a line, against a cell within a shape."""
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _CIRCLE = (1 + np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])) / 2
@@ -40,13 +42,12 @@ class Outline:
     def work(self, low: Cells, high: Cells) -> float:
         """About how many steps `cover` takes."""
         box = np.clip(self.high, low, high) - np.clip(self.low, low, high) + 1
-        return float(len(self.points) * (box.prod() + 2 * (self.high - self.low).max()))
+        return float(len(self.points) * (box.prod() + _TRACING_COST * (self.high - self.low).max()))
 
     def cover(self, low: Cells, high: Cells) -> Cells:
         """The cells within the bounds whose middles are inside. A thinner shape still gets some."""
-        thin = self.high - self.low < 1
-        if not self.closed or thin.any():
-            return self._trace(thin)
+        if not self.closed or (self.high - self.low).min() < 1:
+            return self._trace()
         first, last = (np.clip(np.floor(end), low, high).astype(int) for end in (self.low, self.high + 1))
         y, x = np.ogrid[first[1] : last[1], first[0] : last[0]]
         inside = np.zeros((y.size, x.size), bool)
@@ -57,10 +58,10 @@ class Outline:
         cells: Cells = np.argwhere(inside)[:, ::-1] + first
         return cells if len(cells) else self.middle()
 
-    def _trace(self, thin: NDArray[np.bool_]) -> Cells:
+    def _trace(self) -> Cells:
         """The cells along a line, or along the middle of a thin shape, short of those that it only grazes."""
-        margin = np.minimum(0.5, (self.high - self.low) / 2)
-        points = np.clip(self.points, self.low + margin, self.high - margin) if thin.any() else self.points
+        margin = np.minimum(0.5 if self.closed else 0.01, (self.high - self.low) / 2)
+        points = np.clip(self.points, self.low + margin, self.high - margin)
         samples = [
             np.linspace(start, end, 2 + int(2 * np.abs(end - start).max()))
             for start, end in zip(points, [*points[1:], points[-1]], strict=True)
