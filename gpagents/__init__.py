@@ -29,9 +29,12 @@ if TYPE_CHECKING:
     from gpagents.loading import load_level as load_level
     from gpagents.loading import load_levels as load_levels
     from gpagents.networks.network import Network as Network
+    from gpagents.programs import export as export
+    from gpagents.programs import fmt as fmt
     from gpagents.running import run as run
     from gpagents.showing import demo as demo
     from gpagents.simplifier.command import simplify as simplify
+    from gpagents.testing import check_game as check_game
 
 _HOMES = {
     "Episode": "engine.episode",
@@ -43,9 +46,12 @@ _HOMES = {
     "Point": "levels.model",
     "Program": "languages.program",
     "Progress": "evolution.search",
+    "check_game": "testing",
     "convert": "converting",
     "demo": "showing",
     "evolve": "evolution.runs",
+    "export": "programs",
+    "fmt": "programs",
     "format_level": "levels.format",
     "generate": "generating",
     "list_games": "catalogue",

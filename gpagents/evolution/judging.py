@@ -29,6 +29,8 @@ class Standing:
     """An agent's record over a whole trial."""
 
     agent: Agent
+    impatient: bool
+    """Whether episodes that looked stuck were ended early."""
     results: Results
     fitness: NDArray[np.float64]
     """Like `results`, one for each of the judge's cases."""
@@ -64,24 +66,26 @@ class Judge:
         self.heats = [np.sort(heat) for heat in np.split(order, [24, 72, 200]) if len(heat)]
         """The cases in a few random groups of growing size, so that a race can drop agents early."""
 
-    def play(self, agents: Sequence[Agent], picked: NDArray[np.int64], impatient: bool = True) -> Results:
+    def play(self, agents: Sequence[Agent], picked: NDArray[np.int64], impatient: bool) -> Results:
         cases = [self.cases[index] for index in picked]
         return self.arena.play(brain_of(agents), len(agents), cases, impatient)
 
     def try_agent(self, agent: Agent, impatient: bool = False) -> Standing:
-        return self.standing(agent, self.play([agent], np.arange(len(self.cases)), impatient)[:, 0])
+        return self.standing(
+            agent, self.play([agent], np.arange(len(self.cases)), impatient)[:, 0], impatient
+        )
 
-    def standing(self, agent: Agent, results: Results) -> Standing:
+    def standing(self, agent: Agent, results: Results, impatient: bool) -> Standing:
         fitness = self.fitness(self.cases, results[:, None])[:, 0]
         target = self.arena.game.winning_mean
         if target is None:
             won = np.bincount(self._level_of, results["outcome"] != Outcome.WON.value) == 0
-            return Standing(agent, results, fitness, won, bool(won.all()))
+            return Standing(agent, impatient, results, fitness, won, bool(won.all()))
         counts = np.bincount(self._level_of)
         means = np.bincount(self._level_of, results["score"]) / counts
         spreads = np.bincount(self._level_of, (results["score"] - means[self._level_of]) ** 2) / counts
         sure = (means - 4 * np.sqrt(spreads / counts) >= target).all()
-        return Standing(agent, results, fitness, means >= target, bool(sure))
+        return Standing(agent, impatient, results, fitness, means >= target, bool(sure))
 
     def merit(self, standing: Standing) -> tuple[bool, float, float]:
         """Orders agents: among those that win everything, the smaller, unless the user shaped fitness."""
@@ -90,28 +94,29 @@ class Judge:
             return True, -standing.size, fitness
         return standing.sure, fitness - _PARSIMONY * standing.size, -standing.size
 
-    def race(self, agents: Sequence[Agent], champion: Standing | None) -> Standing:
+    def race(self, agents: Sequence[Agent], champion: Standing, impatient: bool) -> Standing:
         """The best of `agents` and the champion. Agents that fall behind in a heat play no further."""
         results = requests(np.arange(len(agents)), np.zeros((len(self.cases), 1), np.int64))
         leads = np.zeros(results.shape)
         running, played = np.arange(len(agents)), np.zeros(0, np.int64)
         for heat in self.heats:
             cells = np.ix_(heat, running)
-            results[cells] = self.play([agents[index] for index in running.tolist()], heat)
+            results[cells] = self.play([agents[index] for index in running.tolist()], heat, impatient)
             leads[cells] = self.fitness([self.cases[index] for index in heat], results[cells])
             played = np.concatenate([played, heat])
-            if champion:
-                leads[cells] -= champion.fitness[heat, None]
+            leads[cells] -= champion.fitness[heat, None]
             if len(played) == len(self.cases):
                 break
             so_far = leads[np.ix_(played, running)]
             hopes = so_far.mean(0) + so_far.std(0) * math.sqrt(1 / len(played) - 1 / len(self.cases))
             best = np.argsort(-so_far.mean(0), kind="stable")[: max(1, len(running) // 2)]
-            running = running[best[hopes[best] >= 0] if champion else best]
-            if champion and not len(running):
+            running = running[best[hopes[best] >= 0]]
+            if not len(running):
                 return champion
-        finishers = [self.standing(agents[index], results[:, index].copy()) for index in running.tolist()]
-        return max([champion, *finishers] if champion else finishers, key=self.merit)
+        finishers = [
+            self.standing(agents[index], results[:, index].copy(), impatient) for index in running.tolist()
+        ]
+        return max([champion, *finishers], key=self.merit)
 
     def telling_episodes(self, standing: Standing) -> list[EpisodeResult]:
         """For each level, its episode of the least fitness."""

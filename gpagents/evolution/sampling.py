@@ -56,7 +56,7 @@ class Sampler:
         """Of the curriculum's present rung; None past the last."""
         return _RUNGS[self.climb.rung] if self.climb.rung < len(_RUNGS) else None
 
-    def draw(self, generation: int, champion: Standing | None) -> list[Case]:
+    def draw(self, generation: int, champion: Standing) -> list[Case]:
         if self.repeats:
             return self._judge.cases
         random = np.random.default_rng([self._seed, generation])
@@ -66,12 +66,12 @@ class Sampler:
         cases = zip(levels.tolist(), seeds.tolist(), strict=True)
         return sorted({Case(level, seed if world(level).rules.varies else 0) for level, seed in cases})
 
-    def _draw_levels(self, random: np.random.Generator, champion: Standing | None) -> NDArray[np.int64]:
+    def _draw_levels(self, random: np.random.Generator, champion: Standing) -> NDArray[np.int64]:
         count = len(self._judge.varies)
         if self.difficulty is not None:
             on_rung = np.resize(random.permutation(_LEVELS_A_RUNG), self._episodes)
             return count + self.climb.rung * _LEVELS_A_RUNG + on_rung
-        lost = ~champion.won if champion else np.ones(count, bool)
+        lost = ~champion.won
         # Once nothing else is left to learn, the validation levels are the only way on to a win.
         usable = ~self.held_out | (lost & ~(lost & ~self.held_out).any())
         shuffled = random.permutation(np.flatnonzero(usable))

@@ -216,7 +216,10 @@ class Search:
             promising, contenders = self.tally.trial_frames <= share * self.tally.frames, _CONTENDERS
         if not promising:
             return champion
-        return self.judge.race([batch.agent(index) for index in ranking[:contenders]], champion)
+        # A route may pause for as long as it likes.
+        return self.judge.race(
+            [batch.agent(index) for index in ranking[:contenders]], champion, not batch.tasks
+        )
 
     def _note_win(self) -> None:
         tally = self.tally
@@ -252,13 +255,12 @@ class Search:
             "tally": asdict(self.tally),
             "climb": asdict(self.sampler.climb),
             "champion": agent_text(self.champion.agent),
-            "champion_tried": self.champion.agent is not self.problem.ancestor,
+            "impatient": self.champion.impatient,
             "method": self.method.save(),
         }
 
     def load(self, saved: dict[str, Any]) -> None:
         self.tally, self.sampler.climb = Tally(**saved["tally"]), Climb(**saved["climb"])
         self.method.load(saved["method"])
-        if saved["champion_tried"]:
-            agent = parse_agent(saved["champion"], self.champion.agent.suffix, self.arena.game, "checkpoint")
-            self.champion = self.judge.try_agent(agent, impatient=True)
+        agent = parse_agent(saved["champion"], self.champion.agent.suffix, self.arena.game, "checkpoint")
+        self.champion = self.judge.try_agent(agent, bool(saved["impatient"]))

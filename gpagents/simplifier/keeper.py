@@ -52,7 +52,7 @@ class Keeper:
         return [at for at, all_won in zip(among, won.all(0), strict=True) if all_won]
 
     def _fit_enough(self, results: Results) -> bool:
-        tried = self._judge.standing(self._program, results)
+        tried = self._judge.standing(self._program, results, self._impatient)
         if self._original.sure and not self._judge.fitness.shaped:
             return tried.sure
         kept_levels = (tried.won >= self._original.won).all()

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+import gpagents
+from gpagents.agents import brain_of, parse_agent
+from gpagents.engine.arena import Arena, Case, Stopped
+
+WALKERS = [
+    "(if freshest_ahead move_forward turn_left)",
+    "(if wall_ahead turn_right move_forward)",
+    "(prog2 move_forward turn_left)",
+]
+
+
+@pytest.fixture(scope="module")
+def levels():
+    return gpagents.load_levels("pathfinder/")
+
+
+@pytest.fixture(scope="module")
+def brain():
+    return brain_of([parse_agent(f"; game: pathfinder\n{text}", ".lisp") for text in WALKERS * 20])
+
+
+def test_results_do_not_depend_on_threads_or_on_what_was_played_before(levels, brain):
+    cases = [Case(level, seed) for level in range(len(levels)) for seed in (1, 2)]
+    with Arena(levels, jobs=1) as alone, Arena(levels, jobs=3) as shared:
+        expected = alone.play(brain, 60, cases)
+        assert np.array_equal(shared.play(brain, 60, cases[::-1])[::-1], expected)
+        assert alone.frames == shared.frames == expected["frames"].sum()
+    assert np.array_equal(expected["frames"][:, :3], expected["frames"][:, 57:])
+
+
+def test_a_batch_can_be_stopped(levels, brain):
+    with Arena(levels, jobs=2) as arena, pytest.raises(Stopped):
+        arena.should_stop = lambda: True
+        arena.play(brain, 60, [Case(0)])
+
+
+def test_levels_of_two_games_are_refused(levels):
+    with pytest.raises(gpagents.InputError, match="levels of one game"):
+        Arena([levels[0], *gpagents.load_levels("ant/")])
+
+
+def test_only_search_ends_an_episode_that_stands_still(levels):
+    spinner = brain_of([parse_agent("; game: pathfinder\nturn_left", ".lisp")])
+    with Arena(levels[:1]) as arena:
+        hurried, whole = (arena.play(spinner, 1, [Case(0)], impatient)[0, 0] for impatient in (True, False))
+        assert hurried["frames"] < whole["frames"] == arena.world(0).rules.max_moves

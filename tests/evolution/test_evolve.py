@@ -1,0 +1,182 @@
+import csv
+import json
+import random
+from functools import partial
+
+import pytest
+from deap import gp, tools
+
+import gpagents
+from gpagents import InputError
+from gpagents.evolution.folder import RunFolder
+
+
+@pytest.fixture
+def evolve(tmp_path):
+    def evolve(levels, name="run", **options):
+        return gpagents.evolve(levels, out=tmp_path / name, **{"simplify": False, **options})
+
+    return evolve
+
+
+@pytest.mark.parametrize("agent", ["lisp", "basic"])
+@pytest.mark.parametrize("game", ["pathfinder", "platformer2d", "platformer3d"])
+def test_both_languages_win_a_hard_level_and_the_saved_file_replays(evolve, game, agent):
+    level = [level for level in gpagents.load_levels(f"{game}/") if "vary" not in str(level.settings)][3]
+    evolved = evolve(level, agent=agent, evaluations=300_000)
+    assert (evolved.solved, evolved.levels) == (1, 1)
+    assert gpagents.run(evolved.agent, level).results == evolved.results
+    assert gpagents.load_agent(evolved.agent).size == evolved.size
+
+
+@pytest.mark.parametrize(
+    ("levels", "options"),
+    [
+        ("platformer2d/gauntlet", {"agent": "basic"}),
+        ("platformer2d/gauntlet", {"agent": "lisp", "decide_every": 3, "steps_per_frame": 2}),
+        ("platformer2d/gauntlet", {"method": "classic"}),
+        ("platformer2d/gauntlet", {"method": "climb", "agent": "basic"}),
+        ("platformer2d/gauntlet", {"method": "random"}),
+        ("pathfinder/", {"population": 100, "simplify": True}),
+        ("pathfinder/", {"population": 100, "curriculum": True, "agent": "basic"}),
+        ("ant/faint", {}),
+    ],
+)
+def test_a_run_is_the_same_for_any_jobs_and_across_a_resume(evolve, tmp_path, levels, options):
+    whole = evolve(levels, "whole", evaluations=2500, jobs=1, seed=3, **options)
+    evolve(levels, "broken", evaluations=1111, jobs=2, seed=3, **options)
+    resumed = gpagents.resume(tmp_path / "broken", evaluations=2500, jobs=3)
+    assert resumed.agent.read_bytes() == whole.agent.read_bytes()
+    assert (resumed.evaluations, resumed.frames) == (whole.evaluations, whole.frames)
+    assert whole.evaluations <= 2500
+
+    def log(name):
+        with (tmp_path / name / "log.csv").open() as file:
+            return [{**row, "seconds": None} for row in csv.DictReader(file)]
+
+    assert log("broken") == log("whole")
+    assert {"best", "median", "worst", "size"} <= log("whole")[0].keys()
+
+
+def test_a_hand_edited_program_seeds_the_search_and_sets_its_language(evolve, tmp_path):
+    mine = tmp_path / "mine.bas"
+    mine.write_text(
+        "check freshest_ahead\ngoto 5\nturn_left\ngoto 0\n5 move_forward\n".replace("check", "0 check")
+    )
+    evolved = evolve("pathfinder/hedge-maze", start_from=mine, evaluations=1)
+    assert (evolved.solved, evolved.agent.suffix) == (1, ".bas")
+    with pytest.raises(InputError, match="--agent"):
+        evolve("pathfinder/hedge-maze", "other", start_from=mine, agent="lisp")
+
+
+def test_size_and_sensors_are_limited(evolve):
+    evolved = evolve("platformer2d/gauntlet", max_size=12, sensors="on_ground", evaluations=4000)
+    assert evolved.size <= 12
+    words = set(evolved.source.split("\n", 3)[3].replace("(", " ").replace(")", " ").split())
+    assert words & set(evolved.champion.vocabulary.sensor_ids) <= {"on_ground"}
+
+
+def test_many_levels_hold_some_out_and_report_on_unseen_ones(evolve):
+    generate = gpagents.games.get_game("pathfinder").generate
+    levels, unseen = [generate(seed, 0.2) for seed in range(24)], [generate(99, 0.2)]
+    evolved = evolve(levels, test=unseen, evaluations=1500, population=100)
+    assert len(evolved.validation) == 4
+    assert evolved.solved == gpagents.run(evolved.agent, levels).solved > 12
+    assert evolved.test_results == gpagents.run(evolved.agent, unseen).results
+
+
+def test_weights_and_functions_shape_fitness(evolve):
+    def eaten(name, **options):
+        return evolve("pathfinder/larder", name, evaluations=3000, keep_going=True, **options).results[0]
+
+    assert eaten("fasting", weights={"progress": 0, "win": 0, "food": -1}).score == 0
+    assert eaten("greedy", fitness=lambda result: result.terms["food"]).score >= 2
+    with pytest.raises(InputError, match="Did you mean `food`"):
+        eaten("typo", weights={"fod": 1})
+
+
+@pytest.mark.parametrize("method", ["auto", "classic"])
+def test_deaps_own_operators_fit_the_toolbox_and_leave_the_global_generator_alone(evolve, method):
+    def customise(toolbox):
+        toolbox.register("select", tools.selTournament, tournsize=3)
+        toolbox.register("mate", gp.cxOnePoint)
+        toolbox.register("mutate", gp.mutUniform, expr=partial(gp.genGrow, min_=0, max_=2), pset=toolbox.pset)
+
+    before = random.getstate()
+    first, second = (
+        evolve("ant/faint", name, method=method, toolbox=customise, evaluations=1500) for name in "ab"
+    )
+    assert random.getstate() == before
+    assert first.source == second.source
+    assert first.results[0].score > 5
+    with pytest.raises(InputError, match="toolbox"):
+        gpagents.resume(first.agent.parent)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_settings_file_is_read_as_typed_and_flags_override_it(evolve, tmp_path, encoding):
+    config = tmp_path / "réglages du jour.toml"
+    text = 'Agent\t= "BASIC"  \r\n\r\nseed = 4\r\nmax-size = 9\r\nevaluations = 1e3\r\n[Weights]\r\nFood = 0.5\r\n'
+    config.write_bytes(text.encode(encoding))
+    evolve("pathfinder/larder", config=config, seed=5)
+    saved = json.loads((tmp_path / "run" / "settings.json").read_text())["settings"]
+    assert [saved[name] for name in ("agent", "seed", "max_size", "evaluations")] == ["basic", 5, 9, 1000]
+    assert saved["weights"] == {"food": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\npopulaton = 5", r"toml:2: .*\n.*`population`"),
+        ("population = 10000000", "100000"),
+        ("seed = ", "TOML"),
+    ],
+)
+def test_a_bad_settings_file_is_refused_before_anything_is_written(evolve, tmp_path, text, message):
+    (tmp_path / "bad.toml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        evolve("pathfinder/larder", config=tmp_path / "bad.toml")
+    assert not (tmp_path / "run").exists()
+
+
+def test_nothing_is_overwritten_unasked(evolve, tmp_path):
+    evolved = evolve("ant/faint", evaluations=300)
+    with pytest.raises(InputError, match="--force"):
+        evolve("ant/faint", evaluations=300)
+    evolved.agent.write_text("move_forward ; my edit")
+    gpagents.resume(tmp_path / "run", evaluations=600)
+    gpagents.resume(tmp_path / "run", evaluations=900)
+    assert [path.read_text() for path in (tmp_path / "run").glob("champion.edited*")] == [
+        "move_forward ; my edit"
+    ]
+
+
+def test_two_runs_cannot_share_a_folder(evolve, tmp_path):
+    evolve("ant/faint", evaluations=300)
+    with RunFolder(tmp_path / "run").locked(), pytest.raises(InputError, match="another run"):
+        gpagents.resume(tmp_path / "run")
+
+
+def test_an_unwritable_folder_is_found_before_the_search(evolve, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="can't be written"):
+        evolve("ant/faint", "file/run", on_progress=pytest.fail)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("checkpoint.json", b'"generation":', b'"generation":1', "checksum"),
+        ("checkpoint.json", b"}\n", b"", "damaged"),
+        ("levels.npz", b"PK", b"pk", "checksum"),
+        ("settings.json", b'"format": 1', b'"format": 2', "format 2"),
+        ("settings.json", b'"training_levels"', b'"other"', "damaged"),
+        ("settings.json", b'"population": null', b'"population": -1', "population"),
+    ],
+)
+def test_a_damaged_or_newer_folder_is_refused(evolve, tmp_path, name, old, new, message):
+    evolve("ant/faint", evaluations=500)
+    path = tmp_path / "run" / name
+    path.write_bytes(path.read_bytes().replace(old, new))
+    with pytest.raises(InputError, match=message):
+        gpagents.resume(tmp_path / "run")
