@@ -38,8 +38,8 @@ class Button(Words):
     TURN_LEFT = Word("Turn anticlockwise.", key="left")
     TURN_RIGHT = Word("Turn clockwise.", key="right")
     RUN = Word("Move faster, and be harder to hit.", key="left shift,right shift")
-    FIRE = Word("Fire the best gun, or stab when out of ammunition.", key="left ctrl,f")
-    USE = Word("Open the door, push the wall or throw the switch ahead.", key="space,e")
+    FIRE = Word("Fire the best gun, or stab when out of ammunition.", key="space,f")
+    USE = Word("Open the door, push the wall or throw the switch ahead.", key="e,return")
 
 
 class Action(Words):
