@@ -9,6 +9,7 @@ import shutil
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -173,16 +174,12 @@ class RunFolder:
     def save(
         self, state: Mapping[str, Any], rows: Iterable[Mapping[str, Any]], champion: str, suffix: str
     ) -> Path:
-        """Extend the log, then write the checkpoint, which says how much of the log belongs to it."""
+        """Extend the log, then write the checkpoint, then the champion."""
         with self._writing(), (self.path / LOG).open("a", newline="", encoding="utf-8") as log:
             writer = csv.DictWriter(log, LOG_COLUMNS, lineterminator="\n")
             if not log.tell():
                 writer.writeheader()
-            log_bytes = log.tell()
-            for row in rows:
-                writer.writerow(row)
-                if row["generation"] == state["tally"]["generation"]:
-                    log_bytes = log.tell()
+            writer.writerows(rows)
             log.flush()
             os.fsync(log.fileno())
         path = self.path / f"champion{suffix}"
@@ -191,7 +188,7 @@ class RunFolder:
             write_file(path.with_stem(f"champion.edited-{_digest(found)[:6]}"), found)
         # Both champions are noted, so that being killed between the two writes doesn't look like an edit.
         self._champions = [_digest(found), _digest(champion.encode())]
-        saved = {"log_bytes": log_bytes, "champions": self._champions, "search": state}
+        saved = {"champions": self._champions, "search": state}
         body = json.dumps(saved, separators=(",", ":"))
         write_file(self.path / CHECKPOINT, f'{{"sha256":"{_digest(body.encode())}","saved":{body}}}\n')
         write_file(path, champion)
@@ -199,15 +196,16 @@ class RunFolder:
 
     def read_checkpoint(self) -> dict[str, Any] | None:
         """The search's saved state, if it got that far. The log is cut back to match."""
-        saved: dict[str, Any] = {"log_bytes": 0, "champions": [], "search": None}
+        saved: dict[str, Any] = {"champions": [], "search": None}
         if (self.path / CHECKPOINT).exists():
             with self.reading(CHECKPOINT):
                 stored = json.loads(read_bytes(self.path / CHECKPOINT, _MAX_BYTES))
                 saved = stored["saved"]
                 if _digest(json.dumps(saved, separators=(",", ":")).encode()) != stored["sha256"]:
                     raise ValueError("its checksum differs")
-        with self.reading(CHECKPOINT), self._writing(), (self.path / LOG).open("ab") as log:
-            log.truncate(min(saved["log_bytes"], log.tell()))
-            self._champions = list(saved["champions"])
+        with self.reading(CHECKPOINT), self._writing(), (self.path / LOG).open("a+b") as log:
             search: dict[str, Any] | None = saved["search"]
+            self._champions = list(saved["champions"])
+            log.seek(0)
+            log.truncate(sum(map(len, islice(log, 1 + search["tally"]["generation"] if search else 0))))
         return search

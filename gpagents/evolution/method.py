@@ -25,6 +25,8 @@ class Problem:
     """The ids of the sensors that `--sensors` names, or else of the levels' default set."""
     single: bool
     """Whether there is just one episode to win: one level that doesn't vary with the seed."""
+    shaped: bool
+    """Whether the user has changed what fitness rewards."""
     ancestor: Agent | None = None
     """From `--from`."""
     customise: Callable[[Any], None] | None = None

@@ -103,7 +103,9 @@ class Search:
         else:
             sensors = game.vocabulary.pick_sensors(filter(str.strip, settings.sensors))
         single = len(self.judge.cases) == 1 and not lessons
-        self.problem = Problem(self.arena, settings, sensors, single, ancestor, toolbox)
+        self.problem = Problem(
+            self.arena, settings, sensors, single, self.judge.fitness.shaped, ancestor, toolbox
+        )
         self.method = start_method(self.problem)
         self.sampler = Sampler(self.judge, settings.episodes or self.method.episodes, settings.seed)
         self.tally = Tally()

@@ -87,7 +87,7 @@ def test_many_levels_hold_some_out_and_report_on_unseen_ones(evolve):
 
 def test_weights_and_functions_shape_fitness(evolve):
     def eaten(name, **options):
-        return evolve("pathfinder/larder", name, evaluations=3000, keep_going=True, **options).results[0]
+        return evolve("pathfinder/larder", name, evaluations=9000, keep_going=True, **options).results[0]
 
     assert eaten("fasting", weights={"progress": 0, "win": 0, "food": -1}).score == 0
     assert eaten("greedy", fitness=lambda result: result.terms["food"]).score >= 2

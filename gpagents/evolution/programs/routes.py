@@ -41,7 +41,7 @@ class Routes:
     episodes = 1
 
     def __init__(self, problem: Problem) -> None:
-        self._arena = problem.arena
+        self._arena, self._shaped = problem.arena, problem.shaped
         self._shop = shop = Workshop(problem, "routes")
         self._alphabet, self._steps = shop.genome.alphabet, shop.steps_per_frame
         self._max_size = problem.settings.max_size or MAX_TOKENS // 2
@@ -147,27 +147,32 @@ class Routes:
         results = scores.results[0]
         reached = results["place_frame"] - results["first_frame"]
         moved = np.flatnonzero((reached > 0) & (results["outcome"] != Outcome.WON.value))
-        # Of this generation's arrivals at a place, the one with the most in reserve, and then the soonest.
-        moved = moved[np.lexsort((results["place_frame"][moved], -results["place_reserve"][moved]))]
+        # Where the user has shaped fitness, a route is steered by that and not by progress alone.
+        worth = results["place_progress"] + self._shaped * (scores.fitness[0] - results["progress"])
+        # Of this generation's arrivals at a place, the one with the most worth and reserve, then the soonest.
+        moved = moved[
+            np.lexsort((results["place_frame"][moved], -results["place_reserve"][moved], -worth[moved]))
+        ]
         moved = moved[np.unique(results["place"][moved], return_index=True)[1]]
-        columns = [results[name][moved].tolist() for name in ("place", "place_progress", "place_reserve")]
-        for index, frames, *facts in zip(moved.tolist(), reached[moved].tolist(), *columns, strict=True):
-            self._arrive(index, frames, *facts)
+        columns = (reached, results["place"], worth, results["place_reserve"])
+        for facts in zip(moved.tolist(), *(column[moved].tolist() for column in columns), strict=True):
+            self._arrive(*facts)
         self._waypoints.end_generation()
         self._plan()
 
     def _arrive(self, index: int, frames: int, place: int, progress: float, reserve: float) -> None:
         parent, holder = self._parents[index // len(self._stretches)], self._waypoints.at(place)
         worn = holder and holder.tries >= _WORN and parent.progress < progress
-        if holder and not worn and (reserve, -parent.size) <= (holder.reserve, -holder.size):
+        merit, held = (progress, reserve), (holder.progress, holder.reserve) if holder else ()
+        if holder and not worn and (merit, -parent.size) <= (held, -holder.size):
             return
         stretch = self._cut(index, frames)
         arrival = Waypoint(parent, stretch, place, progress, reserve, parent.size + self._size_of(stretch))
         if holder is None:
             self._proven.append(stretch)
-        elif reserve > holder.reserve:
+        elif merit > held:
             arrival.tries = holder.tries // 2
-        elif reserve == holder.reserve and (worn or arrival.size < holder.size):
+        elif merit == held and (worn or arrival.size < holder.size):
             arrival.tries = holder.tries
         else:
             return
