@@ -156,6 +156,9 @@ def evolve(
     tune: Annotated[list[str] | None, typer.Option(metavar="TABLE.KEY=VALUE", help="Tune a method.")] = None,
     curriculum: Annotated[bool | None, typer.Option(help="Start on easy generated levels.")] = None,
     keep_going: Annotated[bool | None, typer.Option(help="Spend the whole budget, also after a win.")] = None,
+    keep_generations: Annotated[
+        bool | None, typer.Option(help="Save each generation's best, median and worst agent.")
+    ] = None,
     simplify: Annotated[bool | None, typer.Option(help="Simplify the champion; on by default.")] = None,
     watch: Watch = False,
     game: GameName = None,
@@ -196,6 +199,7 @@ def evolve(
         steps_per_frame=steps_per_frame,
         curriculum=curriculum,
         keep_going=keep_going,
+        keep_generations=keep_generations,
         simplify=simplify,
         weights=pairs("--weight", weight),
         tuning=tuning,

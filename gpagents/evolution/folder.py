@@ -18,6 +18,7 @@ import filelock
 import numpy as np
 
 from gpagents.errors import InputError
+from gpagents.evolution.album import kept_generations
 from gpagents.evolution.search import LOG_COLUMNS
 from gpagents.levels.files import read_bytes, read_text, refuse_overwrite, write_file
 from gpagents.levels.model import Level, Origin, Point
@@ -128,6 +129,8 @@ class RunFolder:
                 with self._writing():
                     for name in _OURS:
                         (self.path / name).unlink(missing_ok=True)
+                    for kept in kept_generations(self.path):
+                        kept.unlink()
                 for name, content in files.items():
                     write_file(self.path / name, content)
             yield

@@ -12,10 +12,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from gpagents.agents import Agent, AgentSource, agent_text, kind_of, load_agent
+from gpagents.agents import Agent, AgentSource, agent_text, kind_of, kinds_of, load_agent
 from gpagents.engine.arena import Arena
 from gpagents.engine.outcomes import EpisodeResult
 from gpagents.errors import InputError
+from gpagents.evolution.album import keep_generation
 from gpagents.evolution.fitness import Fitness, FitnessFunction
 from gpagents.evolution.folder import CHECKPOINT, SETTINGS, RunFolder
 from gpagents.evolution.judging import Judge, Standing
@@ -107,7 +108,7 @@ def evolve(
     settings = search_settings(
         options, Path(config) if config else None, kind_of(ancestor) if ancestor else None
     )
-    if ancestor and kind_of(ancestor) != settings.agent:
+    if ancestor and settings.agent not in kinds_of(ancestor):
         cause = f"this is a {kind_of(ancestor)} agent, but --agent is {settings.agent}"
         raise InputError("--from", cause, "Leave --agent out.")
     name = training[0].name if len(training) == 1 else game.name
@@ -208,6 +209,8 @@ class _Run:
 
     def _observe(self, generation: Generation) -> None:
         search = self._search
+        if search.settings.keep_generations:
+            keep_generation(generation, self._folder.path)
         if self._on_progress and (time.perf_counter() >= self._next_report or search.satisfied):
             self._on_progress(search.progress(generation, _GHOSTS))
             self._next_report = time.perf_counter() + _REPORT_EVERY
@@ -236,7 +239,8 @@ class _Run:
         test_solved, test_results = 0, []
         if not stop.is_set():
             standing = search.judge.try_agent(standing.agent)
-            if search.settings.simplify:
+            # An mlp keeps its full layers, which are what make it one.
+            if search.settings.simplify and search.settings.agent != "mlp":
                 standing = shrink(standing, search.judge, search.problem.sensors, stop)
             champion, path = self._save(standing)
         if self._unseen and not stop.is_set():

@@ -34,6 +34,7 @@ class SearchOptions(TypedDict, total=False):
     steps_per_frame: int | None
     curriculum: bool | None
     keep_going: bool | None
+    keep_generations: bool | None
     simplify: bool | None
     weights: Mapping[str, float | str] | None
     tuning: Mapping[str, Mapping[str, object]] | None
@@ -53,6 +54,7 @@ SCALARS = (
     Setting("steps_per_frame", 0, "A program's steps in a frame.", low=1, high=MAX_STEPS_PER_FRAME),
     Setting("curriculum", False, "Start on easy generated levels, and raise their difficulty."),
     Setting("keep_going", False, "Spend the whole budget, also after a win."),
+    Setting("keep_generations", False, "Save each generation's best, median and worst agent."),
     Setting("simplify", True, "Simplify the champion at the end."),
 )
 TUNING_TABLES = ("neat", "mlp", "auto")
@@ -76,6 +78,7 @@ class SearchSettings:
     steps_per_frame: int | None = None
     curriculum: bool = False
     keep_going: bool = False
+    keep_generations: bool = False
     simplify: bool = True
     weights: Mapping[str, float] = field(default_factory=dict)
     """Of named fitness terms."""

@@ -5,9 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from gpagents.agents import AgentSource, agent_text, check_suffix, load_agent, save_agent
+from gpagents.agents import Agent, AgentSource, agent_text, check_suffix, load_agent, save_agent
 from gpagents.engine.arena import Arena
-from gpagents.errors import InputError
 from gpagents.evolution.fitness import Fitness
 from gpagents.evolution.judging import Judge
 from gpagents.evolution.provenance import with_header
@@ -20,7 +19,8 @@ from gpagents.simplifier.shrinking import shrink
 
 @dataclass(frozen=True)
 class Simplified:
-    program: Program
+    program: Agent
+    """Or the network, if one was given."""
     size_before: int
     solved: int
     levels: int
@@ -43,20 +43,18 @@ def simplify(
     jobs: int | None = None,
     **options: Unpack[LevelOptions],
 ) -> Simplified:
-    """The smallest program found that wins the same `levels` as `agent`, saved if `out` is given."""
+    """The smallest agent found that wins the same `levels` as `agent`, saved if `out` is given."""
     with Arena(load_levels(levels, **options), jobs) as arena:
         program = load_agent(agent, arena.game)
-        if not isinstance(program, Program):
-            raise InputError(str(agent), "is a network", "Give a .lisp or .bas program to simplify.")
         if out:
             check_suffix(program, Path(out))
             refuse_overwrite(Path(out), force)
         judge = Judge(arena, Fitness(arena, {}))
         standing = shrink(judge.try_agent(program), judge, arena.game.default_sensors(arena.levels[0]))
     smaller = with_header(standing, arena.levels)
-    assert isinstance(smaller, Program)
-    own_words = [line for line in program.header if not line.startswith(("Wins ", "Made by: "))]
-    smaller = replace(smaller, header=(*smaller.header, *own_words))
+    if isinstance(program, Program) and isinstance(smaller, Program):
+        own_words = [line for line in program.header if not line.startswith(("Wins ", "Made by: "))]
+        smaller = replace(smaller, header=(*smaller.header, *own_words))
     if out:
         save_agent(smaller, out)
     return Simplified(smaller, program.size, standing.solved, len(arena.levels))

@@ -1,15 +1,18 @@
-"""Decides whether a changed program is still as good as the one that was given."""
+"""Decides whether a changed agent is still as good as the one that was given."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpagents.engine.brains import Brain
 from gpagents.engine.table import Results
 from gpagents.evolution.judging import Judge, Standing
 from gpagents.games.state import Outcome
-from gpagents.languages.machine import pack
-from gpagents.languages.program import Program
+
+Change = TypeVar("Change", bound=Sized)
+"""A program's tokens, or a network's genes."""
 
 _FRAMES_A_TOKEN = 3
 _FRAMES_A_PROGRAM = 150
@@ -17,11 +20,11 @@ _FRAMES_A_PROGRAM = 150
 _FIRST_HEAT = 3
 
 
-class Keeper:
+class Keeper(Generic[Change]):
     """A change must keep every win. Where wins aren't all that counts, it must keep mean fitness too."""
 
-    def __init__(self, original: Standing, program: Program, judge: Judge) -> None:
-        self._original, self._program, self._judge = original, program, judge
+    def __init__(self, original: Standing, judge: Judge, pack: Callable[[Sequence[Change]], Brain]) -> None:
+        self._original, self._judge, self._pack = original, judge, pack
         by_mean = judge.arena.game.winning_mean is not None
         won = (original.results["outcome"] == Outcome.WON.value) & (not by_mean)
         self._keeps_fitness = judge.fitness.shaped or not won.any()
@@ -30,52 +33,51 @@ class Keeper:
         self.work = 0
         """In frames, and so the same on every machine."""
         # Ending stuck episodes early is far quicker, but only fair if the original never looks stuck.
-        hurried = judge.try_agent(program, impatient=True)
+        hurried = judge.try_agent(original.agent, impatient=True)
         self._impatient = bool((hurried.fitness >= original.fitness)[won if won.any() else ...].all())
 
-    def _play(self, programs: Sequence[Sequence[int]], picked: NDArray[np.int64]) -> Results:
-        judge, timing = self._judge, self._program
-        brain = pack(programs, timing.steps_per_frame, timing.decide_every)
-        results = judge.arena.play(brain, len(programs), [judge.cases[at] for at in picked], self._impatient)
-        self.work += int(results["frames"].sum()) + _FRAMES_A_TOKEN * len(brain.code)
-        self.work += _FRAMES_A_PROGRAM * (len(programs) + len(picked))
+    def _play(self, changes: Sequence[Change], picked: NDArray[np.int64]) -> Results:
+        judge, brain = self._judge, self._pack(changes)
+        results = judge.arena.play(brain, len(changes), [judge.cases[at] for at in picked], self._impatient)
+        self.work += int(results["frames"].sum()) + _FRAMES_A_TOKEN * sum(map(len, changes))
+        self.work += _FRAMES_A_PROGRAM * (len(changes) + len(picked))
         return results
 
-    def _winners(self, programs: Sequence[Sequence[int]], among: list[int], cases: list[int]) -> list[int]:
+    def _winners(self, changes: Sequence[Change], among: list[int], cases: list[int]) -> list[int]:
         if not among or not cases:
             return among
         picked = np.sort(cases)
-        won = self._play([programs[at] for at in among], picked)["outcome"] == Outcome.WON.value
+        won = self._play([changes[at] for at in among], picked)["outcome"] == Outcome.WON.value
         if not won.all():
             self._wins.remove(catcher := int(picked[won.sum(1).argmin()]))
             self._wins.insert(0, catcher)
         return [at for at, all_won in zip(among, won.all(0), strict=True) if all_won]
 
     def _fit_enough(self, results: Results) -> bool:
-        tried = self._judge.standing(self._program, results, self._impatient)
+        tried = self._judge.standing(self._original.agent, results, self._impatient)
         if self._original.sure and not self._judge.fitness.shaped:
             return tried.sure
         kept_levels = (tried.won >= self._original.won).all()
         return bool(kept_levels and tried.fitness.mean() >= self._original.fitness.mean() - 1e-9)
 
-    def _hopeful(self, programs: Sequence[Sequence[int]], among: list[int]) -> list[int]:
+    def _hopeful(self, changes: Sequence[Change], among: list[int]) -> list[int]:
         """Those whose fitness on a few cases isn't clearly below the original's."""
         judge, heat = self._judge, self._judge.heats[0][:8]
-        results = self._play([programs[at] for at in among], heat)
+        results = self._play([changes[at] for at in among], heat)
         leads = judge.fitness([judge.cases[at] for at in heat], results) - self._original.fitness[heat, None]
         hopes = leads.mean(0) + leads.std(0) * (len(heat) < len(judge.cases))
         return [at for at, hope in zip(among, hopes, strict=True) if hope >= -1e-9]
 
-    def passing(self, programs: Sequence[Sequence[int]]) -> Iterator[int]:
+    def passing(self, changes: Sequence[Change]) -> Iterator[int]:
         """The indices of those that are good enough, in order. The costly checks are done on demand."""
-        wins, among = list(self._wins), list(range(len(programs)))
+        wins, among = list(self._wins), list(range(len(changes)))
         for heat in (wins[:_FIRST_HEAT], wins[_FIRST_HEAT:16]):
-            among = self._winners(programs, among, heat)
+            among = self._winners(changes, among, heat)
         if among and self._keeps_fitness:
-            among = self._hopeful(programs, among)
+            among = self._hopeful(changes, among)
         for at in among:
-            if not all(self._winners(programs, [at], heat) for heat in (wins[16:64], wins[64:])):
+            if not all(self._winners(changes, [at], heat) for heat in (wins[16:64], wins[64:])):
                 continue
             everything = np.arange(len(self._judge.cases))
-            if not self._keeps_fitness or self._fit_enough(self._play([programs[at]], everything)[:, 0]):
+            if not self._keeps_fitness or self._fit_enough(self._play([changes[at]], everything)[:, 0]):
                 yield at

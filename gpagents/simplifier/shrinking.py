@@ -6,6 +6,7 @@ Budgets are in frames and candidates, never in time, so the result is the same o
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from random import Random
 from threading import Event
 
@@ -17,10 +18,12 @@ from gpagents.evolution.programs.breeding import GENOMES
 from gpagents.evolution.programs.genome import Individual
 from gpagents.evolution.search import Search
 from gpagents.evolution.settings import SearchSettings
+from gpagents.languages.machine import pack
 from gpagents.languages.program import Program
 from gpagents.languages.tokens import Op, op_of
 from gpagents.simplifier.edits import reductions, roundings, without_repeats
 from gpagents.simplifier.keeper import Keeper
+from gpagents.simplifier.pruning import prunings
 
 _CUTTING = 60_000_000
 _WANDERING = 20_000_000
@@ -34,7 +37,7 @@ _SLACK = 3
 
 
 class _Shrinker:
-    def __init__(self, keeper: Keeper, program: Program, sensors: Sequence[int]) -> None:
+    def __init__(self, keeper: Keeper[Sequence[int]], program: Program, sensors: Sequence[int]) -> None:
         self._keeper, self._original = keeper, program
         self._genome = GENOMES[program.language](Alphabet(program.vocabulary, sensors, Random(0)))
         self._best = self._genome.adopt(program.tokens)
@@ -129,12 +132,24 @@ def _reflex_for(program: Program, judge: Judge, sensors: Sequence[int], stop: Ev
 
 
 def shrink(original: Standing, judge: Judge, sensors: Sequence[int], stop: Event | None = None) -> Standing:
-    """The smallest program found that keeps what `original` won. Networks come back as they are."""
-    program = original.agent
-    if not isinstance(program, Program):
-        return original
-    shrinker = _Shrinker(Keeper(original, program, judge), program, sensors)
+    """The smallest agent found that keeps what `original` won."""
+    agent = original.agent
     judge.arena.should_stop = stop.is_set if stop else lambda: False
+    with suppress(Stopped):
+        if isinstance(agent, Program):
+            agent = _shrink_program(original, agent, judge, sensors, stop)
+        else:
+            for smaller in prunings(original, agent, judge):
+                agent = smaller
+    judge.arena.should_stop = lambda: False
+    return judge.try_agent(agent)
+
+
+def _shrink_program(
+    original: Standing, program: Program, judge: Judge, sensors: Sequence[int], stop: Event | None
+) -> Program:
+    packer = partial(pack, steps_per_frame=program.steps_per_frame, decide_every=program.decide_every)
+    shrinker = _Shrinker(Keeper(original, judge, packer), program, sensors)
     with suppress(Stopped):
         shrinker.cut()
         # A program that wins nothing is only cut down: more would be a second search, off the budget.
@@ -146,5 +161,4 @@ def shrink(original: Standing, judge: Judge, sensors: Sequence[int], stop: Event
             shrinker.wander()
             shrinker.cut()
         shrinker.round()
-    judge.arena.should_stop = lambda: False
-    return judge.try_agent(shrinker.program)
+    return shrinker.program
