@@ -1,0 +1,1 @@
+"""The studio window. Everything in it draws on one pygame surface, which a host shows."""

@@ -1,0 +1,118 @@
+"""What the studio's modes share: the level, the agent, the window, and ways to speak to the user."""
+
+import time
+from collections.abc import Callable, Mapping
+from enum import Enum
+from pathlib import Path
+from typing import NamedTuple
+
+from gpagents.editor.background import Evolution
+from gpagents.editor.level_editor import LevelEditor
+from gpagents.editor.saving import Home, WouldOverwrite
+from gpagents.editor.source_editor import SourceEditor
+from gpagents.editor.studio import theme
+from gpagents.editor.studio.hosting import Host
+from gpagents.editor.studio.widgets import Answer, Dialog, Manager
+from gpagents.errors import InputError
+from gpagents.games.shared.drawing import Colour
+
+Save = Callable[[Path | None, bool], Path]
+"""Saves under a name, or in the file's own for None, and replaces what is there if told to."""
+
+
+class Mode(Enum):
+    """Each with the colour of its frame."""
+
+    PLAY = theme.GREEN
+    WATCH = theme.BLUE
+    EDIT = theme.AMBER
+    EVOLVE = theme.VIOLET
+
+
+class Notice(NamedTuple):
+    text: str
+    colour: Colour
+    until: float
+
+
+def _nothing() -> None:
+    pass
+
+
+class Desk:
+    def __init__(self, host: Host, editor: LevelEditor, source: SourceEditor | None, seed: int) -> None:
+        self.host, self.editor, self.source, self.seed = host, editor, source, seed
+        self.game = editor.game
+        self.ui = Manager(host.surface.size)
+        self.stage = host.stage()
+        self.evolution: Evolution | None = None
+        self.dialog: Dialog | None = None
+        self.notice = Notice("", theme.TEXT, 0)
+        self.hover = ""
+        """Explains what is under the pointer. Panels set it as they draw."""
+
+    def say(self, text: str, colour: Colour = theme.TEXT) -> None:
+        self.notice = Notice(text, colour, time.monotonic() + 3 + len(text) / 15)
+
+    def complain(self, error: InputError) -> None:
+        self.say(f"{error.place}: {error.cause}. {error.remedy}", theme.RED)
+
+    def ask(
+        self, title: str, message: str, answers: Mapping[str, Answer], fields: Mapping[str, str] | None = None
+    ) -> None:
+        self.host.capture(False)
+        self.dialog = Dialog(self.ui, title, message, answers, fields or {})
+
+    def save(
+        self, what: str, home: Home, save: Save, rename: bool = False, then: Callable[[], object] = _nothing
+    ) -> None:
+        """Save, asking first for a name if there is none, and before anything is replaced."""
+
+        def attempt(path: Path | None, force: bool = False) -> None:
+            try:
+                self.say(f"Saved {save(path, force)}", theme.GREEN)
+            except WouldOverwrite as error:
+                answers: dict[str, Answer] = {
+                    "Another name": lambda _: ask_name(),
+                    "Replace": lambda _: attempt(path, force=True),
+                }
+                self.ask("Replace the file?", f"{error.place} {error.cause}.", answers)
+            else:
+                then()
+
+        def named(fields: Mapping[str, str]) -> None:
+            if name := fields["File"]:
+                attempt(Path.home() / name[2:] if name.startswith("~/") else Path(name))
+            else:
+                ask_name()
+
+        def ask_name() -> None:
+            self.ask(
+                f"Save the {what}",
+                f"Name a {home.suffix} file. A relative path starts from the current folder.",
+                {"Save": named},
+                {"File": str(home.suggestion(self.editor.level.name))},
+            )
+
+        if rename or home.path is None:
+            ask_name()
+        else:
+            attempt(None)
+
+    def before_dropping_level(self, then: Callable[[], object]) -> None:
+        self._before_dropping("level", self.editor, then)
+
+    def before_dropping_source(self, then: Callable[[], object]) -> None:
+        self._before_dropping("program", self.source, then)
+
+    def _before_dropping(
+        self, what: str, document: LevelEditor | SourceEditor | None, then: Callable[[], object]
+    ) -> None:
+        if document is None or not document.unsaved:
+            then()
+            return
+        answers: dict[str, Answer] = {
+            "Save": lambda _: self.save(what, document.home, document.save, then=then),
+            "Discard": lambda _: then(),
+        }
+        self.ask(f"Save the {what}?", f"The {what} has changes that aren't saved.", answers)

@@ -1,0 +1,92 @@
+"""The pygame window, which hosts every game that draws on a surface."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import pygame
+
+from gpagents.editor.studio.canvas import Canvas
+from gpagents.editor.studio.commands import Command
+from gpagents.editor.studio.desk import Desk
+from gpagents.editor.studio.flat_canvas import FlatCanvas
+from gpagents.editor.studio.hosting import FIRST_SIZE, LEAST_SIZE, Host, Stage
+from gpagents.games import get_game
+from gpagents.games.shared.camera import Camera
+from gpagents.games.shared.tile_view import TileView
+from gpagents.games.shared.view import Position, View, view_of
+from gpagents.levels.model import Level
+
+
+class FlatStage(Stage):
+    def __init__(self) -> None:
+        self._view: View | None = None
+        self._camera = Camera()
+        self.commands = [
+            Command("Wheel", "Zoom a game on a grid; drag with the right button to look around"),
+            Command("f7", "Follow the player again", self._camera.release),
+        ]
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        level: Level,
+        w: Any,
+        senses: bool = False,
+        ghosts: Sequence[Position] = (),
+        steered: bool = False,
+    ) -> None:
+        if self._view is None or self._view.level is not level:
+            self._view = view_of(get_game(level.game), level)
+            if isinstance(self._view, TileView):
+                self._view.camera = self._camera
+        self._view.draw(surface.subsurface(self.area), w, senses, ghosts)
+
+    def handle(self, event: pygame.Event, pointer: tuple[int, int], captured: bool) -> None:
+        if self.area.collidepoint(pointer):
+            if event.type == pygame.MOUSEWHEEL:
+                self._camera.zoom_by(event.y, (pointer[0] - self.area.x, pointer[1] - self.area.y))
+            elif event.type == pygame.MOUSEMOTION and any(event.buttons[1:]):
+                self._camera.pan(*event.rel)
+
+
+class FlatHost(Host):
+    def __init__(self, size: tuple[int, int] = FIRST_SIZE) -> None:
+        # Otherwise SDL swallows the click that gives the window its focus.
+        os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+        pygame.display.init()
+        pygame.font.init()
+        self._window = pygame.Window("gpagents", size, resizable=True)
+        self._window.minimum_size = LEAST_SIZE
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self._window.get_surface()
+
+    def events(self) -> list[pygame.Event]:
+        return pygame.event.get()
+
+    def present(self, title: str) -> None:
+        if title != self._window.title:
+            self._window.title = title
+        self._window.flip()
+
+    def capture(self, captured: bool) -> None:
+        self.captured = captured
+        pygame.mouse.set_relative_mode(captured)
+
+    def copy(self, text: str) -> None:
+        pygame.scrap.put_text(text)
+
+    def paste(self) -> str:
+        return pygame.scrap.get_text()
+
+    def stage(self) -> Stage:
+        return FlatStage()
+
+    def canvas(self, desk: Desk) -> Canvas:
+        return FlatCanvas(desk)
+
+    def close(self) -> None:
+        self._window.destroy()
+        pygame.display.quit()

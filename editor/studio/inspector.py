@@ -1,0 +1,116 @@
+"""The panel of live values: held controls, lights, the wait counter and every sensor."""
+
+from collections.abc import Collection
+
+import pygame
+
+from gpagents.editor.studio import theme
+from gpagents.editor.studio.desk import Desk
+from gpagents.editor.studio.theme import GAP, SMALL, shortened
+from gpagents.engine.episode import Episode
+from gpagents.games.shared.drawing import SENSE_ON, font, write
+from gpagents.games.vocabulary import Word
+from gpagents.languages.machine import Machine
+
+_LINE = 20
+_COLUMN = 190
+
+
+class Inspector:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._vocabulary = desk, desk.game.vocabulary
+        self.area = pygame.Rect(0, 0, 1, 1)
+        self._first_row = 0
+        self._at = pygame.Vector2()
+        """Where the next chip goes."""
+
+    def height_for(self, width: int, most: int) -> int:
+        rows = -(-len(self._vocabulary.sensors) // max(1, (width - GAP) // _COLUMN))
+        return min(most, 2 * theme.ROW + 4 + GAP + rows * _LINE)
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEWHEEL and self.area.collidepoint(self._desk.ui.pointer):
+            self._first_row -= event.y
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        episode: Episode,
+        held: int,
+        machine: Machine | None = None,
+        used: Collection[int] = (),
+    ) -> None:
+        """Sensors that are `used` come first, and the others are dimmed."""
+        surface.set_clip(self.area)
+        room = theme.heading(surface, "LIVE VALUES", self.area, f"score {episode.world.s.score:.10g}")
+        self._at = pygame.Vector2(room.left + GAP + 2, room.top + _LINE // 2)
+        for index, word in enumerate(self._vocabulary.controls):
+            self._chip(surface, word.name, bool(held >> index & 1), word.description)
+        if machine is not None and self._vocabulary.waits:
+            self._chip(surface, f"wait {machine.waiting}", machine.waiting > 0, "Frames still to idle.")
+        if machine is not None:
+            self._at.x += GAP
+            for light in range(self._vocabulary.lights):
+                self._chip(surface, str(light), bool(machine.lights >> light & 1), f"light{light}", SENSE_ON)
+        top = room.top if self._at.x == room.left + GAP + 2 else round(self._at.y) + _LINE
+        self._draw_sensors(
+            surface, pygame.Rect(room.left + GAP, top, room.width - GAP, room.bottom - top), episode, used
+        )
+        surface.set_clip(None)
+
+    def _chip(
+        self,
+        surface: pygame.Surface,
+        text: str,
+        on: bool,
+        meaning: str,
+        colour: tuple[int, int, int] = theme.GREEN,
+    ) -> None:
+        width = max(_LINE, font(SMALL).size(text)[0] + 12)
+        if self._at.x + width > self.area.right - GAP:
+            self._at.update(self.area.left + GAP + 2, self._at.y + _LINE + 4)
+        box = pygame.Rect(self._at.x, self._at.y - _LINE // 2, width, _LINE)
+        pygame.draw.rect(surface, colour if on else theme.RAISED, box, border_radius=_LINE // 2)
+        write(surface, text, box.center, SMALL, theme.BACK if on else theme.DIM, "center")
+        self._at.x += width + 4
+        if box.collidepoint(self._desk.ui.pointer):
+            self._desk.hover = meaning
+
+    def _draw_sensors(
+        self, surface: pygame.Surface, room: pygame.Rect, episode: Episode, used: Collection[int]
+    ) -> None:
+        sensors, readings = self._vocabulary.sensors, episode.sensors().tolist()
+        order = sorted(range(len(sensors)), key=lambda index: (index not in used, bool(sensors[index].group)))
+        columns, rows = max(1, room.width // _COLUMN), max(1, room.height // _LINE)
+        all_rows = -(-len(order) // columns)
+        self._first_row = max(0, min(self._first_row, all_rows - rows))
+        width = (room.width - 4) // columns
+        for place, index in enumerate(order[self._first_row * columns :][: rows * columns]):
+            row, column = divmod(place, columns)
+            cell = pygame.Rect(room.left + column * width, room.top + row * _LINE, width - GAP, _LINE - 2)
+            self._draw_sensor(surface, cell, sensors[index], readings[index], index in used or not used)
+        theme.scroll_bar(surface, room, self._first_row, rows, all_rows)
+
+    def _draw_sensor(
+        self, surface: pygame.Surface, cell: pygame.Rect, word: Word, reading: float, bright: bool
+    ) -> None:
+        low, high = word.bounds
+        share = min(1, max(0, (reading - low) / ((high - low) or 1)))
+        surface.fill(theme.BACK, cell)
+        surface.fill(
+            theme.SELECTED if bright else theme.RAISED, (cell.topleft, (cell.width * share, cell.height))
+        )
+        value = f"{reading:.0f}" if reading.is_integer() else f"{reading:.2f}"
+        ink = theme.TEXT if bright else theme.DIM
+        shown = value if word.numeric else "yes" if reading else "no"
+        write(surface, shown, (cell.right - 4, cell.centery), SMALL, ink, "midright")
+        write(
+            surface,
+            shortened(word.name, cell.width - 46, SMALL),
+            (cell.left + 4, cell.centery),
+            SMALL,
+            ink,
+            "midleft",
+        )
+        if cell.collidepoint(self._desk.ui.pointer):
+            self._desk.hover = f"{word.name}: {word.description}"

@@ -1,0 +1,54 @@
+"""The interpreter with a count of how often each instruction ran, for the debugger."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.games.compiling import compiled
+from gpagents.games.state import Controls, World
+from gpagents.languages import machine
+from gpagents.languages.bytecode import Instruction
+from gpagents.languages.machine import Machine, Programs
+
+RUNS, LAST_FRAME = range(2)
+
+
+class Counted(NamedTuple):
+    """Has every field of `Programs`, so the one interpreter runs it, and search pays nothing for counts."""
+
+    memory: Machine
+    code: list[Instruction]
+    entries: NDArray[np.int64]
+    starts: NDArray[np.int64]
+    steps_per_frame: int
+    decide_every: int
+    tally: NDArray[np.int64]
+    """`[RUNS]` and `[LAST_FRAME]` of each instruction. Frames count from 1, so 0 means never."""
+
+
+def counted(programs: Programs) -> Counted:
+    return Counted(*programs, tally=np.zeros((2, len(programs.code)), np.int64))
+
+
+@compiled
+def note(brain: Counted, w: World, position: int) -> None:
+    brain.tally[RUNS, position] += 1
+    brain.tally[LAST_FRAME, position] = w.s.frame + 1
+
+
+@compiled
+def decide(brain: Counted, w: World) -> Controls:
+    while brain.memory.waiting == 0 and brain.memory.steps > 0:
+        note(brain, w, brain.memory.position)
+        machine.execute(brain, w)  # type: ignore[arg-type]
+    return machine.decide(brain, w)  # type: ignore[arg-type]
+
+
+def execute_one(w: World, brain: Counted) -> bool:
+    """Run one instruction, or none and return False if the frame is ready to be played."""
+    position = int(brain.memory.position)
+    ran = machine.execute_one(w, Programs(*brain[:-1]))
+    if ran:
+        note(brain, w, position)
+    return ran
