@@ -57,6 +57,8 @@ class Game:
     """The default number of frames between a network's decisions."""
     winning_mean: float | None = None
     """If set, a level is won when the mean score over many seeds reaches this, not episode by episode."""
+    frame_cost: int = 1
+    """In frames of a compiled game. Above 1, search is sparing with episodes, and repeats its seeds."""
     generate: Callable[[int, float], Level] | None = None
     """Makes a level from a seed and a difficulty from 0 to 1."""
     why_impossible: Callable[[Level, Any], str | None] | None = None

@@ -21,6 +21,7 @@ class Outcome(IntEnum):
     STARVED = 4
     STUCK = 5
     TIMEOUT = 6
+    LOST = 7
 
 
 class Controls(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gpagents.engine.brains import Brain
 from gpagents.errors import InputError, Place
-from gpagents.games import game_names, get_game
+from gpagents.games import game_for_agent, game_names, get_game
 from gpagents.games.contract import Game
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.machine import pack
@@ -52,12 +52,6 @@ def _parse_for_any_game(text: str, language: Language, file: str | PathLike[str]
     )
 
 
-def _check_game(declared: str, game: Game, file: str | PathLike[str]) -> None:
-    if declared != game.name:
-        remedy = f"Give it a {declared} level, or change the game that the file names."
-        raise InputError(file, f"this agent plays {declared}, not {game.name}", remedy)
-
-
 def parse_agent(
     text: str, suffix: str, game: Game | None = None, file: str | PathLike[str] = "<agent>"
 ) -> Agent:
@@ -65,14 +59,14 @@ def parse_agent(
     if suffix.lower() == NETWORK_SUFFIX:
         network = parse_network(text, file)
         if game:
-            _check_game(network.game, game, file)
+            game_for_agent(network.game, game, Place(file))
         return network
     language = _LANGUAGES.get(suffix.lower())
     if language is None:
         raise InputError(file, "isn't named like an agent", "Give a .lisp, .bas or network .json file.")
     declared = declared_game(text, language, file)
     if declared and game:
-        _check_game(declared, game, file)
+        game = game_for_agent(declared, game, Place(file))
     game = game or (get_game(declared, Place(file)) if declared else None)
     if game is None:
         return _parse_for_any_game(text, language, file)
@@ -85,7 +79,7 @@ def load_agent(source: AgentSource, game: Game | None = None) -> Agent:
         path = Path(source)
         return parse_agent(read_text(path, MAX_AGENT_BYTES), path.suffix, game, path)
     if game:
-        _check_game(source.game, game, "agent")
+        game_for_agent(source.game, game, "agent")
     return source
 
 

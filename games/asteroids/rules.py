@@ -18,12 +18,12 @@ class Control(Words):
 
 
 TERMS = (
-    Term("score", "The share of the field's points that were won."),
+    Term("points", "The share of the field's points that were won."),
     Term("survival", "The share of the time limit that the ship lasted; 1 for a win."),
-    Term("scaled_score", "`score` times `survival`."),
+    Term("scaled_points", "`points` times `survival`."),
     Term("time_to_clear", "The share of the time limit that was left at a win.", 0.1),
 )
-SCORE, SURVIVAL, SCALED_SCORE, TIME_TO_CLEAR = range(len(TERMS))
+POINTS, SURVIVAL, SCALED_POINTS, TIME_TO_CLEAR = range(len(TERMS))
 
 NORTH = 270
 _PATIENCE = 900
@@ -179,9 +179,9 @@ def _is_hit(s: State, rules: Rules) -> bool:
 @compiled
 def _tally(s: State, rules: Rules) -> None:
     won, elapsed = s.outcome == Outcome.WON, s.frame / rules.time_limit
-    s.tally[SCORE] = s.score / rules.all_points
+    s.tally[POINTS] = s.score / rules.all_points
     s.tally[SURVIVAL] = 1.0 if won else elapsed
-    s.tally[SCALED_SCORE] = s.tally[SCORE] * s.tally[SURVIVAL]
+    s.tally[SCALED_POINTS] = s.tally[POINTS] * s.tally[SURVIVAL]
     s.tally[TIME_TO_CLEAR] = 1.0 - elapsed if won else 0.0
 
 

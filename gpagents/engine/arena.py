@@ -12,8 +12,10 @@ import numpy as np
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start
 from gpagents.engine.table import Results, Snapshot, Table, requests
+from gpagents.engine.tables import open_table
 from gpagents.errors import InputError
 from gpagents.games import get_game
+from gpagents.games.gym.world import World as GymWorld
 from gpagents.games.state import World
 from gpagents.levels.model import Level
 
@@ -61,7 +63,8 @@ class Arena:
                     f"is a {level.game} level, but {levels[0].label} is a {levels[0].game} level",
                     "Give levels of one game.",
                 )
-        self.jobs = jobs or default_jobs()
+        # Gymnasium's environments hold Python's lock, so threads would only take turns with them.
+        self.jobs = 1 if self.game.world is GymWorld else jobs or default_jobs()
         self.frames = 0
         """Simulated so far."""
         self.should_stop: Callable[[], bool] = lambda: False
@@ -113,7 +116,7 @@ class Arena:
 
     def table(self, level: int, brain: Brain) -> Table:
         """A table on this thread's marks, good until the thread next plays."""
-        table = Table(self.world(level), brain, getattr(self._own, "marks", None))
+        table = open_table(self.world(level), brain, getattr(self._own, "marks", None))
         self._own.marks = table.world.marks
         return table
 

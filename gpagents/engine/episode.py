@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
-from gpagents.engine.rollout import Start, read_sensors
+from gpagents.engine.rollout import Start
 from gpagents.engine.table import NO_TRAIL, Snapshot, Table, Trail, bytes_of, requests
+from gpagents.engine.tables import open_table
 from gpagents.games import get_game
 from gpagents.games.state import NEVER, NO_ACTION, Outcome, World
 from gpagents.languages.machine import Programs, execute_one, pack
@@ -39,10 +40,10 @@ class Episode:
         """Pass the `world` of an earlier episode on this level to skip preparing it again."""
         self.level, self.seed = level, seed
         self.game = get_game(level.game, level.label)
-        self._table = Table(world or self.game.build(level), brain or _idler())
+        self._table = open_table(world or self.game.build(level), brain or _idler())
         self.world, self.brain = self._table.world, self._table.brain
         # A person plays through the same compiled loop, as a machine whose frame is already decided.
-        self._hands = Table(self.world, _idler())
+        self._hands = open_table(self.world, _idler())
         self._hands.world, self._hands.state = self.world, self._table.state
         self._request = requests([0], seed)
         self.restart()
@@ -90,7 +91,7 @@ class Episode:
     def sensors(self) -> NDArray[np.float64]:
         """Every sensor's reading, in the vocabulary's order."""
         readings = np.empty(len(self.game.vocabulary.sensors))
-        read_sensors(self.world, readings)
+        self._table.read_sensors(readings)
         return readings
 
     def save(self) -> Bookmark:

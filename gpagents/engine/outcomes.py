@@ -13,7 +13,7 @@ from gpagents.levels.model import Level
 class EpisodeResult:
     level: str
     outcome: str
-    """`won`, or the cause: `fell`, `killed`, `starved`, `stuck` or `timeout`."""
+    """`won`, or the cause: `fell`, `killed`, `starved`, `stuck`, `timeout` or `lost`."""
     frames: int
     score: float
     """The game's own count: food, pipes, points."""

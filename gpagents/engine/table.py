@@ -1,12 +1,13 @@
 """A thread's own copy of what changes in play, and the call into the rollout loop."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gpagents.engine.brains import Brain
-from gpagents.engine.rollout import Moment, Result, Start, rollout
+from gpagents.engine.rollout import Moment, Result, Start, read_sensors, rollout
 from gpagents.games.marks import Marks, new_marks
 from gpagents.games.records import dtype_of, memory_of
 from gpagents.games.state import NEVER, World
@@ -49,7 +50,10 @@ def bytes_of(memory: Any) -> NDArray[np.uint8]:
 
 
 class Table:
-    """A world and a brain with their own state. Given `marks` that are large enough, it reuses them."""
+    """A world and a brain with their own state. Given `marks` that are large enough, it reuses them.
+
+    Get one from `tables.open_table`, since users' games and Gymnasium's need more than this.
+    """
 
     def __init__(self, world: World, brain: Brain, marks: Marks | None = None) -> None:
         needed = len(world.marks.values)
@@ -66,18 +70,22 @@ class Table:
         impatient: bool = False,
         trail: Trail = NO_TRAIL,
     ) -> None:
+        self.call(rollout, results, start, impatient, trail)
+
+    def call(
+        self,
+        loop: Callable[..., None],
+        results: Results,
+        start: Start | Snapshot,
+        impatient: bool = False,
+        trail: Trail = NO_TRAIL,
+    ) -> None:
+        """`loop` is `rollout`, compiled or as plain Python."""
         mode, saved = (Start.SNAPSHOT, start) if isinstance(start, Snapshot) else (start, _NO_SNAPSHOT)
-        rollout(
-            self.world,
-            self.brain,
-            self.state,
-            mode.value,
-            saved.state,
-            saved.marks,
-            impatient,
-            cast(list[Result], results),
-            cast(list[Moment], trail),
-        )
+        loop(self.world, self.brain, self.state, mode.value, *saved, impatient, results, trail)
+
+    def read_sensors(self, readings: NDArray[np.float64]) -> None:
+        read_sensors(self.world, readings)
 
     def snapshot(self) -> Snapshot:
         values, log = self.world.marks

@@ -31,6 +31,9 @@ class Fitness:
         self.shaped = bool(weights or function)
         """Whether the user cares for more than a win."""
         self._weights = {term.name: term.weight for term in (*COMMON_TERMS, *arena.game.terms)}
+        if arena.game.winning_mean is not None:
+            # A reward for each lucky episode would pull search away from the best mean.
+            self._weights.update(win=0, progress=0)
         for name in sorted(weights.keys() - self._weights.keys()):
             cause = f"{arena.game.name} has no fitness term `{name}`"
             raise InputError("--weight", cause, suggest(name, self._weights))

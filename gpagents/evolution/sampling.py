@@ -17,6 +17,7 @@ _RUNGS = (0.0, 0.2, 0.4, 0.6, 0.8)
 _LEVELS_A_RUNG = 24
 _PASS_MARK = 0.7
 _LONGEST_ON_A_RUNG = 30
+_GENERATIONS_A_SEED = 4
 
 
 def curriculum_levels(game: Game, seed: int) -> list[Level]:
@@ -62,9 +63,16 @@ class Sampler:
         random = np.random.default_rng([self._seed, generation])
         levels = self._draw_levels(random, champion)
         seeds = random.integers(FIRST_TRIAL_SEED // 2, FIRST_TRIAL_SEED, len(levels))
+        if self._judge.arena.game.frame_cost > 1:
+            seeds = self._lingering_seeds(generation, len(levels))
         world = self._judge.arena.world
         cases = zip(levels.tolist(), seeds.tolist(), strict=True)
         return sorted({Case(level, seed if world(level).rules.varies else 0) for level, seed in cases})
+
+    def _lingering_seeds(self, generation: int, count: int) -> NDArray[np.int64]:
+        """A window that slides slowly over the seeds, for games that replay a known episode for nothing."""
+        first = self._seed * 1_000_003 + generation // _GENERATIONS_A_SEED
+        return FIRST_TRIAL_SEED // 2 + (first + np.arange(count)) % (FIRST_TRIAL_SEED // 2)
 
     def _draw_levels(self, random: np.random.Generator, champion: Standing) -> NDArray[np.int64]:
         count = len(self._judge.varies)

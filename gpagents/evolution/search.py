@@ -139,7 +139,7 @@ class Search:
         return (
             not (many or self.judge.fitness.shaped)
             or tally.evaluations >= tally.won_evaluations + _POLISH
-            or tally.frames >= tally.won_frames + _POLISH_FRAMES
+            or tally.frames >= tally.won_frames + _POLISH_FRAMES // self.arena.game.frame_cost
         )
 
     def run(self, observe: Callable[[Generation], None] | None = None, stop: Event | None = None) -> Standing:

@@ -39,7 +39,8 @@ class Keeper(Generic[Change]):
     def _play(self, changes: Sequence[Change], picked: NDArray[np.int64]) -> Results:
         judge, brain = self._judge, self._pack(changes)
         results = judge.arena.play(brain, len(changes), [judge.cases[at] for at in picked], self._impatient)
-        self.work += int(results["frames"].sum()) + _FRAMES_A_TOKEN * sum(map(len, changes))
+        self.work += int(results["frames"].sum()) * judge.arena.game.frame_cost
+        self.work += _FRAMES_A_TOKEN * sum(map(len, changes))
         self.work += _FRAMES_A_PROGRAM * (len(changes) + len(picked))
         return results
 

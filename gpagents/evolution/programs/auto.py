@@ -4,6 +4,7 @@ from typing import Any
 
 from gpagents.evolution.method import Batch, Method, Problem, Scores
 from gpagents.evolution.programs.archive import Archive
+from gpagents.evolution.programs.frugal import Frugal
 from gpagents.evolution.programs.lexicase import Lexicase
 from gpagents.evolution.programs.routes import Routes
 from gpagents.games.settings import Setting
@@ -48,7 +49,7 @@ class Portfolio:
 def start_auto(problem: Problem) -> Method:
     wanted = problem.settings.tuned("auto", SETTINGS)
     if not problem.single:
-        return Lexicase(problem)
+        return Lexicase(problem) if problem.game.frame_cost == 1 else Frugal(problem)
     if not (wanted["routes"] and problem.game.has_goal and problem.game.vocabulary.waits):
         return Archive(problem)
     return Portfolio(Archive(problem), Routes(problem)) if wanted["reflexes"] else Routes(problem)

@@ -9,7 +9,7 @@ from gpagents.engine.arena import Arena, Case
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.games.asteroids import GAME
-from gpagents.games.asteroids.rules import SCALED_SCORE, SCORE, SURVIVAL, TIME_TO_CLEAR, Control
+from gpagents.games.asteroids.rules import POINTS, SCALED_POINTS, SURVIVAL, TIME_TO_CLEAR, Control
 from gpagents.games.asteroids.world import PIXEL, SETTINGS
 from gpagents.games.shared.drawing import SENSE_ON
 from gpagents.games.shared.view import view_of
@@ -105,10 +105,10 @@ def test_shots_hit_across_the_edge():
 def test_a_win_and_a_death_fill_the_fitness_terms():
     won = hold(staged((0, -200, 0, 0), splits=0, time_limit=100), FIRE, 50)
     assert won.outcome == Outcome.WON
-    assert list(won.tally[[SCORE, SURVIVAL, SCALED_SCORE, TIME_TO_CLEAR]]) == [1, 1, 1, 1 - won.frame / 100]
+    assert list(won.tally[[POINTS, SURVIVAL, SCALED_POINTS, TIME_TO_CLEAR]]) == [1, 1, 1, 1 - won.frame / 100]
     dead = hold(staged((0, -100, 0, 0), (98.5, 0, -1, 0), splits=0, time_limit=100), FIRE, 60)
     assert (dead.outcome, dead.frame) == (Outcome.KILLED, 50)
-    assert list(dead.tally[[SCORE, SURVIVAL, SCALED_SCORE, TIME_TO_CLEAR]]) == [0.5, 0.5, 0.25, 0]
+    assert list(dead.tally[[POINTS, SURVIVAL, SCALED_POINTS, TIME_TO_CLEAR]]) == [0.5, 0.5, 0.25, 0]
 
 
 @pytest.mark.parametrize(("exponential", "expected"), [("no", 0.5), ("yes", (math.sqrt(40) - 1) / 39)])

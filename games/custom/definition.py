@@ -1,0 +1,152 @@
+"""`define_game`: a whole game from a state, some words and three functions."""
+
+import inspect
+from collections import namedtuple
+from collections.abc import Callable, Sequence
+from dataclasses import MISSING, fields, replace
+from typing import Any
+
+import numpy as np
+
+from gpagents.errors import InputError, suggest
+from gpagents.games.compiling import compiled
+from gpagents.games.contract import Game
+from gpagents.games.custom.faults import blaming, place_in
+from gpagents.games.custom.game import Draw, LevelSettings, adopt
+from gpagents.games.custom.reach import Reach
+from gpagents.games.marks import new_marks, set_mark
+from gpagents.games.records import dtype_of, record
+from gpagents.games.settings import TIME_LIMIT, Setting, Settings
+from gpagents.games.state import BaseRules, BaseState, Controls, random_below
+from gpagents.games.vocabulary import Vocabulary, Word, Words
+from gpagents.levels.model import Level
+
+_DETAILS = [each.name for each in fields(Game) if each.default is not MISSING]
+_FINEST = 1 << 30
+_MARK_FIELDS = [f"{end}_{axis}" for end in ("start", "goal") for axis in "xy"]
+
+
+@compiled
+def random_between(s: BaseState, low: float, high: float) -> float:
+    """The episode's next random number, from `low` up to `high`."""
+    return low + (high - low) * random_below(s, _FINEST) / _FINEST
+
+
+@compiled
+def _cell(w: Any, x: int, y: int) -> int:
+    height, width = w.grid.shape
+    if not (0 <= x < width and 0 <= y < height):
+        raise IndexError("the cell is outside the grid")
+    return int(y * width + x)
+
+
+@compiled
+def mark_at(w: Any, x: int, y: int) -> int:
+    """The number that this episode has left on a cell of the grid, or else 0."""
+    return int(w.marks.values[_cell(w, x, y)])
+
+
+@compiled
+def mark(w: Any, x: int, y: int, value: int) -> None:
+    """Leave a number on a cell for the rest of the episode: a footprint, or a coin that is gone."""
+    if not 0 < value < 2**31:
+        raise ValueError("a mark is a whole number from 1 to 2**31 - 1")
+    set_mark(w.marks, _cell(w, x, y), value)
+
+
+def _words(role: str, declared: type[Words] | None) -> tuple[Word, ...]:
+    if declared is None:
+        return ()
+    if not (
+        isinstance(declared, type)
+        and issubclass(declared, Words)
+        and all(isinstance(member.word, Word) for member in declared)
+    ):
+        raise InputError(
+            role, f"`{role}` isn't a class of words", 'Subclass Words, with lines such as NAME = Word("...").'
+        )
+    return declared.declared()
+
+
+def _check_state(state: type[BaseState]) -> None:
+    if not (isinstance(state, type) and issubclass(state, BaseState)):
+        raise InputError("state", "`state` isn't a subclass of BaseState", "Write `class State(BaseState):`.")
+    for name, hint in inspect.get_annotations(state, eval_str=True).items():
+        if hasattr(np.record, name):
+            raise InputError("state", f"NumPy keeps the name `{name}` for itself", "Choose another.")
+        if name in vars(state):
+            raise InputError(
+                "state", f"the state's `{name}` has a default", "Fields start at zero: set it in `reset`."
+            )
+        if hint in (list, dict, set, tuple, str, np.ndarray) or getattr(hint, "__origin__", None) in (
+            dict,
+            set,
+            tuple,
+            list,
+        ):
+            raise InputError(
+                "state",
+                f"the state's `{name}` has no fixed size",
+                "Use int, float, bool or Annotated[list[float], 4].",
+            )
+    record(state)
+
+
+def _preparer(
+    world: type, state: type[BaseState], settings: Sequence[Setting], varies: bool
+) -> Callable[[Level, Settings], Any]:
+    kinds = {each.name: int if isinstance(each.default, str) else type(each.default) for each in settings}
+    rules = type("Rules", (BaseRules,), {"__annotations__": kinds | dict.fromkeys(_MARK_FIELDS, int)})
+    dtype_of(rules)
+
+    def prepare(level: Level, chosen: Settings) -> Any:
+        values = dict(chosen) | {s.name: s.choices.index(chosen[s.name]) for s in settings if s.choices}
+        marks = [axis for cell in (level.start, level.goal) for axis in (cell or (0, 0))[:2]]
+        values |= dict(zip(_MARK_FIELDS, marks, strict=True), varies=varies)
+        grid = np.array(level.grids[0] if level.grids else np.zeros((0, 0), np.uint8), order="C")
+        # Threads share the grid, and so the compiler must refuse a write to it.
+        grid.flags.writeable = False
+        return world(record(state), record(rules, **values), new_marks(grid.size), grid)
+
+    return prepare
+
+
+def define_game(
+    name: str,
+    description: str,
+    *,
+    state: type[BaseState],
+    sensors: type[Words],
+    reset: Callable[[Any], None],
+    step: Callable[[Any, Controls], None],
+    sense: Callable[[Any, int], float],
+    controls: type[Words] | None = None,
+    actions: type[Words] | None = None,
+    settings: Sequence[Setting] = (),
+    time_limit: int = 1000,
+    levels: LevelSettings | None = None,
+    draw: Draw | None = None,
+    **details: Any,
+) -> Game:
+    """Declare a game. The three functions, and those that they call, are compiled when it is first played.
+
+    They get a world `w`: `w.s` is the state, `w.rules` holds the settings and `w.grid` the level's grid.
+    `levels` names sets of settings. `details` are other fields of `Game`, such as `legend` and `terms`.
+    """
+    caller = inspect.stack(0)[1]
+    home = place_in(caller.filename, caller.lineno)
+    with blaming([caller.filename], home):
+        for unknown in sorted(details.keys() - _DETAILS):
+            known = [*_DETAILS, *inspect.signature(define_game).parameters]
+            raise InputError(name, f"define_game takes no `{unknown}`", suggest(unknown, known))
+        _check_state(state)
+        vocabulary = Vocabulary(
+            name, _words("sensors", sensors), _words("controls", controls), _words("actions", actions)
+        )
+        limit = replace(TIME_LIMIT, default=time_limit, description="Frames before a timeout.", low=1)
+        declared = (*settings, limit)
+        varies = bool(Reach([reset, step, sense]).names & {"random", "random_below", "random_between"})
+        world = namedtuple("World", ["s", "rules", "marks", "grid"])  # type: ignore[name-match]
+        prepare = _preparer(world, state, declared, varies)
+        game = Game(description, vocabulary, declared, world, prepare, reset, step, sense, **details)
+        return adopt(game, home, levels, draw)

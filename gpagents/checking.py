@@ -1,0 +1,36 @@
+"""`check`: the contract suite as a command, for the writer of a game."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from gpagents.errors import InputError
+from gpagents.games import choose_game
+from gpagents.games.custom.game import CustomGame
+from gpagents.levels.options import LevelSources
+from gpagents.loading import load_levels
+from gpagents.testing import CHECKS, ContractError, check_game
+
+
+def check(
+    game: str | Path, levels: LevelSources = (), on_pass: Callable[[str], object] | None = None
+) -> list[str]:
+    """Try a game on `levels`, or on its own, and return the checks' names. A failure is an `InputError`."""
+    chosen = choose_game(game)
+    if chosen.winning_mean is not None:
+        raise InputError(
+            game, "is an environment of Gymnasium's", "Use gymnasium.utils.env_checker.check_env."
+        )
+    samples = load_levels(levels or f"{chosen.name}/", game=chosen.name)
+    for name in CHECKS:
+        try:
+            check_game(chosen, samples, [name])
+        except ContractError as error:
+            if isinstance(error.__cause__, InputError):
+                raise error.__cause__ from None
+            place = chosen.home if isinstance(chosen, CustomGame) else chosen.name
+            raise InputError(
+                place, f"the check `{name}` failed: {error}", "Make the game keep this promise."
+            ) from None
+        if on_pass:
+            on_pass(name)
+    return list(CHECKS)

@@ -1,0 +1,30 @@
+"""Everything that a user's game imports. docs/adding-a-game.md explains it."""
+
+from gpagents.games.contract import Term
+from gpagents.games.custom.definition import define_game, mark, mark_at, random_between
+from gpagents.games.legend import Tile
+from gpagents.games.records import Record
+from gpagents.games.settings import Setting
+from gpagents.games.state import NO_ACTION, BaseState, Controls, Outcome, is_held, random_below
+from gpagents.games.vocabulary import Word, Words
+from gpagents.levels.model import Level
+
+__all__ = [
+    "NO_ACTION",
+    "BaseState",
+    "Controls",
+    "Level",
+    "Outcome",
+    "Record",
+    "Setting",
+    "Term",
+    "Tile",
+    "Word",
+    "Words",
+    "define_game",
+    "is_held",
+    "mark",
+    "mark_at",
+    "random_below",
+    "random_between",
+]
