@@ -1,7 +1,8 @@
 """Feed damaged files to every reader and parser. Each must give a result or an `InputError`, and quickly.
 
-`python -m benchmarks.fuzz --inputs 1000000` is the full run. An input follows from the seed, the sample's name
-and its own number, so `--only NAME --first N --inputs 1` repeats a find. Finds are also saved as files.
+`NUMBA_BOUNDSCHECK=1 python -m benchmarks.fuzz --inputs 1000000` is the full run. What loads is also played.
+An input follows from the seed, the sample's name and its own number, so `--only NAME --first N --inputs 1`
+repeats a find. Finds are also saved as files.
 """
 
 import argparse
@@ -14,8 +15,10 @@ import sys
 import tempfile
 import time
 import traceback
+import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -25,34 +28,42 @@ from gpagents.errors import InputError
 from gpagents.games import game_names
 from gpagents.levels.builtin import builtin_levels
 from gpagents.levels.format import format_level, parse_level
+from gpagents.levels.model import Level
+from gpagents.levels.options import LevelOptions
 from gpagents.loading import load_levels
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("GPAGENTS_DATA", ROOT.parent / "shared" / "data"))
-OUTSIDE_SAMPLES = (
-    "wolf/*.WL1",
-    "tiled/encodings/b64_zstd/*",
-    "tiled/encodings/infinite_map_b64/map.json",
-    "tiled/encodings/template/*",
-)
+OUTSIDE_SAMPLES = ("wolf/*.WL1", "tiled/encodings/*/*")
+OUTSIDE_TARGETS = r"wolf/|(b64_zstd|infinite_map_b64|template)/map"
+"""The other outside files are copied only because these refer to them."""
+OPTIONS: dict[str, LevelOptions] = {
+    r"side\.": {"game": "platformer2d"},
+    r"map\.(tmx|json)": {"game": "pathfinder", "start": (0, 0), "goal": (1, 0)},
+    r"room\.map": {"start": (0, 0), "goal": (4, 2)},
+    r"scene\.vox": {"start": (0, 0, 1), "goal": (3, 3, 1)},
+}
+"""What a user would add, by the name of the file."""
 AGENT_SAMPLES = {
     "walker.lisp": "; game: pathfinder\n(if (and food_ahead (not light0)) move_forward ; eat\n"
     "  (prog3 turn_right (light_on light0) (if (> stamina 20.5) (wait 3) (progn turn_left))))\n",
     "runner.bas": "# game: platformer2d\nsteps_per_frame 2\n0 start_right\nlook: check collide_right or not "
     "on_ground\n20 goto 40\n30 goto look\n40 start_jumping\n50 wait 20\n60 light_on light1\n70 end\n",
-    "network.json": '{"format": "gpagents-network", "version": 1, "game": "pathfinder", "decide_every": 1,\n'
-    '"sensors": ["wall_ahead"], "outputs": ["move_forward", "turn_left", "turn_right"], "hidden": 1,\n'
-    '"links": [["wall_ahead", "node 1", 1.5], ["node 1", "turn_left", 2], ["(bias)", "move_forward", 0.5]]}\n',
+    "network.json": '{"format": "gpagents-network", "version": 1, "game": "flappy", "decide_every": 1,\n'
+    '"sensors": ["pipe_dx"], "outputs": ["do flap"], "hidden": 1,\n'
+    '"links": [["pipe_dx", "node 1", 1.5], ["node 1", "do flap", 2], ["(bias)", "do flap", -0.5]]}\n',
 }
 
-SECONDS_AN_INPUT = 10
+SECONDS_AN_INPUT = 20
+"""Of CPU time. It leaves room for a damaged file to name a game that has yet to be compiled."""
 FRAMES = 30
 
 _PIECE = re.compile(rb"-?[0-9][0-9.]*|[A-Za-z_]+|\s+|.", re.DOTALL)
-_NUMBERS = b"0 -1 1 2 255 256 0.5 16384 65536 2147483647 -2147483649 1e309 nan 00".split() + [b"9" * 5000]
+_NUMBERS = [b"9" * 5000, *b"0 -1 1 2 255 256 0.5 16384 65536 2147483647 -2147483649 1e309 nan 00".split()]
 _ODDITIES = [
-    *b"""( ) [ ] { } < > " , ; # = : null true [] {} "" \x00 \xff \xff\xff\xff\x7f \xff\xff\xff\xff""".split(),
-    *(text.encode() for text in ("\n", "\r", "\t", " ", "\ufeff", "é", "İ", "²", "٣", "\u2028", "\\ud800")),
+    *b"""( ) [ ] { } < > " , ; # = : null true [] {} "" \\ud800""".split(),
+    *(b"\x00", b"\xff", b"\xff\xff\xff\x7f", b"\xff\xff\xff\xff"),
+    *(char.encode() for char in "\n\r\t \ufefféİ²٣\u2028"),
 ]
 
 
@@ -85,9 +96,8 @@ def damage(sample: bytes, random: Random) -> bytes:
 
 
 def try_level(path: Path, random: Random) -> None:
-    game = random.choice(("platformer2d", "pathfinder")) if "map." in path.name else None
-    marks = {"start": (1, 1), "goal": (2, 1, 0)} if random.random() < 0.3 else {}
-    level = random.choice(load_levels(path, game=game, **marks))  # type: ignore[arg-type]
+    options = next((OPTIONS[name] for name in OPTIONS if re.match(name, path.name)), LevelOptions())
+    level = random.choice(load_levels(path, **options))
     assert parse_level(format_level(level)) == level, "saving changes the level"
     if sum(grid.size for grid in level.grids) < 100_000:
         Episode(level).advance(FRAMES)
@@ -97,9 +107,12 @@ def try_agent(path: Path, random: Random) -> None:
     agent = load_agent(path)
     text = agent_text(agent)
     assert agent_text(parse_agent(text, path.suffix)) == text, "saving changes the agent"
-    brain = brain_of([agent])
-    if random.random() < 0.1:
-        Episode(builtin_levels(agent.game)[0], brain).advance(FRAMES)
+    Episode(_first_level(agent.game), brain_of([agent])).advance(FRAMES)
+
+
+@cache
+def _first_level(game: str) -> Level:
+    return builtin_levels(game)[0]
 
 
 Trial = Callable[[Path, Random], None]
@@ -124,7 +137,7 @@ def lay_out(folder: Path) -> dict[str, tuple[Path, Path, Trial]]:
             try_agent if path.name in AGENT_SAMPLES else try_level,
         )
         for path in sorted(folder.rglob("*.*"))
-        if path.parent == folder or path.name.lower().startswith(("map", "gamemaps"))
+        if path.parent == folder or re.match(OUTSIDE_TARGETS, path.relative_to(folder).as_posix())
     }
 
 
@@ -136,17 +149,16 @@ def fuzz(name: str, sample: tuple[Path, Path, Trial], numbers: range, seed: int,
     """Count the inputs that were accepted, refused or found a fault. Each new kind of fault is printed."""
     path, entry, trial = sample
     clean, counts, seen = path.read_bytes(), Counter[str](), set()
+    trial(entry, Random(0))  # The clean sample must pass, or its damaged copies would test nothing.
     for number in numbers:
         random = Random(f"{seed} {name} {number}")
         path.write_bytes(damage(clean, random))
-        started = time.process_time()
-        # The first input that gets far enough may compile, so the alarm is generous; slow inputs are listed.
-        signal.setitimer(signal.ITIMER_PROF, 6 * SECONDS_AN_INPUT)
+        signal.setitimer(signal.ITIMER_PROF, SECONDS_AN_INPUT)
         try:
             trial(entry, random)
             counts["accepted"] += 1
         except InputError as error:
-            str(error).encode("utf-8", "backslashreplace")
+            assert str(error)
             counts["refused"] += 1
         except Exception as error:
             counts["faults"] += 1
@@ -159,9 +171,6 @@ def fuzz(name: str, sample: tuple[Path, Path, Trial], numbers: range, seed: int,
                     f"{name}, input {number}:", "".join(traceback.format_exception(error, limit=-3))[-1500:]
                 )
         signal.setitimer(signal.ITIMER_PROF, 0)
-        if counts["accepted"] > 20 and time.process_time() - started > SECONDS_AN_INPUT:
-            counts["faults"] += 1
-            print(f"{name}, input {number}: slow")
     path.write_bytes(clean)
     return counts
 
@@ -177,7 +186,10 @@ def main(arguments: Sequence[str] = ()) -> None:
     logging.disable(logging.WARNING)
     signal.signal(signal.SIGPROF, _give_up)
     total = Counter[str]()
-    with tempfile.TemporaryDirectory() as folder:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        warnings.catch_warnings(action="error", category=RuntimeWarning),
+    ):
         samples = {
             name: each for name, each in lay_out(Path(folder)).items() if re.search(options.only, name)
         }

@@ -73,6 +73,7 @@ def _cell(points: Points) -> Cells:
     return np.floor(points).astype(np.int64).reshape(-1, 2)
 
 
+@np.errstate(all="ignore")  # Numbers that are out of range are refused below.
 def outline_of(shape: tiled_object.TiledObject, tile_size: tuple[int, int], alignment: str) -> Outline:
     size = np.array(shape.size, float)
     if isinstance(shape, tiled_object.Polygon | tiled_object.Polyline):
