@@ -95,8 +95,9 @@ def _plane(packed: bytes, marker: int, width: int, height: int) -> Plane:
     return np.array(cells, "<u2").reshape(height, width)
 
 
-def _head_of(path: Path) -> Path:
-    wanted = f"maphead{path.suffix.lower()}"
+def partner_of(path: Path, stem: str) -> Path:
+    """The other file of the pair, in any letter case."""
+    wanted = f"{stem}{path.suffix.lower()}"
     for other in sorted(path.parent.iterdir()):
         if other.name.lower() == wanted:
             return other
@@ -105,11 +106,12 @@ def _head_of(path: Path) -> Path:
 
 def decode(path: Path) -> Iterator[Map]:
     """The maps of a `GAMEMAPS` file, as the codes that it stores."""
-    data, head = read_bytes(path), read_bytes(_head_of(path))
+    head_path = partner_of(path, "maphead")
+    data, head = read_bytes(path), read_bytes(head_path)
     marker, slots = int.from_bytes(head[:2], "little"), min(MAX_MAPS, max(0, len(head) - 2) // 4)
     offsets = [offset for (offset,) in struct.iter_unpack("<i", head[2 : 2 + 4 * slots]) if offset > 0]
     if not offsets:
-        raise InputError(_head_of(path), "lists no maps", "Copy the pair again from the game's folder.")
+        raise InputError(head_path, "lists no maps", "Copy the pair again from the game's folder.")
     for number, offset in enumerate(offsets, 1):
         try:
             *planes, width, height, title = _HEADER.unpack_from(data, offset)
