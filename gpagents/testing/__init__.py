@@ -1,6 +1,6 @@
 """The contract suite: what every game must do, built in or a user's own. It needs no test framework.
 
-Set NUMBA_BOUNDSCHECK=1 before Python starts, so that a game that reads outside its arrays is caught.
+A user's game always has its array bounds checked. For a built-in one, set NUMBA_BOUNDSCHECK=1.
 """
 
 import logging
@@ -10,7 +10,7 @@ from random import Random
 
 import numba
 
-from gpagents.games import choose_game
+from gpagents.games import choose_game, game_names, outside_levels
 from gpagents.games.contract import Game
 from gpagents.levels.builtin import builtin_levels
 from gpagents.levels.model import Level
@@ -41,12 +41,15 @@ def check_game(
 ) -> None:
     """Raise `ContractError` at the first promise that the game breaks.
 
-    It is tried on `levels`, or else its built-in ones, and on some that its generator makes.
+    It is tried on `levels`, or else its own, and on some that its generator makes.
     """
-    if not numba.config.BOUNDSCHECK:
-        logging.getLogger("gpagents").warning("Set NUMBA_BOUNDSCHECK=1 to check array bounds too.")
     game = game if isinstance(game, Game) else choose_game(game)
-    samples = load_levels(levels, game=game.name) if levels else builtin_levels(game.name)
+    if game.name in game_names() and not numba.config.BOUNDSCHECK:
+        logging.getLogger("gpagents").warning("Set NUMBA_BOUNDSCHECK=1 to check array bounds too.")
+    if levels:
+        samples = load_levels(levels, game=game.name)
+    else:
+        samples = [*(outside_levels(game.name) or builtin_levels(game.name))]
     if game.generate:
         samples += [game.generate(seed + index, index / 2) for index in range(3)]
     samples = samples or [Level(game.name, "default")]

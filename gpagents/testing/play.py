@@ -9,7 +9,8 @@ from typing import Any, cast, get_args
 import numpy as np
 
 from gpagents.engine.episode import Episode
-from gpagents.engine.table import Results, Table, bytes_of, requests
+from gpagents.engine.table import Results, bytes_of, requests
+from gpagents.engine.tables import open_table
 from gpagents.errors import InputError
 from gpagents.games.contract import Game
 from gpagents.games.settings import TIME_LIMIT
@@ -35,7 +36,7 @@ def check_determinism(game: Game, levels: Sequence[Level], random: Random) -> No
         forwards = _play_all(world, brain, seed)
         require(_fixed_parts(world) == fixed, level.label, "play changes only the state and the marks")
         backwards = requests(np.arange(_PROGRAMS)[::-1], seed, _FRAMES)
-        Table(game.build(level), brain).play(backwards)
+        open_table(game.build(level), brain).play(backwards)
         same = np.array_equal(forwards, backwards[::-1])
         require(same, level.label, "an episode plays the same whatever was played before it")
 
@@ -74,19 +75,20 @@ def check_random_programs(game: Game, levels: Sequence[Level], random: Random) -
     """Any program is safe on any level that the game accepts."""
     brain = _random_brain(game, random)
     damaged = [scrambled(game, random.choice(levels), random) for _ in range(_SCRAMBLED_LEVELS)]
-    for index, level in enumerate([*levels, *damaged]):
+    for seed, level in enumerate([*levels, *damaged]):
+        world = None
         try:
             world = game.build(level)
-            _check_results(game, level, world, _play_all(world, brain, index))
-            episode = Episode(level, brain, index, world)
+            _check_results(game, level, world, _play_all(world, brain, seed))
+            episode = Episode(level, brain, seed, world)
             for _ in range(3):
                 _read_sensors(episode)
                 _fidget(episode, random, 20)
-        except InputError:
-            if index < len(levels):
-                raise
         except Exception as error:
-            raise ContractError(f"{error!r} on this level:\n{format_level(level)}") from error
+            is_refusal = isinstance(error, InputError) and world is None and seed >= len(levels)
+            if not is_refusal:
+                cause = f"{type(error).__name__}: {error}"
+                raise ContractError(f"{cause}\n\nThe level was:\n{format_level(level)}") from error
 
 
 def check_view(game: Game, levels: Sequence[Level], random: Random) -> None:
@@ -136,7 +138,7 @@ def _random_brain(game: Game, random: Random) -> Programs:
 
 def _play_all(world: World, brain: Programs, seed: int) -> Results:
     results = requests(np.arange(_PROGRAMS), seed, _FRAMES)
-    Table(world, brain).play(results)
+    open_table(world, brain).play(results)
     return results
 
 
