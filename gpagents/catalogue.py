@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gpagents.errors import InputError, suggest
-from gpagents.games import choose_game, game_names, outside_levels
+from gpagents.games import choose_game, game_names, installed_names, outside_levels
 from gpagents.games.contract import Game, Term
 from gpagents.games.legend import Tile
 from gpagents.games.settings import Setting
@@ -40,8 +40,9 @@ class GameInfo:
 
 
 def list_games(game: str | None = None) -> list[GameInfo]:
-    """Every built-in game, or just `game`: a name, `gym:ID`, or a Python file, which this runs."""
-    return [_game_info(choose_game(name)) for name in ([game] if game else game_names())]
+    """Every built-in or installed game, or just `game`: a name, `gym:ID`, or a Python file, which this runs."""
+    names = [game] if game else [*game_names(), *installed_names()]
+    return [_game_info(choose_game(name)) for name in names]
 
 
 def list_levels(game: str | None = None) -> list[LevelInfo]:

@@ -15,6 +15,7 @@ from gpagents.levels.options import read_point
 
 VERSION = 1
 SUFFIX = ".level"
+MAX_KEYS = 1000
 
 _MARKS = {"start": "S", "goal": "G"}
 _TILES = "".join(chr(code) for code in range(33, 127) if chr(code) not in ";[]")
@@ -82,6 +83,10 @@ class _Sections:
         if key in self.values:
             raise InputError(
                 line.place(), f"`{key}` is already set on line {self.places[key].line}", "Keep one of them."
+            )
+        if len(self.values) == MAX_KEYS:
+            raise InputError(
+                line.place(), f"there are over {MAX_KEYS:,} keys", "Keep only the game's settings."
             )
         self.values[key] = value
         self.places[key] = line.place(line.text.index(value, line.text.index("=") + 1) + 1)

@@ -10,6 +10,8 @@ from gpagents.levels.model import MAX_CELLS, Level, Point
 from gpagents.levels.readers import Reader, Source
 from gpagents.levels.readers.movingai_map import read_map
 
+MAX_SCENARIOS = 200_000
+
 _VERSION = re.compile(r"\s*version\s+([0-9]{1,9})(\.0)?", re.IGNORECASE)
 _NUMBERS = 6
 """Between the map's name and the best length: width, height, and the x and y of start and goal."""
@@ -24,6 +26,8 @@ def _read(source: Source) -> list[Level]:
         del lines[0]
     if not lines:
         raise InputError(source.path, "holds no scenarios", _FIELDS)
+    if len(lines) > MAX_SCENARIOS:
+        raise InputError(source.path, f"has over {MAX_SCENARIOS:,} scenarios", "Split the file.")
     maps: dict[str, Level] = {}
     levels = []
     for number, line in enumerate(lines, 1):

@@ -63,6 +63,7 @@ def test_errors_of_the_game_point_into_the_file():
         (HEAD + "[grid]\n..\nhunger = no", "can't follow a grid"),
         pytest.param(HEAD + "[grid]\n" + "." * 16_385, "too large", id="wide"),
         pytest.param(HEAD + "[grid]\n.\n" * 513, "too large", id="deep"),
+        pytest.param("".join(f"k{n} = 1\n" for n in range(1001)), "over 1,000 keys", id="keys"),
         pytest.param("\n" * 1_000_001, "over 1,000,000 lines", id="long"),
     ],
 )
