@@ -7,7 +7,7 @@ from gpagents.games.vocabulary import Vocabulary
 
 GAME = Game(
     description="Run, jump and climb to the goal, past pits, hazards and enemies.",
-    vocabulary=Vocabulary("platformer2d", senses.Sensor.declared(), controls=rules.Control.declared()),
+    vocabulary=Vocabulary("platformer2d", senses.Sensor.declared(), controls=world.Control.declared()),
     settings=legend.SETTINGS,
     legend=legend.LEGEND,
     has_goal=True,
@@ -15,6 +15,7 @@ GAME = Game(
     scale=TILE,
     frame_rate=FRAME_RATE,
     terms=movers.TERMS,
+    program_size=80,
     world=world.World,
     prepare=preparing.prepare,
     reset=rules.reset,

@@ -5,9 +5,9 @@ import numpy as np
 from gpagents.games.compiling import compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import set_mark
-from gpagents.games.platformer2d.world import FAR, SOLID, Kind, Mover, World, across
+from gpagents.games.platformer2d.world import FAR, MOST_NEAR, SOLID, Kind, Mover, World, across
 from gpagents.games.shared.platforming import TILE, shuttle
-from gpagents.games.state import NEVER, Outcome, scramble
+from gpagents.games.state import Outcome, scramble
 
 TERMS = (Term("coins", "Coins collected."), Term("stomps", "Enemies and shots stomped."))
 COINS, STOMPS = range(len(TERMS))
@@ -18,7 +18,8 @@ STOMPED, FIRED_LEFT, FIRED_RIGHT = 1, 2, 3
 _BOUNCE_FRAMES = 6
 """For this long after a stomp, the enemy next to the stomped one is stomped too, rather than deadly."""
 _POINT_BLANK = 2 * TILE
-_CLOSE = 2 * TILE
+_LOOK_FRAMES = 8
+"""Movers are looked at this often, and in every frame in which one could be touched."""
 
 
 @compiled
@@ -52,17 +53,19 @@ def platform_at(w: World, index: int, frame: int) -> tuple[int, int]:
 
 
 @compiled
-def _walker_at(w: World, index: int, age: int) -> tuple[int, int]:
+def _walker_at(w: World, index: int, age: int) -> tuple[int, int, int]:
     walker, rules = w.movers[np.uint64(index)], w.rules
     walking = age - walker.drop_frames
     travelled = walker.phase + _shift(w, index, rules.enemy_scatter) + max(walking, 0) * rules.enemy_speed
-    x = walker.low + shuttle(travelled, walker.length + 0)
+    past_the_end = travelled % max(2 * walker.length, 1) - walker.length
+    x = walker.low + walker.length - abs(past_the_end)
     if walking < 0:
-        return x, walker.y + rules.gravity * age * age // 2
+        return x, walker.y + rules.gravity * age * age // 2, 0
+    run = (rules.enemy_speed if past_the_end < 0 else -rules.enemy_speed) if walker.length and age else 0
     if not walker.hop:
-        return x, walker.floor + 0
+        return x, walker.floor + 0, run
     aloft = walking % rules.hop_frames
-    return x, walker.floor - 4 * walker.hop * aloft * (rules.hop_frames - aloft) // rules.hop_frames**2
+    return x, walker.floor - 4 * walker.hop * aloft * (rules.hop_frames - aloft) // rules.hop_frames**2, run
 
 
 @compiled
@@ -75,34 +78,32 @@ def _plant_height(w: World, index: int, frame: int) -> int:
 
 
 @compiled
-def enemy_at(w: World, index: int, frame: int) -> tuple[int, int, int]:
-    """Its middle, its underside and its height, which is 0 while there is nothing to meet."""
+def enemy_at(w: World, index: int, frame: int) -> tuple[int, int, int, int]:
+    """Its middle, its underside, its height, which is 0 while there is nothing to meet, and its speed."""
     enemy, rules = w.movers[np.uint64(index)], w.rules
     age = frame - since(w, index) if since(w, index) else 0
     height = 0 if status(w, index) == STOMPED else rules.enemy_size
     if enemy.kind == Kind.WALKER:
-        x, y = _walker_at(w, index, age)
-        return x, y, height
+        x, y, run = _walker_at(w, index, age)
+        return x, y, height, run
     if enemy.kind == Kind.PLANT:
-        return enemy.x + 0, enemy.y + 0, _plant_height(w, index, frame)
-    x = enemy.x + age * (rules.shot_speed if status(w, index) == FIRED_RIGHT else -rules.shot_speed)
-    return x, enemy.y + 0, height if age > 0 and 0 <= x - enemy.low <= enemy.length else 0
+        return enemy.x + 0, enemy.y + 0, _plant_height(w, index, frame), 0
+    run = rules.shot_speed if status(w, index) == FIRED_RIGHT else -rules.shot_speed
+    x = enemy.x + age * run
+    return x, enemy.y + 0, height if age > 0 and 0 <= x - enemy.low <= enemy.length else 0, run
 
 
 @compiled
-def _wake(w: World, index: int, enemy: Mover) -> int:
-    """Wake a walker or fire a cannon if it is time. Returns how much nearer the player may come till then."""
-    s, woke = w.s, since(w, index)
-    cannon = enemy.kind == Kind.CANNON
-    if enemy.kind == Kind.PLANT or (woke and not cannon):
-        return NEVER
-    away = abs(enemy.x - s.x)
-    ready = not cannon or (away > _POINT_BLANK and (not woke or s.frame >= woke + w.rules.cannon_frames))
+def _wake(w: World, index: int, enemy: Mover) -> None:
+    """Wake a walker or fire a cannon, if it is time."""
+    s, woke, away = w.s, since(w, index), abs(enemy.x - w.s.x)
+    ready = not woke
+    if enemy.kind == Kind.CANNON:
+        ready = away > _POINT_BLANK and (ready or s.frame >= woke + w.rules.cannon_frames)
     if ready and max(away, abs(enemy.y - s.y)) <= w.rules.wake_distance:
         set_mark(w.marks, w.rules.mover_marks + 2 * index, s.frame)
-        if cannon:
+        if enemy.kind == Kind.CANNON:
             _set_status(w, index, FIRED_LEFT + (s.x > enemy.x))
-    return 0 if cannon else away - w.rules.wake_distance
 
 
 @compiled
@@ -125,46 +126,48 @@ def _meet_platform(w: World, index: int, feet_before: int) -> None:
 
 
 @compiled
-def _notice(w: World, forwards: int, upwards: int, spiky: bool) -> None:
-    """Keep what the sensors tell of an enemy, which is this far from the player, feet to feet."""
-    s = w.s
-    level = -TILE // 2 < upwards < 3 * TILE // 2
-    s.enemy_ahead |= level & (0 <= forwards < _CLOSE)
-    s.enemy_behind |= level & (-_CLOSE < forwards < 0)
-    near = -TILE < forwards < _CLOSE
-    s.enemy_above |= near & (upwards >= 3 * TILE // 2)
-    s.enemy_below |= near & (upwards <= -TILE // 2)
-    if 0 <= forwards < s.enemy_dx:
-        s.enemy_dx, s.enemy_dy, s.enemy_spiky = forwards, upwards, spiky
+def _notice(w: World, index: int, x: int, y: int, run: int) -> None:
+    """Add an enemy to those that sensors consider, in place of the furthest if there is no room."""
+    s, enemy = w.s, w.movers[np.uint64(index)]
+    slot = s.enemies_near
+    if slot == MOST_NEAR:
+        slot = 0
+        for other in range(MOST_NEAR):
+            if abs(s.near[other].x - s.x) > abs(s.near[slot].x - s.x):
+                slot = other
+        if abs(s.near[slot].x - s.x) <= abs(x - s.x):
+            return
+    near = s.near[np.uint64(slot)]
+    near.mover, near.x, near.y, near.run = index, x, y, run
+    near.level = (enemy.kind == Kind.WALKER) & (enemy.hop == 0) & (y == enemy.floor)
+    s.enemies_near = min(s.enemies_near + 1, MOST_NEAR)
 
 
 @compiled
 def _meet_enemy(w: World, index: int, feet_before: int, falling: bool) -> int:
-    """Returns how much nearer the enemy may come before it is in sight."""
+    """Returns how much nearer the enemy may come before it touches."""
     s, rules, enemy = w.s, w.rules, w.movers[np.uint64(index)]
-    x, y, height = enemy_at(w, index, s.frame)
-    away, feet = abs(x - s.x), s.y + rules.half_height
-    if away < FAR and height > 0 and abs(feet - y) < FAR:
-        if away < enemy.half_width + rules.half_width and y - height < feet < y + 2 * rules.half_height:
-            if enemy.spiky or not falling or feet_before > y - height // 2:
-                s.outcome = Outcome.KILLED
-            else:
-                _set_status(w, index, STOMPED)
-                s.rise, s.last_stomp, s.on_ground, s.climbing = rules.bounce_speed, s.frame, False, False
-                s.tally[STOMPS] += 1
+    x, y, height, run = enemy_at(w, index, s.frame)
+    apart, feet = abs(x - s.x) - enemy.half_width - rules.half_width, s.y + rules.half_height
+    if apart < 0 < height and y - height < feet < y + 2 * rules.half_height:
+        if enemy.spiky or not falling or feet_before > y - height // 2:
+            s.outcome = Outcome.KILLED
         else:
-            _notice(w, (x - s.x) * s.facing, feet - y, enemy.spiky)
-    return away - FAR
+            _set_status(w, index, STOMPED)
+            s.rise, s.last_stomp, s.on_ground, s.climbing = rules.bounce_speed, s.frame, False, False
+            s.tally[STOMPS] += 1
+    elif apart < FAR and abs(feet - y) < FAR:
+        _notice(w, index, x, y, run)
+    return apart
 
 
 @compiled
 def meet_movers(w: World, feet_before: int) -> None:
     """Wake, ride, stomp, die of and take note of the movers of the player's zone."""
     s = w.s
-    s.enemy_dx, s.enemy_dy, s.platform_dx, s.patience = FAR, 0, FAR, 0
-    s.enemy_spiky = s.enemy_ahead = s.enemy_behind = s.enemy_above = s.enemy_below = s.platform_below = False
+    s.enemies_near, s.platform_dx, s.platform_below, s.patience = 0, FAR, False, 0
     falling = s.y + w.rules.half_height > feet_before or s.frame - s.last_stomp <= _BOUNCE_FRAMES
-    slack = NEVER
+    slack = _LOOK_FRAMES * w.rules.closing_speed
     for entry in range(w.zones[s.zone], w.zones[s.zone + 1]):
         index = w.zones[np.uint64(entry)] + 0
         mover = w.movers[np.uint64(index)]
@@ -173,6 +176,7 @@ def meet_movers(w: World, feet_before: int) -> None:
             _meet_platform(w, index, feet_before)
             slack = 0
         elif status(w, index) != STOMPED or mover.kind == Kind.CANNON:
-            slack = min(slack, _wake(w, index, mover))
+            _wake(w, index, mover)
             slack = min(slack, _meet_enemy(w, index, feet_before, falling))
-    s.next_look = s.frame + slack // w.rules.closing_speed if slack > 0 else 0
+    s.last_look = s.frame
+    s.next_look = s.frame + max(slack, 0) // w.rules.closing_speed

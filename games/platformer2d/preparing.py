@@ -69,15 +69,14 @@ def _rules_of(level: Level, settings: Settings) -> Rules:
     rules.start_y, rules.goal_y = (
         (mark.y + 1) * TILE - rules.half_height for mark in (level.start, level.goal)
     )
-    rules.frames_a_tile = TILE // rules.run_speed + 1
+    rules.braking = 1 / max(rules.air_acceleration, 1)
+    rules.stride = min(TILE // rules.run_speed, 6)
     rules.bounce_speed = launch_speed(settings["bounce_height"], rules.gravity)
     # Wings make for a slower arc than a jump's.
     rules.hop_frames = max(2, 3 * launch_speed(settings["enemy_hop"], rules.gravity) // rules.gravity)
     flight = settings["shot_range"] * TILE // rules.shot_speed + 1
     rules.cannon_frames = max(round(settings["cannon_seconds"] * FRAME_RATE), flight)
-    rules.closing_speed = (
-        rules.run_speed + rules.platform_speed + max(rules.enemy_speed, rules.platform_speed)
-    )
+    rules.closing_speed = rules.run_speed + max(rules.enemy_speed, rules.shot_speed)
     rules.patience = FRAME_RATE + 3 * TILE // min(rules.run_speed, rules.climb_speed)
     return rules
 

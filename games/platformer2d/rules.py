@@ -18,6 +18,7 @@ from gpagents.games.platformer2d.world import (
     STOOD_ON,
     ZONE_HEIGHT_SHIFT,
     ZONE_WIDTH_SHIFT,
+    Control,
     World,
     across,
     beside,
@@ -26,15 +27,6 @@ from gpagents.games.platformer2d.world import (
 )
 from gpagents.games.shared.platforming import SHIFT, TILE, approach, jump_or_fall
 from gpagents.games.state import NEVER, Controls, Outcome, is_held
-from gpagents.games.vocabulary import Word, Words
-
-
-class Control(Words):
-    LEFT = Word("Run left.", key="left,a")
-    RIGHT = Word("Run right.", key="right,d")
-    JUMPING = Word("Jump: higher the longer it is held. Each jump needs a new press.", key="space,z")
-    UP = Word("Climb up a ladder.", key="up,w")
-    DOWN = Word("Climb down a ladder.", key="down,s")
 
 
 @compiled
@@ -111,16 +103,16 @@ def _touch(w: World) -> None:
 def _stand(w: World) -> None:
     """Note a safe place, and give search more time if it is a new one."""
     s, rules = w.s, w.rules
-    cell = s.cell
+    cell, s.ground = s.cell, s.y + rules.half_height
     if not (s.climbing or s.riding or w.tiles[np.uint64(cell + rules.width)] & FLOOR):
         cell += 1 if s.x & (TILE // 2) else -1
     if cell != s.place:
-        s.place = cell
+        s.place, s.last_move = cell, s.frame
         s.progress = (rules.start_distance - w.distance[cell]) * rules.progress_a_step
         if not w.marks.values[cell] & STOOD_ON:
             set_mark(w.marks, cell, w.marks.values[cell] | STOOD_ON)
             s.last_discovery = s.frame
-    s.deadline = s.last_discovery + rules.patience + s.patience
+    s.deadline = min(s.last_move, s.last_discovery + 2 * rules.patience) + rules.patience + s.patience
 
 
 @compiled
@@ -129,7 +121,7 @@ def reset(w: World) -> None:
     s.x, s.y, s.facing = rules.start_x, rules.start_y, -1 if rules.goal_x < rules.start_x else 1
     s.cell = s.place = cell_at(rules, s.x, s.y)
     s.on_ground = across(w, s.y + rules.half_height) & FLOOR != 0
-    s.enemy_dx = s.platform_dx = FAR
+    s.platform_dx, s.ground = FAR, s.y + rules.half_height
     s.last_stomp = -NEVER
 
 
@@ -153,6 +145,7 @@ def step(w: World, controls: Controls) -> None:
         s.zone = zone
         meet_movers(w, feet_before)
     s.cell = cell_at(rules, s.x, s.y)
+    s.crossing = (s.crossing or not w.columns[np.uint64(s.cell)].safe) and not s.on_ground
     if s.y >= rules.bottom:
         s.outcome = Outcome.FELL
     elif w.tiles[np.uint64(s.cell)] & BUSY:

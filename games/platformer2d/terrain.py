@@ -83,9 +83,9 @@ def columns_of(tiles: Grid) -> NDArray[Any]:
     solid = has(tiles, SOLID)
     floor = steps_down(over(has(tiles, FLOOR)))
     columns = np.zeros(tiles.shape, dtype_of(Column))
-    columns["floor"] = np.minimum(floor, _OUT_OF_SIGHT)
+    columns["floor"] = np.where(solid, -1, np.minimum(floor, _OUT_OF_SIGHT))
     columns["safe"] = (floor < np.minimum(steps_down(has(tiles, HAZARD)), len(tiles))) & ~solid
-    columns["ceiling"] = np.minimum(steps_up(solid), _OUT_OF_SIGHT)
+    columns["ceiling"] = np.minimum(steps_up(solid | (np.arange(len(tiles)) == 0)[:, None]), _OUT_OF_SIGHT)
     return columns
 
 

@@ -7,12 +7,13 @@ import pygame
 
 from gpagents.games.legend import Tile
 from gpagents.games.platformer2d import art
+from gpagents.games.platformer2d.foresight import Fate, Plan, foresee
 from gpagents.games.platformer2d.legend import LEGEND
 from gpagents.games.platformer2d.movers import enemy_at, platform_at
 from gpagents.games.platformer2d.placing import territories
-from gpagents.games.platformer2d.senses import Sensor, landing_cell, sense, stopping_point
-from gpagents.games.platformer2d.world import COIN_TAKEN, ENEMY_SIGHT, SIGHT, Kind, World, cell_at
-from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON, WHITE, tint
+from gpagents.games.platformer2d.senses import Sensor, sense
+from gpagents.games.platformer2d.world import COIN_TAKEN, SIGHT, Kind, World
+from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON, WHITE, badge, tint
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.shared.tile_view import GOAL, SPRITE, Edge, TileView
 from gpagents.games.state import Outcome
@@ -85,7 +86,7 @@ class PlatformerView(TileView):
             pygame.draw.polygon(surface, WHITE, [(body.centerx, 2), (body.left, 12), (body.right, 12)])
 
     def draw_senses(self, surface: pygame.Surface, w: World) -> None:
-        """Rays to what lies ahead, and the floors on which stopping and running on would come down."""
+        """Rays to what lies ahead, and where running on, jumping and stopping would land, if safely."""
         s, camera = w.s, self.camera
         x, y = s.x / TILE, s.y / TILE
         front = w.rules.half_width / TILE
@@ -99,13 +100,14 @@ class PlatformerView(TileView):
                 self._draw_ray(
                     surface, (x, y + lower), (x + s.facing * (start + reading), y + lower), reading < SIGHT
                 )
-        if (ahead := sense(w, Sensor.ENEMY_DISTANCE)) < ENEMY_SIGHT:
+        if (ahead := sense(w, Sensor.ENEMY_DISTANCE)) < SIGHT:
             self._draw_ray(surface, (x, y), (x + s.facing * ahead, y - sense(w, Sensor.ENEMY_DY)), True)
-        for cell in (cell_at(w.rules, stopping_point(w), s.y), landing_cell(w)):
-            row, column = divmod(int(cell), int(w.rules.width))
-            floor = min(row - w.rules.sky + int(w.columns[cell].floor) + 1, self.extent(0)[1])
-            colour = SENSE_ON if w.columns[cell].safe else _DEADLY
-            pygame.draw.rect(surface, colour, camera.rect(column - 1, floor - 0.2, 1, 0.2), border_radius=2)
+        for plan in Plan:
+            end = foresee(w, plan)
+            if end.fate != Fate.DEADLY:
+                spot = camera.pixel(end.x / TILE, end.feet / TILE)
+                badge(surface, plan.name.lower(), (spot[0], spot[1] + 2 + 17 * plan), 10, SENSE_ON, "midtop")
+                pygame.draw.aacircle(surface, SENSE_ON, spot, 3.5)
 
     def status(self, w: World) -> str:
         return f"{w.s.frame / FRAME_RATE:.1f} s   coins {w.s.score:.0f}"
@@ -140,7 +142,7 @@ class PlatformerView(TileView):
 
     def _draw_enemy(self, surface: pygame.Surface, w: World, index: int) -> None:
         enemy = w.movers[index]
-        x, y, height = enemy_at(w, index, w.s.frame)
+        x, y, height, run = enemy_at(w, index, w.s.frame)
         if height == 0 or y > w.rules.bottom + height // 2:
             return
         box = self._box(x, y, enemy.half_width, height)
@@ -151,8 +153,7 @@ class PlatformerView(TileView):
             surface.blit(_fitted(art.figure("shot"), box.size, False), box)
         else:
             tile = _BY_CHAR["eywY"[int(enemy.spiky) + 2 * int(enemy.winged)]]
-            rightwards = bool(enemy_at(w, index, w.s.frame + 1)[0] > x)
-            surface.blit(_fitted(self.sprite(tile, SPRITE), box.size, rightwards), box)
+            surface.blit(_fitted(self.sprite(tile, SPRITE), box.size, bool(run > 0)), box)
 
 
 VIEW = PlatformerView

@@ -10,6 +10,7 @@ from gpagents.games.compiling import compiled
 from gpagents.games.marks import Marks
 from gpagents.games.records import Int32, Record
 from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules
+from gpagents.games.vocabulary import Word, Words
 
 Int8 = Annotated[int, np.int8]
 
@@ -20,9 +21,18 @@ COIN_TAKEN, STOOD_ON = 1, 2
 
 SIGHT = 8
 """Tiles. Sensors read this for anything further off."""
-ENEMY_SIGHT = 5
-FAR = ENEMY_SIGHT * TILE
+FAR = SIGHT * TILE
+MOST_NEAR = 12
+"""Sensors consider this many of the nearest enemies. The rules consider them all."""
 ZONE_WIDTH_SHIFT, ZONE_HEIGHT_SHIFT = 2, 4
+
+
+class Control(Words):
+    LEFT = Word("Run left.", key="left,a")
+    RIGHT = Word("Run right.", key="right,d")
+    JUMPING = Word("Jump: higher the longer it is held. Each jump needs a new press.", key="space,z")
+    UP = Word("Climb up a ladder.", key="up,w")
+    DOWN = Word("Climb down a ladder.", key="down,s")
 
 
 class Kind(IntEnum):
@@ -56,6 +66,17 @@ class Mover(Record):
     """Frames that it may be worth waiting for."""
 
 
+class Near(Record):
+    """An enemy that sensors consider, and where it was at the last look."""
+
+    mover: Int32
+    x: Int32
+    y: Int32
+    run: Int32
+    level: bool
+    """Whether it keeps its height, so that `y` stays true."""
+
+
 class Sight(Record):
     """What lies one way from a cell, in cells."""
 
@@ -72,6 +93,7 @@ class Column(Record):
     """What lies below and above a cell, in cells."""
 
     floor: Int8
+    """0 where the player can stand, and -1 in a solid cell."""
     safe: bool
     """Whether a straight fall ends on a floor, rather than in a pit or a hazard."""
     ceiling: Int8
@@ -89,7 +111,10 @@ class Rules(JumpRules):
     half_width: int
     half_height: int
     run_speed: int
-    frames_a_tile: int
+    stride: int
+    """Frames in a step of foresight: few enough to cross at most one tile."""
+    braking: float
+    """Frames to lose a unit of speed in the air."""
     acceleration: int
     air_acceleration: int
     climb_speed: int
@@ -126,26 +151,27 @@ class State(Jumper):
     facing: int
     """1 for right, -1 for left."""
     cell: int
+    ground: int
+    """Where the feet last stood."""
+    crossing: bool
+    """Whether the player has been over a pit or a hazard since."""
     climbing: bool
     riding: bool
     carry_x: int
     carry_y: int
     """How the platform underfoot moves in the coming frame."""
     last_stomp: int
+    last_move: int
+    """The frame in which the player last came to stand in another cell."""
     last_discovery: int
     """The frame in which the player last stood somewhere new."""
     zone: int
+    last_look: int
     next_look: int
-    """No mover can come into sight before this frame, unless the player changes zone."""
+    """No mover needs a look before this frame, unless the player changes zone."""
     patience: int
-    enemy_dx: int
-    enemy_dy: int
-    """From the player's feet to those of the nearest enemy in front, forwards and upwards."""
-    enemy_spiky: bool
-    enemy_ahead: bool
-    enemy_behind: bool
-    enemy_above: bool
-    enemy_below: bool
+    enemies_near: int
+    near: Annotated[list[Near], MOST_NEAR]
     platform_dx: int
     platform_below: bool
 
@@ -186,3 +212,15 @@ def beside(w: World, x: int) -> int:
 def across(w: World, y: int) -> int:
     """The bits of the cells that the player's width spans at `y`."""
     return tile_at(w, w.s.x - w.rules.half_width, y) | tile_at(w, w.s.x + w.rules.half_width - 1, y)
+
+
+@compiled
+def sight_of(w: World) -> Sight:
+    return w.sights[np.uint64(2 * w.s.cell + (w.s.facing > 0))]
+
+
+@compiled
+def to(w: World, cells: int) -> int:
+    """From the player's middle to the near side of the cell that is `cells` ahead."""
+    within = w.s.x & (TILE - 1)
+    return int(cells) * TILE - (within if w.s.facing > 0 else TILE - 1 - within)

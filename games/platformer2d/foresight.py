@@ -1,0 +1,242 @@
+"""What would come of running on, jumping or stopping, judged roughly, a stride of a few frames at a time.
+
+It looks no further than the next landing, so it tells what is safe and nothing of where to go.
+"""
+
+from enum import IntEnum
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from gpagents.games.compiling import compiled
+from gpagents.games.platformer2d.movers import enemy_at
+from gpagents.games.platformer2d.world import Column, Control, Near, World, cell_at, sight_of, to
+from gpagents.games.shared.platforming import SHIFT, TILE, approach
+from gpagents.games.state import NEVER, is_held
+
+_MOST_STRIDES = 16
+_TIME_TO_REACT = 16
+"""Frames. An enemy met this soon after a landing counts against it."""
+_SOONEST_LANDING = 10
+"""Frames. A floor that a jump passes over sooner is too near to stop on."""
+_EDGE_WARNING = 3 * TILE // 4
+"""On top of the braking distance."""
+_CLEARANCE = TILE // 8
+_GLIMPSE = 4
+"""Frames between the moments at which a passing enemy is checked."""
+_LONGEST_WAIT = 40
+
+
+class Plan(IntEnum):
+    RUN = 0
+    JUMP = 1
+    STOP = 2
+
+
+class Fate(IntEnum):
+    CLEAR = 0
+    BLOCKED = 1
+    DEADLY = 2
+
+
+class Landing(NamedTuple):
+    fate: int
+    x: int
+    feet: int
+    frames: int
+    crossed: bool
+    """Whether the way to it leads over a pit or a hazard."""
+    steady_x: int
+    steady_from: int
+    """Where and when the player's speed stops changing."""
+
+
+@compiled
+def _column_at(w: World, x: int, y: int) -> Column:
+    return w.columns[np.uint64(cell_at(w.rules, x, y))]
+
+
+@compiled
+def _floor_of(column: Column, feet: int) -> int:
+    return (((feet - 1) >> SHIFT) + int(column.floor) + 1) << SHIFT
+
+
+@compiled
+def _slide(w: World) -> int:
+    return int(w.s.run * w.s.run * w.rules.braking / 2)
+
+
+@compiled
+def _fly(w: World, x: int, rise: int, time: int, may_brake: bool) -> Landing:
+    """Where an arc comes down or, if it `may_brake`, the highest new floor that it passes over."""
+    s, rules, frames = w.s, w.rules, w.rules.stride
+    feet, run, full_speed = s.y + rules.half_height, s.run, s.facing * rules.run_speed
+    steady_x, steady_from, crossed, front = x, time, s.crossing, s.facing * rules.half_width
+    best = Landing(Fate.DEADLY.value, x, NEVER, time, False, x, time)
+    for _ in range(_MOST_STRIDES):
+        time += frames
+        ahead, speeding_up = x + run * frames, run != full_speed
+        if speeding_up:
+            run = approach(run, full_speed, frames * rules.air_acceleration)
+            ahead = (ahead + x + run * frames) >> 1
+        column = _column_at(w, ahead, feet - 1)
+        blocked = column.floor < 0 or _column_at(w, ahead + front, feet - rules.half_height - 1).floor < 0
+        if blocked:
+            ahead, run, column = x, 0, _column_at(w, x, feet - 1)
+        if blocked or speeding_up:
+            steady_x, steady_from = ahead, time
+        x, floor = ahead, _floor_of(column, feet)
+        roof = ((((feet - 1) >> SHIFT) - int(column.ceiling) + 1) << SHIFT) + 2 * rules.half_height
+        slower = max(rise - rules.gravity * frames, -rules.fall_speed)
+        feet, rise = feet - ((rise + slower) * frames >> 1), slower
+        lands = feet >= floor
+        if not column.safe:
+            crossed = True
+        elif floor <= best.feet and (
+            lands or (may_brake and (crossed or floor < s.ground) and time >= _SOONEST_LANDING)
+        ):
+            fate = Fate.BLOCKED.value if blocked and lands else Fate.CLEAR.value
+            best = Landing(fate, x, floor, time, crossed, steady_x, steady_from)
+        if lands or feet >= rules.bottom:
+            break
+        if feet < roof:
+            feet, rise = roof, 0
+    return best
+
+
+@compiled
+def _halt(w: World) -> Landing:
+    s, rules = w.s, w.rules
+    wall = int(w.sights[np.uint64(2 * s.cell + (s.run > 0))].wall)
+    slide = min(_slide(w), (wall - 1) * TILE + ((~s.x if s.run > 0 else s.x) & (TILE - 1)))
+    x, feet, rise = s.x + slide if s.run > 0 else s.x - slide, s.y + rules.half_height, _let_go(w)
+    column = _column_at(w, x, feet - 1)
+    if not (column.safe or s.platform_below):
+        return Landing(Fate.DEADLY.value, x, NEVER, 0, False, x, 0)
+    floor = _floor_of(column, feet) if column.safe else feet
+    braking = frames = int(abs(s.run) * rules.braking)
+    if s.enemies_near:
+        falling = (rise + sqrt(rise * rise + 2 * rules.gravity * max(floor - feet, 0))) / rules.gravity
+        frames = max(braking, int(falling))
+    return Landing(Fate.CLEAR.value, x, floor, frames, False, x, braking)
+
+
+@compiled
+def _let_go(w: World) -> int:
+    return min(w.s.rise, w.rules.hop_speed)
+
+
+@compiled
+def _when(line: int, first: int, middle: int, last: int, end: Landing) -> int:
+    """The frame in which a distance falls to `line`, given what it is now, once steady, and at the end."""
+    if first <= line:
+        return 0
+    if middle <= line:
+        return int(end.steady_from * (first - line) / (first - middle))
+    rest = end.frames + _TIME_TO_REACT - end.steady_from
+    return end.steady_from + (int(rest * (middle - line) / (middle - last)) if last <= line else rest)
+
+
+@compiled
+def _is_hit(w: World, near: Near, rise: int, end: Landing, time: int, last_time: int) -> bool:
+    """Whether an enemy kills a player who is level with it sideways between these two times."""
+    s, rules, above = w.s, w.rules, False
+    y, height = near.y + 0, rules.enemy_size
+    while True:
+        if not near.level:
+            _, y, height, _ = enemy_at(w, near.mover + 0, s.frame + time)
+        falling = rules.gravity * time >= rise
+        feet = s.y + rules.half_height - rise * time + (rules.gravity * time * time >> 1)
+        feet = min(feet, end.feet) if falling else feet
+        if (
+            height
+            and feet > y - height - _CLEARANCE
+            and (above or feet < y + 2 * rules.half_height + _CLEARANCE)
+        ):
+            return not (above and falling) or w.movers[near.mover].spiky
+        if time >= last_time:
+            return False
+        above, time = feet < y - height, min(time + _GLIMPSE, last_time)
+
+
+@compiled
+def _meets_enemy(w: World, rise: int, end: Landing, speed: int) -> bool:
+    s = w.s
+    reach = w.rules.enemy_size // 2 + w.rules.half_width - _CLEARANCE // 2
+    for slot in range(s.enemies_near):
+        near = s.near[slot]
+        x = near.x + near.run * (s.frame - s.last_look)
+        first, middle = x - s.x, x + near.run * end.steady_from - end.steady_x
+        last = x + near.run * (end.frames + _TIME_TO_REACT) - end.x - _TIME_TO_REACT * speed
+        if (min(first, middle, last) < reach) & (max(first, middle, last) > -reach):
+            if last > first:
+                first, middle, last = -first, -middle, -last
+            enter, leave = _when(reach, first, middle, last, end), _when(-reach, first, middle, last, end)
+            if _is_hit(w, near, rise, end, enter, leave + 2):
+                return True
+    return False
+
+
+@compiled
+def foresee(w: World, plan: int) -> Landing:
+    s, rules = w.s, w.rules
+    rise, speed = _let_go(w), s.facing * rules.run_speed
+    edge = max(to(w, sight_of(w).edge + 0), 0) if plan == Plan.RUN and s.on_ground else 0
+    if plan == Plan.STOP:
+        end, speed = _halt(w), 0
+    elif edge and edge >= _EDGE_WARNING + _slide(w):
+        fate = Fate.BLOCKED.value if sight_of(w).wall == 1 else Fate.CLEAR.value
+        end = Landing(fate, s.x, s.ground, 0, False, s.x, 0)
+    else:
+        if plan == Plan.JUMP:
+            rise = s.rise if s.rise > 0 else rules.jump_speed
+        end = _fly(w, s.x + s.facing * edge, rise, edge * rules.stride >> SHIFT, plan == Plan.JUMP)
+    if s.enemies_near and end.fate != Fate.DEADLY and _meets_enemy(w, rise, end, speed):
+        return Landing(Fate.DEADLY.value, end.x, NEVER, end.frames, False, end.x, 0)
+    return end
+
+
+@compiled
+def _can_jump(w: World) -> bool:
+    """Whether holding jump now would begin a jump or keep one going."""
+    return w.s.rise > 0 or (w.s.footing > 0 and not is_held(w.s.held, Control.JUMPING))
+
+
+@compiled
+def is_safe(w: World, plan: int) -> bool:
+    return (plan != Plan.JUMP or _can_jump(w)) and foresee(w, plan).fate != Fate.DEADLY
+
+
+@compiled
+def jump_is_better(w: World) -> bool:
+    s = w.s
+    if not _can_jump(w):
+        return False
+    run = Landing(Fate.DEADLY.value, 0, NEVER, 0, False, 0, 0)
+    # Here and below, a loop over the plans has `foresee` compiled once rather than three times.
+    for plan in range(Plan.STOP.value + 1):
+        end = foresee(w, plan)
+        if plan == Plan.RUN:
+            run = end
+        elif plan == Plan.JUMP and end.fate != Fate.DEADLY:
+            higher = end.feet < run.feet or (end.feet == run.feet and s.rise > 0)
+            return higher or run.fate != Fate.CLEAR or (end.crossed and not run.crossed)
+        elif run.fate != Fate.DEADLY:
+            return False
+    return end.fate == Fate.DEADLY or s.frame - s.last_discovery > _LONGEST_WAIT
+
+
+@compiled
+def stop_is_better(w: World) -> bool:
+    s, halt = w.s, _halt(w)
+    if halt.fate == Fate.DEADLY:
+        return False
+    # The floor that the player has just left is worth stopping on only if nothing else is safe.
+    to_match = halt.feet if halt.feet < s.ground or s.crossing else NEVER - 1
+    for plan in range(Plan.STOP.value + 1):
+        if plan != Plan.JUMP or _can_jump(w):
+            end = foresee(w, plan)
+            if plan != Plan.STOP and end.feet <= to_match:
+                return False
+    return end.fate != Fate.DEADLY
