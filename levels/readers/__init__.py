@@ -42,9 +42,14 @@ class Source:
         lines = list(lines_of(self.text.rstrip(), str(self.path)))
         return lines[next((line.number - 1 for line in lines if line.text), len(lines)) :]
 
+    @cached_property
+    def head(self) -> str:
+        """Enough of the text to tell its format by."""
+        return self.text[:_SAMPLE]
+
     def share_of(self, chars: str) -> float:
         """How much of the text, blanks aside, is made of `chars`. It tells a grid from prose."""
-        sample = "".join(self.text[:_SAMPLE].split())
+        sample = "".join(self.head.split())
         return sum(map(sample.count, chars)) / max(1, len(sample))
 
 

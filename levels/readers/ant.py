@@ -53,8 +53,8 @@ def _sized_trail(lines: list[Line], width: int, height: int) -> Grid:
 
 def _recognises(source: Source) -> bool:
     """A trail has no goal: with one, the same characters draw a maze."""
-    has_goal = re.search(r"[#.]G|G[#.]", source.text)
-    return source.game in (None, "ant") and source.share_of("#.S") > 0.8 and not has_goal
+    is_grid = source.share_of("#.S") > 0.8
+    return source.game in (None, "ant") and is_grid and not re.search(r"[#.]G|G[#.]", source.text)
 
 
 READER = Reader("ant trails (DEAP, ECJ)", _read, ("*.trl",), _recognises)

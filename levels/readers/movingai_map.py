@@ -56,7 +56,7 @@ def _read(source: Source) -> list[Level]:
 
 
 def _recognises(source: Source) -> bool:
-    return bool(re.match(r"\s*type\s+octile\b", source.text, re.IGNORECASE))
+    return bool(re.match(r"\s*type\s+octile\b", source.head, re.IGNORECASE))
 
 
 READER = Reader("MovingAI .map", _read, ("*.map",), _recognises, needed_by="*.scen")

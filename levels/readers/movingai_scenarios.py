@@ -70,7 +70,7 @@ def _map_beside(source: Source, name: str, line: Line) -> Level:
 
 
 def _recognises(source: Source) -> bool:
-    return bool(_VERSION.match(source.text)) and ".map" in source.text.lower()
+    return bool(_VERSION.match(source.head)) and ".map" in source.head.lower()
 
 
 READER = Reader("MovingAI .scen", _read, ("*.scen",), _recognises)

@@ -14,7 +14,7 @@ def _read(source: Source) -> list[Level]:
 
 
 def _recognises(source: Source) -> bool:
-    return bool(_TELLTALE.search(source.text))
+    return bool(_TELLTALE.search(source.head))
 
 
 READER = Reader(".level", _read, (f"*{SUFFIX}",), _recognises)

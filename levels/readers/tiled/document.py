@@ -30,7 +30,8 @@ MAX_TILESETS = 1000
 MAX_NESTING = 32
 
 _WITHOUT_FLIPS = 0x0FFF_FFFF
-_DAMAGE = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError, zlib.error)
+_MISSHAPEN = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError)
+"""What the library raises on parts of the wrong type, in words that would mean nothing to a user."""
 
 
 class TileName(NamedTuple):
@@ -206,8 +207,9 @@ def _names(
 def read_document(source: Source) -> Document:
     try:
         return _document(raw.parse(source.text, source.path), source.path)
-    except (*_DAMAGE, zstd.Error) as error:
-        detail = f"it lacks {error}" if isinstance(error, KeyError) else str(error)[:200]
+    except (*_MISSHAPEN, ValueError, zlib.error, zstd.Error) as error:
+        detail = "a part of it has the wrong form" if isinstance(error, _MISSHAPEN) else str(error)[:200]
+        detail = f"it lacks {error}" if isinstance(error, KeyError) else detail
         raise InputError(source.path, f"isn't a whole Tiled map: {detail}", raw.RESAVE) from None
 
 
