@@ -73,9 +73,9 @@ EASY_RAYS = 4
 
 
 @lru_cache(16)
-def rays(physics: Physics) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def rays(physics: Physics, oblique: bool) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """`columns[ray, step]` is an (x, y) offset, and `lifts[headroom, ray, step]` the most z offset."""
-    lines = [_line(*direction) for direction in (*_AXES, *_AXES, *_OBLIQUES)]
+    lines = [_line(*direction) for direction in _AXES * 2 + _OBLIQUES * oblique]
     slacks = [_EASY_SLACK if ray < EASY_RAYS else WIDEST_SLACK for ray in range(len(lines))]
     gaps = np.array([[gap_to(*at, slack) for at in line] for line, slack in zip(lines, slacks, strict=True)])
     lifts = []

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gpagents.errors import InputError
 from gpagents.games.marks import new_marks
-from gpagents.games.platformer3d.enemies import DISTRICT, MAX_ENEMIES, lay_patrol, list_districts
+from gpagents.games.platformer3d.enemies import DISTRICT, MAX_ENEMIES, lay_patrols, list_districts
 from gpagents.games.platformer3d.layout import Block, block_of, landed_start, with_marks_lifted
 from gpagents.games.platformer3d.leaps import Physics, rays
 from gpagents.games.platformer3d.legend import COIN, ENEMY, GLASS, LAVA, SOLIDS
@@ -36,6 +36,8 @@ from gpagents.levels.model import Level, Point
 # The default time limit is enough to walk over every spot several times, as exploring by footprints does.
 _SPARE_FRAMES = 1200
 _WALKS_A_SPOT = 6
+_MANY_SPOTS = 500_000
+"""With more, routes leave out oblique jumps, which cost most of the time and memory of a survey."""
 
 _BITS = np.zeros(256, np.uint8)
 _BITS[list(SOLIDS)] = SOLID | OPAQUE
@@ -123,9 +125,10 @@ def prepare(level: Level, settings: Settings) -> World:
     marks, ground = new_marks(rules.first_enemy_mark + len(homes)), np.empty(len(cells), np.int32)
     enemies, no_districts = records(Enemy, len(homes)), np.zeros(0, np.int32)
     w = World(record(State), rules, marks, cells, ground, spots, coins, enemies, no_districts)
-    survey(w, aim, physics.climb, *rays(physics))
+    survey(w, aim, physics.climb, *rays(physics, oblique=len(spots) <= _MANY_SPOTS))
     rules.start = ground[cell_at(rules, start.x * TILE, start.y * TILE, start.z * TILE)]
     _grade_progress(w, level.goal)
-    for enemy, *home in zip(enemies, *coordinates(rules, homes), strict=True):
-        lay_patrol(w, enemy, Point(*map(int, home)), settings["patrol"])
+    lay_patrols(
+        w, [Point(*at) for at in np.column_stack(coordinates(rules, homes)).tolist()], settings["patrol"]
+    )
     return w._replace(districts=list_districts(w))

@@ -16,6 +16,8 @@ from gpagents.games.platformer3d.world import (
     SOLID,
     World,
     cell_at,
+    footprint,
+    ground_at,
     has,
     is_blocked,
     middle,
@@ -82,40 +84,50 @@ def reset(w: World) -> None:
 
 
 @compiled
-def _flush(position: int, stride: int) -> int:
-    """Where a body stops against the cube that this stride runs into."""
-    cell = (position + stride + (RADIUS - 1 if stride > 0 else -RADIUS)) >> SHIFT
-    return cell * TILE - RADIUS if stride > 0 else (cell + 1) * TILE + RADIUS
+def _axis(held: int, more: int, less: int) -> int:
+    return is_held(held, more) - is_held(held, less)
 
 
 @compiled
-def _walk(w: World, held: int) -> None:
-    """Along x and then y, so the player slides along walls, and round a corner that it only clips."""
+def _steer(w: World, controls: Controls) -> None:
     s = w.s
-    forwards = is_held(held, Control.UP) - is_held(held, Control.DOWN)
-    rightwards = is_held(held, Control.RIGHT) - is_held(held, Control.LEFT)
-    if forwards == 0 and rightwards == 0:
-        return
-    s.walked += 1
-    s.walked_forward += forwards
-    s.tally[FACING] = s.walked_forward / s.walked
+    if controls.action == Action.ROTATE_X:
+        s.heading = (s.heading + controls.argument) % 360
+    forwards = _axis(controls.held, Control.UP, Control.DOWN)
+    rightwards = _axis(controls.held, Control.RIGHT, Control.LEFT)
     bearing = s.heading + _BEARINGS[forwards + 1, rightwards + 1]
-    east, south = times(w.rules.speed, cosine(bearing)), times(w.rules.speed, sine(bearing))
-    if east != 0:
-        if not is_blocked(w, s.x + east, s.y):
-            s.x += east
-        else:
-            s.x = _flush(s.x, east)
-            if south == 0 and not has(w, cell_at(w.rules, s.x, s.y, s.z) + (1 if east > 0 else -1), SOLID):
-                s.y = approach(s.y, middle(s.y >> SHIFT), w.rules.speed // 2)
-    if south != 0:
-        if not is_blocked(w, s.x, s.y + south):
-            s.y += south
-        else:
-            s.y = _flush(s.y, south)
-            beyond = cell_at(w.rules, s.x, s.y, s.z) + (w.rules.row if south > 0 else -w.rules.row)
-            if east == 0 and not has(w, beyond, SOLID):
-                s.x = approach(s.x, middle(s.x >> SHIFT), w.rules.speed // 2)
+    speed = w.rules.speed if forwards != 0 or rightwards != 0 else 0
+    s.east, s.south = times(speed, cosine(bearing)), times(speed, sine(bearing))
+    s.forwards = forwards
+
+
+@compiled
+def _room(position: int, stride: int) -> int:
+    """How far a body can go the way of `stride` before it enters the next row of cells."""
+    return -(position + RADIUS) & (TILE - 1) if stride > 0 else -((position - RADIUS) & (TILE - 1))
+
+
+@compiled
+def _walk(w: World) -> None:
+    """Along x and then y, so the player slides along walls, and round a corner that it only clips."""
+    s, rules = w.s, w.rules
+    s.walked += 1
+    s.walked_forward += s.forwards
+    s.tally[FACING] = s.walked_forward / s.walked
+    room = _room(s.x, s.east)
+    if abs(s.east) <= abs(room) or not is_blocked(w, s.x + s.east, s.y):
+        s.x += s.east
+    else:
+        s.x += room
+        if s.south == 0 and not has(w, cell_at(rules, s.x + np.sign(s.east) * TILE, s.y, s.z), SOLID):
+            s.y = approach(s.y, middle(s.y >> SHIFT), rules.speed // 2)
+    room = _room(s.y, s.south)
+    if abs(s.south) <= abs(room) or not is_blocked(w, s.x, s.y + s.south):
+        s.y += s.south
+    else:
+        s.y += room
+        if s.east == 0 and not has(w, cell_at(rules, s.x, s.y + np.sign(s.south) * TILE, s.z), SOLID):
+            s.x = approach(s.x, middle(s.x >> SHIFT), rules.speed // 2)
 
 
 @compiled
@@ -134,13 +146,16 @@ def _rise_or_fall(w: World) -> None:
 
 @compiled
 def _keep_track(w: World) -> None:
-    """A footprint is the player's own until its whole body has left that cube, so turning doesn't flicker."""
-    s, last = w.s, w.spots[w.s.spot]
-    away = max(abs(s.x - middle(last.x + 0)), abs(s.y - middle(last.y + 0))) >= _OVERHANG
-    if away or (s.on_ground and s.z != last.z * TILE):
-        below = w.ground[cell_at(w.rules, s.x, s.y, s.z)] + 0
-        if below >= 0 and below != s.spot and s.z < (w.spots[below].z + 2) * TILE:
-            _leave_footprint(w, below)
+    """Footprints are left by the part of the body nearest the last one, so turning leaves no new ones."""
+    s, last = w.s, footprint(w)
+    x, y = approach(s.x, middle(last.x + 0), RADIUS - 1), approach(s.y, middle(last.y + 0), RADIUS - 1)
+    below = ground_at(w, x, y)
+    if below == s.spot and s.place == s.spot:
+        return
+    if s.on_ground and (below < 0 or s.z != w.spots[below].z * TILE):
+        below = ground_at(w, s.x, s.y)
+    if below != s.spot and below >= 0 and s.z < (w.spots[below].z + 2) * TILE:
+        _leave_footprint(w, below)
     if s.on_ground and s.place != s.spot and s.z == w.spots[s.spot].z * TILE:
         s.place = s.spot
         s.progress = 1 - w.spots[s.spot].distance * w.rules.progress_a_step
@@ -178,10 +193,11 @@ def _meet_enemies(w: World, z_before: int) -> None:
 @compiled
 def step(w: World, controls: Controls) -> None:
     s, rules, z_before = w.s, w.rules, w.s.z
-    if controls.action == Action.ROTATE_X:
-        s.heading = (s.heading + controls.argument) % 360
+    if controls.action == Action.ROTATE_X or controls.held != s.held:
+        _steer(w, controls)
     jump_or_fall(s, rules, is_held(controls.held, Control.JUMPING), is_held(s.held, Control.JUMPING))
-    _walk(w, controls.held)
+    if s.east != 0 or s.south != 0:
+        _walk(w)
     _rise_or_fall(w)
     _keep_track(w)
     cell = cell_at(rules, s.x, s.y, s.z + HEIGHT // 2)

@@ -7,32 +7,37 @@ from gpagents.games.platformer3d.enemies import NOTICE, enemy_position, is_alive
 from gpagents.games.platformer3d.world import (
     HEIGHT,
     SOLID,
+    WATCHED,
     Ground,
     World,
     cell_at,
+    footprint,
+    ground_at,
     has,
     is_blocked,
+    middle,
     slice_is_solid,
 )
 from gpagents.games.shared.angles import cosine, sine, times
 from gpagents.games.shared.platforming import TILE, units
 from gpagents.games.vocabulary import Word, Words
 
-FEELER = units(0.75)
-"""How far from the player's middle the next cube is felt."""
-ENEMY_RANGE = units(1.75)
+_ENEMY_RANGE = units(2)
 FARTHEST = 8
+_BESIDE = units(0.95)
 _TOUCH = units(0.02)
 TURNS = np.array([0, -90, 90])
 """From the heading to ahead, left and right."""
+FEELERS = np.array([units(0.5), units(0.75), units(0.75)])
+"""How far from the player's middle the next cube is felt. Ahead, that is the moment to jump."""
 
 
 class Sensor(Words):
     """Up to `collide_back` in threes (ahead, left, right), which `sense` relies on."""
 
-    FRESHEST_AHEAD = Word("A step or a jump ahead leads to ground, and no way leads to less trodden ground.")
-    FRESHEST_LEFT = Word("The same for the way to the left.")
-    FRESHEST_RIGHT = Word("The same for the way to the right.")
+    FRESHEST_AHEAD = Word("The way ahead is open, on foot or by a jump, and no open way is less trodden.")
+    FRESHEST_LEFT = Word("The way to the left is open, and no open way is less trodden.")
+    FRESHEST_RIGHT = Word("The way to the right is open, and no open way is less trodden.")
     FLOOR_AHEAD = Word("There is safe ground just ahead, level or lower.")
     FLOOR_LEFT = Word("There is safe ground just to the left, level or lower.")
     FLOOR_RIGHT = Word("There is safe ground just to the right, level or lower.")
@@ -46,8 +51,8 @@ class Sensor(Words):
     GAP_LEFT = Word("A pit or lava is just to the left.")
     GAP_RIGHT = Word("A pit or lava is just to the right.")
     LANDING_AHEAD = Word("A gap is just ahead, with ground beyond it that an easy jump reaches.")
-    LANDING_LEFT = Word("The same to the left.")
-    LANDING_RIGHT = Word("The same to the right.")
+    LANDING_LEFT = Word("A gap is just to the left, with ground beyond it that an easy jump reaches.")
+    LANDING_RIGHT = Word("A gap is just to the right, with ground beyond it that an easy jump reaches.")
     ENEMY_AHEAD = Word("An enemy is within two cubes, more ahead than to a side.")
     ENEMY_LEFT = Word("An enemy is within two cubes, on the left.")
     ENEMY_RIGHT = Word("An enemy is within two cubes, on the right.")
@@ -70,7 +75,7 @@ class Sensor(Words):
     COMPASS_ABOVE = Word("The goal is a cube or more higher than the player.", group="compass")
     WALL_DISTANCE = Word("Cubes ahead to the next wall or step, up to 8.", 0, FARTHEST, 0.5)
     GAP_DISTANCE = Word("Cubes ahead to the next pit or lava, up to 8.", 0, FARTHEST, 0.5)
-    ENEMY_DISTANCE = Word("Cubes to the nearest enemy on this floor, up to 3.", 0, NOTICE, 0.5)
+    ENEMY_DISTANCE = Word("Cubes to the nearest enemy on this floor, up to 2.5.", 0, NOTICE / TILE, 0.5)
 
 
 @compiled
@@ -79,19 +84,47 @@ def point_towards(w: World, bearing: int, length: int) -> tuple[int, int]:
 
 
 @compiled
-def exit_towards(w: World, bearing: int) -> int:
+def quarter_of(bearing: int) -> int:
     """Footprints lie on the grid, so they are read along the nearest of its four directions."""
-    return w.spots[w.s.spot].exits[(bearing + 405) // 90 & 3] + 0
+    return (bearing + 405) // 90 & 3
 
 
 @compiled
-def _is_freshest(w: World, way: int) -> bool:
+def exit_towards(w: World, bearing: int) -> int:
+    return footprint(w).exits[quarter_of(bearing)] + 0
+
+
+@compiled
+def _guarded_exits(w: World) -> int:
+    """A bit for each way from here that ends at an enemy. Over a gap there is no turning back, so none."""
+    s, guarded = w.s, 0
+    if not footprint(w).by_a_patrol or ground_at(w, s.x, s.y) < 0:
+        return 0
+    for entry in nearby(w):
+        index = w.districts[entry] + 0
+        if is_alive(w, index):
+            x, y = enemy_position(w, index, s.frame)
+            for quarter in range(4):
+                end = w.spots[max(footprint(w).exits[quarter], 0)]
+                apart = max(abs(middle(end.x + 0) - x), abs(middle(end.y + 0) - y))
+                guarded |= ((apart < _BESIDE) & (end.z * TILE == w.enemies[index].z)) << quarter
+    return guarded
+
+
+@compiled
+def _is_freshest(w: World, quarter: int) -> bool:
+    here, visits = footprint(w), w.marks.values
+    way = here.exits[quarter]
     if way < 0:
         return False
-    visits, exits, freshest = w.marks.values, w.spots[w.s.spot].exits, True
-    for quarter in range(4):
-        freshest &= exits[quarter] < 0 or visits[exits[quarter]] >= visits[way]
-    return freshest
+    # A gap can be jumped only from a cube that the player has stood on, not from one that it flies over.
+    if w.s.place != w.s.spot and abs(w.spots[way].x - here.x) + abs(w.spots[way].y - here.y) > 1:
+        return False
+    fresher = 0
+    for other in range(4):
+        end = here.exits[other]
+        fresher |= ((end >= 0) & (visits[np.uint64(max(end, 0))] < visits[np.uint64(way)])) << other
+    return (fresher | 1 << quarter) & ~_guarded_exits(w) == 1 << quarter
 
 
 @compiled
@@ -104,7 +137,9 @@ def _lies_towards(bearing: int, east: int, south: int) -> bool:
 @compiled
 def _nearest_enemy(w: World, bearing: int, any_bearing: bool) -> int:
     """The square of the distance."""
-    s, nearest = w.s, (NOTICE * TILE) ** 2
+    s, nearest = w.s, NOTICE * NOTICE
+    if not has(w, cell_at(w.rules, s.x, s.y, s.z), WATCHED):
+        return nearest
     for entry in nearby(w):
         index = w.districts[entry] + 0
         if abs(w.enemies[index].z - s.z) <= TILE + TILE // 2 and is_alive(w, index):
@@ -128,10 +163,10 @@ def distance_ahead(w: World, to_gap: bool) -> float:
 
 
 @compiled
-def _feel(w: World, kind: int, bearing: int) -> bool:
+def _feel(w: World, kind: int, bearing: int, reach: int) -> bool:
     """The sensors that read the cube just beside the player."""
-    x, y = point_towards(w, bearing, FEELER)
-    ground = w.ground[cell_at(w.rules, x, y, w.s.z)]
+    x, y = point_towards(w, bearing, reach)
+    ground = ground_at(w, x, y)
     if kind == Sensor.FLOOR_AHEAD:
         return bool(ground >= 0)
     if kind == Sensor.WALL_AHEAD:
@@ -139,7 +174,7 @@ def _feel(w: World, kind: int, bearing: int) -> bool:
     if kind == Sensor.STEP_AHEAD:
         return bool(ground == Ground.STEP)
     if kind == Sensor.DROP_AHEAD:
-        return bool(ground >= 0 and w.spots[ground].z < w.spots[w.s.spot].z)
+        return bool(ground >= 0 and w.spots[ground].z < footprint(w).z)
     if kind == Sensor.HAZARD_AHEAD:
         return bool(ground == Ground.FIRE)
     is_gap = bool(Ground.FIRE <= ground <= Ground.PIT)
@@ -152,14 +187,14 @@ def sense(w: World, sensor: int) -> float:
     side = sensor % 3 if sensor < Sensor.COLLIDE_BACK else 0
     kind, bearing = sensor - side, s.heading + TURNS[side]
     if kind == Sensor.FRESHEST_AHEAD:
-        return _is_freshest(w, exit_towards(w, bearing))
+        return _is_freshest(w, quarter_of(bearing))
     if kind < Sensor.ENEMY_AHEAD or kind == Sensor.DROP_AHEAD or kind == Sensor.HAZARD_AHEAD:
-        return _feel(w, kind, bearing)
+        return _feel(w, kind, bearing, FEELERS[side])
     if kind == Sensor.ENEMY_AHEAD or kind == Sensor.ENEMY_DISTANCE:
         nearest = _nearest_enemy(w, bearing, kind == Sensor.ENEMY_DISTANCE)
-        return nearest < ENEMY_RANGE**2 if kind == Sensor.ENEMY_AHEAD else float(np.sqrt(nearest)) / TILE
+        return nearest < _ENEMY_RANGE**2 if kind == Sensor.ENEMY_AHEAD else float(np.sqrt(nearest)) / TILE
     if kind == Sensor.GOAL_AHEAD or kind == Sensor.COMPASS_AHEAD:
-        known = w.spots[s.spot].sees_goal if kind == Sensor.GOAL_AHEAD else rules.compass
+        known = footprint(w).sees_goal if kind == Sensor.GOAL_AHEAD else rules.compass
         return known and _lies_towards(bearing, rules.goal_x - s.x, rules.goal_y - s.y)
     if kind == Sensor.COLLIDE_FRONT or kind == Sensor.COLLIDE_BACK:
         x, y = point_towards(w, bearing, _TOUCH if kind == Sensor.COLLIDE_FRONT else -_TOUCH)
@@ -171,7 +206,7 @@ def sense(w: World, sensor: int) -> float:
     if kind == Sensor.FALLING:
         return s.rise < 0
     if kind == Sensor.GOAL_VISIBLE:
-        return w.spots[s.spot].sees_goal
+        return footprint(w).sees_goal
     if kind == Sensor.COMPASS_ABOVE:
         return rules.compass and rules.goal_z - s.z >= TILE
     return distance_ahead(w, kind == Sensor.GAP_DISTANCE)

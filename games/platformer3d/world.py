@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gpagents.games.compiling import compiled
 from gpagents.games.marks import Marks
-from gpagents.games.records import Int16, Int32, Record
+from gpagents.games.records import Int32, Record
 from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules, units
 
 RADIUS = units(0.3)
@@ -20,7 +20,9 @@ LOW_MARGIN = 4
 DEATH_DEPTH = -2 * TILE
 
 # What a cell is, as bits.
-SOLID, OPAQUE, FENCE, BURNS, HOLDS_COIN, PATROLLED = (1 << bit for bit in range(6))
+SOLID, OPAQUE, FENCE, BURNS, HOLDS_COIN = (1 << bit for bit in range(5))
+# Cells in which an enemy may be touched, and sensed. Anywhere else enemies cost no time.
+PATROLLED, WATCHED = 1 << 5, 1 << 6
 
 
 class Ground(IntEnum):
@@ -39,10 +41,12 @@ class Spot(Record):
     """An empty cell on top of a cube: somewhere to stand."""
 
     cell: Int32
-    x: Int16
-    y: Int16
-    z: Int16
+    x: Int32
+    y: Int32
+    z: Int32
     sees_goal: bool
+    by_a_patrol: bool
+    """Whether one of its exits ends on an enemy's track."""
     exits: Annotated[list[Int32], 4]
     """By quarter turn from east: the spot that a walk, a step, a drop or an easy jump leads to."""
     distance: Int32
@@ -86,6 +90,10 @@ class Rules(JumpRules):
 class State(Jumper):
     heading: int
     """Degrees from 0 to 359, clockwise as drawn from the x axis."""
+    east: int
+    south: int
+    forwards: int
+    """The stride that the heading and the controls make, and whether it goes forwards (1) or back (-1)."""
     spot: int
     """The latest footprint."""
     spots_seen: int
@@ -121,6 +129,17 @@ def cell_at(rules: Rules, x: int, y: int, z: int) -> int:
 @compiled
 def has(w: World, cell: int, bits: int) -> bool:
     return bool(w.cells[np.uint64(cell)] & bits != 0)
+
+
+@compiled
+def ground_at(w: World, x: int, y: int) -> int:
+    """At the height of the player's feet: the spot below x, y, or else a `Ground`."""
+    return int(w.ground[np.uint64(cell_at(w.rules, x, y, w.s.z))] + 0)
+
+
+@compiled
+def footprint(w: World) -> Spot:
+    return w.spots[np.uint64(w.s.spot)]
 
 
 @compiled

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from gpagents.games.platformer3d.enemies import enemy_position
 from gpagents.games.platformer3d.preparing import coordinates
-from gpagents.games.platformer3d.senses import FEELER, TURNS, Sensor, exit_towards, point_towards, sense
+from gpagents.games.platformer3d.senses import FEELERS, TURNS, Sensor, exit_towards, point_towards, sense
 from gpagents.games.platformer3d.view import models
 from gpagents.games.platformer3d.view.camera import Vector
-from gpagents.games.platformer3d.world import World, cell_at
+from gpagents.games.platformer3d.world import World, ground_at
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.state import Outcome
 
@@ -42,13 +42,13 @@ def player(w: World) -> NDArray[Any]:
     s = w.s
     if s.outcome == Outcome.KILLED:
         return models.PLAYER.at(feet_of(w), s.heading, height=0.5, tint=(255, 110, 100, 255))
-    walking = s.held & 0b1111 != 0
+    walking = bool(s.east or s.south)
     stride = np.sin(s.walked * w.rules.speed / TILE * 3.2) * walking if s.on_ground else 1.1
     return models.PLAYER.at(feet_of(w), s.heading, stride, height=1 + 0.5 * max(s.rise, 0) / TILE)
 
 
 def player_shadow(w: World) -> Parts:
-    below = w.ground[cell_at(w.rules, w.s.x, w.s.y, w.s.z)]
+    below = ground_at(w, w.s.x, w.s.y)
     return [models.DISC.at([*feet_of(w)[:2], w.spots[below].z], tint=_SHADOW)] if below >= 0 else []
 
 
@@ -95,7 +95,7 @@ def sensed(w: World) -> Parts:
     for side, turn in enumerate(TURNS):
         bearing = w.s.heading + turn
         felt = (colour for kind, colour in _FELT.items() if sense(w, kind + side))
-        x, y = point_towards(w, bearing, FEELER)
+        x, y = point_towards(w, bearing, FEELERS[side])
         parts.append(models.BEAD.at([x / TILE, y / TILE, feet[2] + 0.3], tint=next(felt, (255,) * 4)))
         if sense(w, Sensor.FRESHEST_AHEAD + side):
             way = w.spots[exit_towards(w, bearing)]
