@@ -10,8 +10,7 @@ from gpagents.games.platformer3d.layout import block_of
 from gpagents.games.platformer3d.legend import AIR
 from gpagents.games.platformer3d.view.camera import Vector
 from gpagents.games.platformer3d.view.graphics import Mesh, Vertices
-from gpagents.games.platformer3d.view.mesher import CHUNK, CUBE, Vertex, mesh_chunk
-from gpagents.games.platformer3d.view.textures import LOOKS
+from gpagents.games.platformer3d.view.mesher import CHUNK, CUBE, Face, Vertex, mesh_chunk
 from gpagents.games.records import records
 from gpagents.levels.model import Level, Point
 
@@ -24,7 +23,7 @@ class Terrain:
         self._block = block_of(level, low=1, high=1, side=1)
         self.tiles = self._block[1:-1, 1:-1, 1:-1]
         self.size: tuple[int, ...] = self.tiles.shape[::-1]
-        self._scratch = records(Vertex, 24 * CHUNK**3)
+        self._faces, self._scratch = records(Face, CHUNK**2), records(Vertex, 24 * CHUNK**3)
         self._meshes: dict[tuple[Chunk, bool], Mesh] = {}
         self._stale = set(product(*(range(-(-length // CHUNK)) for length in self.size)))
         self._corners = np.zeros((0, 8, 4))
@@ -50,10 +49,9 @@ class Terrain:
     def _rebuild(self) -> None:
         for x, y, z in self._stale:
             self.chunks_built += 1
+            corner = x * CHUNK, y * CHUNK, z * CHUNK
             for clear in (False, True):
-                count = mesh_chunk(
-                    self._block, LOOKS, (x * CHUNK, y * CHUNK, z * CHUNK), clear, self._scratch
-                )
+                count = mesh_chunk(self._block, corner, clear, self._faces, self._scratch)
                 if old := self._meshes.pop(((x, y, z), clear), None):
                     old.close()
                 if count:

@@ -11,8 +11,7 @@ from gpagents.games.platformer3d.layout import block_of
 from gpagents.games.platformer3d.view import VIEW
 from gpagents.games.platformer3d.view.camera import Camera
 from gpagents.games.platformer3d.view.context import hidden_window
-from gpagents.games.platformer3d.view.mesher import Vertex, mesh_chunk
-from gpagents.games.platformer3d.view.textures import LOOKS
+from gpagents.games.platformer3d.view.mesher import CHUNK, Face, Vertex, mesh_chunk
 from gpagents.games.records import records
 from gpagents.levels.model import Point
 
@@ -22,18 +21,24 @@ ROAD = ("#" * 40, "S.o..e" + "." * 33 + "G")
 
 def faces(level, clear=False):
     vertices = records(Vertex, 1000)
-    count = mesh_chunk(block_of(level, 1, 1, 1), LOOKS, (0, 0, 0), clear, vertices)
+    count = mesh_chunk(block_of(level, 1, 1, 1), (0, 0, 0), clear, records(Face, CHUNK**2), vertices)
     return vertices[:count].reshape(-1, 4)
 
 
 def test_hidden_faces_are_dropped_but_not_those_behind_glass(level):
-    assert len(faces(level("## ##", "## ##"))) == 24
-    assert (len(faces(level("#++"))), len(faces(level("#++"), clear=True))) == (6, 9)
+    assert len(faces(level("#b b#", "b# #b"))) == 24
+    assert (len(faces(level("#++"))), len(faces(level("#++"), clear=True))) == (6, 5)
+
+
+def test_faces_that_look_alike_are_merged(level):
+    box = faces(level("### ###", "### ###"))
+    assert len(box) == 6
+    assert np.ptp(box["position"], axis=(0, 1)) == pytest.approx((3, 2, 2), abs=0.01)
 
 
 def test_a_corner_beside_a_cube_is_darker(level):
     (floor,) = (face for face in faces(level("##", "#.")) if (face["position"][:, 2] == 1).all())
-    light = dict(zip(floor["position"][:, 0].tolist(), floor["colour"][:, 0].tolist(), strict=True))
+    light = dict(zip(floor["position"][:, 0].round().tolist(), floor["colour"][:, 0].tolist(), strict=True))
     assert light[1] < light[2] == 255
 
 
