@@ -36,10 +36,11 @@ def open_door(w: World, cell: int) -> None:
 def push_wall(w: World, cell: int, direction: int) -> bool:
     """Start the wall on `cell` towards the next one, if that is free. It never buries a key or an exit."""
     s, beyond = w.s, cell + STEPS[direction]
-    kind = KINDS[tile_at(w, beyond)]
-    free = kind == Kind.FLOOR or Kind.KEY < kind < Kind.PROP
+    tile = tile_at(w, beyond)
+    free = beyond != s.cell and (KINDS[tile] == Kind.FLOOR or Kind.KEY < KINDS[tile] < Kind.PROP)
     if not free or w.marks.values[OCCUPANT + beyond] > 0 or w.marks.values[DROPPED + beyond] == GOLD_KEY:
         return False
+    s.push_from, s.push_onto = EMPTY if tile_at(w, cell) == PUSH_WALL else s.push_onto, tile
     set_mark(w.marks, CHANGED + cell, STONE)
     set_mark(w.marks, CHANGED + beyond, STONE)
     s.push_cell, s.push_direction, s.push_offset = cell, direction, 0
@@ -52,8 +53,7 @@ def slide_wall(w: World) -> None:
     s.push_offset += PUSH_SPEED
     if s.push_offset >= UNIT:
         left, s.push_cell = s.push_cell, 0
-        own = w.cells[left].tile
-        set_mark(w.marks, CHANGED + left, EMPTY if own == PUSH_WALL else own + 0)
+        set_mark(w.marks, CHANGED + left, s.push_from)
         s.push_cells -= 1
         if s.push_cells > 0:
             push_wall(w, left + STEPS[s.push_direction], s.push_direction)

@@ -79,7 +79,6 @@ def _shift(w: World, dx: int, dy: int) -> bool:
     x, y = s.x + dx, s.y + dy
     edge_x, edge_y = x + (RADIUS if dx > 0 else -RADIUS), y + (RADIUS if dy > 0 else -RADIUS)
     one, other = cell_at(edge_x, edge_y), cell_at(edge_x, y + RADIUS) if dx else cell_at(x + RADIUS, edge_y)
-    # The player's own cell never blocks, so a door that shuts on a shoulder traps nobody.
     if not ((one == s.cell or is_clear(w, one)) and (other == s.cell or is_clear(w, other))):
         return False
     if _bumps_foe(s, x, y):

@@ -143,6 +143,9 @@ class State(BaseState):
     push_direction: int
     push_offset: int
     push_cells: int
+    push_from: int
+    push_onto: int
+    """The tiles beneath it on its two cells."""
     clock: int
     """The frame at which time runs out."""
     fewest_steps: int

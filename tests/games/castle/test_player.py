@@ -66,6 +66,16 @@ def test_a_push_wall_slides_two_cells_once_and_spares_keys(play, row, reached):
     assert play(row).hold("forward use", 400).spot == (reached, 0)
 
 
+@pytest.mark.parametrize("taken", [False, True])
+def test_a_push_wall_neither_destroys_nor_restores_what_it_passes(play, taken):
+    player = play("SP$..", ".....")
+    if taken:
+        for buttons in ("strafe_right", "forward", "forward", "strafe_left", "strafe_right", "back", "back"):
+            player.hold(buttons, 13)
+        assert player.hold("strafe_left", 13).s.score == 100
+    assert player.hold("forward use", 300).spot == (2, 0) and player.s.score == 100
+
+
 def test_a_switch_wins_only_when_used(play):
     player = play("S.X").hold("forward", 30)
     assert not player.over and player.s.progress < 1
