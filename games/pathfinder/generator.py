@@ -10,6 +10,8 @@ from gpagents.games.shared.walking import Heading
 from gpagents.levels.model import EMPTY, Level, Point
 
 KINDS = ("field", "maze", "rooms", "caves")
+_MOVES_A_CELL = 5
+"""A quarter of the usual allowance: a walker that dawdles on these small maps would fail on larger ones."""
 
 
 def generate(seed: int, difficulty: float, kind: str | None = None) -> Level:
@@ -24,7 +26,7 @@ def generate(seed: int, difficulty: float, kind: str | None = None) -> Level:
         cells = {"maze": mazes.maze, "rooms": mazes.rooms, "caves": mazes.caves}[kind](random, side)
         cells, start, goal = _mark(random, cells)
         grid = np.where(cells, EMPTY, WALL).astype(np.uint8)
-        settings["hunger"] = "no"
+        settings |= {"hunger": "no", "max_moves": str(_MOVES_A_CELL * np.count_nonzero(cells))}
     return Level("pathfinder", f"{kind}-{seed}", (grid,), start, goal, settings)
 
 
