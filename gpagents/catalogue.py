@@ -40,7 +40,7 @@ class GameInfo:
 
 
 def list_games(game: str | None = None) -> list[GameInfo]:
-    """Every built-in or installed game, or just `game`: a name, `gym:ID`, or a Python file, which this runs."""
+    """Every available game, or just `game`: a name, `gym:ID`, or a Python file, which this runs."""
     names = [game] if game else [*game_names(), *installed_names()]
     return [_game_info(choose_game(name)) for name in names]
 

@@ -66,8 +66,8 @@ class Level:
         return self.origin.address or self.name
 
     def coordinates(self, cell: Point) -> tuple[int, ...]:
-        """A cell as people write it: without z where there is only one grid."""
-        return tuple(cell if cell.z or len(self.grids) > 1 else cell[:2])
+        """A cell as people write it: without z if that is 0, for the start and the goal too."""
+        return tuple(cell if any(each and each.z for each in (cell, self.start, self.goal)) else cell[:2])
 
     def with_origin(self, **changes: Any) -> "Level":
         return replace(self, origin=replace(self.origin, **changes))
