@@ -1,6 +1,5 @@
 """Many networks packed for the rollout loop, and the compiled code that lets one of them play."""
 
-import math
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -15,6 +14,9 @@ from gpagents.networks.interface import Input, Interface, Output, Role
 
 STEEPNESS = 4.9
 """Of the sigmoid, as in the NEAT paper."""
+_REACH, _SAMPLES = 4, 1024
+_SIGMOID = np.round(1 / (1 + np.exp(-STEEPNESS * (np.arange(2 * _REACH * _SAMPLES + 2) / _SAMPLES - _REACH))), 10)
+"""Within 3e-7 when interpolated. A table is quicker than `exp`, and the same on every platform."""
 
 Index = Annotated[int, np.uint32]
 """Unsigned, so that compiled code needn't allow for counting from the end."""
@@ -43,7 +45,7 @@ class Plan(Record):
 
 class Networks(NamedTuple):
     memory: NDArray[np.float64]
-    """Each node's activation, with hidden nodes numbered without gaps; and last, the agent that plays."""
+    """Each node's activation, hidden ones numbered without gaps; each one's summed input; the agent at play."""
     plans: list[Plan]
     reads: NDArray[np.uint32]
     """The inputs that reach an output. The others are never sensed."""
@@ -125,7 +127,7 @@ def pack(pool: Genomes, interface: Interface, decide_every: int = 1) -> Networks
         decide_every,
     )
     nodes = wire_up(pool, interface.frame, brain, int(np.diff(pool.starts).max()))
-    return brain._replace(memory=np.zeros(nodes + 1))
+    return brain._replace(memory=np.zeros(2 * nodes + 1))
 
 
 @compiled
@@ -136,19 +138,27 @@ def begin(brain: Networks, agent: int, held: int) -> None:
 
 
 @compiled
+def _sigmoid(total: float) -> float:
+    # In this order the tests also keep a NaN, from a user's sensor, inside the table.
+    at = (total if total < _REACH else _REACH) * _SAMPLES + _REACH * _SAMPLES if total > -_REACH else 0.0
+    sample = np.uint32(at)
+    return float(_SIGMOID[sample] + (at - sample) * (_SIGMOID[sample + np.uint32(1)] - _SIGMOID[sample]))
+
+
+@compiled
 def _fire(brain: Networks, plan: Plan) -> None:
     for at in range(plan.first_neuron, plan.last_neuron):
         neuron, total = brain.neurons[at], 0.0
         for wire in range(neuron.first_wire, neuron.last_wire):
             total += brain.wires[wire].weight * brain.memory[brain.wires[wire].source]
-        brain.memory[neuron.node] = 1 / (1 + math.exp(-STEEPNESS * total))
+        brain.memory[neuron.node] = _sigmoid(total)
+        brain.memory[np.uint64(len(brain.memory) // 2 + neuron.node)] = total
 
 
 @compiled
 def _choice(output: Output, activation: float) -> int:
-    # Written so that a sensor's NaN picks the last part, and never something out of range.
-    part = int(activation * output.choices) if activation < 1 else output.choices - 1
-    return math.floor(output.low + output.step * part + 0.5)
+    """The sigmoid never quite reaches 1, so this is never past the last choice."""
+    return output.low + output.step * int(activation * output.choices)
 
 
 @compiled
@@ -160,12 +170,14 @@ def decide(brain: Networks, w: World) -> Controls:
     _fire(brain, plan)
     held, action, argument, best_bid = 0, brain.default_action, 0, brain.least_bid
     for at in range(len(brain.outputs)):
-        output, activation = brain.outputs[at], brain.memory[len(brain.inputs) + 1 + at]
+        output, node = brain.outputs[at], len(brain.inputs) + 1 + at
+        # Bids go by the summed input, which still tells two outputs apart where the sigmoid is flat.
+        activation, bid = brain.memory[node], brain.memory[len(brain.memory) // 2 + node]
         if output.role == Role.HOLD:
-            held |= (activation > 0.5) << output.word
+            held |= (bid > 0) << output.word
         elif output.role == Role.DO:
-            if activation > best_bid:
-                action, best_bid = output.word, activation
+            if bid > best_bid:
+                action, best_bid = output.word, bid
         elif output.role == Role.CHOOSE:
             action = _choice(output, activation)
         elif output.word == action:

@@ -1,5 +1,6 @@
 """How a network meets a game: its inputs and outputs, derived from the game's vocabulary."""
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -35,8 +36,8 @@ class Output(Record):
     role: int
     word: int
     choices: int
-    low: float
-    step: float
+    low: int
+    step: int
     """An output with several choices picks `low + step * part`."""
 
 
@@ -45,13 +46,13 @@ class _Use(NamedTuple):
     role: Role
     word: int
     choices: int = 1
-    low: float = 0
-    step: float = 1
+    low: int = 0
+    step: int = 1
 
 
 def _argument(action: Word, index: int) -> _Use:
-    low, high = action.bounds
-    return _Use(f"set {action.name}", Role.SET, index, int((high - low) / action.step) + 1, low, action.step)
+    low, high, step = math.ceil(action.bounds[0]), math.floor(action.bounds[1]), max(1, round(action.step))
+    return _Use(f"set {action.name}", Role.SET, index, (high - low) // step + 1, low, step)
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ class Interface:
 
     @property
     def least_bid(self) -> float:
-        """Where doing nothing is a move, an action must bid over a half. Otherwise one is always taken."""
-        return 0.5 if self.vocabulary.controls or len(self.vocabulary.actions) == 1 else -1.0
+        """Where doing nothing is a move, an action needs a bid above 0. Otherwise one is always taken."""
+        return 0.0 if self.vocabulary.controls or len(self.vocabulary.actions) == 1 else -math.inf
 
     @cached_property
     def inputs(self) -> list[Input]:

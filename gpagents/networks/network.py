@@ -32,10 +32,11 @@ class Network:
     def expressed_by(cls, genome: Genome, interface: Interface, decide_every: int = 1) -> Self:
         """Just the enabled links that lead to an output. It plays exactly as the genome does."""
         brain = pack(pool_of([genome]), interface, decide_every)
+        wires = np.asarray(brain.wires).tolist()
         links = [
-            Link(int(wire.source), int(neuron.node), float(wire.weight))
-            for neuron in brain.neurons[: brain.plans[0].last_neuron]
-            for wire in brain.wires[neuron.first_wire : neuron.last_wire]
+            Link(source, node, weight)
+            for node, first, last in np.asarray(brain.neurons)[: brain.plans[0].last_neuron].tolist()
+            for weight, source in wires[first:last]
         ]
         network = cls(interface, tuple(links), decide_every)
         numbers = {node: new for new, node in enumerate(network.hidden, interface.frame.first_hidden)}

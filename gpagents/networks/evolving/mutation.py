@@ -16,6 +16,8 @@ GROWTH = MOST_NEW_LINKS + 2
 """The most genes that a genome gains in a generation."""
 
 _ATTEMPTS = 12
+_RIVALS = 3
+_ROOMIEST = 100
 _BIAS_SHARE, _INNER_SHARE = 0.1, 0.3
 """Of new links, those drawn from the bias and from neurons, however many inputs compete with them."""
 _FINEST_STEP = 0.05
@@ -173,7 +175,13 @@ def _switch_link(genes: list[Gene], count: int, enabled: bool, chance: Generator
 
 @compiled
 def _delete_link(genes: list[Gene], count: int, chance: Generator) -> int:
-    for at in range(_below(chance, count), count - 1):
+    """The weakest of a few, which is the likeliest to be dead weight."""
+    doomed, least = 0, np.inf
+    for _ in range(_RIVALS):
+        at = _below(chance, count)
+        if (strength := abs(genes[at].weight) * genes[at].enabled) < least:
+            doomed, least = at, strength
+    for at in range(doomed, count - 1):
         genes[at] = genes[at + 1]
     return count - 1
 
@@ -205,7 +213,9 @@ def mutate(genes: list[Gene], count: int, rates: NDArray[np.float64], bench: Ben
         _switch_link(genes, count, False, chance)
     if chance.random() < rates[Rate.ENABLE_LINK.value]:
         _switch_link(genes, count, True, chance)
-    if count and chance.random() < rates[Rate.DELETE_LINK.value]:
+    # Losses rise with size until they match the gains, so only links that earn their keep add to the cost of play.
+    crowding = count / min(_ROOMIEST, (bench.frame.bias + 1) * (bench.frame.first_hidden - bench.frame.bias - 1) + 8)
+    for _ in range(min(count, int(rates[Rate.DELETE_LINK.value] * crowding**2 + chance.random()))):
         count = _delete_link(genes, count, chance)
     if count and chance.random() < rates[Rate.ADD_NODE.value]:
         count = _add_node(genes, count, bench, chance)

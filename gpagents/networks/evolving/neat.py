@@ -10,7 +10,7 @@ import numpy as np
 from gpagents.evolution.method import Problem, Scores
 from gpagents.games.settings import Settings
 from gpagents.networks.evolving.base import NetworkSearch
-from gpagents.networks.evolving.population import MAX_LINKS, POPULATION, Numbers, Population, ranks_of
+from gpagents.networks.evolving.population import MAX_LINKS, POPULATION, Numbers, Population
 from gpagents.networks.evolving.settings import NEAT, PAPER
 
 
@@ -43,10 +43,8 @@ class Neat(NetworkSearch):
         return sizes
 
     def breed(self, scores: Scores) -> None:
-        fitness, appeal = scores.fitness.mean(0), None
-        if self.problem.game.has_goal and (novelty := self.settings["novelty"]):
-            appeal = (1 - novelty) * ranks_of(fitness) + novelty * ranks_of(self._rarity(scores))
-        self._population.advance(fitness, appeal)
+        explores = self.problem.game.has_goal and self.settings["novelty"]
+        self._population.advance(scores.fitness.mean(0), self._rarity(scores) if explores else None)
         self.pool = self._population.pool
 
     def _rarity(self, scores: Scores) -> Numbers:

@@ -33,7 +33,7 @@ class Species(Record):
     """Generations since `best` rose."""
 
 
-def ranks_of(values: Numbers) -> Numbers:
+def _ranks(values: Numbers | Indices) -> Numbers:
     """For each value, the share of the values that are no higher."""
     return np.searchsorted(np.sort(values), values, "right") / len(values)
 
@@ -57,19 +57,17 @@ class Population:
         self.species, self._species_born = np.zeros(0, dtype_of(Species)), 0
         self._replace_with(self._nursery.copies(len(self.pool.starts) - 1, size), np.zeros(0, np.int64))
 
-    def advance(self, fitness: Numbers, appeal: Numbers | None = None) -> None:
+    def advance(self, fitness: Numbers, novelty: Numbers | None = None) -> None:
         """Replace the generation by its offspring. Higher fitness is better; its scale and sign are free.
 
-        Parents are chosen by `appeal` if that is given. Elitism and stagnation always go by fitness.
+        Elitism and stagnation go by fitness alone. Parents are also chosen for `novelty` and for being small.
         """
-        appeal = fitness if appeal is None else appeal
         # Each species is a stretch of these orders, best first, and of two equals the one with fewer genes.
         lengths, sizes = np.diff(self.pool.starts), np.bincount(self.membership)
         firsts = sizes.cumsum() - sizes
-        order = np.lexsort((lengths, -fitness, self.membership))
-        champions = order[firsts]
-        if appeal is not fitness:
-            order = np.lexsort((lengths, -appeal, self.membership))
+        champions = np.lexsort((lengths, -fitness, self.membership))[firsts]
+        appeal = self._appeal(fitness, novelty, lengths)
+        order = np.lexsort((lengths, -appeal, self.membership))
         broods = self._broods(appeal, sizes, fitness[champions])
         mothers, fathers = self._couples(appeal, order, firsts, sizes, broods)
 
@@ -83,6 +81,13 @@ class Population:
         matings = Matings(mothers, fathers, mutated, self._inherit_rates(mothers))
         self._replace_with(matings, representatives[broods > 0])
 
+    def _appeal(self, fitness: Numbers, novelty: Numbers | None, lengths: Indices) -> Numbers:
+        """A blend of ranks, so that neither an outlier nor the scale of a game's fitness decides everything."""
+        appeal = _ranks(fitness)
+        if novelty is not None:
+            appeal += self.settings["novelty"] * (_ranks(novelty) - appeal)
+        return appeal + self.settings["parsimony"] * _ranks(-lengths)
+
     def _broods(self, appeal: Numbers, sizes: Indices, bests: Numbers) -> Indices:
         """How many children each species gets: by shared fitness, and none if it has long stood still."""
         species = self.species
@@ -90,8 +95,7 @@ class Population:
         species["best"] = np.maximum(species["best"], bests)
         alive = species["idle"] < self.settings["stagnation"]
         alive[np.argsort(-bests, kind="stable")[:_PROTECTED]] = True
-        # Sharing by rank keeps one outlier, or the scale of a game's fitness, from deciding everything.
-        shares = (np.bincount(self.membership, ranks_of(appeal)) / sizes * alive).cumsum()
+        shares = (np.bincount(self.membership, appeal) / sizes * alive).cumsum()
         broods: Indices = np.diff(np.rint(shares / shares[-1] * (self.size - 1)).astype(np.int64), prepend=0)
         broods[bests.argmax()] += 1
         return broods

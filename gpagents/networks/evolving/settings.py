@@ -39,6 +39,7 @@ NEAT = (
     Setting("disjoint_cost", 1.0, "The distance for each disjoint gene.", 0, 100),
     Setting("weight_cost", 0.4, "The distance for the mean difference in weight.", 0, 100),
     _chance("novelty", 0.5, "In games with a goal, how much ending in a rarely reached place counts."),
+    _chance("parsimony", 0.1, "How much having few genes counts, beside fitness."),
     Setting("restart", 150, "Generations without gain before starting afresh; 0 for never."),
 )
 
@@ -52,6 +53,7 @@ PAPER = {
     "interspecies": 0.001,
     "species": 0,
     "novelty": 0.0,
+    "parsimony": 0.0,
     "restart": 0,
 }
 """The defaults of `--method classic`: the rates of the NEAT paper, and none of our additions."""
