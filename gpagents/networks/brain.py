@@ -15,7 +15,9 @@ from gpagents.networks.interface import Input, Interface, Output, Role
 STEEPNESS = 4.9
 """Of the sigmoid, as in the NEAT paper."""
 _REACH, _SAMPLES = 4, 1024
-_SIGMOID = np.round(1 / (1 + np.exp(-STEEPNESS * (np.arange(2 * _REACH * _SAMPLES + 2) / _SAMPLES - _REACH))), 10)
+_SIGMOID = np.round(
+    1 / (1 + np.exp(-STEEPNESS * (np.arange(2 * _REACH * _SAMPLES + 2) / _SAMPLES - _REACH))), 10
+)
 """Within 3e-7 when interpolated. A table is quicker than `exp`, and the same on every platform."""
 
 Index = Annotated[int, np.uint32]

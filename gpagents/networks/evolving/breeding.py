@@ -9,8 +9,13 @@ from numpy.typing import NDArray
 from gpagents.games.compiling import compiled, kernel
 from gpagents.games.records import record, records
 from gpagents.games.settings import Settings
-from gpagents.networks.evolving.mutation import GROWTH, Bench, Odds, Rate, keep_within_limits, mutate
+from gpagents.networks.evolving.mutation import GROWTH, Bench, Odds, Rate, bounded, keep_within_limits, mutate
 from gpagents.networks.genes import Frame, Gene, Genomes, Indices, genes_of
+
+_FURTHEST = 1.0
+"""Of the distance between the parents."""
+_MOST_AMPLE, _SPARE_LINKS = 100, 10
+"""An ample network links its inputs to its outputs, up to a point, and has links to spare for hidden nodes."""
 
 
 class Matings(NamedTuple):
@@ -28,14 +33,19 @@ class Matings(NamedTuple):
 @compiled
 def _cross(child: list[Gene], count: int, father: list[Gene], odds: Odds, chance: Generator) -> None:
     """Line a copy of the mother up with the father by innovation, and mix the genes that both have."""
-    averages, other = chance.random() < odds.average_weights, 0
+    draw, other = chance.random(), 0
+    blends = draw < odds.average_weights + odds.extrapolate
+    # Stepping on past the better parent follows the narrow ridges that control tasks have among weights.
+    towards_father = 0.5 if draw < odds.average_weights else -_FURTHEST * chance.random()
     for at in range(count):
         gene = child[at]
         while other < len(father) and father[other].innovation < gene.innovation:
             other += 1
         if other < len(father) and father[other].innovation == gene.innovation:
-            if averages:
-                gene.weight = (gene.weight + father[other].weight) / 2
+            if blends:
+                gene.weight = bounded(
+                    gene.weight + towards_father * (father[other].weight - gene.weight), odds
+                )
             elif chance.random() < 0.5:
                 gene.weight = father[other].weight
             if not (gene.enabled and father[other].enabled):
@@ -71,7 +81,8 @@ class Nursery:
 
     def __init__(self, frame: Frame, settings: Settings, chance: Generator, max_links: int) -> None:
         self.frame, self._settings, self._chance = frame, settings, chance
-        given = {**settings, "max_links": max_links}
+        ample = min((frame.bias + 1) * len(frame.outputs), _MOST_AMPLE) + _SPARE_LINKS
+        given = {**settings, "max_links": max_links, "ample_links": ample}
         self._odds = record(Odds, **{name: given[name] for name in Odds.__annotations__})
         self.rates = np.array([settings[rate.name.lower()] for rate in Rate], float)
         self.next_node = frame.first_hidden

@@ -17,10 +17,9 @@ GROWTH = MOST_NEW_LINKS + 2
 
 _ATTEMPTS = 12
 _RIVALS = 3
-_ROOMIEST = 100
 _BIAS_SHARE, _INNER_SHARE = 0.1, 0.3
 """Of new links, those drawn from the bias and from neurons, however many inputs compete with them."""
-_FINEST_STEP = 0.05
+_FINEST_STEP = 0.04
 """Each nudging of weights takes a step size from this share of the genome's power up to all of it."""
 
 
@@ -44,9 +43,12 @@ class Odds(Record):
     max_weight: float
     recurrent: float
     average_weights: float
+    extrapolate: float
     stay_disabled: float
     max_fan: int
     max_links: int
+    ample_links: int
+    """The size at which `delete_link` is the chance of losing a gene."""
 
 
 class Bench(NamedTuple):
@@ -67,6 +69,11 @@ def _below(chance: Generator, bound: int) -> int:
 
 
 @compiled
+def bounded(weight: float, odds: Odds) -> float:
+    return max(-odds.max_weight, min(odds.max_weight, weight))
+
+
+@compiled
 def _mutate_weights(genes: list[Gene], count: int, power: float, odds: Odds, chance: Generator) -> None:
     # Some children change a weight or two and some change all, finely or coarsely, so no one scale is needed.
     share, step = chance.random(), power * _FINEST_STEP ** chance.random()
@@ -77,7 +84,7 @@ def _mutate_weights(genes: list[Gene], count: int, power: float, odds: Odds, cha
             gene.weight = odds.weight_spread * chance.standard_normal()
         elif draw < share or at == surely:
             gene.weight += step * chance.standard_normal()
-        gene.weight = max(-odds.max_weight, min(odds.max_weight, gene.weight))
+        gene.weight = bounded(gene.weight, odds)
 
 
 @compiled
@@ -179,7 +186,8 @@ def _delete_link(genes: list[Gene], count: int, chance: Generator) -> int:
     doomed, least = 0, np.inf
     for _ in range(_RIVALS):
         at = _below(chance, count)
-        if (strength := abs(genes[at].weight) * genes[at].enabled) < least:
+        strength = abs(genes[at].weight) if genes[at].enabled else 0.0
+        if strength < least:
             doomed, least = at, strength
     for at in range(doomed, count - 1):
         genes[at] = genes[at + 1]
@@ -213,9 +221,9 @@ def mutate(genes: list[Gene], count: int, rates: NDArray[np.float64], bench: Ben
         _switch_link(genes, count, False, chance)
     if chance.random() < rates[Rate.ENABLE_LINK.value]:
         _switch_link(genes, count, True, chance)
-    # Losses rise with size until they match the gains, so only links that earn their keep add to the cost of play.
-    crowding = count / min(_ROOMIEST, (bench.frame.bias + 1) * (bench.frame.first_hidden - bench.frame.bias - 1) + 8)
-    for _ in range(min(count, int(rates[Rate.DELETE_LINK.value] * crowding**2 + chance.random()))):
+    # Losses rise with size until they match the gains: past that, links must earn their keep.
+    losses = rates[Rate.DELETE_LINK.value] * (count / bench.odds.ample_links) ** 3
+    for _ in range(min(count, GROWTH, int(losses + chance.random()))):
         count = _delete_link(genes, count, chance)
     if count and chance.random() < rates[Rate.ADD_NODE.value]:
         count = _add_node(genes, count, bench, chance)
