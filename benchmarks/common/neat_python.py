@@ -1,4 +1,4 @@
-"""neat-python as a peer: its settings, the cost of its breeding, and swimmy in plain Python for it to play."""
+"""neat-python as a peer: its settings, the cost of its breeding, and swimmy in plain Python."""
 
 import random
 import tempfile

@@ -47,7 +47,7 @@ class Plan(Record):
 
 class Networks(NamedTuple):
     memory: NDArray[np.float64]
-    """Each node's activation, hidden ones numbered without gaps; each one's summed input; the agent at play."""
+    """Each node's activation, then each node's summed input, then the index of the agent that plays."""
     plans: list[Plan]
     reads: NDArray[np.uint32]
     """The inputs that reach an output. The others are never sensed."""

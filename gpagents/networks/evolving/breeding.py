@@ -15,7 +15,7 @@ from gpagents.networks.genes import Frame, Gene, Genomes, Indices, genes_of
 _FURTHEST = 1.0
 """Of the distance between the parents."""
 _MOST_AMPLE, _SPARE_LINKS = 100, 10
-"""An ample network links its inputs to its outputs, up to a point, and has links to spare for hidden nodes."""
+"""An ample network links its inputs to its outputs, up to a point, and has some links to spare."""
 
 
 class Matings(NamedTuple):

@@ -82,7 +82,7 @@ class Population:
         self._replace_with(matings, representatives[broods > 0])
 
     def _appeal(self, fitness: Numbers, novelty: Numbers | None, lengths: Indices) -> Numbers:
-        """A blend of ranks, so that neither an outlier nor the scale of a game's fitness decides everything."""
+        """A blend of ranks, so that neither an outlier nor the scale of fitness decides everything."""
         appeal = _ranks(fitness)
         if novelty is not None:
             appeal += self.settings["novelty"] * (_ranks(novelty) - appeal)
