@@ -21,6 +21,7 @@ log = logging.getLogger("gpagents")
 
 # Without reference counting nothing can allocate, which is what keeps a frame cheap.
 _IN_A_FRAME = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+_OUTSIDE_FRAMES = {"_nrt": True, "error_model": "numpy"}
 _SHARED_FOLDERS = (Path(__file__).parent, Path(__file__).parent / "shared")
 
 
@@ -29,13 +30,20 @@ def compiled(function: F) -> F:
     return cast(F, register_jitable(**_IN_A_FRAME)(function))
 
 
-def resolve_by_class(stub: Callable[..., Any], targets: Mapping[type, Callable[..., Any]]) -> None:
+def allocating(function: F) -> F:
+    """Like `compiled`, for code outside frames: it may make arrays, and isn't inlined."""
+    return cast(F, register_jitable(**_OUTSIDE_FRAMES)(function))
+
+
+def resolve_by_class(
+    stub: Callable[..., Any], targets: Mapping[type, Callable[..., Any]], allocates: bool = False
+) -> None:
     """Compile a call of `stub` as the function that `targets` holds for its first argument's class."""
 
     def choose(first: Any, *_: Any) -> Callable[..., Any] | None:
         return targets.get(getattr(first, "instance_class", type(None)))
 
-    overload(stub, jit_options=_IN_A_FRAME, strict=False)(choose)
+    overload(stub, jit_options=_OUTSIDE_FRAMES if allocates else _IN_A_FRAME, strict=False)(choose)
 
 
 @cache

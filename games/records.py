@@ -20,7 +20,11 @@ R = TypeVar("R", bound=Record)
 def _format(hint: Any) -> Any:
     if get_origin(hint) is Annotated:
         kind, detail = get_args(hint)
-        return (_format(get_args(kind)[0]), (detail,)) if get_origin(kind) is list else detail
+        if get_origin(kind) is not list:
+            return detail
+        # Numba has no arrays of bool inside records.
+        item = get_args(kind)[0]
+        return (np.uint8 if item is bool else _format(item)), (detail,)
     return {int: np.int64, float: np.float64, bool: np.bool_}.get(hint) or dtype_of(hint)
 
 

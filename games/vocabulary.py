@@ -69,6 +69,10 @@ class Vocabulary:
     def sensor_ids(self) -> Mapping[str, int]:
         return {word.name: index for index, word in enumerate(self.sensors)}
 
+    @cached_property
+    def takes_argument(self) -> tuple[bool, ...]:
+        return tuple(word.numeric for word in self.actions)
+
     def pick_sensors(self, names: Iterable[str]) -> tuple[int, ...]:
         """The ids of the named sensors and groups, in declared order. The group `""` is the default set."""
         wanted = {name.strip().lower() for name in names}

@@ -1,8 +1,6 @@
 """The one interpreter. All its state is a record, so it can stop after any instruction."""
 
-from array import array
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +10,7 @@ from gpagents.games.compiling import compiled, frame_kernel
 from gpagents.games.records import Record, record, records
 from gpagents.games.state import NO_ACTION, Controls, World, sense
 from gpagents.languages.bytecode import Instruction, link
-from gpagents.languages.tokens import Op
+from gpagents.languages.tokens import Bundle, Op, bundle
 
 
 class Machine(Record):
@@ -39,11 +37,12 @@ class Programs(NamedTuple):
     decide_every: int
 
 
-def pack(programs: Sequence[Sequence[int]], steps_per_frame: int = 1, decide_every: int = 1) -> Programs:
+def pack(
+    programs: Bundle | Sequence[Sequence[int]], steps_per_frame: int = 1, decide_every: int = 1
+) -> Programs:
     """Link the tokens of many programs for the rollout loop."""
-    tokens = np.frombuffer(array("q", list(chain.from_iterable(programs))), np.int64)
-    starts = np.cumsum([0, *map(len, programs)], dtype=np.int64)
-    code, entries = records(Instruction, len(tokens)), np.empty(len(programs), np.int64)
+    tokens, starts = programs if isinstance(programs, Bundle) else bundle(programs)
+    code, entries = records(Instruction, len(tokens)), np.empty(len(starts) - 1, np.int64)
     link(tokens, starts, code, entries)
     return Programs(record(Machine), code, entries, starts, steps_per_frame, decide_every)
 

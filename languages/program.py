@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.tokens import Op, op_of, split_trees, word_of
+from gpagents.languages.tokens import nodes_of, split_trees
 
 Language = Literal["lisp", "basic"]
 SUFFIXES: Mapping[Language, str] = {"lisp": ".lisp", "basic": ".bas"}
@@ -53,14 +53,4 @@ class Program:
         """Instructions of a BASIC-like program, nodes of a Lisp-like one."""
         if self.language == "basic":
             return len(split_trees(self.tokens))
-        return sum(nodes_in(code, self.vocabulary) for code in self.tokens)
-
-
-def nodes_in(code: int, vocabulary: Vocabulary) -> int:
-    """Every word and number in Lisp-like source is a node, so `(> stamina 20)` is three."""
-    op = op_of(code)
-    if op in (Op.THRESHOLD, Op.COMPARE):
-        return 3
-    if op == Op.ACT:
-        return 1 + vocabulary.actions[word_of(code)].numeric
-    return 2 if op in (Op.WAIT, Op.LIGHT_ON, Op.LIGHT_OFF) else 1
+        return sum(nodes_of(code, self.vocabulary.takes_argument) for code in self.tokens)

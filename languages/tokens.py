@@ -4,9 +4,15 @@ A Lisp-like program is one tree. A BASIC-like program is a row of trees, one for
 `check` has children. Parsers, search, the simplifier and the linker all work on this one form.
 """
 
+from array import array
 from collections.abc import Sequence
 from decimal import Decimal
 from enum import IntEnum
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gpagents.games.compiling import compiled
 
@@ -39,6 +45,24 @@ class Relation(IntEnum):
     AT_LEAST = 3
     EQUAL = 4
     UNEQUAL = 5
+
+
+Tokens = Sequence[int] | NDArray[np.int64]
+
+
+class Bundle(NamedTuple):
+    """Many programs in one array: program i is `tokens[starts[i] : starts[i + 1]]`."""
+
+    tokens: NDArray[np.int64]
+    starts: NDArray[np.int64]
+
+    def program(self, index: int) -> list[int]:
+        return list(self.tokens[self.starts[index] : self.starts[index + 1]].tolist())
+
+
+def bundle(programs: Sequence[Sequence[int]]) -> Bundle:
+    tokens = np.frombuffer(array("q", list(chain.from_iterable(programs))), np.int64)
+    return Bundle(tokens, np.cumsum([0, *map(len, programs)], dtype=np.int64))
 
 
 MAX_DIGITS = 9
@@ -94,7 +118,35 @@ def arity_of(code: int) -> int:
     return 3 if op == Op.IF else value_of(code)
 
 
-def subtree_end(tokens: Sequence[int], start: int) -> int:
+@compiled
+def nodes_of(code: int, takes_argument: Any) -> int:
+    """Every word and number in Lisp-like source is a node, so `(> stamina 20)` is three."""
+    op = op_of(code)
+    if op == Op.THRESHOLD or op == Op.COMPARE:
+        return 3
+    if op == Op.ACT:
+        return 2 if takes_argument[word_of(code)] else 1
+    return 2 if op == Op.WAIT or op == Op.LIGHT_ON or op == Op.LIGHT_OFF else 1
+
+
+@compiled
+def is_condition(code: int) -> bool:
+    return op_of(code) >= Op.SENSOR and op_of(code) <= Op.OR
+
+
+@compiled
+def parent_of(tokens: Tokens, child: int) -> int:
+    """-1 for a root."""
+    waiting = 0
+    for at in range(child - 1, -1, -1):
+        waiting += arity_of(tokens[at]) - 1
+        if waiting >= 0:
+            return at
+    return -1
+
+
+@compiled
+def subtree_end(tokens: Tokens, start: int) -> int:
     """The index after the last token of the tree that begins at `start`."""
     missing = 1
     while missing:

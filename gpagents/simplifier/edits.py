@@ -5,16 +5,18 @@ from decimal import Decimal
 from itertools import chain
 
 from gpagents.evolution.programs import scripts
-from gpagents.evolution.programs.genome import Genome, Individual
-from gpagents.evolution.programs.listings import Listings
-from gpagents.evolution.programs.trees import Trees, end_of, parent_of
-from gpagents.languages.program import MAX_WAIT
+from gpagents.evolution.programs.variation.listings import moved_target
+from gpagents.languages.program import MAX_WAIT, Program
 from gpagents.languages.tokens import (
     Op,
+    arity_of,
     constant_of,
+    is_condition,
     op_of,
+    parent_of,
     relation_of,
     split_trees,
+    subtree_end,
     threshold,
     token,
     value_of,
@@ -48,9 +50,9 @@ def without_repeats(statements: Sequence[int]) -> list[int]:
     return tidy
 
 
-def _run_edits(genome: Genome, run: Run, steps_per_frame: int) -> Iterator[tuple[int, Run]]:
+def _run_edits(program: Program, run: Run) -> Iterator[tuple[int, Run]]:
     """Ways to shorten the start of a run: how many statements go, and what stands in their place."""
-    vocabulary = genome.alphabet.vocabulary
+    vocabulary, steps_per_frame = program.vocabulary, program.steps_per_frame
     plain = [one[0] for one in run[: _RUN_LENGTHS[0]]]
     plain = plain[: next((at for at, code in enumerate(plain) if op_of(code) > Op.WAIT), len(plain))]
     yield len(run), []
@@ -83,51 +85,49 @@ def _simpler_conditions(condition: Sequence[int]) -> Iterator[tuple[int, ...]]:
         yield from ((head, *chain(*parts[:at], *parts[at + 1 :])) for at in range(len(parts)))
 
 
-def _listing_edits(genome: Listings, listing: Individual, at: int, steps: int) -> Iterator[Individual]:
-    nodes = genome.alphabet.nodes
-    edits = list(_run_edits(genome, listing[at:], steps))
-    if listing[at][0].op == Op.CHECK:
-        edits += [(1, [(listing[at][0], *simpler)]) for simpler in _simpler_conditions(listing[at][1:])]
-    for length, lines in edits:
-        if lines or length < len(listing):
-            smaller = genome.clone(listing)
-            genome.splice(smaller, at, at + length, [tuple(nodes[code] for code in line) for line in lines])
-            yield smaller
+def _listing_edits(program: Program, at: int) -> Iterator[Sequence[int]]:
+    tokens = program.tokens
+    if is_condition(tokens[at]):
+        return
+    line, lines = sum(not is_condition(code) for code in tokens[:at]), split_trees(tokens[at:])
+    edits = list(_run_edits(program, lines))
+    if op_of(tokens[at]) == Op.CHECK:
+        edits += [(1, [(tokens[at], *simpler)]) for simpler in _simpler_conditions(lines[0][1:])]
+    jumps = [index for index, code in enumerate(tokens) if op_of(code) == Op.GOTO]
+    for length, run in edits:
+        if count := line + len(lines) - length + len(run):
+            edited = list(tokens)
+            for index in jumps:
+                target = moved_target(value_of(tokens[index]), line, line + length, len(run))
+                edited[index] = token(Op.GOTO, value=target % count)
+            edited[at : at + sum(map(len, lines[:length]))] = chain(*run)
+            yield edited
 
 
-def _tree_edits(genome: Trees, tree: Individual, at: int, steps: int) -> Iterator[Individual]:
-    def grafted(start: int, end: int, tokens: Sequence[int]) -> Individual:
-        smaller = genome.clone(tree)
-        genome.graft(smaller, start, end, [genome.alphabet.nodes[code] for code in tokens])
-        return smaller
-
-    node, parent, end = tree[at], parent_of(tree, at), end_of(tree, at)
-    if parent >= 0 and tree[parent].op == Op.SEQUENCE:
-        last = end_of(tree, parent)
-        following = split_trees(tree[at:last])
-        for length, run in _run_edits(genome, following, steps):
-            if count := tree[parent].arity - length + len(run):
+def _tree_edits(program: Program, at: int) -> Iterator[Sequence[int]]:
+    tree = program.tokens
+    parent, end = parent_of(tree, at), subtree_end(tree, at)
+    if parent >= 0 and op_of(tree[parent]) == Op.SEQUENCE:
+        following = split_trees(tree[at : subtree_end(tree, parent)])
+        for length, run in _run_edits(program, following):
+            if count := arity_of(tree[parent]) - length + len(run):
                 head = [token(Op.SEQUENCE, value=count)] if count > 1 else []
                 after = at + sum(map(len, following[:length]))
-                yield grafted(parent, last, [*head, *tree[parent + 1 : at], *chain(*run), *tree[after:last]])
-    elif parent >= 0 and tree[parent].op in (Op.AND, Op.OR):
-        genome.prune(smaller := genome.clone(tree), at)
-        yield smaller
-    if node.arity:
-        yield grafted(at, end, tree[at:end])
-        inner = [index for index in range(at + 1, end) if tree[index].ret is node.ret]
-        yield from (grafted(at, end, tree[index : end_of(tree, index)]) for index in inner[:_MOST_HOISTED])
-    if node.op == Op.IF and tree[at + 1].op == Op.NOT:
+                yield [*tree[:parent], *head, *tree[parent + 1 : at], *chain(*run), *tree[after:]]
+    if is_condition(tree[at]):
+        options: list[Sequence[int]] = list(_simpler_conditions(tree[at:end]))
+    else:
+        inner = [index for index in range(at + 1, end) if not is_condition(tree[index])]
+        options = [tree[index : subtree_end(tree, index)] for index in inner[:_MOST_HOISTED]]
+    if op_of(tree[at]) == Op.IF and op_of(tree[at + 1]) == Op.NOT:
         condition, yes, no = split_trees(tree[at + 1 : end])
-        yield grafted(at, end, [node, *condition[1:], *no, *yes])
+        options.append([tree[at], *condition[1:], *no, *yes])
+    yield from ([*tree[:at], *option, *tree[end:]] for option in options)
 
 
-def reductions(genome: Genome, individual: Individual, at: int, steps_per_frame: int) -> Iterator[Individual]:
-    """Versions with less at node or line `at`."""
-    if isinstance(genome, Trees):
-        return _tree_edits(genome, individual, at, steps_per_frame)
-    assert isinstance(genome, Listings)
-    return _listing_edits(genome, individual, at, steps_per_frame)
+def reductions(program: Program, at: int) -> Iterator[Sequence[int]]:
+    """The tokens of versions that have less at the token `at`."""
+    return (_tree_edits if program.language == "lisp" else _listing_edits)(program, at)
 
 
 def roundings(code: int) -> list[int]:

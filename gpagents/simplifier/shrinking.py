@@ -10,12 +10,13 @@ from functools import partial
 from random import Random
 from threading import Event
 
+import numpy as np
+
 from gpagents.engine.arena import Stopped
 from gpagents.evolution.judging import Judge, Standing
 from gpagents.evolution.programs import scripts
-from gpagents.evolution.programs.alphabet import Alphabet
-from gpagents.evolution.programs.breeding import GENOMES
-from gpagents.evolution.programs.genome import Individual
+from gpagents.evolution.programs.genome import Brood, Genome, Recipe
+from gpagents.evolution.programs.variation.broods import NOBODY
 from gpagents.evolution.search import Search
 from gpagents.evolution.settings import SearchSettings
 from gpagents.languages.machine import pack
@@ -32,87 +33,79 @@ _REFLEX = 30_000_000
 _REFLEX_EVALUATIONS = 40_000
 _BROOD = 200
 _BROODS = 120
+_FINGERPRINTS = 2**16
 _SLACK = 3
 """How far above the smallest size the search for equivalents may stray."""
 
 
 class _Shrinker:
     def __init__(self, keeper: Keeper[Sequence[int]], program: Program, sensors: Sequence[int]) -> None:
-        self._keeper, self._original = keeper, program
-        self._genome = GENOMES[program.language](Alphabet(program.vocabulary, sensors, Random(0)))
-        self._best = self._genome.adopt(program.tokens)
+        self._keeper, self._random = keeper, Random(0)
+        self._genome = Genome(program.language, program.vocabulary, sensors, self._random)
+        self.program, self._size = program, program.size
 
-    @property
-    def program(self) -> Program:
-        tokens = tuple(map(int, self._genome.tokens(self._best)))
-        same = tokens == self._original.tokens
-        return self._original if same else replace(self._original, tokens=tokens, spans=(), comments={})
+    def _take(self, tokens: Sequence[int]) -> None:
+        self.program = replace(self.program, tokens=tuple(tokens), spans=(), comments={})
+        self._size = self.program.size
 
-    def _bulk(self, individual: Individual) -> tuple[int, int]:
-        return self._genome.measure(individual), len(self._genome.tokens(individual))
+    def _by_size(self, brood: Brood) -> list[tuple[int, int, tuple[int, ...]]]:
+        programs = [tuple(brood.programs.program(index)) for index in range(len(brood.sizes))]
+        return sorted(
+            {(size, len(one), one) for size, one in zip(brood.sizes.tolist(), programs, strict=True)}
+        )
 
-    def _take_first(self, options: Sequence[Individual]) -> bool:
-        for at in (
-            self._keeper.passing([self._genome.tokens(option) for option in options]) if options else ()
-        ):
-            self._best = options[at]
+    def _take_first(self, options: Sequence[Sequence[int]]) -> bool:
+        for at in self._keeper.passing(options) if options else ():
+            self._take(options[at])
             return True
         return False
 
-    def _smaller(self, options: Iterable[Individual]) -> list[Individual]:
-        bulk, distinct = self._bulk(self._best), {tuple(option): option for option in options}.values()
-        return sorted((option for option in distinct if self._bulk(option) < bulk), key=self._bulk)
-
-    def offer(self, tokens: Sequence[int]) -> bool:
-        return self._take_first(self._smaller([self._genome.adopt(tokens)]))
+    def offer(self, options: Iterable[Sequence[int]]) -> bool:
+        """Take the smallest of these that is as good, if it is smaller."""
+        bulk, ranked = (self._size, len(self.program.tokens)), self._by_size(self._genome.tidy(list(options)))
+        return self._take_first([one for size, length, one in ranked if (size, length) < bulk])
 
     def cut(self) -> None:
         """Sweep the program from its end to its start, until a sweep finds nothing to take out."""
-        genome, steps, last = self._genome, self._original.steps_per_frame, self._keeper.work + _CUTTING
-        while self._keeper.work < last:
-            before, tokens = self._bulk(self._best), genome.tokens(self._best)
-            if all(op_of(code) <= Op.WAIT or op_of(code) == Op.SEQUENCE for code in tokens):
-                self.offer(genome.script(without_repeats(scripts.opening(tokens))))
+        last, changed = self._keeper.work + _CUTTING, True
+        while changed:
+            tokens = self.program.tokens
+            straight = all(op_of(code) <= Op.WAIT or op_of(code) == Op.SEQUENCE for code in tokens)
+            changed = self.offer(
+                [self._genome.script(without_repeats(scripts.opening(tokens))) if straight else tokens]
+            )
             # What is cut near the end can't upset what comes before it.
-            at = len(self._best) - 1
-            while at >= 0 and self._keeper.work < last:
-                self._take_first(self._smaller(reductions(genome, self._best, at, steps)))
-                at = min(at, len(self._best)) - 1
-            if self._bulk(self._best) == before:
-                return
+            at = len(self.program.tokens)
+            while (at := min(at, len(self.program.tokens)) - 1) >= 0:
+                if self._keeper.work >= last:
+                    return
+                changed |= self.offer(reductions(self.program, at))
 
     def wander(self) -> None:
         """Mutate among programs that are as good and hardly larger, to reach cuts that no one edit makes."""
-        genome, last = self._genome, self._keeper.work + _WANDERING
-        pool, seen = [self._best], {tuple(self._best)}
+        last, seen = self._keeper.work + _WANDERING, np.zeros(_FINGERPRINTS, np.int32)
+        pool: list[Sequence[int]] = [self.program.tokens]
         for _ in range(_BROODS):
-            size, brood = genome.measure(self._best), []
-            if self._keeper.work >= last or size == 1:
+            if self._keeper.work >= last or self._size == 1:
                 return
-            for _ in range(_BROOD):
-                child = genome.mutate(genome.clone(genome.pick(pool)))[0]
-                while genome.random() < 0.5:
-                    child = genome.mutate(child)[0]
-                if genome.measure(child) <= size + _SLACK and tuple(child) not in seen:
-                    seen.add(tuple(child))
-                    brood.append(child)
-            brood.sort(key=self._bulk)
-            for at in self._keeper.passing([genome.tokens(child) for child in brood]) if brood else ():
-                pool.append(brood[at])
-                if self._bulk(brood[at]) < self._bulk(self._best):
-                    self._best, pool = brood[at], [brood[at]]
-                    break
-                if self._keeper.work >= last:
+            stock = self._random.choices(pool, k=_BROOD // 10)
+            recipe = Recipe(self._size + _SLACK, again=50, seen=seen)
+            ranked = self._by_size(self._genome.brood(stock, np.arange(_BROOD) % len(stock), NOBODY, recipe))
+            for at in self._keeper.passing([one for _, _, one in ranked]):
+                size, _, tokens = ranked[at]
+                pool.append(tokens)
+                if size < self._size:
+                    self._take(tokens)
+                    pool = [tokens]
+                if len(pool) == 1 or self._keeper.work >= last:
                     break
 
     def round(self) -> None:
-        genome, last = self._genome, self._keeper.work + _WANDERING
-        for at in reversed(range(len(genome.tokens(self._best)))):
-            tokens = genome.tokens(self._best)
+        last = self._keeper.work + _WANDERING
+        for at in reversed(range(len(self.program.tokens))):
+            tokens = self.program.tokens
             if self._keeper.work < last:
-                self._take_first(
-                    [genome.adopt([*tokens[:at], code, *tokens[at + 1 :]]) for code in roundings(tokens[at])]
-                )
+                self._take_first([(*tokens[:at], code, *tokens[at + 1 :]) for code in roundings(tokens[at])])
 
 
 def _reflex_for(program: Program, judge: Judge, sensors: Sequence[int], stop: Event | None) -> Standing:
@@ -156,7 +149,7 @@ def _shrink_program(
         if original.solved:
             if len(judge.cases) == 1 and judge.arena.game.has_goal and shrinker.program.size > 12:
                 reflex = _reflex_for(shrinker.program, judge, sensors, stop).agent
-                if isinstance(reflex, Program) and shrinker.offer(reflex.tokens):
+                if isinstance(reflex, Program) and shrinker.offer([reflex.tokens]):
                     shrinker.cut()
             shrinker.wander()
             shrinker.cut()

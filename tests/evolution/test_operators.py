@@ -1,12 +1,13 @@
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gpagents.evolution.programs import scripts
-from gpagents.evolution.programs.alphabet import Alphabet
-from gpagents.evolution.programs.breeding import GENOMES
+from gpagents.evolution.programs.genome import Genome, Recipe
+from gpagents.evolution.programs.variation.broods import NOBODY
 from gpagents.games import game_names, get_game
 from gpagents.languages.parser import parse
 from gpagents.languages.printer import print_program
@@ -14,50 +15,74 @@ from gpagents.languages.program import Program
 from gpagents.languages.tokens import Op, token
 from gpagents.simplifier.edits import reductions
 
+LANGUAGES = ["lisp", "basic"]
+
 
 def genome_for(game, language, seed, sensing=True):
     vocabulary = get_game(game).vocabulary
-    sensors = vocabulary.pick_sensors([""]) if sensing else ()
-    return GENOMES[language](Alphabet(vocabulary, sensors, Random(seed)))
+    return Genome(language, vocabulary, vocabulary.pick_sensors([""]) if sensing else (), Random(seed))
 
 
-def assert_valid(genome, individual):
-    size, vocabulary = genome.measure(individual), genome.alphabet.vocabulary
-    program = Program(genome.language, vocabulary, tuple(map(int, genome.tokens(individual))))
-    assert parse(print_program(program), genome.language, vocabulary) == program
-    assert size == program.size
-    assert genome.adopt(program.tokens) == individual
-
-
-@given(st.sampled_from(game_names()), st.sampled_from(list(GENOMES)), st.integers(0, 2**32), st.booleans())
-def test_every_operator_yields_a_valid_program(game, language, seed, sensing):
-    genome = genome_for(game, language, seed, sensing)
-    one = genome.individual(30)
-    assert_valid(genome, one)
-    for _ in range(4):
-        for mutate in (genome.mutate, genome.mutate, genome.mutate_classically):
-            assert_valid(genome, mutate(one)[0])
-        for mate in (genome.mate, genome.mate_classically):
-            assert_valid(genome, mate(one, genome.individual(30))[0])
-    for smaller in reductions(genome, one, seed % len(one), 1):
-        assert_valid(genome, smaller)
-
-
-def test_jumps_follow_their_targets_through_insertion_and_deletion():
-    genome = genome_for("pathfinder", "basic", 0)
+def valid_program(genome, tokens):
     vocabulary = genome.alphabet.vocabulary
-
-    def listing(text):
-        return genome.adopt(parse(text, "basic", vocabulary).tokens)
-
-    lines = listing("0 turn_left\n1 goto 3\n2 turn_right\n3 move_forward\n4 goto 2")
-    genome.splice(lines, 1, 1, listing("wait 1"))
-    assert lines == listing("0 turn_left\n1 wait 1\n2 goto 4\n3 turn_right\n4 move_forward\n5 goto 3")
-    genome.splice(lines, 3, 4, [])
-    assert lines == listing("0 turn_left\n1 wait 1\n2 goto 3\n3 move_forward\n4 goto 3")
+    program = Program(genome.language, vocabulary, tuple(tokens))
+    assert parse(print_program(program), genome.language, vocabulary) == program
+    assert tuple(genome.adopt(tokens).nodes) == program.tokens
+    return program
 
 
-@pytest.mark.parametrize("language", list(GENOMES))
+@given(
+    st.sampled_from(game_names()),
+    st.sampled_from(LANGUAGES),
+    st.integers(0, 2**32),
+    st.booleans(),
+    st.booleans(),
+)
+def test_every_operator_yields_a_valid_program(game, language, seed, sensing, classic):
+    genome, stock = genome_for(game, language, seed, sensing), []
+    for parents, partners in [([NOBODY] * 4, NOBODY), *[(range(4), [NOBODY, NOBODY, 3, 0])] * 3]:
+        brood = genome.brood(stock, parents, partners, Recipe(40, 60, classic), focuses=seed % 50)
+        stock = [brood.programs.program(index) for index in range(4)]
+        assert [valid_program(genome, tokens).size for tokens in stock] == brood.sizes.tolist()
+        assert brood.sizes.max() <= 40
+    for smaller in reductions(valid_program(genome, stock[0]), seed % len(stock[0])):
+        valid_program(genome, smaller)
+
+
+def test_children_are_not_made_twice():
+    genome, recipe = genome_for("ant", "lisp", 0), Recipe(20, 35, seen=np.zeros(2**17, np.int32))
+    brood = genome.brood([[token(Op.ACT, 0)]], [0] * 200, NOBODY, recipe)
+    assert len({tuple(brood.programs.program(index)) for index in range(200)}) == 200
+
+
+@pytest.mark.parametrize(
+    ("messy", "tidy"),
+    [
+        ("(prog2 (prog2 turn_left turn_left) (progn turn_right))", "(prog3 turn_left turn_left turn_right)"),
+        ("(if food_ahead (if wall_left turn_left turn_left) turn_left)", "turn_left"),
+        (
+            "(if food_ahead (if food_ahead move_forward turn_left) (prog2 (if food_ahead turn_left turn_right) turn_left))",
+            "(if food_ahead move_forward (prog2 turn_right turn_left))",
+        ),
+        ("(if food_ahead (prog2 turn_left (if food_ahead turn_left turn_right)) move_forward)", None),
+    ],
+)
+def test_tidying_takes_out_only_what_cannot_matter(messy, tidy):
+    genome = genome_for("pathfinder", "lisp", 0)
+    before, after = (
+        parse(text, "lisp", genome.alphabet.vocabulary).tokens for text in (messy, tidy or messy)
+    )
+    assert tuple(genome.tidy([before]).programs.program(0)) == after
+
+
+def test_jumps_follow_their_targets_when_lines_go():
+    vocabulary = get_game("pathfinder").vocabulary
+    program = parse("0 turn_left\n1 goto 3\n2 turn_right\n3 move_forward\n4 goto 2", "basic", vocabulary)
+    wanted = parse("0 turn_left\n1 goto 2\n2 move_forward\n3 goto 2", "basic", vocabulary)
+    assert list(wanted.tokens) in list(reductions(program, 2))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize(
     "tokens", [[token(Op.ACT, 3)], [token(Op.SENSOR, 0)], [token(Op.WAIT, value=0)], [31]]
 )
@@ -69,7 +94,7 @@ def test_unsound_tokens_never_become_an_individual(language, tokens):
 @given(st.integers(0, 2**32), st.integers(1, 80), st.integers(1, 4))
 def test_a_script_is_cut_to_the_frame(seed, frames, steps_per_frame):
     alphabet = genome_for("platformer2d", "basic", seed).alphabet
-    script = [alphabet.statement() for _ in range(8)]
+    script = Random(seed).choices(alphabet.waits + alphabet.starts, k=8)
     cut = scripts.cut(script, frames, steps_per_frame)
     assert scripts.duration(cut, steps_per_frame) == frames
     assert list(cut[:-1]) == script[: len(cut) - 1]

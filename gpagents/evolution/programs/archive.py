@@ -7,72 +7,81 @@ import numpy as np
 
 from gpagents.evolution.method import Problem, Scores
 from gpagents.evolution.programs.breeding import Breeder
-from gpagents.evolution.programs.genome import Individual
+from gpagents.evolution.programs.genome import Brood
+from gpagents.evolution.programs.individuals import Individual
 
-_CAPACITY = 400
-_CROSSOVER = float(os.environ.get("CX", 0.2))
+_CAPACITY = int(os.environ.get("CAP", 200))
 _NEWCOMERS = float(os.environ.get("NEW", 0.05))
-_GREED = float(os.environ.get("GREED", 1.0))
+_GREED = float(os.environ.get("GREED", 1.5))
 _FATIGUE = float(os.environ.get("FAT", 100))
 """Picks after which a parent has half its first weight."""
-_AGAIN = float(os.environ.get("AGAIN", 0.35))
-_RESTART = int(os.environ.get("RESTART", 1000000))
+_PATIENCE = int(os.environ.get("RESTART", 3000))
+"""Candidates without a gain, after which the search starts afresh."""
+_SMALL = float(os.environ.get("SMALL", 0))
 
 
 class Archive(Breeder):
     population_size = 200
+    crossover = float(os.environ.get("CX", 0.2))
+    again = int(os.environ.get("AGAIN", 35))
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self._places: list[int] = []
         """Of each of `kept`."""
-        self._stale = 0
-        """Candidates since the archive's best fitness last rose."""
+        self._stale = self._restarts = 0
 
-    def equip(self, toolbox: Any) -> None:
-        toolbox.register("select", self._frontier)
-
-    def _frontier(self, elites: list[Individual], count: int) -> list[Individual]:
+    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
         """Favour the furthest elites, which come first, and those that have been tried least."""
-        picks = np.array([one.picks for one in elites])
-        weights = np.cumsum(1 / (np.arange(3, len(elites) + 3) ** _GREED * (1 + picks / _FATIGUE)))
-        evenly = (np.arange(count) + self.random()) / count
-        chosen = [elites[at] for at in np.searchsorted(weights, evenly * weights[-1]).tolist()]
-        for one in chosen:
-            one.picks += 1
-        return chosen
+        picks = np.array([one.picks for one in rivals])
+        sizes = np.array([one.size for one in rivals])
+        weights = np.cumsum(
+            1 / (np.arange(3, len(rivals) + 3) ** _GREED * (1 + picks / _FATIGUE) * sizes**_SMALL)
+        )
+        chosen = np.searchsorted(weights, (np.arange(count) + self.random.random()) / count * weights[-1])
+        for one, times in zip(rivals, np.bincount(chosen).tolist(), strict=False):
+            one.picks += times
+        return [rivals[at] for at in chosen.tolist()]
 
     def _file(self, scores: Scores) -> None:
-        elites = dict(zip(self._places, self.kept, strict=True))
-        places, fitnesses = scores.results["best_place"][0].tolist(), scores.fitness[0].tolist()
-        for one, place, fitness in zip(self.population, places, fitnesses, strict=True):
-            holder = elites.get(place)
-            if holder is None or (fitness, -one.size) > holder.fitness.wvalues:
-                elites[place] = self.grade(one, fitness)
-            elif (fitness, -one.size) == holder.fitness.wvalues:
-                elites[place], one.picks = self.grade(one, fitness), holder.picks
-        order = sorted(elites, key=lambda place: elites[place].fitness.wvalues, reverse=True)
-        self._places = order[:_CAPACITY]
+        """A candidate takes a place from one that is no better and no smaller, so that the elites drift."""
+        places, fitness, sizes = scores.results["best_place"][0], scores.fitness[0], self.population.sizes
+        order = np.lexsort((sizes, -fitness))
+        best = order[np.unique(places[order], return_index=True)[1]]
+        elites, winners = dict(zip(self._places, self.kept, strict=True)), {}
+        for index, place, *merit in zip(
+            best.tolist(), places[best].tolist(), fitness[best].tolist(), (-sizes[best]).tolist(), strict=True
+        ):
+            if place not in elites or tuple(merit) >= elites[place].fitness.wvalues:
+                winners[place] = index
+        for place, one in zip(winners, self.graded(scores, winners.values(), fitness.tolist()), strict=True):
+            if place in elites and one.fitness == elites[place].fitness:
+                one.picks = elites[place].picks
+            elites[place] = one
+        self._places = sorted(elites, key=lambda place: elites[place].fitness.wvalues, reverse=True)[
+            :_CAPACITY
+        ]
         self.kept = [elites[place] for place in self._places]
 
-    def breed(self, scores: Scores) -> list[Individual]:
-        best = self.kept[0].fitness.wvalues[0] if self.kept else -np.inf
+    def breed(self, scores: Scores) -> Brood:
+        gained = not self.kept or scores.fitness.max() > self.kept[0].fitness.wvalues[0]
+        self._stale = 0 if gained else self._stale + self.size
+        # Patience follows the ruler sequence 1, 2, 1, 4, 1, 2, 1, 8, ..., which suits short and long climbs.
+        turn = self._restarts + 1
+        if self._stale > _PATIENCE * (turn & -turn if os.environ.get("RULER") else 1):
+            self._places, self.kept, self._stale, self._restarts = [], [], 0, turn
+            return self.first_population()
         self._file(scores)
-        self._stale = 0 if self.kept[0].fitness.wvalues[0] > best else self._stale + self.size
-        if self._stale > _RESTART:
-            self._places, self.kept, self._stale = [], [], 0
-            return [self.newcomer() for _ in range(self.size)]
         newcomers = int(_NEWCOMERS * self.size)
-        parents = self.toolbox.select(self.kept, self.size - newcomers)
-        random, pick = self.random, self.genome.pick
-        children = [
-            self.child(one, pick(parents) if random() < _CROSSOVER else None, _AGAIN) for one in parents
-        ]
-        return children + [self.newcomer() for _ in range(newcomers)]
+        return self.offspring(self.toolbox.select(self.kept, self.size - newcomers), newcomers=newcomers)
 
     def save(self) -> dict[str, Any]:
-        return {**super().save(), "places": self._places, "stale": self._stale}
+        return {**super().save(), "places": self._places, "stale": self._stale, "restarts": self._restarts}
 
     def load(self, saved: dict[str, Any]) -> None:
         super().load(saved)
-        self._places, self._stale = list(saved["places"]), int(saved["stale"])
+        self._places, self._stale, self._restarts = (
+            list(saved["places"]),
+            int(saved["stale"]),
+            int(saved["restarts"]),
+        )

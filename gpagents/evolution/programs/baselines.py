@@ -1,30 +1,26 @@
 """The methods that `auto` has to beat: the classic recipe, hill climbing and random search."""
 
-from operator import attrgetter
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.table import Results
 from gpagents.evolution.method import Scores
 from gpagents.evolution.programs.breeding import Breeder
-from gpagents.evolution.programs.genome import Individual
+from gpagents.evolution.programs.genome import Brood
+from gpagents.evolution.programs.individuals import Individual
 from gpagents.games.state import Outcome
 
-_RANK = attrgetter("fitness.wvalues")
 _TOURNAMENT = 7
-_CROSSOVER = 0.9
 _STUCK_PENALTY = 5
 """In cells."""
 
 
 class RandomSearch(Breeder):
-    def equip(self, toolbox: Any) -> None:
-        """Nothing is ever selected."""
+    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+        return []
 
-    def breed(self, scores: Scores) -> list[Individual]:
-        return [self.newcomer() for _ in range(self.size)]
+    def breed(self, scores: Scores) -> Brood:
+        return self.offspring([], newcomers=self.size)
 
 
 class HillClimb(Breeder):
@@ -32,28 +28,26 @@ class HillClimb(Breeder):
 
     population_size = 50
 
-    def equip(self, toolbox: Any) -> None:
-        toolbox.register("select", lambda rivals, k: [max(rivals, key=lambda one: _RANK(one)[0])] * k)
+    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+        return [max(rivals, key=lambda one: one.fitness.wvalues[0])] * count
 
-    def breed(self, scores: Scores) -> list[Individual]:
-        graded = list(map(self.grade, self.population, scores.fitness.mean(0).tolist()))
-        self.kept = self.toolbox.select(graded + self.kept if scores.repeats else graded, 1)
-        # On fresh cases the parent has to be scored again to be comparable.
-        rivals = [] if scores.repeats else self.kept
-        return [self.child(self.kept[0]) for _ in range(self.size - len(rivals))] + rivals
+    def breed(self, scores: Scores) -> Brood:
+        # The parent, if it was scored again, comes first; it is put last so that it loses ties.
+        children = self.graded(scores, reversed(range(self.size)), scores.fitness.mean(0).tolist())
+        self.kept = self.toolbox.select(children + self.kept if scores.repeats else children, 1)
+        survivors = [] if scores.repeats else self.kept
+        return self.offspring(self.kept * (self.size - len(survivors)), survivors)
 
 
 class Classic(Breeder):
     """Tournaments, one-point crossover and 2% mutation, on straight-line distance to the goal."""
 
-    def equip(self, toolbox: Any) -> None:
-        toolbox.register("select", self._tournaments)
-        toolbox.register("mate", self.genome.mate_classically)
-        toolbox.register("mutate", self.genome.mutate_classically)
+    crossover = 0.9
+    classic = True
 
-    def _tournaments(self, rivals: list[Individual], count: int) -> list[Individual]:
-        fitness = np.array([_RANK(one)[0] for one in rivals])
-        drawn = np.random.default_rng(self.shop.random.getrandbits(63)).integers(
+    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+        fitness = np.array([one.fitness.wvalues[0] for one in rivals])
+        drawn = np.random.default_rng(self.random.getrandbits(60)).integers(
             len(rivals), size=(count, _TOURNAMENT)
         )
         return [rivals[index] for index in drawn[np.arange(count), fitness[drawn].argmax(1)].tolist()]
@@ -72,19 +66,8 @@ class Classic(Breeder):
         won = results["outcome"] == Outcome.WON.value
         return np.asarray(np.where(won, 2 - results["frames"] / world.rules.time_limit, lost))
 
-    def breed(self, scores: Scores) -> list[Individual]:
+    def breed(self, scores: Scores) -> Brood:
         levels = [case.level for case in scores.cases]
         fitness = np.mean(list(map(self._fitness, levels, scores.results, scores.fitness)), axis=0)
-        graded = list(map(self.grade, self.population, fitness.tolist()))
-        toolbox, children = self.toolbox, [max(graded, key=_RANK)]
-        parents = toolbox.select(graded, 2 * (self.size - 1))
-        for parent, partner in zip(parents[::2], parents[1::2], strict=True):
-            child = toolbox.clone(parent)
-            if self.random() < _CROSSOVER:
-                child = toolbox.mate(child, toolbox.clone(partner))[0]
-            child = toolbox.mutate(child)[0]
-            if not self.admit(child, repeat=True):
-                child = toolbox.clone(parent)
-                child.size = parent.size
-            children.append(child)
-        return children
+        rivals = self.graded(scores, range(self.size), fitness.tolist())
+        return self.offspring(self.toolbox.select(rivals, self.size - 1), [rivals[fitness.argmax()]])

@@ -1,28 +1,28 @@
 """What the methods for programs share: a population, a DEAP toolbox, and saving them."""
 
+import base64
 import random as global_random
+import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 from threading import RLock
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from deap import base
 
-from gpagents.errors import InputError
 from gpagents.evolution.method import Batch, Problem, Scores
-from gpagents.evolution.programs.alphabet import Alphabet
-from gpagents.evolution.programs.genome import Genome, Individual
-from gpagents.evolution.programs.listings import Listings
-from gpagents.evolution.programs.trees import Trees
+from gpagents.evolution.programs.genome import NO_MEMORY, Brood, Genome, Recipe
+from gpagents.evolution.programs.individuals import Individual
+from gpagents.evolution.programs.variation.broods import NOBODY
 from gpagents.languages.machine import Programs, pack
-from gpagents.languages.program import Program
+from gpagents.languages.program import Language, Program
+from gpagents.languages.tokens import Bundle, bundle
 
-GENOMES: dict[str, Callable[[Alphabet], Genome]] = {"lisp": Trees, "basic": Listings}
-
-_TRIES = 30
+_VARIATION = ("individual", "clone", "mutate", "mate")
+_FINGERPRINTS = 2**17
 _GLOBAL_RANDOM = RLock()
 
 
@@ -33,7 +33,7 @@ class Workshop:
         settings, ancestor = problem.settings, problem.ancestor
         self.random = Random(f"{stream} {settings.seed}")
         self.vocabulary = problem.game.vocabulary
-        self.genome = GENOMES[settings.agent](Alphabet(self.vocabulary, problem.sensors, self.random))
+        self.genome = Genome(cast(Language, settings.agent), self.vocabulary, problem.sensors, self.random)
         self.ancestor = ancestor if isinstance(ancestor, Program) else None
         self.steps_per_frame = settings.steps_per_frame or (
             self.ancestor.steps_per_frame if self.ancestor else 1
@@ -41,10 +41,11 @@ class Workshop:
         self.decide_every = settings.decide_every or (ancestor.decide_every if ancestor else 1)
 
     def program(self, tokens: Sequence[int]) -> Program:
-        plain = tuple(map(int, tokens))
-        return Program(self.genome.language, self.vocabulary, plain, self.steps_per_frame, self.decide_every)
+        return Program(
+            self.genome.language, self.vocabulary, tuple(tokens), self.steps_per_frame, self.decide_every
+        )
 
-    def pack(self, programs: Sequence[Sequence[int]]) -> Programs:
+    def pack(self, programs: Bundle | Sequence[Sequence[int]]) -> Programs:
         return pack(programs, self.steps_per_frame, self.decide_every)
 
     def save_random(self) -> list[int]:
@@ -55,100 +56,107 @@ class Workshop:
 
 
 class Breeder(ABC):
-    """A method whose operators are `individual`, `clone`, `select`, `mate` and `mutate` in a toolbox."""
+    """A method whose operators are `individual`, `clone`, `select`, `mate` and `mutate` in a toolbox.
+
+    Candidates stay in arrays until they are worth keeping, and only then become DEAP individuals.
+    """
 
     population_size = 500
     episodes = 8
+    crossover = 0.0
+    """The share of children that have two parents."""
+    again = 35
+    classic = False
+    """Both as in `Recipe`."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.shop = Workshop(problem, "breeding")
-        self.genome, self.random = self.shop.genome, self.shop.random.random
+        self.genome, self.random = self.shop.genome, self.shop.random
         self.size = problem.settings.population or self.population_size
         ancestor = self.shop.ancestor
-        self.max_size = problem.settings.max_size or max(
+        max_size = problem.settings.max_size or max(
             problem.game.program_size, 2 * ancestor.size if ancestor else 0
         )
+        seen = NO_MEMORY if self.classic else np.zeros(_FINGERPRINTS, np.int32)
+        self.recipe = Recipe(max_size, self.again, self.classic, seen)
         self.toolbox = base.Toolbox()
-        self.toolbox.pset = self.genome.alphabet.primitive_set
-        self.toolbox.register("individual", self.genome.individual, self.max_size)
-        self.toolbox.register("clone", self.genome.clone)
-        self.toolbox.register("mate", self.genome.mate)
-        self.toolbox.register("mutate", self.genome.mutate)
-        self.equip(self.toolbox)
+        self.genome.equip(self.toolbox, self.recipe)
+        self.toolbox.register("select", self.select)
+        ours = [getattr(self.toolbox, name) for name in _VARIATION]
         if problem.customise:
             problem.customise(self.toolbox)
+        self._compiled = ours == [getattr(self.toolbox, name) for name in _VARIATION]
         self.kept: list[Individual] = []
         """Scored individuals that the method holds on to."""
-        self.seen: set[int] = set()
-        """Hashes of programs that needn't be scored again."""
         with self._fence():
-            self.population = self._first_population()
+            self.population = self.first_population()
+
+    def first_population(self) -> Brood:
+        if not self.shop.ancestor:
+            return self.offspring([], newcomers=self.size)
+        ancestor = self.genome.individual(self.shop.ancestor.tokens)
+        return self.offspring([ancestor] * (self.size - 1), survivors=[ancestor])
 
     @abstractmethod
-    def equip(self, toolbox: Any) -> None:
-        """Register `select`, and any operator in which the method differs."""
+    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+        """The default for the toolbox's `select`."""
 
     @abstractmethod
-    def breed(self, scores: Scores) -> list[Individual]:
+    def breed(self, scores: Scores) -> Brood:
         """The next population, given the scores of the present one."""
 
-    def _first_population(self) -> list[Individual]:
-        if not self.shop.ancestor:
-            return [self.newcomer() for _ in range(self.size)]
-        ancestor = self.genome.adopt(self.shop.ancestor.tokens)
-        self.admit(ancestor)
-        return [ancestor, *(self.child(ancestor) for _ in range(self.size - 1))]
+    def graded(self, scores: Scores, picked: Iterable[int], fitness: Sequence[float]) -> list[Individual]:
+        """The picked candidates as individuals. `fitness` has a value for every candidate."""
+        focuses = scores.results["best_position"][scores.fitness.argmin(0), np.arange(len(fitness))].tolist()
+        (tokens, starts), sizes = self.population.programs, self.population.sizes.tolist()
+        bounds, individuals = starts.tolist(), []
+        for index in picked:
+            one = self.genome.individual(tokens[bounds[index] : bounds[index + 1]].tolist())
+            one.size, one.focus = sizes[index], focuses[index]
+            one.fitness.wvalues = (fitness[index], -one.size)
+            individuals.append(one)
+        return individuals
 
-    def admit(self, individual: Individual, repeat: bool = False) -> bool:
-        """Measure a new individual, and say whether it fits the size cap and is worth scoring."""
-        individual.size = size = self.genome.measure(individual)
-        key = hash(tuple(individual))
-        if not 0 < size <= self.max_size or (key in self.seen and not repeat):
-            return False
-        self.seen.add(key)
-        return True
+    def offspring(
+        self, parents: Sequence[Individual], survivors: Sequence[Individual] = (), newcomers: int = 0
+    ) -> Brood:
+        """The survivors as they are, a child of each parent, and random newcomers."""
+        stock = list({id(one): one for one in (*survivors, *parents)}.values())
+        number = {id(one): index for index, one in enumerate(stock)}
+        copies, firsts = ([number[id(one)] for one in group] for group in (survivors, parents))
+        draws = np.random.default_rng(self.random.getrandbits(60))
+        seconds = np.where(draws.random(len(firsts)) < self.crossover, draws.permutation(firsts), NOBODY)
+        seconds[seconds == firsts] = NOBODY
+        mothers = np.array(copies + firsts + [NOBODY] * newcomers, np.int64)
+        fathers = np.concatenate([copies, seconds, [NOBODY] * newcomers])
+        if not self._compiled:
+            stock = [
+                self._by_toolbox(stock, *pair) for pair in zip(mothers, fathers.astype(int), strict=True)
+            ]
+            mothers = fathers = np.arange(len(stock))
+        focuses = np.array([*(one.focus for one in stock), 0])[mothers]
+        return self.genome.brood([one.nodes for one in stock], mothers, fathers, self.recipe, focuses)
 
-    def newcomer(self) -> Individual:
-        for attempt in range(100 * _TRIES):
-            if self.admit(individual := self.toolbox.individual(), attempt > _TRIES):
-                return individual
-        raise InputError("--max-size", f"no program of size {self.max_size} was found", "Allow more.")
-
-    def child(self, parent: Individual, partner: Individual = None, again: float = 0.35) -> Individual:
-        """A new program by crossover, or by a mutation that is followed by another with chance `again`."""
-        toolbox, random = self.toolbox, self.random
-        for _ in range(_TRIES):
-            child = toolbox.clone(parent)
-            if partner:
-                child, partner = toolbox.mate(child, toolbox.clone(partner))[0], None
-            else:
-                child = toolbox.mutate(child)[0]
-            while random() < again:
-                child = toolbox.mutate(child)[0]
-            if self.admit(child):
-                return child
-            again = min(again + 0.1, 0.7)
-        return self.newcomer()
-
-    def grade(self, individual: Individual, fitness: float) -> Individual:
-        individual.fitness.wvalues = (fitness, -individual.size)
-        return individual
+    def _by_toolbox(self, stock: list[Individual], mother: int, father: int) -> Individual:
+        toolbox = self.toolbox
+        if mother == NOBODY:
+            child = toolbox.individual()
+        elif father == mother:
+            child = stock[mother]
+        elif father == NOBODY:
+            child = toolbox.mutate(toolbox.clone(stock[mother]))[0]
+        else:
+            child = toolbox.mate(toolbox.clone(stock[mother]), toolbox.clone(stock[father]))[0]
+        return self.genome.adopt(child.nodes if isinstance(child, Individual) else child)
 
     def ask(self) -> Batch:
-        programs = [self.genome.tokens(individual) for individual in self.population]
-        if self.problem.customise:
-            for tokens in programs:
-                self.genome.adopt(tokens)
-        return Batch(self.shop.pack(programs), len(programs), lambda at: self.shop.program(programs[at]))
+        programs, sizes = self.population
+        return Batch(self.shop.pack(programs), len(sizes), lambda at: self.shop.program(programs.program(at)))
 
     def tell(self, scores: Scores) -> None:
-        if not scores.repeats or len(self.seen) > 60_000:
-            self.seen.clear()
-        worst = np.argmin(scores.fitness, axis=0)
-        focuses = scores.results["best_position"][worst, np.arange(len(worst))]
-        for individual, focus in zip(self.population, focuses.tolist(), strict=True):
-            individual.focus = focus
+        if not scores.repeats:
+            self.recipe.seen[:] = 0
         with self._fence():
             self.population = self.breed(scores)
 
@@ -160,31 +168,38 @@ class Breeder(ABC):
             return
         with _GLOBAL_RANDOM:
             found = global_random.getstate()
-            global_random.seed(self.random())
+            global_random.seed(self.random.random())
             try:
                 yield
             finally:
                 global_random.setstate(found)
 
     def save(self) -> dict[str, Any]:
-        def stored(group: list[Individual]) -> list[Any]:
-            return [[self.genome.tokens(one), one.fitness.wvalues, one.focus, one.picks] for one in group]
-
+        programs, sizes = self.population
         return {
             "random": self.shop.save_random(),
-            "population": stored(self.population),
-            "kept": stored(self.kept),
-            "seen": list(self.seen),
+            "population": [programs.program(index) for index in range(len(sizes))],
+            "sizes": sizes.tolist(),
+            "kept": [[one.nodes, one.fitness.wvalues, one.size, one.focus, one.picks] for one in self.kept],
+            "seen": base64.b64encode(zlib.compress(self.recipe.seen.astype("<i4").tobytes(), 1)).decode(),
         }
 
     def load(self, saved: dict[str, Any]) -> None:
-        def restored(tokens: list[int], fitness: list[float], focus: int, picks: int) -> Individual:
+        def restored(
+            tokens: list[int], fitness: list[float], size: int, focus: int, picks: int
+        ) -> Individual:
             one = self.genome.adopt(tokens)
-            one.size, one.focus, one.picks = self.genome.measure(one), int(focus), int(picks)
-            one.fitness.wvalues = tuple(fitness)
+            one.size, one.focus, one.picks, one.fitness.wvalues = (
+                int(size),
+                int(focus),
+                int(picks),
+                tuple(fitness),
+            )
             return one
 
         self.shop.load_random(saved["random"])
-        self.population = [restored(*one) for one in saved["population"]]
+        programs = [self.genome.adopt(tokens).nodes for tokens in saved["population"]]
+        self.population = Brood(bundle(programs), np.array(saved["sizes"], np.int64).reshape(len(programs)))
         self.kept = [restored(*one) for one in saved["kept"]]
-        self.seen = set(saved["seen"])
+        seen = zlib.decompressobj().decompress(base64.b64decode(saved["seen"]), 4 * _FINGERPRINTS)
+        self.recipe.seen[:] = np.frombuffer(seen, "<i4")

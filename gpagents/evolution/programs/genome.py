@@ -1,99 +1,113 @@
-"""What the methods need from a language: its DEAP individuals, and the operators on them."""
+"""One language in one game: makes individuals, and varies them singly or a generation at a time."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from itertools import accumulate
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple, cast
 
-from deap import base
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
+from gpagents.errors import InputError
 from gpagents.evolution.programs.alphabet import Alphabet
-from gpagents.languages.program import Language
+from gpagents.evolution.programs.individuals import Individual, Listing, Nodes, Tree
+from gpagents.evolution.programs.variation.broods import NOBODY, Order, breed
+from gpagents.evolution.programs.variation.listings import Listings
+from gpagents.evolution.programs.variation.trees import Trees
+from gpagents.games.records import dtype_of
+from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.program import MAX_TOKENS, Language
+from gpagents.languages.tokens import Bundle, Op, bundle, token
 
-Individual = Any
-"""A `Tree` or a `Listing`: a list with the attributes of `Scored`."""
-
-
-class ProgramFitness(base.Fitness):  # type: ignore[misc]
-    """Mean fitness over the cases, and then the smaller size."""
-
-    weights = (1.0, -1.0)
-
-
-class Scored:
-    """What a method notes on an individual."""
-
-    size = 0
-    focus = 0
-    """The token that was next to run when progress last rose."""
-    picks = 0
-    """How often it has been a parent."""
-    scores: Sequence[float] = ()
-    """Fitness on each case."""
-    _fitness: ProgramFitness | None = None
-
-    @property
-    def fitness(self) -> ProgramFitness:
-        # Made on demand, as most candidates are dropped without ever being compared as objects.
-        if self._fitness is None:
-            self._fitness = ProgramFitness()
-        return self._fitness
+NO_MEMORY = np.zeros(0, np.int32)
 
 
-def weighted(*shares: tuple[float, Callable[..., Any]]) -> list[Callable[..., Any]]:
-    """A table of a hundred entries from which one uniform pick gives each function its share."""
-    bounds = list(accumulate(share for share, _ in shares))
-    return [
-        next(function for bound, (_, function) in zip(bounds, shares, strict=True) if bound > at)
-        for at in ((entry + 0.5) / 100 * bounds[-1] for entry in range(100))
-    ]
+class Recipe(NamedTuple):
+    max_size: int = MAX_TOKENS
+    again: int = 0
+    """In percent: the chance that a mutation or crossover is followed by another mutation."""
+    classic: bool = False
+    """One-point crossover and 2% point mutation, in place of the usual operators."""
+    seen: NDArray[np.int32] = NO_MEMORY
+    """Fingerprints of programs that aren't worth making again."""
 
 
-class Genome(ABC):
-    """Operators follow DEAP's habit: they change their arguments in place and return them in a tuple."""
+class Brood(NamedTuple):
+    programs: Bundle
+    sizes: NDArray[np.int64]
 
-    language: ClassVar[Language]
 
-    def __init__(self, alphabet: Alphabet) -> None:
-        self.alphabet, self.random, self.pick = alphabet, alphabet.random, alphabet.pick
+class Genome:
+    def __init__(
+        self, language: Language, vocabulary: Vocabulary, sensors: Sequence[int], random: Random
+    ) -> None:
+        self.language, self._random = language, random
+        self.alphabet, self.nodes = Alphabet(vocabulary, sensors), Nodes(vocabulary)
+        self._kind: type[Individual] = Tree if language == "lisp" else Listing
+        self._genre = (Trees if language == "lisp" else Listings)(self.alphabet.letters())
 
-    def spot(self, length: int, focus: int) -> int:
-        """An index below `length`: half of the time, at or shortly before `focus`."""
-        if length > 12 and self.random() < 0.5:
-            return min(max(focus + 2 - int(1 / (0.08 + 0.92 * self.random())), 0), length - 1)
-        return int(self.random() * length)
+    def individual(self, tokens: Sequence[int]) -> Individual:
+        """From tokens that are known to be a program."""
+        return self._kind.of(map(self.nodes.__getitem__, tokens))
 
-    @abstractmethod
     def adopt(self, tokens: Sequence[int]) -> Individual:
-        """The individual for a program's tokens. ValueError if they aren't a sound program."""
+        """From tokens of unknown origin. ValueError if they aren't a program."""
+        individual = self.individual(tokens)
+        individual.check()
+        return individual
 
-    @abstractmethod
-    def tokens(self, individual: Individual) -> Sequence[int]: ...
-
-    @abstractmethod
     def script(self, statements: Sequence[int]) -> tuple[int, ...]:
         """The tokens of a program that runs these statements in order."""
+        grouped = self.language == "lisp" and len(statements) > 1
+        return (token(Op.SEQUENCE, value=len(statements)), *statements) if grouped else tuple(statements)
 
-    @abstractmethod
-    def measure(self, individual: Individual) -> int:
-        """Its `Program.size`."""
+    def brood(
+        self,
+        stock: Sequence[Sequence[int]],
+        parents: ArrayLike,
+        partners: ArrayLike,
+        recipe: Recipe,
+        focuses: ArrayLike = 0,
+    ) -> Brood:
+        """A child for each of `parents`, which like `partners` are indices into `stock`: see `Order`."""
+        orders = np.zeros(np.size(parents), dtype_of(Order))
+        orders["parent"], orders["partner"], orders["focus"] = parents, partners, focuses
+        self._genre.letters.dice = self._random.getrandbits(60)
+        max_size, again, classic, seen = recipe
+        try:
+            children = breed(
+                self._genre, bundle(stock), cast(list[Order], orders), again, classic, max_size, seen
+            )
+        except ValueError:
+            raise InputError(
+                "--max-size", f"no program of size {max_size} was found", "Allow more."
+            ) from None
+        return Brood(Bundle(*children), orders["child_size"])
 
-    @abstractmethod
-    def clone(self, individual: Individual) -> Individual: ...
+    def tidy(self, programs: Sequence[Sequence[int]]) -> Brood:
+        """The same programs, without what plainly can't matter."""
+        return self.brood(programs, range(len(programs)), range(len(programs)), Recipe())
 
-    @abstractmethod
-    def individual(self, max_size: int) -> Individual:
-        """A random one, usually within `max_size`."""
+    def _vary(self, recipe: Recipe, *parents: Individual) -> Individual:
+        first, second = (*range(len(parents)), NOBODY, NOBODY)[:2]
+        focus = parents[0].focus if parents else 0
+        child = self.brood([one.nodes for one in parents], [first], second, recipe, focus)
+        return self.individual(child.programs.program(0))
 
-    @abstractmethod
-    def mutate(self, individual: Individual) -> tuple[Individual]:
-        """One change of a random kind."""
+    def equip(self, toolbox: Any, recipe: Recipe) -> None:
+        """Register the operators for single individuals. They change their arguments, as DEAP's do."""
+        once = Recipe(recipe.max_size, classic=recipe.classic)
 
-    @abstractmethod
-    def mate(self, first: Individual, second: Individual) -> tuple[Individual, Individual]: ...
+        def clone(individual: Individual) -> Individual:
+            copy = self._kind(individual)
+            copy.focus = individual.focus
+            return copy
 
-    @abstractmethod
-    def mutate_classically(self, individual: Individual) -> tuple[Individual]: ...
+        def vary(*parents: Individual) -> tuple[Individual, ...]:
+            list.__setitem__(parents[0], slice(None), self._vary(once, *parents))
+            return parents
 
-    def mate_classically(self, first: Individual, second: Individual) -> tuple[Individual, Individual]:
-        return self.mate(first, second)
+        toolbox.pset = self.nodes.primitive_set(self.alphabet)
+        toolbox.register("individual", self._vary, once)
+        toolbox.register("clone", clone)
+        toolbox.register("mutate", vary)
+        toolbox.register("mate", vary)

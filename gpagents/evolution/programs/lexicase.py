@@ -1,14 +1,14 @@
 """Reflex programs for many levels or seeds: lexicase selection on a fresh sample of them each generation."""
 
 import os
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.evolution.method import Scores
+from gpagents.evolution.method import Problem, Scores
 from gpagents.evolution.programs.breeding import Breeder
-from gpagents.evolution.programs.genome import Individual
+from gpagents.evolution.programs.genome import Brood
+from gpagents.evolution.programs.individuals import Individual
 from gpagents.games.compiling import kernel
 from gpagents.games.state import scramble
 from gpagents.languages.program import Program
@@ -19,7 +19,7 @@ _FROM_CHAMPION = float(os.environ.get("CH", 0.1))
 _ELITES = float(os.environ.get("EL", 0.05))
 _EPS = float(os.environ.get("EPS", 0.0))
 _SIZE_TIES = float(os.environ.get("ST", 0.5))
-_AGAIN = float(os.environ.get("AGAIN", 0.35))
+_AGAIN = int(os.environ.get("AGAIN", 35))
 
 
 @kernel
@@ -65,33 +65,32 @@ def pick_by_lexicase(
 class Lexicase(Breeder):
     population_size = 400
     episodes = 10
+    crossover = _CROSSOVER
+    again = _AGAIN
 
-    def equip(self, toolbox: Any) -> None:
-        toolbox.register("select", self._lexicase)
-        self._lexicase([self.genome.adopt([self.genome.alphabet.statement()])], 0)
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        # Compiling now keeps it off the search's clock.
+        pick_by_lexicase(np.zeros((1, 1)), np.zeros(1), np.zeros(1, np.int64), 0.0, 0, np.zeros(0, np.int64))
 
-    def _lexicase(self, rivals: list[Individual], count: int) -> list[Individual]:
-        fitness = np.ascontiguousarray(np.array([one.scores or (0,) for one in rivals], np.float64).T)
+    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+        fitness = np.ascontiguousarray(np.array([one.scores for one in rivals], np.float64).T)
         slack = _EPS * np.median(abs(fitness - np.median(fitness, axis=1, keepdims=True)), axis=1)
         sizes, chosen = np.array([one.size for one in rivals], np.int64), np.empty(count, np.int64)
-        pick_by_lexicase(fitness, slack, sizes, _SIZE_TIES, self.shop.random.getrandbits(50), chosen)
+        pick_by_lexicase(fitness, slack, sizes, _SIZE_TIES, self.random.getrandbits(50), chosen)
         return [rivals[index] for index in chosen.tolist()]
 
-    def breed(self, scores: Scores) -> list[Individual]:
-        rivals = list(map(self.grade, self.population, scores.fitness.mean(0).tolist()))
+    def breed(self, scores: Scores) -> Brood:
+        rivals = self.graded(scores, range(self.size), scores.fitness.mean(0).tolist())
         for one, row in zip(rivals, scores.fitness.T.tolist(), strict=True):
             one.scores = row
-        parents = self.toolbox.select(rivals, self.size)
-        children = sorted(rivals, key=lambda one: one.fitness.wvalues)[-1 - int(_ELITES * self.size) :]
-        children += [self.newcomer() for _ in range(int(_NEWCOMERS * self.size))]
-        if isinstance(scores.champion, Program):
-            champion = self.genome.adopt(scores.champion.tokens)
-            if self.admit(champion, repeat=True):
-                children.append(champion)
-                parents[: int(_FROM_CHAMPION * self.size)] = [champion] * int(_FROM_CHAMPION * self.size)
-        random, pick = self.random, self.genome.pick
-        wanted = parents[: max(1, self.size - len(children))]
-        children += [
-            self.child(one, pick(parents) if random() < _CROSSOVER else None, _AGAIN) for one in wanted
+        survivors = sorted(rivals, key=lambda one: one.fitness.wvalues, reverse=True)[
+            : int(_ELITES * self.size)
         ]
-        return children[-self.size :]
+        parents = []
+        if isinstance(scores.champion, Program):
+            survivors.append(self.genome.individual(scores.champion.tokens))
+            parents += survivors[-1:] * int(_FROM_CHAMPION * self.size)
+        newcomers = int(_NEWCOMERS * self.size)
+        parents += self.toolbox.select(rivals, self.size - len(survivors) - len(parents) - newcomers)
+        return self.offspring(parents, survivors, newcomers)

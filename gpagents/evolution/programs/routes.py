@@ -17,8 +17,8 @@ from gpagents.evolution.programs import scripts
 from gpagents.evolution.programs.breeding import Workshop
 from gpagents.evolution.programs.waypoints import Stretch, Waypoint, Waypoints
 from gpagents.games.state import Outcome
-from gpagents.languages.program import MAX_TOKENS, Program, nodes_in
-from gpagents.languages.tokens import Op, token
+from gpagents.languages.program import MAX_TOKENS, Program
+from gpagents.languages.tokens import Op, nodes_of, token
 
 _QUEUES = (Waypoints.FURTHEST, Waypoints.SUPPLIED) * int(os.environ.get("LEAD", 3)) + (
     Waypoints.FRESHEST,
@@ -44,6 +44,7 @@ class Routes:
         self._arena, self._shaped = problem.arena, problem.shaped
         self._shop = shop = Workshop(problem, "routes")
         self._alphabet, self._steps = shop.genome.alphabet, shop.steps_per_frame
+        self._random, self._pick = shop.random.random, shop.random.choice
         self._max_size = problem.settings.max_size or MAX_TOKENS // 2
         self._with_snapshots: deque[Waypoint] = deque()
         self._proven: deque[Stretch] = deque(maxlen=300)
@@ -59,7 +60,7 @@ class Routes:
     def _size_of(self, stretch: Stretch) -> int:
         if self._shop.genome.language == "basic":
             return len(stretch)
-        return sum(nodes_in(code, self._shop.vocabulary) for code in stretch)
+        return sum(nodes_of(code, self._shop.vocabulary.takes_argument) for code in stretch)
 
     def _replay(self, start: Snapshot | None, stretch: Stretch) -> tuple[Snapshot, Any]:
         frames = scripts.duration(stretch, self._steps) * self._shop.decide_every
@@ -88,7 +89,7 @@ class Routes:
         return waypoint.snapshot
 
     def _stretch(self) -> Stretch:
-        alphabet, random, pick = self._alphabet, self._alphabet.random, self._alphabet.pick
+        alphabet, random, pick = self._alphabet, self._random, self._pick
         stretch: list[int] = list(pick(self._proven)) if self._proven and random() < _PROVEN else []
         if stretch and random() < 0.5:
             return (*stretch, *pick(self._proven))[:_LONGEST_STRETCH]
@@ -104,7 +105,8 @@ class Routes:
                     1 if alphabet.starts else pick((1, 1, 1, 2, 3, 5))
                 )
             elif random() < 0.3:
-                stretch[at:at] = alphabet.press()
+                change = pick(list(zip(alphabet.starts, alphabet.stops, strict=True)))[:: pick((1, 1, -1))]
+                stretch[at:at] = change[0], pick(alphabet.waits), change[1]
             else:
                 stretch.insert(at, pick(alphabet.starts if random() < 0.5 else alphabet.stops))
         return tuple(stretch[:_LONGEST_STRETCH])
@@ -189,7 +191,7 @@ class Routes:
 
     def load(self, saved: dict[str, Any]) -> None:
         def checked(stretch: list[int]) -> Stretch:
-            if any(self._alphabet.nodes[code].op > Op.WAIT for code in stretch):
+            if any(self._shop.genome.nodes[code].op > Op.WAIT for code in stretch):
                 raise ValueError("a route may hold only plain statements")
             return tuple(stretch)
 

@@ -1,0 +1,191 @@
+"""Operators on Lisp-like programs."""
+
+from typing import NamedTuple
+
+from gpagents.evolution.programs.variation.letters import (
+    NONE,
+    STATEMENT,
+    TEST,
+    Code,
+    Letters,
+    alone,
+    below,
+    can_ask,
+    can_press,
+    chance,
+    joined,
+    leaf,
+    press,
+    run_of,
+    spliced,
+    spot,
+    tweaked,
+    widened,
+    with_value,
+)
+from gpagents.games.compiling import allocating, compiled
+from gpagents.languages.tokens import Op, arity_of, is_condition, nodes_of, op_of, parent_of, subtree_end
+
+_IF, _SEQUENCE = Op.IF.value, Op.SEQUENCE.value
+_BRANCHES_GROWN, _BRANCHES_ADDED, _BRANCHES_RECEIVED, _BESIDE = 45, 50, 35, 40
+"""In percent: how often a new statement goes under a condition, and a received one beside the old."""
+_SPROUT = 8
+_REGROW, _TWEAK, _ADD, _WIDEN, _REMOVE = 0, 13, 35, 62, 83
+"""Where each kind of mutation's share of 100 begins. Conditions are only tweaked, widened and removed."""
+
+
+class Trees(NamedTuple):
+    letters: Letters
+
+
+@allocating
+def size(genre: Trees, tree: Code) -> int:
+    nodes = 0
+    for code in tree:
+        nodes += nodes_of(code, genre.letters.takes_argument)
+    return nodes
+
+
+@allocating
+def _subtree(tree: Code, at: int) -> Code:
+    return tree[at : subtree_end(tree, at)]
+
+
+@allocating
+def _replaced(tree: Code, at: int, subtree: Code) -> Code:
+    return spliced(tree, at, subtree_end(tree, at), subtree)
+
+
+@allocating
+def _regrouped(tree: Code, group: int, children: int, at: int, end: int) -> Code:
+    """Without `tree[at:end]`, and with this many more children in `group`."""
+    tree = spliced(tree, at, end, tree[:0])
+    tree[group] += children << 32
+    return tree
+
+
+@compiled
+def _alike(first: Code, second: Code) -> bool:
+    same = len(first) == len(second)
+    for at in range(len(first) if same else 0):
+        same &= first[at] == second[at]
+    return same
+
+
+@allocating
+def _folded(tree: Code, at: int) -> Code:
+    """The `if` at `at` without what can't matter: equal arms, or its own question asked again at once."""
+    condition = _subtree(tree, at + 1)
+    yes = at + 1 + len(condition)
+    no = subtree_end(tree, yes)
+    if _alike(tree[yes:no], _subtree(tree, no)):
+        return _replaced(tree, at, tree[yes:no])
+    for arm in (no, yes):
+        first = arm + (op_of(tree[arm]) == _SEQUENCE)
+        if op_of(tree[first]) == _IF and _alike(condition, _subtree(tree, first + 1)):
+            taken = first + 1 + len(condition)
+            return _replaced(tree, first, _subtree(tree, taken if arm == yes else subtree_end(tree, taken)))
+    return tree
+
+
+@allocating
+def tidied(genre: Trees, tree: Code) -> Code:
+    """The same behaviour in fewer nodes, so that search doesn't score one program in many spellings."""
+    at = len(tree) - 1
+    while at >= 0:
+        op, length = op_of(tree[at]), len(tree)
+        if op == _IF:
+            tree = _folded(tree, at)
+        elif op == _SEQUENCE or op == Op.AND or op == Op.OR:
+            parent, children = parent_of(tree, at), arity_of(tree[at])
+            if parent >= 0 and op_of(tree[parent]) == op:
+                tree = _regrouped(tree, parent, children - 1, at, at + 1)
+            elif children == 1:
+                tree = spliced(tree, at, at + 1, tree[:0])
+        at = at - 1 if len(tree) == length or op != _IF else subtree_end(tree, at) - 1
+    return tree
+
+
+@allocating
+def _with_statement(letters: Letters, tree: Code, at: int, new: Code, branch_percent: int) -> Code:
+    """With `new` before or after the statement at `at`, or in its place under some condition."""
+    old, branches = _subtree(tree, at), can_ask(letters) and chance(letters, branch_percent)
+    head = run_of(_IF, leaf(letters, TEST), NONE) if branches else alone(with_value(_SEQUENCE, 2))
+    pair = joined(new, old) if chance(letters, 65 if branches else 50) else joined(old, new)
+    return _replaced(tree, at, joined(head, pair))
+
+
+@allocating
+def _node_of_type(letters: Letters, tree: Code, like: int) -> int:
+    """A random node that is a condition if the token `like` is one, and else a statement; or -1."""
+    first = below(letters, len(tree))
+    for step in range(len(tree)):
+        if is_condition(tree[(first + step) % len(tree)]) == is_condition(like):
+            return (first + step) % len(tree)
+    return -1
+
+
+@allocating
+def _grown(letters: Letters, max_size: int) -> Code:
+    leaves = 1 + below(letters, (min(max_size, 24) + 1) // 2)
+    tree = alone(leaf(letters, STATEMENT))
+    if leaves >= 3 and can_press(letters) and chance(letters, 30):
+        tree, leaves = joined(alone(with_value(_SEQUENCE, 3)), press(letters)), leaves - 2
+    for _ in range(leaves - 1):
+        at = _node_of_type(letters, tree, tree[0])
+        tree = _with_statement(letters, tree, at, alone(leaf(letters, STATEMENT)), _BRANCHES_GROWN)
+    return tree
+
+
+@allocating
+def newcomer(genre: Trees, max_size: int) -> Code:
+    return _grown(genre.letters, max_size)
+
+
+@allocating
+def _without(tree: Code, at: int) -> Code:
+    parent = parent_of(tree, at)
+    if parent < 0:
+        return tree
+    if op_of(tree[parent]) == _IF:
+        yes = subtree_end(tree, parent + 1)
+        return _replaced(tree, parent, _subtree(tree, subtree_end(tree, yes) if at == yes else yes))
+    if arity_of(tree[parent]) == 1:
+        return _replaced(tree, parent, _subtree(tree, at))
+    return _regrouped(tree, parent, -1, at, subtree_end(tree, at))
+
+
+@allocating
+def crossed(genre: Trees, tree: Code, donor: Code, classic: bool) -> Code:
+    """With a subtree of the donor in place of one of its own, or, unless classically, beside it."""
+    letters = genre.letters
+    at = below(letters, len(tree))
+    source = _node_of_type(letters, donor, tree[at])
+    if source < 0:
+        return tree
+    if not classic and not is_condition(tree[at]) and chance(letters, _BESIDE):
+        return _with_statement(letters, tree, at, _subtree(donor, source), _BRANCHES_RECEIVED)
+    return _replaced(tree, at, _subtree(donor, source))
+
+
+@allocating
+def mutated(genre: Trees, tree: Code, focus: int, classic: bool) -> Code:
+    """With one change of a random kind. Classically, a node anywhere gives way to a new subtree."""
+    letters = genre.letters
+    at = below(letters, len(tree)) if classic else spot(letters, len(tree), focus)
+    kind = _REGROW if classic else below(letters, 100)
+    asks = is_condition(tree[at])
+    if kind >= _REMOVE:
+        return _without(tree, at)
+    if asks and kind >= _WIDEN and can_ask(letters):
+        return _replaced(tree, at, widened(letters, _subtree(tree, at)))
+    if asks or _TWEAK <= kind < _ADD:
+        while arity_of(tree[at]):
+            at += 1
+        return _replaced(tree, at, alone(tweaked(letters, tree[at])))
+    sprout = _grown(letters, _SPROUT if chance(letters, 65) else 1)
+    return (
+        _replaced(tree, at, sprout)
+        if kind < _TWEAK
+        else _with_statement(letters, tree, at, sprout, _BRANCHES_ADDED)
+    )
