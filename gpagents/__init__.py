@@ -11,7 +11,13 @@ if TYPE_CHECKING:
     from gpagents.agents import save_agent as save_agent
     from gpagents.catalogue import list_games as list_games
     from gpagents.catalogue import list_levels as list_levels
+    from gpagents.checking import check as check
     from gpagents.converting import convert as convert
+    from gpagents.editor import Debugger as Debugger
+    from gpagents.editor import LevelEditor as LevelEditor
+    from gpagents.editor import edit as edit
+    from gpagents.editor import play as play
+    from gpagents.editor import watch as watch
     from gpagents.engine.episode import Episode as Episode
     from gpagents.engine.outcomes import EpisodeResult as EpisodeResult
     from gpagents.errors import InputError as InputError
@@ -37,18 +43,22 @@ if TYPE_CHECKING:
     from gpagents.testing import check_game as check_game
 
 _HOMES = {
+    "Debugger": "editor",
     "Episode": "engine.episode",
     "EpisodeResult": "engine.outcomes",
     "Evolved": "evolution.runs",
     "InputError": "errors",
     "Level": "levels.model",
+    "LevelEditor": "editor",
     "Network": "networks.network",
     "Point": "levels.model",
     "Program": "languages.program",
     "Progress": "evolution.search",
+    "check": "checking",
     "check_game": "testing",
     "convert": "converting",
     "demo": "showing",
+    "edit": "editor",
     "evolve": "evolution.runs",
     "export": "programs",
     "fmt": "programs",
@@ -60,11 +70,13 @@ _HOMES = {
     "load_level": "loading",
     "load_levels": "loading",
     "parse_level": "levels.format",
+    "play": "editor",
     "resume": "evolution.runs",
     "run": "running",
     "save_agent": "agents",
     "save_level": "levels.format",
     "simplify": "simplifier.command",
+    "watch": "editor",
 }
 __all__ = list(_HOMES)
 

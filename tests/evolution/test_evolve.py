@@ -116,7 +116,8 @@ def test_deaps_own_operators_fit_the_toolbox_and_leave_the_global_generator_alon
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_settings_file_is_read_as_typed_and_flags_override_it(evolve, tmp_path, encoding):
     config = tmp_path / "réglages du jour.toml"
-    text = 'Agent\t= "BASIC"  \r\n\r\nseed = 4\r\nmax-size = 9\r\nevaluations = 1e3\r\n[Weights]\r\nFood = 0.5\r\n'
+    text = 'Agent\t= "BASIC"  \r\n\r\nseed = 4\r\nmax-size = 9\r\nevaluations = 1e3\r\n'
+    text += "[Weights]\r\nFood = 0.5\r\n"
     config.write_bytes(text.encode(encoding))
     evolve("pathfinder/larder", config=config, seed=5)
     saved = json.loads((tmp_path / "run" / "settings.json").read_text())["settings"]

@@ -61,7 +61,8 @@ def test_children_are_not_made_twice():
         ("(prog2 (prog2 turn_left turn_left) (progn turn_right))", "(prog3 turn_left turn_left turn_right)"),
         ("(if food_ahead (if wall_left turn_left turn_left) turn_left)", "turn_left"),
         (
-            "(if food_ahead (if food_ahead move_forward turn_left) (prog2 (if food_ahead turn_left turn_right) turn_left))",
+            "(if food_ahead (if food_ahead move_forward turn_left)"
+            " (prog2 (if food_ahead turn_left turn_right) turn_left))",
             "(if food_ahead move_forward (prog2 turn_right turn_left))",
         ),
         ("(if food_ahead (prog2 turn_left (if food_ahead turn_left turn_right)) move_forward)", None),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Any
 
 from gpagents.errors import InputError
 from gpagents.evolution.programs.variation.letters import ROOM, Letters
@@ -107,12 +108,13 @@ class Alphabet:
             raise InputError(
                 self.vocabulary.game, "has too many sensors to search with", "Pick some with --sensors."
             )
-        for table, values in (
+        tables: tuple[tuple[list[Any], Any], ...] = (
             (letters.firsts, [first_of[family] for family in families]),
             (letters.counts, list(map(len, families))),
             (letters.members, members),
             (letters.ladder, ladder[:ROOM]),
             (letters.takes_argument, self.vocabulary.takes_argument),
-        ):
+        )
+        for table, values in tables:
             table[: len(values)] = values
         return letters

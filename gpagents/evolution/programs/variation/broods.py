@@ -65,11 +65,10 @@ def _is_new(seen: NDArray[np.int32], code: Code) -> bool:
 def _child(
     genre: Genre, parents: Bundle, order: Order, attempt: int, again: int, classic: bool, max_size: int
 ) -> Code:
-    child: Code
     if order.parent == NOBODY or attempt >= _TRIES:
-        child = _newcomer(genre, max_size)
-        return child
-    child = parents.tokens[parents.starts[order.parent] : parents.starts[order.parent + 1]]
+        newcomer: Code = _newcomer(genre, max_size)
+        return newcomer
+    child: Code = parents.tokens[parents.starts[order.parent] : parents.starts[order.parent + 1]]
     if order.partner == order.parent and attempt == 0:
         return child
     mutations, mates = 1, order.partner != NOBODY and attempt == 0
