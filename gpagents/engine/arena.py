@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start
@@ -81,9 +82,12 @@ class Arena:
     def __exit__(self, *_: object) -> None:
         self._threads.shutdown(cancel_futures=True)
 
-    def play(self, brain: Brain, count: int, cases: Sequence[Case], impatient: bool = False) -> Results:
-        """Each of the brain's `count` agents on each case, as `results[case, agent]`."""
-        results = requests(np.arange(count), np.array([case.seed for case in cases])[:, None])
+    def play(
+        self, brain: Brain, agents: int | NDArray[np.int64], cases: Sequence[Case], impatient: bool = False
+    ) -> Results:
+        """The brain's first so many `agents`, or those listed, on each case, as `results[case, agent]`."""
+        chosen = np.arange(agents) if isinstance(agents, int) else agents
+        results = requests(chosen, np.array([case.seed for case in cases])[:, None])
         firsts = [i for i, case in enumerate(cases) if i == 0 or case.level != cases[i - 1].level]
         tasks = [
             Task(cases[first].level, results[first:last].reshape(-1))

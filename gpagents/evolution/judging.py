@@ -51,13 +51,25 @@ class Standing:
 class Judge:
     """Holds agents to the first `count` levels of an arena: once each, or on many seeds if they vary."""
 
-    def __init__(self, arena: Arena, fitness: Fitness, count: int | None = None, fresh: bool = False) -> None:
+    def __init__(
+        self,
+        arena: Arena,
+        fitness: Fitness,
+        count: int | None = None,
+        fresh: bool = False,
+        only_seed: int | None = None,
+    ) -> None:
         """A `fresh` judge uses seeds that the search's own judge never did."""
         self.arena, self.fitness = arena, fitness
-        self.varies = [bool(arena.world(level).rules.varies) for level in range(count or len(arena.levels))]
+        self.varies = [
+            bool(arena.world(level).rules.varies) and only_seed is None
+            for level in range(count or len(arena.levels))
+        ]
         seeds = max(_FEWEST_SEEDS, TRIAL_SEEDS // max(1, sum(self.varies)))
         self.cases = [
-            Case(level, FIRST_TRIAL_SEED + fresh * 2**29 + level * seeds + index if varies else 0)
+            Case(
+                level, FIRST_TRIAL_SEED + fresh * 2**29 + level * seeds + index if varies else only_seed or 0
+            )
             for level, varies in enumerate(self.varies)
             for index in range(seeds if varies else 1)
         ]

@@ -23,8 +23,8 @@ class Problem:
     settings: SearchSettings
     sensors: tuple[int, ...]
     """The ids of the sensors that `--sensors` names, or else of the levels' default set."""
-    single: bool
-    """Whether there is just one episode to win: one level that doesn't vary with the seed."""
+    single: Case | None
+    """The episode to win, if there is just one: on one level that doesn't vary with the seed."""
     shaped: bool
     """Whether the user has changed what fitness rewards."""
     ancestor: Agent | None = None
@@ -35,6 +35,17 @@ class Problem:
     @property
     def game(self) -> Game:
         return self.arena.game
+
+
+Play = Callable[[NDArray[np.int64], Sequence[Case]], NDArray[np.float64]]
+"""Scores some of a batch's candidates on further cases, as `fitness[case, candidate]`."""
+
+
+class Finish(NamedTuple):
+    """The candidates that came through a race, best first, and their fitness on all of its cases."""
+
+    candidates: list[int]
+    fitness: NDArray[np.float64]
 
 
 class Batch(NamedTuple):
@@ -48,6 +59,10 @@ class Batch(NamedTuple):
     """If given, the candidates are these episodes in order, played from snapshots of the single case."""
     species: Sequence[int] = ()
     """The size of each species, for methods that have them."""
+    cases: Sequence[Case] = ()
+    """If given, these are played in place of the driver's own choice."""
+    race: Callable[[NDArray[np.float64], Play], Finish] | None = None
+    """Given the batch's fitness, has the more promising candidates play on. It must change nothing."""
 
 
 class Scores(NamedTuple):
@@ -60,6 +75,11 @@ class Scores(NamedTuple):
     """Whether every batch gets these cases, so that fitness compares between batches."""
     champion: Agent | None
     """The best agent so far, judged on all the levels."""
+    frames: int
+    """What the batch cost."""
+    finish: Finish | None
+    pool: Callable[[], list[Case]]
+    """Gives a large set of cases to breed on, which stays the same for many batches."""
 
 
 class Method(Protocol):

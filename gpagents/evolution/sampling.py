@@ -18,6 +18,8 @@ _LEVELS_A_RUNG = 24
 _PASS_MARK = 0.7
 _LONGEST_ON_A_RUNG = 30
 _GENERATIONS_A_SEED = 4
+_GENERATIONS_A_POOL = 60
+_SMALLEST_POOL, _LARGEST_POOL = 120, 500
 
 
 def curriculum_levels(game: Game, seed: int) -> list[Level]:
@@ -61,7 +63,19 @@ class Sampler:
         if self.repeats:
             return self._judge.cases
         random = np.random.default_rng([self._seed, generation])
-        levels = self._draw_levels(random, champion)
+        shuffled = random.permutation(self._usable(champion))
+        # Half of the sample is of levels that the champion loses, where there is most to learn.
+        hard = shuffled[np.isin(shuffled, np.flatnonzero(~champion.won))][: self._episodes // 2]
+        levels = np.resize(np.concatenate([hard, shuffled[~np.isin(shuffled, hard)]]), self._episodes)
+        return self._cases(levels, random, generation)
+
+    def pool(self, generation: int, champion: Standing) -> list[Case]:
+        """As many cases as it takes to tell two good agents apart. A sample is drawn anew now and then."""
+        random = np.random.default_rng([self._seed, generation // _GENERATIONS_A_POOL, 1])
+        levels = random.permutation(self._usable(champion))[:_LARGEST_POOL]
+        return self._cases(np.resize(levels, max(len(levels), _SMALLEST_POOL)), random, generation)
+
+    def _cases(self, levels: NDArray[np.int64], random: np.random.Generator, generation: int) -> list[Case]:
         seeds = random.integers(FIRST_TRIAL_SEED // 2, FIRST_TRIAL_SEED, len(levels))
         if self._judge.arena.game.frame_cost > 1:
             seeds = self._lingering_seeds(generation, len(levels))
@@ -74,17 +88,11 @@ class Sampler:
         first = self._seed * 1_000_003 + generation // _GENERATIONS_A_SEED
         return FIRST_TRIAL_SEED // 2 + (first + np.arange(count)) % (FIRST_TRIAL_SEED // 2)
 
-    def _draw_levels(self, random: np.random.Generator, champion: Standing) -> NDArray[np.int64]:
-        count = len(self._judge.varies)
+    def _usable(self, champion: Standing) -> NDArray[np.int64]:
         if self.difficulty is not None:
-            on_rung = np.resize(random.permutation(_LEVELS_A_RUNG), self._episodes)
-            return count + self.climb.rung * _LEVELS_A_RUNG + on_rung
-        lost = ~champion.won
+            return len(self.held_out) + self.climb.rung * _LEVELS_A_RUNG + np.arange(_LEVELS_A_RUNG)
         # Once nothing else is left to learn, the validation levels are the only way on to a win.
-        usable = ~self.held_out | (lost & ~(lost & ~self.held_out).any())
-        shuffled = random.permutation(np.flatnonzero(usable))
-        hard = shuffled[lost[shuffled]][: self._episodes // 2]
-        return np.resize(np.concatenate([hard, shuffled[~np.isin(shuffled, hard)]]), self._episodes)
+        return np.flatnonzero(~self.held_out | champion.won[~self.held_out].all())
 
     def note_wins(self, best_win_rate: float) -> None:
         """Move up the curriculum when the best of the population keeps winning, or has had long enough."""

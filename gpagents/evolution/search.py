@@ -3,11 +3,13 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from threading import Event
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from deap import tools
+from numpy.typing import NDArray
 
 from gpagents.agents import Agent, agent_text, parse_agent
 from gpagents.engine.arena import Arena, Case, Stopped
@@ -92,17 +94,21 @@ class Search:
         ancestor: Agent | None = None,
         fitness: FitnessFunction | None = None,
         toolbox: Callable[[Any], None] | None = None,
+        only_seed: int | None = None,
     ) -> None:
+        """With `only_seed`, levels that vary are played on that seed alone."""
         game = get_game(levels[0].game, levels[0].label)
         lessons = curriculum_levels(game, settings.seed) if settings.curriculum else []
         self.settings, self.levels = settings, list(levels)
         self.arena = Arena([*levels, *lessons], jobs)
-        self.judge = Judge(self.arena, Fitness(self.arena, settings.weights, fitness), len(levels))
+        self.judge = Judge(
+            self.arena, Fitness(self.arena, settings.weights, fitness), len(levels), only_seed=only_seed
+        )
         if settings.sensors is None:
             sensors = tuple(sorted({sensor for level in levels for sensor in game.default_sensors(level)}))
         else:
             sensors = game.vocabulary.pick_sensors(filter(str.strip, settings.sensors))
-        single = len(self.judge.cases) == 1 and not lessons
+        single = self.judge.cases[0] if len(self.judge.cases) == 1 and not lessons else None
         self.problem = Problem(
             self.arena, settings, sensors, single, self.judge.fitness.shaped, ancestor, toolbox
         )
@@ -168,12 +174,19 @@ class Search:
         """Nothing changes until all the playing is done, so a generation that is stopped leaves no trace."""
         tally, batch = self.tally, self.method.ask()
         count = min(batch.size, (self.settings.evaluations or 2**62) - tally.evaluations)
-        cases = self.sampler.draw(tally.generation, self.champion)
+        cases, frames_at_first = (
+            batch.cases or self.sampler.draw(tally.generation, self.champion),
+            self.arena.frames,
+        )
         results = self._play(batch, count, cases)
         fitness = self.judge.fitness(cases, results)
         means = fitness.mean(0)
         ranking = np.argsort(-means, kind="stable").tolist()
         best_win_rate = float((results["outcome"][:, ranking[0]] == Outcome.WON.value).mean())
+        spread = [round(float(means[ranking[at]]), 6) for at in (0, count // 2, -1)]
+        finish = batch.race(fitness, partial(self._play_on, batch)) if batch.race else None
+        if finish:
+            ranking = list(dict.fromkeys(finish.candidates + ranking))
         frames_before = self.arena.frames
         champion = self._hold_trial(batch, ranking, means[ranking[0]], best_win_rate == 1)
 
@@ -184,13 +197,13 @@ class Search:
         tally.generation += 1
         tally.evaluations += count
         tally.trial_frames += self.arena.frames - frames_before
-        tally.frames += int(results["frames"].sum()) + self.arena.frames - frames_before
+        tally.frames += self.arena.frames - frames_at_first
         tally.seconds = time.perf_counter() - began
         self._note_win()
-        spread = [round(float(means[ranking[at]]), 6) for at in (0, count // 2, -1)]
         row = (tally.generation, tally.evaluations, tally.frames, round(tally.seconds, 3), *spread)
         self.logbook.record(**dict(zip(LOG_COLUMNS, (*row, champion.size, champion.solved), strict=True)))
-        scores = Scores(cases, results, fitness, self.sampler.repeats, champion.agent)
+        pool, frames = partial(self.sampler.pool, tally.generation, champion), frames_before - frames_at_first
+        scores = Scores(cases, results, fitness, self.sampler.repeats, champion.agent, frames, finish, pool)
         if observe:
             observe(Generation(self, batch, scores, ranking))
         if count == batch.size:
@@ -207,6 +220,11 @@ class Search:
         self.arena.perform(batch.brain, tasks)
         return np.concatenate([task.results for task in tasks], dtype=tasks[0].results.dtype)[None]
 
+    def _play_on(
+        self, batch: Batch, candidates: NDArray[np.int64], cases: Sequence[Case]
+    ) -> NDArray[np.float64]:
+        return self.judge.fitness(cases, self.arena.play(batch.brain, candidates, cases, impatient=True))
+
     def _hold_trial(self, batch: Batch, ranking: list[int], best: float, swept: bool) -> Standing:
         champion = self.champion
         if self.sampler.repeats:
@@ -215,7 +233,10 @@ class Search:
             contenders = 1 if batch.tasks or not swept else _CONTENDERS
         else:
             share = _TRIAL_SHARE * (2 if swept else 1)
-            promising, contenders = self.tally.trial_frames <= share * self.tally.frames, _CONTENDERS
+            promising, contenders = (
+                self.tally.trial_frames <= share * self.tally.frames,
+                2 if batch.race else _CONTENDERS,
+            )
         if not promising:
             return champion
         # A route may pause for as long as it likes.

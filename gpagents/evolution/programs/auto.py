@@ -6,10 +6,13 @@ from gpagents.evolution.method import Batch, Method, Problem, Scores
 from gpagents.evolution.programs.archive import Archive
 from gpagents.evolution.programs.frugal import Frugal
 from gpagents.evolution.programs.lexicase import Lexicase
+from gpagents.evolution.programs.racing import Racing
 from gpagents.evolution.programs.routes import Routes
 from gpagents.games.settings import Setting
 
 SETTINGS = (
+    Setting("lexicase", True, "On many levels or seeds, evolve a population on small samples of them."),
+    Setting("racing", True, "On many levels or seeds, race children against their parents."),
     Setting("routes", True, "On a single level with a goal, also grow straight-line routes."),
     Setting("reflexes", True, "Beside routes, also evolve programs that sense and branch."),
 )
@@ -20,9 +23,8 @@ _FRAMES_A_CANDIDATE = 100
 class Portfolio:
     """Gives the next turn to the method that has done the least work."""
 
-    episodes = 1
-
     def __init__(self, *methods: Method) -> None:
+        self.episodes = methods[0].episodes
         self._methods, self._work = methods, [0] * len(methods)
 
     @property
@@ -35,7 +37,7 @@ class Portfolio:
     def tell(self, scores: Scores) -> None:
         turn = self._turn
         self._methods[turn].tell(scores)
-        self._work[turn] += int(scores.results["frames"].sum()) + _FRAMES_A_CANDIDATE * scores.results.size
+        self._work[turn] += scores.frames + _FRAMES_A_CANDIDATE * scores.results.size
 
     def save(self) -> dict[str, Any]:
         return {"work": list(self._work), "methods": [method.save() for method in self._methods]}
@@ -48,8 +50,11 @@ class Portfolio:
 
 def start_auto(problem: Problem) -> Method:
     wanted = problem.settings.tuned("auto", SETTINGS)
+    if problem.game.frame_cost > 1:
+        return Frugal(problem)
     if not problem.single:
-        return Lexicase(problem) if problem.game.frame_cost == 1 else Frugal(problem)
+        kinds = [kind for name, kind in (("lexicase", Lexicase), ("racing", Racing)) if wanted[name]]
+        return Portfolio(*(kind(problem) for kind in kinds or [Lexicase]))
     if not (wanted["routes"] and problem.game.has_goal and problem.game.vocabulary.waits):
         return Archive(problem)
     return Portfolio(Archive(problem), Routes(problem)) if wanted["reflexes"] else Routes(problem)

@@ -71,7 +71,7 @@ class Breeder(ABC):
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.shop = Workshop(problem, "breeding")
+        self.shop = Workshop(problem, type(self).__name__)
         self.genome, self.random = self.shop.genome, self.shop.random
         self.size = problem.settings.population or self.population_size
         ancestor = self.shop.ancestor

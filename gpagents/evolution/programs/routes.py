@@ -42,6 +42,7 @@ class Routes:
 
     def __init__(self, problem: Problem) -> None:
         self._arena, self._shaped = problem.arena, problem.shaped
+        self._seed = problem.single.seed if problem.single else 0
         self._shop = shop = Workshop(problem, "routes")
         self._alphabet, self._steps = shop.genome.alphabet, shop.steps_per_frame
         self._random, self._pick = shop.random.random, shop.random.choice
@@ -54,7 +55,10 @@ class Routes:
         self._waypoints = Waypoints(last)
         opening, done = scripts.opening(shop.ancestor.tokens if shop.ancestor else ()), 0
         for end, _ in scripts.beats(opening, self._steps):
-            last, done = self._waypoints.file(self._follow(last, opening[done:end])), end
+            last, done = self._follow(last, opening[done:end]), end
+            # Only a first arrival is sure to be a safe one: the place stays the same in mid-air, and in death.
+            if not self._waypoints.at(last.place):
+                self._waypoints.file(last)
         self._plan()
 
     def _size_of(self, stretch: Stretch) -> int:
@@ -64,7 +68,10 @@ class Routes:
 
     def _replay(self, start: Snapshot | None, stretch: Stretch) -> tuple[Snapshot, Any]:
         frames = scripts.duration(stretch, self._steps) * self._shop.decide_every
-        table, result = self._arena.table(0, self._shop.pack([(*stretch, _END)])), requests([0], 0, frames)
+        table, result = (
+            self._arena.table(0, self._shop.pack([(*stretch, _END)])),
+            requests([0], self._seed, frames),
+        )
         table.play(result, start or Start.RESET)
         return table.snapshot(), result[0]
 
