@@ -1,0 +1,226 @@
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+
+import gpagents
+from gpagents.agents import brain_of, parse_agent
+from gpagents.engine.arena import Arena, Case
+from gpagents.engine.episode import Episode
+from gpagents.errors import InputError
+from gpagents.games import choose_game, get_game, source_of
+from gpagents.games.gym import game as gym_games
+from gpagents.games.gym.fleet import fleet_of
+from gpagents.games.shared.view import view_of
+from gpagents.languages.machine import pack
+from gpagents.loading import load_level
+from gpagents.testing import random_program
+
+gymnasium = pytest.importorskip("gymnasium")
+spaces = gymnasium.spaces
+
+BALANCER = "(if (> pole_velocity 0) push_right push_left)"
+
+
+class Echo(gymnasium.Env):
+    """Rewards the sum of what it is sent."""
+
+    def __init__(self, observations=None, actions=None, noise=lambda: 0):
+        self.observation_space = observations or spaces.Box(-np.inf, np.inf, (2, 1))
+        self.action_space, self.noise = actions or spaces.Discrete(3, start=-1), noise
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        return self.step(0)[0], {}
+
+    def step(self, action):
+        observation = np.array([[self.np_random.normal(0, 30)], [self.noise()]], np.float32)
+        return observation, np.sum(action), False, False, {}
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def echo():
+    def register(**options):
+        gymnasium.register("Echo-v0", lambda: Echo(**options), max_episode_steps=10, reward_threshold=10)
+        return "gym:Echo-v0"
+
+    yield register
+    del gymnasium.registry["Echo-v0"]
+    gym_games.gym_game.cache_clear()
+
+
+def run(source, level, **options):
+    Path("agent.lisp").write_text(source)
+    return gpagents.run("agent.lisp", level, **options)
+
+
+def balancing(**options):
+    level = load_level("gym:CartPole-v1")
+    return Episode(level, brain_of([parse_agent(BALANCER, ".lisp", get_game(level.game))]), **options)
+
+
+def test_the_score_is_the_return_in_gymnasium_itself():
+    env, expected = gymnasium.make("CartPole-v1"), []
+    for seed in range(5, 10):
+        (observation, _), total, over = env.reset(seed=seed), 0, False
+        while not over:
+            observation, reward, terminated, truncated, _ = env.step(int(observation[3] > 0))
+            total, over = total + reward, terminated or truncated
+        expected.append(total)
+    played = run(BALANCER, "gym:CartPole-v1", seed=5, seeds=5)
+    assert [result.score for result in played.results] == expected
+    assert ({result.outcome for result in played.results}, played.solved) == ({"lost"}, 0)
+
+
+@pytest.mark.parametrize("tree_bytes", [2**28, 40_000])
+def test_results_depend_on_neither_the_batch_nor_what_is_remembered(tree_bytes, monkeypatch):
+    monkeypatch.setattr(gym_games, "_TREE_BYTES", tree_bytes)
+    gym_games.gym_game.cache_clear()
+    level, chance = load_level("gym:CartPole-v1"), random.Random(0)
+    programs = [random_program(get_game(level.game).vocabulary, "lisp", chance).tokens for _ in range(40)]
+    cases = [Case(0, seed) for seed in range(6)]
+    with Arena([level], jobs=2) as arena:
+        together = arena.play(pack(programs), len(programs), cases)["score"]
+    for index in range(0, len(programs), 4):
+        with Arena([level]) as arena:
+            assert (
+                arena.play(pack([programs[index]]), 1, cases[::-1])["score"][::-1, 0] == together[:, index]
+            ).all()
+    gym_games.gym_game.cache_clear()
+
+
+def test_an_episode_can_be_stepped_and_rewound_and_asks_each_step_once():
+    whole, episode = balancing(seed=3), balancing(seed=3)
+    whole.advance(500)
+    episode.advance(20)
+    bookmark = episode.save()
+    while not episode.over:
+        episode.advance()
+    episode.restore(bookmark)
+    episode.advance(500)
+    assert episode.frame == whole.frame == fleet_of(episode.world).steps - 1
+    episode.restore(bookmark)
+    for _ in range(40):
+        episode.press(action=0)
+    assert episode.over and episode.frame < whole.frame
+
+
+def test_discrete_spaces_are_numbered_from_their_start_and_actions_repeat(echo):
+    assert run("(prog2 act2 (wait 99))", echo()).solved == 1
+    assert run("(prog2 (wait 3) act2)", "gym:Echo-v0").results[0].score == -3 + 7
+
+
+def test_an_unbounded_box_gets_a_range_from_random_play(echo):
+    wide, still = choose_game(echo()).vocabulary.sensors
+    assert (wide.name, wide.bounds, wide.step, still.bounds) == ("obs0", (-100, 100), 1, (-1, 1))
+
+
+def test_box_actions_are_binned(echo):
+    level = echo(actions=spaces.Box(np.float32([-1, 0]), np.float32([1, 4])))
+    assert len(choose_game(level).vocabulary.actions) == 25
+    assert run("act1", level, settings={"bins": 3}).results[0].score == 10 * (-1 + 2)
+    with pytest.raises(InputError, match=r"plays gym:Echo-v0\?bins=3"):
+        run("; game: gym:Echo-v0?bins=3\nact1", level)
+
+
+def test_a_discrete_observation_is_a_number_and_a_flag_for_each_state():
+    episode = Episode(load_level("gym:FrozenLake-v1", settings={"sensors": "tile"}))
+    sensed = dict(zip(episode.game.vocabulary.sensor_ids, episode.sensors(), strict=True))
+    assert (len(sensed), sensed["tile"], sensed["tile_0"], sensed["tile_1"]) == (17, 0, 1, 0)
+
+
+def test_a_program_carries_its_users_names_with_it():
+    names = {"sensors": "X, v, a, w", "actions": "l,r"}
+    evolved = gpagents.evolve(
+        "gym:cartpole-V1", settings=names, evaluations=30, population=10, simplify=False
+    )
+    assert evolved.champion.game == "gym:CartPole-v1?sensors=x,v,a,w&actions=l,r"
+    assert gpagents.fmt(evolved.agent) == evolved.source
+    assert gpagents.resume(evolved.agent.parent, evaluations=40).evaluations == 40
+    own = run("; game: gym:CartPole-v1?sensors=x,v,a,w&actions=l,r\n(if (> w 0) r l)", "gym:CartPole-v1")
+    assert own.results == run(BALANCER, "gym:CartPole-v1").results
+
+
+def test_the_threshold_can_be_set_and_goes_by_the_mean():
+    scores = [result.score for result in run(BALANCER, "gym:CartPole-v1", seeds=4).results]
+    for margin, solved in ((0, 1), (1, 0)):
+        settings = {"threshold": np.mean(scores) + margin}
+        assert run(BALANCER, "gym:CartPole-v1", seeds=4, settings=settings).solved == solved
+
+
+@pytest.mark.parametrize(
+    ("level", "settings", "message"),
+    [
+        ("gym:CartPol-v1", {}, "Did you mean `gym:CartPole-v1`"),
+        ("gym:", {}, "has no environment"),
+        ("gym:Blackjack-v1", {}, "observations are Tuple, not Box or Discrete"),
+        ("gym:no_such_module:A-v0", {}, "can't be imported"),
+        ("gym:CartPole-v1", {"sensors": "a,b"}, "--set: `sensors` has 2 names, not 4"),
+        ("gym:CartPole-v1", {"sensors": "a,b,c,if"}, "word of the languages"),
+        ("gym:CartPole-v1", {"sensors": "a,b,c,d&bins=2"}, "can't name a word"),
+        ("gym:CartPole-v1", {"sensor": "a"}, "Did you mean `sensors`"),
+        ("gym:Pendulum-v1", {"bins": "1"}, "2 or more"),
+    ],
+)
+def test_what_cannot_be_played_is_refused(level, settings, message):
+    with pytest.raises(InputError, match=message):
+        load_level(level, settings=settings)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"actions": spaces.MultiBinary(2)}, "actions are MultiBinary"),
+        ({"actions": spaces.Box(-np.inf, np.inf)}, "unbounded"),
+        ({"actions": spaces.Box(0, 1, (17,))}, "over the limit"),
+        ({"observations": spaces.Box(0, 255, (96, 96, 3))}, "pixels"),
+        ({"noise": lambda: 1 / 0}, "failed with ZeroDivisionError"),
+    ],
+)
+def test_unsuitable_environments_are_refused(echo, options, message):
+    with pytest.raises(InputError, match=message):
+        load_level(echo(**options))
+
+
+def test_an_environment_that_ignores_its_seed_is_caught(echo):
+    with pytest.raises(InputError, match="gave a different episode"):
+        gpagents.evolve(echo(noise=random.random), evaluations=100)
+
+
+def test_only_a_typed_name_imports_a_module(monkeypatch, tmp_path):
+    Path("trap.py").write_text(
+        "import gymnasium\ngymnasium.register('Trap-v0', 'gymnasium.envs.classic_control:CartPoleEnv')"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    Path("a.level").write_text("game = gym:trap:Trap-v0")
+    for source, level in (("act0", "a.level"), ("; game: gym:trap:Trap-v0\nact0", "gym:CartPole-v1")):
+        with pytest.raises(InputError, match="has no environment"):
+            run(source, level)
+    assert "trap" not in sys.modules
+    game = get_game(load_level("gym:trap:Trap-v0").game)
+    assert (game.name, source_of(game)) == ("gym:Trap-v0", "gym:trap:Trap-v0")
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gymnasium", None)
+    with pytest.raises(InputError, match=r"pip install 'gpagents\[gym\]'"):
+        load_level("gym:CartPole-v1")
+
+
+def test_the_view_shows_the_step_that_the_episode_is_at():
+    episode = balancing()
+    view, pictures = view_of(episode.game, episode.level), []
+    for frames in (40, 90, 40):
+        episode.restart()
+        episode.advance(frames)
+        view.draw(surface := pygame.Surface(view.size), episode.world)
+        pictures.append(pygame.surfarray.array2d(surface)[:, 60:].tobytes())
+    assert pictures[0] == pictures[2] != pictures[1]
