@@ -1,6 +1,6 @@
 """What a game declares. Everything else in the package knows games only through this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from gpagents.games.legend import Tile, check_mark, check_tiles
 from gpagents.games.settings import Setting, Settings, read_settings
 from gpagents.games.state import Controls, World
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.levels.model import Level
+from gpagents.levels.model import Level, Point
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,8 @@ class Game:
     """Makes a level from a seed and a difficulty from 0 to 1."""
     why_impossible: Callable[[Level, Any], str | None] | None = None
     """A sound reason why nobody can win a level, given also its world, or None."""
+    coin_marks: Callable[[Level, Any], Mapping[Point, tuple[int, int]]] | None = None
+    """For each coin's cell, the mark that says it was taken: its index, and the bits of it that count."""
     classic_fitness: Callable[[Any, NDArray[Any]], NDArray[np.float64]] | None = None
     """Scores a world's results for `--method classic`, where nearness to the goal isn't the recipe."""
     view: str = ""

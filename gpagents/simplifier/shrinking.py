@@ -124,13 +124,15 @@ def _reflex_for(program: Program, judge: Judge, sensors: Sequence[int], stop: Ev
         return search.run(stop=stop)
 
 
-def shrink(original: Standing, judge: Judge, sensors: Sequence[int], stop: Event | None = None) -> Standing:
-    """The smallest agent found that keeps what `original` won."""
+def shrink(
+    original: Standing, judge: Judge, sensors: Sequence[int], stop: Event | None = None, thorough: bool = True
+) -> Standing:
+    """The smallest agent found that keeps what `original` won. Unless `thorough`, it is only cut down."""
     agent = original.agent
     judge.arena.should_stop = stop.is_set if stop else lambda: False
     with suppress(Stopped):
         if isinstance(agent, Program):
-            agent = _shrink_program(original, agent, judge, sensors, stop)
+            agent = _shrink_program(original, agent, judge, sensors, stop, thorough)
         else:
             for smaller in prunings(original, agent, judge):
                 agent = smaller
@@ -139,14 +141,19 @@ def shrink(original: Standing, judge: Judge, sensors: Sequence[int], stop: Event
 
 
 def _shrink_program(
-    original: Standing, program: Program, judge: Judge, sensors: Sequence[int], stop: Event | None
+    original: Standing,
+    program: Program,
+    judge: Judge,
+    sensors: Sequence[int],
+    stop: Event | None,
+    thorough: bool,
 ) -> Program:
     packer = partial(pack, steps_per_frame=program.steps_per_frame, decide_every=program.decide_every)
     shrinker = _Shrinker(Keeper(original, judge, packer), program, sensors)
     with suppress(Stopped):
         shrinker.cut()
         # A program that wins nothing is only cut down: more would be a second search, off the budget.
-        if original.solved:
+        if original.solved and thorough:
             if len(judge.cases) == 1 and judge.arena.game.has_goal and shrinker.program.size > 12:
                 reflex = _reflex_for(shrinker.program, judge, sensors, stop).agent
                 if isinstance(reflex, Program) and shrinker.offer([reflex.tokens]):
