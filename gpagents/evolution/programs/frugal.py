@@ -1,10 +1,76 @@
-"""Reflex programs for games whose frames are dear, such as Gymnasium's."""
+"""Reflex programs for games whose frames are dear, such as Gymnasium's, where a minute buys few candidates.
 
-import os
+Sequences, waits and lights bring quick small gains that block the way to better programs. So search goes in
+rounds: two grow pure decision trees, each from scratch, and the third gives the champion the whole language.
+"""
 
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from gpagents.evolution.method import Problem, Scores
+from gpagents.evolution.programs.genome import Brood
+from gpagents.evolution.programs.individuals import Individual
 from gpagents.evolution.programs.lexicase import Lexicase
+from gpagents.languages.program import Program
+from gpagents.languages.tokens import Op, bundle, op_of
+
+_REMEMBERING = {Op.SEQUENCE, Op.WAIT, Op.LIGHT, Op.LIGHT_ON, Op.LIGHT_OFF}
+_PATIENCE = 20
+"""Generations without a new champion that end the first round. Each later round gets a quarter more."""
+_SPARE_CHILDREN, _SPARE_NEWCOMERS = 3, 20
+"""How many are bred for each that is wanted, so that enough of them are decision trees."""
+
+
+@dataclass
+class _Round:
+    number: int = 0
+    stalled: int = 0
+    champion: int = 0
+    """A hash of its tokens."""
+
+    @property
+    def trees_only(self) -> bool:
+        return self.number % 3 < 2
 
 
 class Frugal(Lexicase):
-    population_size = int(os.environ.get("FP", 100))
-    episodes = int(os.environ.get("FE", 4))
+    population_size = 100
+    episodes = 4
+
+    def __init__(self, problem: Problem) -> None:
+        self._round = _Round()
+        super().__init__(problem)
+
+    def offspring(
+        self, parents: Sequence[Individual], survivors: Sequence[Individual] = (), newcomers: int = 0
+    ) -> Brood:
+        if not self._round.trees_only or self.shop.ancestor:
+            return super().offspring(parents, survivors, newcomers)
+        spare = _SPARE_CHILDREN if parents else _SPARE_NEWCOMERS
+        programs, sizes = super().offspring([*parents] * spare, survivors, newcomers * spare)
+        bred = [programs.program(index) for index in range(len(sizes))]
+        children = self.random.sample(range(len(survivors), len(bred)), len(bred) - len(survivors))
+        children.sort(key=lambda index: not _REMEMBERING.isdisjoint(map(op_of, bred[index])))
+        chosen = [*range(len(survivors)), *children[: len(parents) + newcomers]]
+        return Brood(bundle([bred[index] for index in chosen]), np.take(sizes, chosen))
+
+    def breed(self, scores: Scores) -> Brood:
+        now = self._round
+        champion = hash(scores.champion.tokens) if isinstance(scores.champion, Program) else 0
+        now.stalled, now.champion = (now.stalled + 1 if champion == now.champion else 0), champion
+        if now.stalled > _PATIENCE * (1 + now.number / 4):
+            now.number, now.stalled = now.number + 1, 0
+            if now.trees_only:
+                return self.first_population()
+        from_scratch = now.number > 0 and now.trees_only
+        return super().breed(scores._replace(champion=None) if from_scratch else scores)
+
+    def save(self) -> dict[str, Any]:
+        return {**super().save(), "round": asdict(self._round)}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        self._round = _Round(**{name: int(value) for name, value in saved["round"].items()})
