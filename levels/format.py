@@ -206,7 +206,7 @@ def format_level(level: Level) -> str:
 
 
 def _one_line(value: object) -> str:
-    return " ".join(str(value).splitlines())
+    return re.sub("[\r\n]", " ", str(value))
 
 
 def save_level(level: Level, path: str | PathLike[str]) -> None:

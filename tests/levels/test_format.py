@@ -38,6 +38,10 @@ def test_a_line_break_in_a_name_adds_no_setting():
     assert parse_level(format_level(Level("ant", "a\nmax_moves = 1"))).settings == {}
 
 
+def test_only_real_line_ends_are_taken_out_of_a_name():
+    assert parse_level(format_level(Level("ant", "a\u2028b\fc"))).name == "a\u2028b\fc"
+
+
 def test_errors_of_the_game_point_into_the_file():
     level = parse_level(HEAD + "[grid]\nS.G\n; between rows\n.!.", "a.level")
     with pytest.raises(InputError, match=r"a\.level:5:2: `!`"):
