@@ -48,20 +48,20 @@ class Toolbar:
         top: int,
         run: Callable[[Command], None],
     ) -> None:
-        self._buttons: list[tuple[UIButton, Command]] = []
+        self.buttons: list[tuple[UIButton, Command]] = []
         self.right = left
         for command in filter(lambda command: command.button, commands):
             area = pygame.Rect(self.right, top, button_width(command.button), ROW)
             button = UIButton(area, command.button, manager, command=_thunk(run, command))
-            self._buttons.append((button, command))
+            self.buttons.append((button, command))
             self.right = area.right + GAP // 2
 
     @property
     def hovered(self) -> Command | None:
-        return next((command for button, command in self._buttons if button.hovered), None)
+        return next((command for button, command in self.buttons if button.hovered), None)
 
     def update(self) -> None:
-        for button, command in self._buttons:
+        for button, command in self.buttons:
             if not command.enabled():
                 button.disable()
                 continue
@@ -72,7 +72,7 @@ class Toolbar:
                 button.unselect()
 
     def kill(self) -> None:
-        for button, _ in self._buttons:
+        for button, _ in self.buttons:
             button.kill()
 
 
