@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
-if TYPE_CHECKING:
-    from gpagents.evolution.runs import Evolved
-    from gpagents.evolution.search import Progress
+from gpagents.editor.debugger import warm_up
+from gpagents.evolution.runs import Evolved
+from gpagents.evolution.search import Progress
 
 T = TypeVar("T")
-StartSearch = Callable[[Callable[["Progress"], None], Event], "Evolved"]
+StartSearch = Callable[[Callable[[Progress], None], Event], Evolved]
 """Runs a search, given what to call with its progress and the event that stops it."""
 
 _TURN_SECONDS = 0.0002
@@ -38,7 +38,7 @@ class Job(Generic[T]):
         return self._future.result()
 
 
-class Evolution(Job["Evolved"]):
+class Evolution(Job[Evolved]):
     """A search in the background, and what it has reported so far."""
 
     def __init__(self, start: StartSearch) -> None:
@@ -46,9 +46,15 @@ class Evolution(Job["Evolved"]):
         self.curve: list[tuple[float, float, float]] = []
         """The best, median and worst fitness of each report."""
         self.species: list[tuple[int, ...]] = []
-        super().__init__(lambda stop: start(self._note, stop))
+        super().__init__(lambda stop: self._search(start, stop))
 
-    def _note(self, progress: "Progress") -> None:
+    def _search(self, start: StartSearch, stop: Event) -> Evolved:
+        evolved = start(self._note, stop)
+        if self.latest and not stop.is_set():
+            warm_up(evolved.champion, self.latest.level)
+        return evolved
+
+    def _note(self, progress: Progress) -> None:
         self.curve.append((progress.best, progress.median, progress.worst))
         self.species.append(tuple(progress.species))
         self.latest = progress

@@ -196,3 +196,11 @@ class Debugger:
             self._execute()
         self.step_frame()
         return False
+
+
+def warm_up(agent: Agent, level: Level) -> None:
+    """Compile all that debugging needs, so that no key has to wait for it."""
+    debugger = Debugger(agent, level)
+    debugger.step_instruction()
+    debugger.press(Controls())
+    debugger.episode.sensors()

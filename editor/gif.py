@@ -59,7 +59,7 @@ def _pictures(episode: Episode, stride: int, speed: int) -> Iterator[Image.Image
     while not episode.over:
         view.draw(surface, episode.world)
         if speed > 1:
-            badge(surface, f"{speed}x speed", (surface.width - 8, 8), anchor="topright")
+            badge(surface, f"{speed}x speed", (surface.width - 8, surface.height - 8), anchor="bottomright")
         yield image_of(surface)
         episode.advance(stride)
     view.draw(surface, episode.world)

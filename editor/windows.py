@@ -1,5 +1,6 @@
 """Opening the studio."""
 
+import logging
 import os
 import time
 from collections.abc import Iterator
@@ -12,7 +13,9 @@ import pygame
 
 from gpagents.agents import AgentSource
 from gpagents.editor.background import Evolution, StartSearch
+from gpagents.editor.debugger import warm_up
 from gpagents.editor.level_editor import LevelEditor, blank_level, is_cubic
+from gpagents.editor.saving import Home
 from gpagents.editor.source_editor import SourceEditor
 from gpagents.editor.studio.app import Studio
 from gpagents.editor.studio.desk import Desk, Mode
@@ -28,6 +31,8 @@ from gpagents.loading import load_level
 
 _UNSEEN_DRIVERS = ("offscreen", "dummy")
 _CURTAIN_CALL_SECONDS = 8
+
+log = logging.getLogger(__name__)
 
 
 def has_display() -> bool:
@@ -57,6 +62,14 @@ def _open_host(game: Game, size: tuple[int, int]) -> Host:
     return CubeHost(size)
 
 
+def _rescue(desk: Desk) -> None:
+    """After Ctrl-C or a fault, unsaved work goes into new files in the current folder."""
+    for document in (desk.editor, desk.source):
+        if document and document.unsaved:
+            path = Home(None, document.home.suffix).suggestion(f"{desk.editor.level.name}-rescued")
+            log.warning("Unsaved work is kept in %s", document.save(path))
+
+
 @contextmanager
 def open_studio(
     editor: LevelEditor,
@@ -72,6 +85,9 @@ def open_studio(
     desk.evolution = evolution
     try:
         yield Studio(desk, mode)
+    except BaseException:
+        _rescue(desk)
+        raise
     finally:
         if desk.evolution:
             desk.evolution.stop.set()
@@ -81,8 +97,10 @@ def open_studio(
 def watch(agent: AgentSource, level: LevelSource, *, seed: int = 0, **options: Unpack[LevelOptions]) -> None:
     """Open the debugger: the agent's source beside its game."""
     editor = LevelEditor(load_level(level, **options))
+    source = SourceEditor(agent, editor.level, seed)
     _require_display("`gpagents run AGENT LEVEL` has --trace and --gif")
-    with open_studio(editor, Mode.WATCH, SourceEditor(agent, editor.level, seed), seed) as studio:
+    warm_up(source.debugger.agent, editor.level)
+    with open_studio(editor, Mode.WATCH, source, seed) as studio:
         studio.run()
 
 

@@ -200,6 +200,8 @@ class Studio:
     def _draw(self, surface: pygame.Surface) -> None:
         desk, screen, mode = self.desk, self.modes.screen, self.modes.mode
         desk.hover = next((bar.hovered.explanation for bar in self.toolbars if bar.hovered), "")
+        if self._menu is not None and self._menu.rect.collidepoint(desk.ui.pointer):
+            desk.hover = "What F5 evolves: a Lisp-like or a BASIC-like program, or a network"
         screen.draw(surface)
         pygame.draw.rect(surface, mode.value, self._main, _BORDER)
         near = self._dividing or self._divider.collidepoint(desk.ui.pointer)

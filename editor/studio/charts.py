@@ -18,6 +18,10 @@ def _thinned(count: int, most: int) -> list[int]:
     return sorted(set(np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist()))
 
 
+def _label(value: float) -> str:
+    return f"{value:.2f}" if abs(value) < 100 else f"{value:.3g}" if abs(value) >= 1e5 else f"{value:.0f}"
+
+
 def draw_curve(
     surface: pygame.Surface, area: pygame.Rect, curve: Sequence[tuple[float, float, float]]
 ) -> None:
@@ -40,8 +44,8 @@ def draw_curve(
             pygame.draw.aalines(
                 surface, colour, False, np.column_stack([xs, ys[:, column] + offset]).tolist()
             )
-    write(surface, f"{high:.3g}", (plot.left - GAP, plot.top - 2), SMALL, theme.DIM, "topright")
-    write(surface, f"{low:.3g}", (plot.left - GAP, plot.bottom + 2), SMALL, theme.DIM, "bottomright")
+    write(surface, _label(high), (plot.left - GAP, plot.top - 2), SMALL, theme.DIM, "topright")
+    write(surface, _label(low), (plot.left - GAP, plot.bottom + 2), SMALL, theme.DIM, "bottomright")
 
 
 def draw_species(surface: pygame.Surface, area: pygame.Rect, history: Sequence[Sequence[int]]) -> None:

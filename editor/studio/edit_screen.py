@@ -19,10 +19,13 @@ _REST_SECONDS = 0.3
 
 
 def _begin(level: Level) -> Episode | InputError:
+    """Checks the level, and on first use compiles what playing it needs."""
     try:
-        return Episode(level)
+        episode = Episode(level)
+        episode.sensors()
     except InputError as error:
         return error
+    return episode
 
 
 class EditScreen(Screen):

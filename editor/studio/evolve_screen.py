@@ -4,8 +4,8 @@ import pygame
 
 from gpagents.agents import Agent, agent_text, brain_of
 from gpagents.editor.background import Evolution
+from gpagents.editor.network_panel import draw_network
 from gpagents.editor.studio import charts, theme
-from gpagents.editor.studio.agent_panel import draw_network_panel
 from gpagents.editor.studio.code_view import CodeView
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
@@ -21,6 +21,10 @@ _WAVE_SECONDS = (1.5, 8)
 """The least and the most that a generation is shown for, if a newer one is waiting."""
 _SOURCE_SECONDS = 0.5
 _LEAST_SECONDS = 2.5
+
+
+def _standing(progress: Progress) -> str:
+    return f"wins {progress.solved} of {progress.levels}" if progress.levels > 1 else str(progress.ending)
 
 
 class Wave:
@@ -53,6 +57,8 @@ class Wave:
 
 
 class EvolveScreen(Screen):
+    side_width = 480
+
     def __init__(self, desk: Desk, evolution: Evolution) -> None:
         super().__init__(desk)
         self.evolution = evolution
@@ -116,9 +122,9 @@ class EvolveScreen(Screen):
             self.banner(surface, "Starting the search. A game is compiled when it is first used.")
             return
         self.desk.stage.draw(surface, wave.leader.level, wave.leader.world, ghosts=wave.ghosts)
-        won = f"wins {progress.solved} of {progress.levels}" if progress.levels > 1 else str(progress.ending)
         if isinstance(champion := wave.progress.champion, Program):
-            self._code.area = theme.heading(surface, "CHAMPION", self._side, won)
+            self._code.area = theme.heading(surface, "CHAMPION", self._side, _standing(progress))
             self._code.draw(surface)
         else:
-            draw_network_panel(surface, self._side, f"CHAMPION: {won}", champion, wave.leader.brain)
+            room = theme.heading(surface, "CHAMPION", self._side, _standing(wave.progress))
+            draw_network(surface.subsurface(room), champion, wave.leader.brain)

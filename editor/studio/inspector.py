@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import pygame
 
+from gpagents.agents import Agent
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.theme import GAP, SMALL, shortened
@@ -11,9 +12,19 @@ from gpagents.engine.episode import Episode
 from gpagents.games.shared.drawing import SENSE_ON, font, write
 from gpagents.games.vocabulary import Word
 from gpagents.languages.machine import Machine
+from gpagents.languages.program import Program
+from gpagents.languages.tokens import Op, op_of, value_of, word_of
 
 _LINE = 20
 _COLUMN = 190
+
+
+def sensors_of(agent: Agent) -> set[int]:
+    """The sensors that an agent reads."""
+    if not isinstance(agent, Program):
+        return set(agent.interface.sensors)
+    read = {word_of(code) for code in agent.tokens if op_of(code) in (Op.SENSOR, Op.THRESHOLD, Op.COMPARE)}
+    return read | {value_of(code) for code in agent.tokens if op_of(code) == Op.COMPARE}
 
 
 class Inspector:
@@ -48,8 +59,11 @@ class Inspector:
             self._chip(surface, word.name, bool(held >> index & 1), word.description)
         if machine is not None and self._vocabulary.waits:
             self._chip(surface, f"wait {machine.waiting}", machine.waiting > 0, "Frames still to idle.")
-        if machine is not None:
-            self._at.x += GAP
+        if machine is not None and self._vocabulary.lights:
+            self._at.x = (
+                write(surface, "lights", (self._at.x + GAP, self._at.y), SMALL, theme.DIM, "midleft").right
+                + 6
+            )
             for light in range(self._vocabulary.lights):
                 self._chip(surface, str(light), bool(machine.lights >> light & 1), f"light{light}", SENSE_ON)
         top = room.top if self._at.x == room.left + GAP + 2 else round(self._at.y) + _LINE

@@ -56,23 +56,17 @@ class Modes:
     def evolve(self) -> None:
         """Start a search on the level as it stands, or show the one that is running."""
         desk, level, kind = self.desk, self.desk.editor.level, self.kind
+        seed = desk.seed + self._searches
 
         def search(on_progress: Callable[[Progress], None], stop: Event) -> Evolved:
             jobs = max(1, default_jobs() - 1)
             return evolve(level, agent=kind, seed=seed, jobs=jobs, on_progress=on_progress, stop=stop)
 
-        def begin() -> None:
+        if desk.evolution is None:
+            desk.game.check(level)
             desk.evolution = Evolution(search)
             self._searches += 1
-            self.go(Mode.EVOLVE)
-
-        if desk.evolution:
-            self.go(Mode.EVOLVE)
-        elif problem := desk.editor.problem():
-            raise problem
-        else:
-            seed = desk.seed + self._searches
-            desk.before_dropping_source(begin)
+        self.go(Mode.EVOLVE)
 
     def update(self) -> None:
         """When a search ends, its champion plays, unless the user has gone on to something else."""
@@ -91,17 +85,21 @@ class Modes:
                 theme.GREEN if evolved.solved else theme.AMBER,
             )
             if watched:
-                self._adopt(evolved.champion)
+                self.watch()
         finally:
             if self.mode == Mode.EVOLVE:
                 self.go(Mode.EDIT)
 
     def watch(self) -> None:
         """Watch a champion that is waiting, or the agent in hand, or else the run that was played."""
-        if champion := self._champion:
-            self.desk.before_dropping_source(lambda: self._adopt(champion))
-        elif self.desk.source:
+        champion, source = self._champion, self.desk.source
+        if champion and not (source and source.unsaved):
+            self._adopt(champion)
+        elif source:
             self.go(Mode.WATCH)
+            self._champion = None
+            if champion:
+                self.desk.before_dropping_source(lambda: self._adopt(champion))
         else:
             played = self.screens.get(Mode.PLAY)
             self._adopt(

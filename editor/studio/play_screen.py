@@ -50,6 +50,8 @@ class PlayScreen(Screen):
 
     @property
     def hints(self) -> list[tuple[str, str]]:
+        if self.episode.over:
+            return [*super().hints[1:], ("F4", "edit the level"), ("F5", "evolve an agent")]
         mouse = [("Esc", "free the mouse") if self.desk.host.captured else ("Click", "look with the mouse")]
         return [*mouse * self._driver.hands.looks, *super().hints]
 

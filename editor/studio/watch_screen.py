@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from pathlib import Path
 
 import pygame
 
+from gpagents.editor.network_panel import draw_network
 from gpagents.editor.source_editor import SourceEditor
 from gpagents.editor.studio import theme, timeline_bar
-from gpagents.editor.studio.agent_panel import draw_network_panel, sensors_of
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.driver import Driver
-from gpagents.editor.studio.inspector import Inspector
+from gpagents.editor.studio.inspector import Inspector, sensors_of
 from gpagents.editor.studio.pacing import Pace, Slice
 from gpagents.editor.studio.screen import Screen, split_off_bottom
 from gpagents.editor.studio.source_panel import SourcePanel
@@ -169,9 +170,8 @@ class WatchScreen(Screen):
         if isinstance(debugger.agent, Program):
             self.panel.draw(surface)
         else:
-            draw_network_panel(
-                surface, self.panel.area, self.source.name, debugger.agent, debugger.episode.brain
-            )
+            room = theme.heading(surface, Path(self.source.name).name, self.panel.area)
+            draw_network(surface.subsurface(room), debugger.agent, debugger.episode.brain)
 
     def _play(self, seconds: float) -> None:
         rate = self.desk.game.frame_rate * self.speed

@@ -48,6 +48,7 @@ class TileView(View):
     """Behind transparent tiles."""
     cells_in_sight = (36, 24)
     """A level with more cells across or down than this scrolls instead of shrinking."""
+    status_corner = "topleft"
 
     def __init__(self, level: Level) -> None:
         super().__init__(level)
@@ -102,7 +103,7 @@ class TileView(View):
         return position[0] / self.game.scale + within, position[1] / self.game.scale + within
 
     def status(self, w: Any) -> str:
-        """Hook: a line for the top left corner."""
+        """Hook: a line for the `status_corner`."""
         return ""
 
     def extent(self, z: int) -> tuple[int, int]:
@@ -124,7 +125,12 @@ class TileView(View):
         if senses:
             self.draw_senses(surface, w)
         if status := self.status(w):
-            badge(surface, status)
+            badge(
+                surface,
+                status,
+                getattr(surface.get_rect().inflate(-16, -16), self.status_corner),
+                anchor=self.status_corner,
+            )
 
     def draw_level(self, surface: pygame.Surface, z: int = 0) -> None:
         """Draw one grid as it was designed, with its marks."""

@@ -15,6 +15,7 @@ from gpagents.levels.model import Level
 
 class WalkingView(TileView):
     cells_in_sight = (48, 36)
+    status_corner = "topright"
     footprint: Colour = (255, 255, 255)
 
     def __init__(self, level: Level) -> None:

@@ -13,7 +13,10 @@ from gpagents.editor.studio.watch_screen import WatchScreen
 
 
 def canvas_of(canvas):
-    seen = {"brush": canvas.palette.char, "swatches": {c: canvas.palette.swatch(c).center for c in canvas.palette.chars}}
+    seen = {
+        "brush": canvas.palette.char,
+        "swatches": {c: canvas.palette.swatch(c).center for c in canvas.palette.chars},
+    }
     if isinstance(canvas, FlatCanvas):
         return seen | {"first_cell": canvas.camera.rect(0, 0).move(canvas.area.topleft)[:]}
     return seen | {"aim": canvas.aim(), "heading": canvas.camera.heading}
@@ -53,7 +56,11 @@ def sight_of(studio):
         return seen | canvas_of(screen.canvas)
     if isinstance(screen, PlayScreen):
         turned = sum(controls.argument for controls in screen.frames)
-        return seen | {"frame": screen.episode.frame, "outcome": screen.episode.outcome.name, "turned": turned}
+        return seen | {
+            "frame": screen.episode.frame,
+            "outcome": screen.episode.outcome.name,
+            "turned": turned,
+        }
     return seen | (debugger_of(screen) if isinstance(screen, WatchScreen) else {})
 
 

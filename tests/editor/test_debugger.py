@@ -121,7 +121,9 @@ def test_running_stops_before_each_run_of_a_line_with_a_breakpoint(debugger):
 
 
 def test_a_breakpoint_is_hit_each_time_within_one_frame():
-    debugger = debugger_of("steps_per_frame 4\nagain: light_on light0\ngoto again", ".bas", "pathfinder/zigzag")
+    debugger = debugger_of(
+        "steps_per_frame 4\nagain: light_on light0\ngoto again", ".bas", "pathfinder/zigzag"
+    )
     debugger.toggle_breakpoint(2)
     assert [debugger.run(1) and debugger.frame for _ in range(2)] == [0, 0]
     assert debugger.runs(2) == 1

@@ -50,9 +50,11 @@ class User:
     def start(self, *arguments):
         command = [sys.executable, Path(__file__).with_name("probe.py"), *arguments]
         with (self.folder / "output").open("w") as output:
-            self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=output, stderr=output)
+            self.process = subprocess.Popen(
+                command, cwd=self.folder, env=self.environment, stdout=output, stderr=output
+            )
         self.until(lambda sight: "mode" in sight)
-        self.window = self.do("mousemove", 600, 400, "getmouselocation").split(":")[-1].strip()
+        self.window = self.do("search", "--onlyvisible", "--maxdepth", 1, "--class", "").split()[-1]
         self.do("windowmove", self.window, 0, 0, "windowfocus", "--sync", self.window, "mousemove", 700, 20)
 
     @property
@@ -70,7 +72,9 @@ class User:
 
     def do(self, *words):
         command = ["xdotool", *map(str, words)]
-        return subprocess.run(command, env=self.environment, check=True, capture_output=True, text=True, timeout=PATIENCE).stdout
+        return subprocess.run(
+            command, env=self.environment, check=True, capture_output=True, text=True, timeout=PATIENCE
+        ).stdout
 
     def keys(self, *names):
         self.do("key", *names)
@@ -176,7 +180,7 @@ def test_the_loop_in_3d(opengl, user):
 
     user.do("windowsize", user.window, 1000, 620)
     user.until(size=[1000, 620])
-    winner = "(prog2 start_up (if wall_ahead (prog2 start_jumping stop_jumping) (wait 1)))"
+    winner = "(prog2 start_up (if step_ahead (prog2 start_jumping stop_jumping) (wait 1)))"
     evolve_debug_and_win(user, "yard.level", "(rotate_x left)", winner)
 
 

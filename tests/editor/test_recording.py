@@ -54,7 +54,13 @@ def test_idle_frames_replay_with_and_without_waits(waits):
 def test_one_change_a_frame_needs_no_header():
     frames = [Controls(2)] * (MAX_WAIT + 3) + [Controls(0)]
     text = agent_text(program_of_run(frames, get_game("platformer2d").vocabulary))
-    assert text.splitlines()[1:] == ["0 start_right", f"1 wait {MAX_WAIT}", "2 wait 2", "3 stop_right", "4 end"]
+    assert text.splitlines()[1:] == [
+        "0 start_right",
+        f"1 wait {MAX_WAIT}",
+        "2 wait 2",
+        "3 stop_right",
+        "4 end",
+    ]
 
 
 def test_a_run_too_long_for_a_program_is_refused():

@@ -75,7 +75,9 @@ def test_typing_selecting_and_undoing():
     assert buffer.text == "  one two"
 
 
-@given(st.lists(st.tuples(st.integers(-2, 5), st.integers(-2, 5), st.booleans(), st.text("a \n", max_size=3))))
+@given(
+    st.lists(st.tuples(st.integers(-2, 5), st.integers(-2, 5), st.booleans(), st.text("a \n", max_size=3)))
+)
 def test_undo_and_redo_retrace_any_edits(edits):
     buffer = TextBuffer("ab\nc")
     for row, column, select, text in edits:

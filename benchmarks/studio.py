@@ -1,0 +1,119 @@
+"""The studio's frame times and seeks, with a 1,000-line program on a 512 x 512 map.
+
+It opens a real window if there is a display, and otherwise an invisible one.
+"""
+
+import os
+import random
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import chdir
+
+import numpy as np
+import pygame
+
+from gpagents.agents import parse_agent
+from gpagents.editor import Debugger, LevelEditor, SourceEditor, has_display
+from gpagents.editor.debugger import warm_up
+from gpagents.editor.studio.app import FRAME_RATE, Studio
+from gpagents.editor.studio.desk import Mode
+from gpagents.editor.windows import open_studio
+from gpagents.levels.model import Level, Point
+
+SIDE, LINES, RUN = 512, 1000, 20_000
+FRAMES = 240
+
+
+def big_level() -> Level:
+    """Random ground, with the exit walled in so that runs and searches go on."""
+    grid = np.random.default_rng(0).choice(np.frombuffer(b".....:~f#", np.uint8), (SIDE, SIDE))
+    grid[255:258, 255:258], grid[:2, :2], grid[0, 0] = ord("."), ord("#"), ord(".")
+    return Level("pathfinder", "big", (grid,), Point(256, 256), Point(0, 0), {"hunger": "no"})
+
+
+def long_program() -> str:
+    """A walker that explores, written out again and again."""
+    block = ["check not freshest_ahead", "turn_left", "check freshest_ahead", "move_forward"]
+    return "\n".join(f"{line} {block[line % len(block)]}" for line in range(LINES))
+
+
+def report(what: str, seconds: list[float], unit: str = "") -> None:
+    median, most, worst = 1000 * np.percentile(seconds, [50, 99, 100])
+    print(f"{what:34} median {median:5.2f} ms   99% {most:5.2f} ms   worst {worst:6.2f} ms   {unit}")
+
+
+def time_frames(what: str, studio: Studio, before: Callable[[int], object] = lambda frame: None) -> None:
+    """Runs the studio's own loop, so the rate is capped at 60 as a user gets it."""
+    times: list[float] = []
+    tick = studio.tick
+
+    def timed(seconds: float) -> None:
+        before(len(times))
+        began = time.perf_counter()
+        tick(seconds)
+        times.append(time.perf_counter() - began)
+
+    studio.tick = timed
+    began = time.perf_counter()
+    studio.run(lambda: len(times) == FRAMES)
+    rate = min(FRAME_RATE, FRAMES / (time.perf_counter() - began))
+    report(what, times, f"{rate:.0f} frames a second")
+    del studio.tick
+
+
+def post(kind: int, **details: object) -> None:
+    pygame.event.post(pygame.Event(kind, details))
+
+
+def time_windows(source: SourceEditor) -> None:
+    with open_studio(LevelEditor(source.debugger.level), Mode.WATCH, source) as studio:
+        watch = studio.modes.screen
+        time_frames("watching", studio)
+        watch.speed = float("inf")
+        time_frames("watching flat out", studio)
+        watch.speed = 1
+        watch.panel.typing = True
+        time_frames("typing in the source", studio, lambda _: post(pygame.TEXTINPUT, text=" "))
+        studio.desk.stage.handle(pygame.Event(pygame.MOUSEWHEEL, y=-8), watch.area.center, False)
+        time_frames("watching the whole map", studio)
+        studio.modes.go(Mode.EDIT)
+        studio.tick(0)
+
+        def paint(frame: int) -> None:
+            post(pygame.MOUSEMOTION, pos=(100 + 3 * frame, 200 + frame), rel=(3, 1), buttons=(1, 0, 0))
+
+        post(pygame.MOUSEBUTTONDOWN, pos=(100, 200), button=1)
+        time_frames("painting", studio, paint)
+        studio.modes.evolve()
+        evolution = studio.desk.evolution
+        studio.run(lambda: evolution.latest is not None)
+        time_frames("watching a search", studio)
+        studio.modes.go(Mode.EDIT)
+        time_frames("editing during a search", studio)
+        evolution.stop.set()
+        evolution.result()
+
+
+def time_seeks(source: SourceEditor) -> None:
+    dice, times = random.Random(0), []
+    debugger = Debugger(source.debugger.agent, source.debugger.level)
+    for frame in [RUN, *(dice.randrange(RUN) for _ in range(500))]:
+        began = time.perf_counter()
+        debugger.seek(frame)
+        times.append(time.perf_counter() - began)
+        assert debugger.frame == frame
+    report(f"first seek, to frame {RUN:,}", times[:1])
+    report("500 random seeks", times[1:])
+
+
+def main() -> None:
+    if not has_display():
+        pygame.display.quit()
+        os.environ["SDL_VIDEODRIVER"] = "dummy"
+    level = big_level()
+    source = SourceEditor(parse_agent(long_program(), ".bas"), level)
+    warm_up(source.debugger.agent, level)
+    time_seeks(source)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        time_windows(source)

@@ -1,0 +1,266 @@
+"""The studio's modes in an invisible window, fed with pygame's events."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pygame
+import pytest
+
+from gpagents import editor
+from gpagents.editor import LevelEditor, SourceEditor, blank_level
+from gpagents.editor.level_editor import is_cubic
+from gpagents.editor.studio.desk import Mode
+from gpagents.editor.studio.hosting import LEAST_SIZE
+from gpagents.editor.windows import open_studio
+from gpagents.errors import InputError
+from gpagents.games import game_names, get_game
+from gpagents.games.state import Outcome
+from gpagents.loading import load_level, load_levels
+
+FLAT_GAMES = [name for name in game_names() if not is_cubic(get_game(name))]
+_MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
+
+
+class Seat:
+    def __init__(self, studio):
+        self.studio, self.desk = studio, studio.desk
+
+    @property
+    def screen(self):
+        return self.studio.modes.screen
+
+    @property
+    def mode(self):
+        return self.studio.modes.mode
+
+    def send(self, kind, **details):
+        pygame.event.post(pygame.Event(kind, details))
+
+    def tick(self, frames=1, seconds=0.1):
+        for _ in range(frames):
+            self.studio.tick(seconds)
+
+    def until(self, condition):
+        deadline = time.monotonic() + 300
+        while not condition():
+            assert time.monotonic() < deadline
+            self.tick()
+            time.sleep(0.02)
+
+    def keys(self, *chords):
+        for chord in chords:
+            *modifiers, name = chord.split("+")
+            for kind in (pygame.KEYDOWN, pygame.KEYUP):
+                self.send(kind, key=pygame.key.key_code(name), mod=sum(map(_MODIFIERS.get, modifiers)))
+            self.tick()
+
+    def type(self, text):
+        self.send(pygame.TEXTINPUT, text=text)
+        self.tick()
+
+    def drag(self, first, last, button=1):
+        self.send(pygame.MOUSEBUTTONDOWN, pos=first, button=button)
+        self.send(
+            pygame.MOUSEMOTION, pos=last, rel=(last[0] - first[0], last[1] - first[1]), buttons=(1, 0, 0)
+        )
+        self.send(pygame.MOUSEBUTTONUP, pos=last, button=button)
+        self.tick()
+
+    def click(self, pixel, button=1):
+        self.drag(pixel, pixel, button)
+
+    def cell(self, x, y):
+        canvas = self.screen.canvas
+        return canvas.camera.rect(x, y).move(canvas.area.topleft).center
+
+
+@pytest.fixture
+def sit(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with ExitStack() as stack:
+
+        def sit(level, mode, text=None):
+            level = load_level(level)
+            if text:
+                Path("agent.bas").write_text(text)
+            source = SourceEditor("agent.bas", level) if text else None
+            seat = Seat(stack.enter_context(open_studio(LevelEditor(level), mode, source, size=LEAST_SIZE)))
+            seat.tick(seconds=0)
+            return seat
+
+        yield sit
+
+
+@pytest.mark.parametrize("name", FLAT_GAMES)
+def test_every_game_is_played_watched_and_edited(sit, name):
+    seat = sit(load_levels(f"{name}/")[0], Mode.PLAY)
+    seat.keys("up")
+    played = seat.screen.episode
+    assert played.frame > 0
+    seat.keys("f3", "space")
+    seat.screen.debugger.seek(played.frame)
+    assert seat.screen.debugger.episode.save().game.state.tobytes() == played.save().game.state.tobytes()
+    seat.keys("tab", "f1", "escape")
+    assert seat.mode == Mode.EDIT
+    assert [row.setting.name for row in seat.screen.settings.rows[1:]] == [
+        s.name for s in seat.desk.game.settings
+    ]
+    assert all(bar.right < LEAST_SIZE[0] for bar in seat.studio.toolbars)
+
+
+def test_pause_and_reset(sit):
+    seat = sit("platformer2d/first_steps", Mode.PLAY)
+    seat.tick(2)
+    assert seat.screen.episode.frame == 0
+    seat.keys("right", "p", "right")
+    assert seat.screen.episode.frame == 6
+    seat.keys("r")
+    assert (seat.screen.episode.frame, seat.screen.frames) == (0, [])
+
+
+def test_taking_over_handing_back_and_scrubbing(sit):
+    seat = sit("pathfinder/zigzag", Mode.WATCH, "turn_left")
+    debugger, track = seat.screen.debugger, seat.screen.bar.track
+    seat.keys("t", "up", "up")
+    assert (debugger.episode.world.s.x - debugger.level.start.x, debugger.frame) == (2, 2)
+    seat.keys("escape", "end")
+    seat.until(lambda: debugger.timeline.ending and debugger.frame == debugger.timeline.ending.frame - 6)
+    seat.drag(track.midright, track.center)
+    assert abs(debugger.frame - debugger.timeline.ending.frame / 2) < 5
+    assert debugger.timeline.pressed_frames == [0, 1]
+
+
+def test_flat_out_reaches_the_end_and_slow_hardly_moves(sit):
+    seat = sit("pathfinder/zigzag", Mode.WATCH, "turn_left")
+    seat.keys(*"----")
+    assert seat.screen.debugger.frame <= 2
+    seat.keys(*"=" * 9)
+    assert "flat out" in seat.screen.status
+    seat.until(lambda: seat.screen.debugger.episode.outcome == Outcome.TIMEOUT)
+
+
+def test_a_file_saved_elsewhere_reloads(sit):
+    seat = sit("pathfinder/zigzag", Mode.WATCH, "turn_left")
+    Path("agent.bas").write_text("turn_right\nturn_wrong")
+    seat.until(lambda: seat.desk.source.error_line == 2)
+    Path("agent.bas").write_text("turn_right\nturn_right\nend")
+    seat.until(lambda: seat.screen.debugger.program.size == 3)
+
+
+def test_typing_in_the_source_is_no_command_and_can_be_pasted(sit):
+    seat = sit("pathfinder/zigzag", Mode.WATCH, "turn_left")
+    seat.keys("return", "ctrl+a", "ctrl+c", "end", "return", "ctrl+v", "space", "t", "tab", "ctrl+s")
+    assert Path("agent.bas").read_text() == "turn_left\nturn_left  "
+    assert (seat.mode, seat.screen.running, seat.screen.driving) == (Mode.WATCH, True, False)
+
+
+def test_fill_eyedropper_erasing_and_maps(sit):
+    seat = sit(blank_level(get_game("pathfinder")), Mode.EDIT)
+    level_editor = seat.desk.editor
+    seat.keys("5", "f")
+    seat.click(seat.cell(3, 3))
+    seat.keys("i")
+    seat.click(seat.cell(0, 0))
+    seat.drag(seat.cell(2, 2), seat.cell(5, 2))
+    seat.click(seat.cell(3, 2), button=3)
+    assert level_editor.level.grids[0][2, :8].tobytes() == b"#~#.##~~"
+    seat.keys("ctrl+m", "g")
+    seat.click(seat.cell(4, 4))
+    assert level_editor.level.goal == (4, 4, 1)
+    seat.keys("ctrl+z", "ctrl+z")
+    assert (len(level_editor.level.grids), seat.screen.canvas.z) == (1, 0)
+
+
+def test_resizing_shows_what_makes_the_level_unplayable(sit):
+    seat = sit(blank_level(get_game("pathfinder")), Mode.EDIT)
+    seat.keys("ctrl+r")
+    seat.type("9")
+    seat.keys("tab")
+    seat.type("20")
+    seat.keys("return")
+    assert seat.desk.editor.level.grids[0].shape == (20, 9)
+    seat.until(lambda: seat.screen.problem)
+    for key in ("f2", "f3", "f5"):
+        seat.desk.say("")
+        seat.keys(key)
+        assert (seat.mode, "has no goal" in seat.desk.notice.text) == (Mode.EDIT, True)
+
+
+def test_settings_are_typed_and_a_bad_value_is_refused(sit):
+    seat = sit(blank_level(get_game("pathfinder")), Mode.EDIT)
+    fields = {row.setting.name: row.field for row in seat.screen.settings.rows}
+    seat.click(fields["hunger"].rect.center)
+    for text in ("55", "many"):
+        seat.click(fields["stamina"].rect.center)
+        seat.keys("ctrl+a")
+        seat.type(text)
+        seat.keys("return")
+    assert seat.desk.editor.level.settings == {"hunger": "no", "stamina": "55"}
+    assert (fields["stamina"].get_text(), "can't be `many`" in seat.desk.notice.text) == ("55", True)
+
+
+def test_unsaved_work_is_dropped_and_files_are_replaced_only_when_asked(sit):
+    Path("taken.level").write_text("precious")
+    seat = sit("pathfinder/zigzag", Mode.EDIT)
+    seat.click(seat.cell(0, 0), button=3)
+    seat.send(pygame.QUIT)
+    seat.keys("escape", "ctrl+n", "s")
+    assert (seat.studio.open, seat.desk.dialog.title) == (True, "Save the level")
+    seat.type("taken")
+    seat.keys("return")
+    assert (seat.desk.dialog.title, Path("taken.level").read_text()) == ("Replace the file?", "precious")
+    seat.keys("r")
+    assert (load_level("taken.level").name, seat.desk.editor.level.name) == ("zigzag", "untitled")
+
+
+def test_a_search_goes_on_behind_the_editor_and_can_be_stopped(sit):
+    seat = sit(blank_level(get_game("pathfinder")), Mode.EDIT)
+    seat.desk.editor.box((5, 0), (5, 13), "#")
+    seat.keys("f5")
+    seat.until(lambda: seat.screen.wave and seat.screen.wave.ghosts)
+    seat.keys("f4", "f5", "escape")
+    seat.until(lambda: seat.mode == Mode.WATCH)
+    assert seat.desk.source.buffer.text == Path("runs/untitled-lisp/champion.lisp").read_text()
+
+
+def test_a_champion_replaces_an_edited_program_only_when_asked(sit):
+    seat = sit("pathfinder/first-steps", Mode.WATCH, "turn_left")
+    seat.desk.source.buffer.insert("# mine\n")
+    seat.keys("f5")
+    seat.until(lambda: seat.desk.dialog)
+    seat.keys("escape")
+    assert (seat.mode, seat.desk.source.buffer.lines[0]) == (Mode.WATCH, "# mine")
+
+
+def test_the_side_panel_is_dragged_wider(sit):
+    seat = sit("pathfinder/zigzag", Mode.WATCH, "turn_left")
+    left = seat.screen.panel.area.left
+    seat.drag((left - 3, 300), (left - 63, 300))
+    assert seat.screen.panel.area.left == left - 60
+
+
+def test_ctrl_c_rescues_unsaved_work(sit):
+    level_editor = LevelEditor(load_level("pathfinder/zigzag"))
+    level_editor.paint((0, 0), "~")
+    with pytest.raises(KeyboardInterrupt), open_studio(level_editor, Mode.EDIT):
+        raise KeyboardInterrupt
+    assert load_level("zigzag-rescued.level") == level_editor.level
+
+
+def test_a_new_level_needs_its_game(tmp_path):
+    with pytest.raises(InputError, match="add --game"):
+        editor.edit(tmp_path / "new.level")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_the_command_says_so():
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    command = [sys.executable, "-m", "gpagents", "edit", "pathfinder/zigzag"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, "no display" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
