@@ -39,7 +39,7 @@ def note(brain: Counted, w: World, position: int) -> None:
 
 @compiled
 def decide(brain: Counted, w: World) -> Controls:
-    while brain.memory.waiting == 0 and brain.memory.steps > 0:
+    while brain.memory.waiting <= 0 and brain.memory.steps > 0:
         note(brain, w, brain.memory.position)
         machine.execute(brain, w)  # type: ignore[arg-type]
     return machine.decide(brain, w)  # type: ignore[arg-type]

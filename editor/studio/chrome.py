@@ -49,15 +49,19 @@ def draw_notice(surface: pygame.Surface, area: pygame.Rect, notice: Notice) -> N
 def draw_help(surface: pygame.Surface, sections: dict[str, Sequence[Command]]) -> None:
     """A column for each section."""
     listed = [[c for c in commands if c.keys and c.description] for commands in sections.values()]
-    page = pygame.Rect(0, 0, _HELP_COLUMN * len(listed) + 2 * GAP, _HELP_ROW * max(map(len, listed)) + 64)
+    longest = max(map(len, listed))
+    width = min(_HELP_COLUMN, (surface.width - 4 * GAP) // len(listed))
+    pitch = min(_HELP_ROW, (surface.height - 64) // longest)
+    page = pygame.Rect(0, 0, width * len(listed) + 2 * GAP, pitch * longest + 64)
     page.center = surface.get_rect().center
     tint(surface, (0, 0, 0, 150), surface.get_rect())
     pygame.draw.rect(surface, theme.PANEL, page, border_radius=GAP)
     pygame.draw.rect(surface, theme.LINE, page, 1, GAP)
     for column, (title, commands) in enumerate(zip(sections, listed, strict=True)):
-        left = page.left + 2 * GAP + column * _HELP_COLUMN
+        left = page.left + 2 * GAP + column * width
         write(surface, title, (left, page.top + 16), 16, theme.TEXT, face="DejaVuSans-Bold")
         for row, command in enumerate(commands):
-            middle = page.top + 60 + row * _HELP_ROW
+            middle = page.top + 60 + row * pitch
             keycap(surface, command.key_name, (left, middle))
-            write(surface, command.description, (left + 96, middle), SMALL, theme.TEXT, "midleft")
+            text = shortened(command.description, width - 104, SMALL)
+            write(surface, text, (left + 96, middle), SMALL, theme.TEXT, "midleft")

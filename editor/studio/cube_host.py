@@ -14,7 +14,7 @@ from gpagents.editor.studio.canvas import Canvas
 from gpagents.editor.studio.cube_canvas import CubeCanvas
 from gpagents.editor.studio.cube_stage import CubeStage
 from gpagents.editor.studio.desk import Desk
-from gpagents.editor.studio.hosting import FIRST_SIZE, LEAST_SIZE, Host, Stage
+from gpagents.editor.studio.hosting import FIRST_SIZE, LEAST_SIZE, Host, Stage, layout_size
 
 _BUTTONS = {
     mouse.LEFT: pygame.BUTTON_LEFT,
@@ -158,7 +158,7 @@ class CubeHost(Host):
 
     @property
     def _size(self) -> tuple[int, int]:
-        return max(self.window.width, LEAST_SIZE[0]), max(self.window.height, LEAST_SIZE[1])
+        return layout_size(self.window.size)
 
     def _new_panels(self) -> None:
         self._texture = pyglet.image.Texture.create(

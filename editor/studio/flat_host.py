@@ -10,7 +10,7 @@ from gpagents.editor.studio.canvas import Canvas
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.flat_canvas import FlatCanvas
-from gpagents.editor.studio.hosting import FIRST_SIZE, LEAST_SIZE, Host, Stage
+from gpagents.editor.studio.hosting import FIRST_SIZE, Host, Stage, layout_size
 from gpagents.games import get_game
 from gpagents.games.shared.camera import Camera
 from gpagents.games.shared.tile_view import TileView
@@ -23,7 +23,7 @@ class FlatStage(Stage):
         self._view: View | None = None
         self._camera = Camera()
         self.commands = [
-            Command("Wheel", "Zoom a game on a grid; drag with the right button to look around"),
+            Command("Wheel", "Zoom a grid; drag with the right button to pan"),
             Command("f7", "Follow the player again", self._camera.release),
         ]
 
@@ -56,20 +56,26 @@ class FlatHost(Host):
         os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
         pygame.display.init()
         pygame.font.init()
-        self._window = pygame.Window("gpagents", size, resizable=True)
-        self._window.minimum_size = LEAST_SIZE
+        self._surface = self._window = pygame.display.set_mode(size, pygame.RESIZABLE)
 
     @property
     def surface(self) -> pygame.Surface:
-        return self._window.get_surface()
+        size = layout_size(self._window.size)
+        if size == self._window.size:
+            self._surface = self._window
+        elif self._surface.size != size:
+            self._surface = pygame.Surface(size)
+        return self._surface
 
     def events(self) -> list[pygame.Event]:
         return pygame.event.get()
 
     def present(self, title: str) -> None:
-        if title != self._window.title:
-            self._window.title = title
-        self._window.flip()
+        if title != pygame.display.get_caption()[0]:
+            pygame.display.set_caption(title)
+        if self._surface is not self._window:
+            self._window.blit(self._surface)
+        pygame.display.flip()
 
     def capture(self, captured: bool) -> None:
         self.captured = captured
@@ -88,5 +94,4 @@ class FlatHost(Host):
         return FlatCanvas(desk)
 
     def close(self) -> None:
-        self._window.destroy()
         pygame.display.quit()

@@ -15,7 +15,12 @@ if TYPE_CHECKING:
     from gpagents.editor.studio.desk import Desk
 
 FIRST_SIZE = (1280, 760)
-LEAST_SIZE = (960, 600)
+LEAST_SIZE = (720, 480)
+
+
+def layout_size(window: Sequence[int]) -> tuple[int, int]:
+    """A window that is smaller than the panels can be shows a part of them."""
+    return max(window[0], LEAST_SIZE[0]), max(window[1], LEAST_SIZE[1])
 
 
 class Stage(ABC):

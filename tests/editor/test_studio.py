@@ -14,7 +14,6 @@ from gpagents import editor
 from gpagents.editor import LevelEditor, SourceEditor, blank_level
 from gpagents.editor.level_editor import is_cubic
 from gpagents.editor.studio.desk import Mode
-from gpagents.editor.studio.hosting import LEAST_SIZE
 from gpagents.editor.windows import open_studio
 from gpagents.errors import InputError
 from gpagents.games import game_names, get_game
@@ -22,6 +21,7 @@ from gpagents.games.state import Outcome
 from gpagents.loading import load_level, load_levels
 
 FLAT_GAMES = [name for name in game_names() if not is_cubic(get_game(name))]
+SIZE = (960, 600)
 _MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
 
 
@@ -89,7 +89,7 @@ def sit(tmp_path, monkeypatch):
             if text:
                 Path("agent.bas").write_text(text)
             source = SourceEditor("agent.bas", level) if text else None
-            seat = Seat(stack.enter_context(open_studio(LevelEditor(level), mode, source, size=LEAST_SIZE)))
+            seat = Seat(stack.enter_context(open_studio(LevelEditor(level), mode, source, size=SIZE)))
             seat.tick(seconds=0)
             return seat
 
@@ -110,7 +110,7 @@ def test_every_game_is_played_watched_and_edited(sit, name):
     assert [row.setting.name for row in seat.screen.settings.rows[1:]] == [
         s.name for s in seat.desk.game.settings
     ]
-    assert all(bar.right < LEAST_SIZE[0] for bar in seat.studio.toolbars)
+    assert all(bar.right < SIZE[0] for bar in seat.studio.toolbars)
 
 
 def test_pause_and_reset(sit):
