@@ -14,10 +14,10 @@ from gpagents.games.state import Outcome
 
 TERMS = (
     Term("pickups", "The share of the level's items picked up."),
-    Term("kills", "The share of the enemies killed.", 0.1),
+    Term("kills", "The share of the enemies killed.", 0.5),
     Term("accuracy", "The share of shots and stabs that hit."),
     Term("ammunition", "Rounds left, as a share of the most that can be carried."),
-    Term("explored", "The share of the floor stood on.", 0.2),
+    Term("explored", "The share of the floor stood on.", 0.45),
 )
 PICKUPS, KILLS, ACCURACY, AMMUNITION, EXPLORED = range(len(TERMS))
 
