@@ -40,6 +40,7 @@ GAME = Game(
     sense=senses.sense,
     generate=generator.generate,
     why_impossible=distances.why_impossible,
+    coin_marks=prepare.treasure_marks,
     classic_fitness=progress.classic_fitness,
     view="gpagents.games.castle.view",
 )

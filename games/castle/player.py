@@ -15,7 +15,6 @@ from gpagents.games.castle.world import (
     facing,
     gap_to,
     is_clear,
-    item_at,
     kind_for_player,
     tile_at,
 )
@@ -139,11 +138,12 @@ def is_wanted(w: World, kind: int) -> bool:
 
 @compiled
 def pick_up(w: World) -> None:
-    s, item = w.s, item_at(w, w.s.cell)
+    s, loot = w.s, w.marks.values[DROPPED + w.s.cell]
+    dropped = is_wanted(w, KINDS[loot])
+    item = loot if dropped else tile_at(w, s.cell)
     kind, amount = KINDS[item], AMOUNTS[item]
     if not is_wanted(w, kind):
         return
-    dropped = w.marks.values[DROPPED + s.cell] == item
     set_mark(w.marks, (DROPPED if dropped else CHANGED) + s.cell, EMPTY)
     s.pickups += not dropped
     if kind == Kind.KEY:

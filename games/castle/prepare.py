@@ -27,6 +27,7 @@ from gpagents.games.castle.settings import TRAITS
 from gpagents.games.castle.world import (
     ALL_MARKS,
     CELLS,
+    FOOTPRINTS,
     MARGIN,
     MAX_DOORS,
     MAX_ENEMIES,
@@ -59,6 +60,10 @@ _AS_GIVEN = (
 
 def cell_of(point: Point) -> int:
     return (point.y + MARGIN) * STRIDE + point.x + MARGIN
+
+
+def point_of(cell: int) -> Point:
+    return Point(cell % STRIDE - MARGIN, cell // STRIDE - MARGIN)
 
 
 def sort_tiles(level: Level) -> tuple[Layer, Layer, Layer]:
@@ -118,7 +123,7 @@ def _post_enemies(level: Level, settings: Settings, rules: Rules, layers: tuple[
     rules.enemy_count = len(cells)
     for index, cell in enumerate(cells):
         x, y = centre_of(cell)
-        _require_floor(level, ground, Point(x // UNIT, y // UNIT), "the enemy")
+        _require_floor(level, ground, point_of(cell), "the enemy")
         breed = RECRUITS[recruits[cell]].breed
         order = ORDERS.get(orders[cell]) or _default_order(ground, cell, breed)
         health = rules.breeds[breed].health
@@ -155,6 +160,12 @@ def _plan_journey(w: World, ground: Layer, bosses: list[int]) -> None:
     rules.key_bearer = bosses[0] if needs_boss else NOBODY
     rules.journey = max(0, length) + BOSS_STEPS * int(needs_boss)
     rules.exit_x, rules.exit_y = centre_of(nearest_exit(ground, rules.start, rules.any_side))
+
+
+def treasure_marks(level: Level, w: World) -> dict[Point, tuple[int, int]]:
+    """Whoever has stood on a treasure has taken it."""
+    cells = np.flatnonzero(KINDS[np.asarray(w.cells)["tile"]] == Kind.TREASURE).tolist()
+    return {point_of(cell): (FOOTPRINTS + cell, -1) for cell in cells}
 
 
 def prepare(level: Level, settings: Settings) -> World:

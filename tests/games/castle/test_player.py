@@ -1,7 +1,10 @@
 import pytest
 
-from gpagents.games.castle.legend import GOLD, Weapon
+from gpagents.games.castle import GAME
+from gpagents.games.castle.legend import CLIP, GOLD, Weapon
 from gpagents.games.castle.player import RADIUS
+from gpagents.games.castle.world import DROPPED
+from gpagents.games.marks import set_mark
 from gpagents.games.state import Outcome
 
 HALL = (".....", ".....", "..S..", ".....", ".....")
@@ -90,6 +93,19 @@ def test_imported_switches_work_only_from_east_and_west(play, sides, wins):
 def test_pickups_count_once(play):
     s = play("Say$kmi.").hold("forward", 100).hold("back", 100).s
     assert (s.ammo, s.keys, s.score, s.gun, s.pickups) == (8 + 8 + 6 + 4, GOLD, 5100, Weapon.MACHINE_GUN, 6)
+
+
+def test_an_unwanted_clip_hides_no_key(play):
+    player = play("Sy.", ammo=99)
+    set_mark(player.world.marks, DROPPED + player.s.cell + 1, CLIP)
+    assert player.hold("forward", 20).s.keys == GOLD
+
+
+def test_marks_tell_which_treasure_was_taken(play):
+    player = play("S$.k").hold("forward", 20)
+    marks = GAME.coin_marks(player.level, player.world)
+    taken = {point.x: player.world.marks.values[index] != 0 for point, (index, _) in marks.items()}
+    assert taken == {1: True, 3: False}
 
 
 def test_health_and_ammunition_are_capped_and_left_when_full(play):
