@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,8 @@ class Game:
     legend: tuple[Tile, ...] = ()
     """Empty for a game without grids."""
     max_grids: int = 1
+    grids_are: Literal["maps", "layers", "overlays"] = "maps"
+    """Separate places, the slices of one space from the bottom up, or notes on the first grid."""
     has_goal: bool = False
     """Whether a level is won by reaching a place. Such games get route search and `playtest`."""
     marks: tuple[str, ...] = ()

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from gpagents.loading import load_level as load_level
     from gpagents.loading import load_levels as load_levels
     from gpagents.networks.network import Network as Network
+    from gpagents.playtesting.command import playtest as playtest
     from gpagents.programs import export as export
     from gpagents.programs import fmt as fmt
     from gpagents.running import run as run
@@ -71,6 +72,7 @@ _HOMES = {
     "load_levels": "loading",
     "parse_level": "levels.format",
     "play": "editor",
+    "playtest": "playtesting.command",
     "resume": "evolution.runs",
     "run": "running",
     "save_agent": "agents",

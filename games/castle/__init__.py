@@ -27,6 +27,7 @@ GAME = Game(
     settings=settings.SETTINGS,
     legend=legend.LEGEND,
     max_grids=2,
+    grids_are="overlays",
     has_goal=True,
     marks=("start",),
     scale=world.UNIT,

@@ -21,6 +21,7 @@ GAME = VoxelGame(
     settings=legend.SETTINGS,
     legend=legend.LEGEND,
     max_grids=MAX_GRIDS + 1,
+    grids_are="layers",
     has_goal=True,
     marks=("start", "goal"),
     scale=TILE,

@@ -1,0 +1,74 @@
+"""`playtest`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gpagents.cli.app import (
+    Force,
+    GameName,
+    Goal,
+    Jobs,
+    Json,
+    Levels,
+    Map,
+    Seed,
+    Set,
+    Start,
+    app,
+    level_options,
+    print_json,
+)
+
+if TYPE_CHECKING:
+    from gpagents.playtesting.command import Playtested
+
+NOT_SHOWN_BEATABLE = 1
+
+
+@app.command()
+def playtest(
+    levels: Levels,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="For the report and proofs; runs/playtest.")
+    ] = None,
+    seconds: Annotated[float, typer.Option(help="The longest search for each level.")] = 20,
+    seed: Seed = 0,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")
+    ] = None,
+    game: GameName = None,
+    settings: Set = None,
+    start: Start = None,
+    goal: Goal = None,
+    roles: Map = None,
+    jobs: Jobs = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """Say whether each level can be beaten. Exits with 1 unless all are shown to be."""
+    from gpagents.playtesting import command
+
+    def show(result: "Playtested") -> None:
+        line = f"{result.finding.verdict:<11}{result.level.label}: {result.finding.reason}"
+        print(line, file=sys.stderr if json else sys.stdout, flush=True)
+
+    tested = command.playtest(
+        levels,
+        out=out,
+        seconds=seconds,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        force=force,
+        on_result=show,
+        **level_options(game, settings, start, goal, roles),
+    )
+    if json:
+        print_json({"results": [result.summary() for result in tested.results], "report": tested.report})
+    else:
+        print(f"Report: {tested.report}")
+    if not tested.all_beatable:
+        raise typer.Exit(NOT_SHOWN_BEATABLE)

@@ -1,0 +1,108 @@
+"""The playtest report: one self-contained page, with what was found drawn over each level."""
+
+import io
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from PIL import Image
+
+from gpagents.agents import agent_text
+from gpagents.games import get_game
+from gpagents.games.contract import Game
+from gpagents.levels.model import EMPTY, Level
+from gpagents.pages import data_url, render
+from gpagents.playtesting.verdicts import Finding
+
+_WIDTH, _HEIGHT = 1150, 620
+_SMALLEST_CELL, _LARGEST_CELL = 10, 32
+"""In pixels. A long, low level scrolls sideways rather than shrink."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One picture of a level. Its units are cells."""
+
+    width: int
+    height: int
+    pixels: int
+    picture: str
+    route: str
+    deaths: list[tuple[int, int, int, float]]
+    """x, y, how many, and that as an opacity."""
+    coins: list[tuple[int, int]]
+    furthest: list[tuple[int, int]]
+
+
+def _from_above(game: Game, level: Level, roof: int) -> Image.Image:
+    """The top cube of each column below `roof`, lighter the higher it is."""
+    cubes = np.stack(level.grids[:roof])
+    tops = len(cubes) - 1 - (cubes[::-1] != EMPTY).argmax(0)
+    colours = np.full((256, 3), 24.0)
+    for tile in game.legend:
+        colours[ord(tile.char)] = tile.colour if ord(tile.char) != EMPTY else 24
+    seen = colours[np.take_along_axis(cubes, tops[None], 0)[0]]
+    image = Image.fromarray((seen * (0.55 + 0.45 * (tops[..., None] + 1) / len(cubes))).astype(np.uint8))
+    zoom = max(1, _WIDTH // max(image.size))
+    return image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
+
+
+def _picture(game: Game, level: Level, z: int, finding: Finding, size: tuple[int, int]) -> str:
+    if game.grids_are == "layers":
+        image = _from_above(
+            game, level, 1 + int(max((at[2] for at in finding.route), default=len(level.grids)))
+        )
+    else:
+        from gpagents.games.shared.tile_view import map_of
+
+        surface = map_of(game, level).picture(z, size)
+        image = Image.frombuffer("RGB", surface.size, surface.get_buffer().raw, "raw", "BGRX", 0, 1)
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return data_url(file.getvalue())
+
+
+def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
+    def shown(cell: Sequence[float]) -> bool:
+        return game.grids_are != "maps" or int(cell[2]) == z
+
+    height, width = level.grids[z].shape
+    cell = min(_LARGEST_CELL, _HEIGHT / height, max(_WIDTH / width, _SMALLEST_CELL))
+    middle = 0.5 * (game.scale == 1)
+    route = [
+        f"{'L' if shown(before) and before is not at else 'M'}{at[0] + middle:.2f} {at[1] + middle:.2f}"
+        for before, at in pairwise(finding.route[:1] + finding.route)
+        if shown(at)
+    ]
+    deaths: Counter[tuple[int, int]] = Counter()
+    for spot, count in finding.survey.deaths.items():
+        deaths[spot.x, spot.y] += count * shown(spot)
+    most = max([1, *deaths.values()])
+    stopped = [finding.furthest] if finding.furthest and finding.verdict == "unproven" else []
+    return Sheet(
+        width,
+        height,
+        round(width * cell),
+        _picture(game, level, z, finding, (math.ceil(width * cell), math.ceil(height * cell))),
+        "".join(route),
+        [
+            (x, y, count, round(0.12 + 0.75 * math.sqrt(count / most), 2))
+            for (x, y), count in (+deaths).items()
+        ],
+        [(coin.x, coin.y) for coin in filter(shown, finding.survey.coins_missed)],
+        [(spot.x, spot.y) for spot in filter(shown, stopped)],
+    )
+
+
+def report_page(findings: Sequence[tuple[Level, Finding]]) -> str:
+    entries = []
+    for level, finding in findings:
+        game = get_game(level.game)
+        count = len(level.grids) if game.grids_are == "maps" else min(1, len(level.grids))
+        sheets = [_sheet(game, level, z, finding) for z in range(count)]
+        source = finding.agent and agent_text(finding.agent)
+        entries.append({"level": level, "finding": finding, "sheets": sheets, "source": source})
+    return render("playtest.html", entries=entries)

@@ -1,0 +1,107 @@
+"""The verdict on one level."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+from typing import Literal
+
+import numpy as np
+
+from gpagents.agents import Agent, brain_of
+from gpagents.engine.episode import Episode
+from gpagents.errors import InputError
+from gpagents.evolution.provenance import with_header
+from gpagents.evolution.search import Generation, Progress, Search
+from gpagents.evolution.settings import search_settings
+from gpagents.games import get_game
+from gpagents.games.contract import Game
+from gpagents.levels.model import Level, Point
+from gpagents.playtesting.survey import Survey, cells_of, survey
+from gpagents.simplifier.shrinking import shrink
+
+DEFAULT_SECONDS = 20.0
+Verdict = Literal["beatable", "impossible", "unproven"]
+
+_ROUTE_POINTS = 4000
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    reason: str
+    agent: Agent | None
+    """The proof, or for an unproven level the best attempt."""
+    progress: float
+    furthest: Point | None
+    """The last safe cell of that agent's furthest reach."""
+    route: list[tuple[float, float, float]]
+    """Its way there, in cells."""
+    survey: Survey
+    seconds: float
+    """Spent on the search for a proof."""
+
+
+def game_with_goal(level: Level) -> Game:
+    game = get_game(level.game, level.label)
+    if not game.has_goal:
+        remedy = "Playtest levels of a game with a goal, or use `gpagents evolve`."
+        raise InputError(level.label, f"{game.name} has no goal to reach", remedy)
+    return game
+
+
+def _way_of(episode: Episode, progress: float, frames: int) -> tuple[Point, list[tuple[float, float, float]]]:
+    """Where an agent gets to `progress`, or else ends, and the positions on its way there."""
+    stride, s, scale = max(1, frames // _ROUTE_POINTS), episode.world.s, episode.game.scale
+    positions = [(s.x, s.y, s.z)]
+    while not episode.over and episode.frame < frames and s.progress < progress:
+        episode.advance(stride)
+        positions.append((s.x, s.y, s.z))
+    last = np.array(positions[-1], [(axis, float) for axis in "xyz"])
+    route = [(x / scale, y / scale, z / scale) for x, y, z in np.array(positions, float).tolist()]
+    return Point(*cells_of(episode.level, scale, last).tolist()), route
+
+
+def examine(
+    level: Level,
+    *,
+    earlier: Agent | None = None,
+    seconds: float = DEFAULT_SECONDS,
+    seed: int = 0,
+    jobs: int | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+    stop: Event | None = None,
+) -> Finding:
+    """Replay an `earlier` proof or attempt, and search on from it. A level that varies is played on `seed`."""
+    game = game_with_goal(level)
+    world = game.build(level)
+    if game.why_impossible and (reason := game.why_impossible(level, world)):
+        return Finding("impossible", reason, None, 0, None, [], Survey({}, 0, [], 1), 0)
+
+    def observe(generation: Generation) -> None:
+        if on_progress and generation.search.tally.generation % 16 == 1:
+            on_progress(generation.search.progress(generation))
+
+    settings = search_settings({"agent": "basic", "seconds": seconds, "seed": seed})
+    with Search([level], settings, jobs, earlier, only_seed=seed) as search:
+        best = search.run(observe, stop)
+        if best.agent is not earlier:
+            best = shrink(best, search.judge, search.problem.sensors, stop, thorough=False)
+    result = search.judge.worst_episode(best)
+    episode = Episode(level, brain_of([best.agent]), seed, world)
+    furthest, route = _way_of(episode, np.inf if result.won else result.progress, result.frames)
+    on_seed = f" on seed {seed}" if world.rules.varies else ""
+    if result.won:
+        reason = f"{'the earlier proof still wins' if best.agent is earlier else 'won'}{on_seed} in {result.frames:,} frames"
+    else:
+        cell = ",".join(map(str, level.coordinates(furthest)))
+        reason = f"no win{on_seed} in {seconds:g} s; the furthest point was {cell}, {max(result.progress, 0):.0%} of the way"
+    return Finding(
+        "beatable" if result.won else "unproven",
+        reason,
+        best.agent if best.agent is earlier and result.won else with_header(best, [level]),
+        result.progress,
+        furthest,
+        route,
+        survey(level, seed, jobs, stop),
+        round(search.tally.seconds, 3),
+    )
