@@ -59,7 +59,7 @@ def _picture(game: Game, level: Level, z: int, finding: Finding, size: tuple[int
         from gpagents.games.shared.tile_view import map_of
 
         surface = map_of(game, level).picture(z, size)
-        image = Image.frombuffer("RGB", surface.size, surface.get_buffer().raw, "raw", "BGRX", 0, 1)
+        image = Image.fromarray(np.asarray(surface.get_view("3")).swapaxes(0, 1))
     file = io.BytesIO()
     image.save(file, "PNG")
     return data_url(file.getvalue())

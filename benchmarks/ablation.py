@@ -1,0 +1,50 @@
+"""What each part of `auto` is worth on single levels that random search doesn't win, beside `classic`."""
+
+import statistics
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
+from typing import Any
+
+from benchmarks.common import data, searched
+from gpagents.engine.arena import default_jobs
+from gpagents.games import game_names, get_game
+from gpagents.levels.model import Level
+from gpagents.loading import load_levels
+
+SECONDS, SEEDS = 20, 5
+VARIANTS: dict[str, dict[str, Any]] = {
+    "auto": {},
+    "auto, routes alone": {"tuning": {"auto": {"reflexes": "no"}}},
+    "classic": {"method": "classic"},
+    "auto, archive alone": {"tuning": {"auto": {"routes": "no"}}},
+    "climb": {"method": "climb"},
+}
+
+
+def falls_to_chance(level: Level) -> bool:
+    return searched([level], 1, agent="basic", method="random", evaluations=100_000).champion.sure
+
+
+def seconds_to_win(run: tuple[Level, int, str]) -> float:
+    level, seed, variant = run
+    tally = searched([level], 1, agent="basic", seed=seed, seconds=SECONDS, **VARIANTS[variant]).tally
+    return SECONDS if tally.won_seconds is None else max(tally.won_seconds, 1e-3)
+
+
+def main() -> None:
+    levels = load_levels(
+        [data("mario/original"), *(f"{name}/" for name in game_names() if get_game(name).has_goal)]
+    )
+    with ProcessPoolExecutor(default_jobs()) as cores:
+        hard = [
+            level for level, easy in zip(levels, cores.map(falls_to_chance, levels), strict=True) if not easy
+        ]
+        print(f"{len(hard)} of {len(levels)} levels: {', '.join(level.name for level in hard)}\n")
+        print("| Method | Runs won | Geometric mean |\n|---|---|---|")
+        for variant in VARIANTS:
+            times = list(cores.map(seconds_to_win, product(hard, range(SEEDS), [variant])))
+            won = sum(seconds < SECONDS for seconds in times)
+            print(
+                f"| {variant} | {won} of {len(times)} | {statistics.geometric_mean(times):.2f} s |",
+                flush=True,
+            )
