@@ -100,6 +100,7 @@ def _grade_progress(w: World, goal: Point) -> None:
     straight = sum(np.abs(spots[axis][lost] - np.int32(at)) for axis, at in zip("xyz", goal, strict=True))
     distance[lost] = distance[~lost].max(initial=1) + straight
     w.rules.progress_a_step = 1 / distance[w.rules.start]
+    w.rules.route_frames = int(distance[w.rules.start]) * TILE / w.rules.speed
 
 
 def prepare(level: Level, settings: Settings) -> World:

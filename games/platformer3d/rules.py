@@ -44,7 +44,7 @@ class Action(Words):
 TERMS = (
     Term("coins", "Coins taken."),
     Term("stomps", "Enemies stomped."),
-    Term("facing", "Facing the way it walks: 1 if always forwards, 0 if sideways, -1 if backwards."),
+    Term("facing", "Facing the way it walks: 1 if always, and 1/2 after a whole route sideways."),
     Term("cells", "Different cubes passed over."),
 )
 COINS, STOMPS, FACING, CELLS_SEEN = range(len(TERMS))
@@ -80,6 +80,7 @@ def reset(w: World) -> None:
     s, start = w.s, w.spots[w.rules.start]
     s.x, s.y, s.z = middle(start.x + 0), middle(start.y + 0), start.z * TILE
     s.heading, s.on_ground, s.place = w.rules.heading, True, w.rules.start
+    s.tally[FACING] = 1
     _leave_footprint(w, w.rules.start)
 
 
@@ -112,8 +113,10 @@ def _walk(w: World) -> None:
     """Along x and then y, so the player slides along walls, and round a corner that it only clips."""
     s, rules = w.s, w.rules
     s.walked += 1
-    s.walked_forward += s.forwards
-    s.tally[FACING] = s.walked_forward / s.walked
+    if s.forwards < 1:
+        # Against the route's length, not the frames walked, or dawdling forwards would make up for it.
+        s.askew += 1 - s.forwards
+        s.tally[FACING] = rules.route_frames / (rules.route_frames + s.askew)
     room = _room(s.x, s.east)
     if abs(s.east) <= abs(room) or not is_blocked(w, s.x + s.east, s.y):
         s.x += s.east
@@ -154,7 +157,7 @@ def _keep_track(w: World) -> None:
         return
     if s.on_ground and (below < 0 or s.z != w.spots[below].z * TILE):
         below = ground_at(w, s.x, s.y)
-    if below != s.spot and below >= 0 and s.z < (w.spots[below].z + 2) * TILE:
+    if below != s.spot and below >= 0:
         _leave_footprint(w, below)
     if s.on_ground and s.place != s.spot and s.z == w.spots[s.spot].z * TILE:
         s.place = s.spot

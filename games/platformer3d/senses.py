@@ -28,8 +28,7 @@ _BESIDE = units(0.95)
 _TOUCH = units(0.02)
 TURNS = np.array([0, -90, 90])
 """From the heading to ahead, left and right."""
-FEELERS = np.array([units(0.5), units(0.75), units(0.75)])
-"""How far from the player's middle the next cube is felt. Ahead, that is the moment to jump."""
+_FEELER, _WALKING_FEELER = units(0.75), units(0.5)
 
 
 class Sensor(Words):
@@ -79,8 +78,15 @@ class Sensor(Words):
 
 
 @compiled
-def point_towards(w: World, bearing: int, length: int) -> tuple[int, int]:
+def _point_towards(w: World, bearing: int, length: int) -> tuple[int, int]:
     return w.s.x + times(length, cosine(bearing)), w.s.y + times(length, sine(bearing))
+
+
+@compiled
+def feeler(w: World, bearing: int) -> tuple[int, int]:
+    """Where the next cube is felt. That is nearer the way one walks, so a gap shows at the moment to jump."""
+    pace = times(w.s.east, cosine(bearing)) + times(w.s.south, sine(bearing))
+    return _point_towards(w, bearing, _WALKING_FEELER if 2 * pace > w.rules.speed else _FEELER)
 
 
 @compiled
@@ -163,9 +169,9 @@ def distance_ahead(w: World, to_gap: bool) -> float:
 
 
 @compiled
-def _feel(w: World, kind: int, bearing: int, reach: int) -> bool:
+def _feel(w: World, kind: int, bearing: int) -> bool:
     """The sensors that read the cube just beside the player."""
-    x, y = point_towards(w, bearing, reach)
+    x, y = feeler(w, bearing)
     ground = ground_at(w, x, y)
     if kind == Sensor.FLOOR_AHEAD:
         return bool(ground >= 0)
@@ -189,7 +195,7 @@ def sense(w: World, sensor: int) -> float:
     if kind == Sensor.FRESHEST_AHEAD:
         return _is_freshest(w, quarter_of(bearing))
     if kind < Sensor.ENEMY_AHEAD or kind == Sensor.DROP_AHEAD or kind == Sensor.HAZARD_AHEAD:
-        return _feel(w, kind, bearing, FEELERS[side])
+        return _feel(w, kind, bearing)
     if kind == Sensor.ENEMY_AHEAD or kind == Sensor.ENEMY_DISTANCE:
         nearest = _nearest_enemy(w, bearing, kind == Sensor.ENEMY_DISTANCE)
         return nearest < _ENEMY_RANGE**2 if kind == Sensor.ENEMY_AHEAD else float(np.sqrt(nearest)) / TILE
@@ -197,7 +203,7 @@ def sense(w: World, sensor: int) -> float:
         known = footprint(w).sees_goal if kind == Sensor.GOAL_AHEAD else rules.compass
         return known and _lies_towards(bearing, rules.goal_x - s.x, rules.goal_y - s.y)
     if kind == Sensor.COLLIDE_FRONT or kind == Sensor.COLLIDE_BACK:
-        x, y = point_towards(w, bearing, _TOUCH if kind == Sensor.COLLIDE_FRONT else -_TOUCH)
+        x, y = _point_towards(w, bearing, _TOUCH if kind == Sensor.COLLIDE_FRONT else -_TOUCH)
         return is_blocked(w, x, y)
     if kind == Sensor.COLLIDE_ABOVE:
         return slice_is_solid(w, s.x, s.y, s.z + HEIGHT + _TOUCH)

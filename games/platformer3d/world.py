@@ -77,6 +77,8 @@ class Rules(JumpRules):
     """Where a player standing in the goal would be."""
     has_route: bool
     progress_a_step: float
+    route_frames: float
+    """About how long the shortest route takes."""
     speed: int
     heading: int
     sight: int
@@ -101,8 +103,8 @@ class State(Jumper):
     """The frame that last reached a new spot."""
     walked: int
     """Frames spent walking."""
-    walked_forward: int
-    """Those spent walking forwards, less those spent walking backwards."""
+    askew: int
+    """Those spent walking sideways, and twice those spent walking backwards."""
 
 
 class World(NamedTuple):

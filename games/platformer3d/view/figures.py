@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gpagents.games.platformer3d.enemies import enemy_position
 from gpagents.games.platformer3d.preparing import coordinates
-from gpagents.games.platformer3d.senses import FEELERS, TURNS, Sensor, exit_towards, point_towards, sense
+from gpagents.games.platformer3d.senses import TURNS, Sensor, exit_towards, feeler, sense
 from gpagents.games.platformer3d.view import models
 from gpagents.games.platformer3d.view.camera import Vector
 from gpagents.games.platformer3d.world import World, ground_at
@@ -95,7 +95,7 @@ def sensed(w: World) -> Parts:
     for side, turn in enumerate(TURNS):
         bearing = w.s.heading + turn
         felt = (colour for kind, colour in _FELT.items() if sense(w, kind + side))
-        x, y = point_towards(w, bearing, FEELERS[side])
+        x, y = feeler(w, bearing)
         parts.append(models.BEAD.at([x / TILE, y / TILE, feet[2] + 0.3], tint=next(felt, (255,) * 4)))
         if sense(w, Sensor.FRESHEST_AHEAD + side):
             way = w.spots[exit_towards(w, bearing)]

@@ -84,9 +84,11 @@ def test_enemies_follow_the_seed_only_when_asked(play):
     assert len(deaths("yes")) > 2
 
 
-@pytest.mark.parametrize(("held", "facing"), [("up", 1), ("left", 0), ("down", -1)])
+@pytest.mark.parametrize(("held", "facing"), [("up", 1), ("left", 7 / 8), ("down", 7 / 9)])
 def test_the_facing_term(play, held, facing):
-    assert play(FLOOR, FIELD).hold(held, 10).hold("", 5).world.s.tally[FACING] == facing
+    game = play(FLOOR, FIELD).hold(held, 10)
+    assert game.world.s.tally[FACING] == pytest.approx(facing, abs=0.001)
+    assert game.hold("up", 10).world.s.tally[FACING] == pytest.approx(facing, abs=0.001)
 
 
 def test_the_fastest_settings_stay_inside_the_world(play):
