@@ -32,6 +32,7 @@ GAME = VoxelGame(
     step=rules.step,
     sense=senses.sense,
     generate=generator.generate,
+    coin_marks=preparing.coin_marks,
     why_impossible=impossible.why_impossible,
     view="gpagents.games.platformer3d.view",
 )

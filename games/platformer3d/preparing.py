@@ -56,6 +56,16 @@ def coordinates(rules: Rules, cells: NDArray[Any]) -> tuple[NDArray[Any], NDArra
     return x - SIDE_MARGIN, y - SIDE_MARGIN, z - LOW_MARGIN
 
 
+def coin_marks(level: Level, w: World) -> dict[Point, tuple[int, int]]:
+    return {
+        cell: (w.rules.first_coin_mark + index, -1) for index, cell in enumerate(_points(w.rules, w.coins))
+    }
+
+
+def _points(rules: Rules, cells: NDArray[Any]) -> list[Point]:
+    return [Point(*at) for at in np.column_stack(coordinates(rules, cells)).tolist()]
+
+
 def _aim(rules: Rules, cells: NDArray[np.uint8]) -> int:
     """The lowest cell from which a player reaches up to the goal."""
     goal = cell_at(rules, rules.goal_x, rules.goal_y, rules.goal_z)
@@ -129,7 +139,5 @@ def prepare(level: Level, settings: Settings) -> World:
     survey(w, aim, physics.climb, *rays(physics, oblique=len(spots) <= _MANY_SPOTS))
     rules.start = ground[cell_at(rules, start.x * TILE, start.y * TILE, start.z * TILE)]
     _grade_progress(w, level.goal)
-    lay_patrols(
-        w, [Point(*at) for at in np.column_stack(coordinates(rules, homes)).tolist()], settings["patrol"]
-    )
+    lay_patrols(w, _points(rules, homes), settings["patrol"])
     return w._replace(districts=list_districts(w))

@@ -61,7 +61,9 @@ def test_coins_count_once_and_come_back_in_the_next_episode(play):
     game = play("######", "So.o.G").hold("up", 32).hold("down", 30)
     assert game.world.s.score == 2
     game.restart()
-    assert game.hold("up", 10).world.s.score == 1
+    marks = game.game.coin_marks(game.level, game.hold("up", 10).world)
+    assert {cell.x: game.world.marks.values[index] for cell, (index, _) in marks.items()} == {1: 1, 3: 0}
+    assert game.world.s.score == 1
 
 
 def test_an_enemy_kills_from_the_side_and_dies_from_above(play):
