@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ import gpagents
 from gpagents.agents import load_agent
 from gpagents.evolution.search import Search
 from gpagents.evolution.settings import search_settings
+from gpagents.networks.evolving.settings import MLP, NEAT
 
 SHORT = {"settings": {"pipes": "3"}}
 
@@ -77,3 +80,9 @@ def test_mlp_redraws_a_fiftieth_of_its_weights():
 def test_an_mlp_over_the_size_cap_is_refused(tmp_path):
     with pytest.raises(gpagents.InputError, match="room for 5"):
         gpagents.evolve("swimmy/lagoon", out=tmp_path, agent="mlp", max_size=5)
+
+
+def test_the_manual_lists_every_setting():
+    manual = (Path(__file__).parents[2] / "docs" / "networks.md").read_text("utf-8")
+    for setting in (*NEAT, *MLP):
+        assert f"| `{setting.name}` | {setting.default:g} | {setting.description} |" in manual

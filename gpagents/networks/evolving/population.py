@@ -33,7 +33,7 @@ class Species(Record):
     """Generations since `best` rose."""
 
 
-def _ranks(values: Numbers | Indices) -> Numbers:
+def _ranks(values: Numbers) -> Numbers:
     """For each value, the share of the values that are no higher."""
     return np.searchsorted(np.sort(values), values, "right") / len(values)
 
@@ -60,13 +60,13 @@ class Population:
     def advance(self, fitness: Numbers, novelty: Numbers | None = None) -> None:
         """Replace the generation by its offspring. Higher fitness is better; its scale and sign are free.
 
-        Elitism and stagnation go by fitness alone. Parents are also chosen for `novelty` and for being small.
+        Elitism and stagnation go by fitness alone. Parents are also chosen for `novelty`.
         """
         # Each species is a stretch of these orders, best first, and of two equals the one with fewer genes.
         lengths, sizes = np.diff(self.pool.starts), np.bincount(self.membership)
         firsts = sizes.cumsum() - sizes
         champions = np.lexsort((lengths, -fitness, self.membership))[firsts]
-        appeal = self._appeal(fitness, novelty, lengths)
+        appeal = self._appeal(fitness, novelty)
         order = np.lexsort((lengths, -appeal, self.membership))
         broods = self._broods(appeal, sizes, fitness[champions])
         mothers, fathers = self._couples(appeal, order, firsts, sizes, broods)
@@ -81,12 +81,12 @@ class Population:
         matings = Matings(mothers, fathers, mutated, self._inherit_rates(mothers))
         self._replace_with(matings, representatives[broods > 0])
 
-    def _appeal(self, fitness: Numbers, novelty: Numbers | None, lengths: Indices) -> Numbers:
+    def _appeal(self, fitness: Numbers, novelty: Numbers | None) -> Numbers:
         """A blend of ranks, so that neither an outlier nor the scale of fitness decides everything."""
         appeal = _ranks(fitness)
         if novelty is not None:
             appeal += self.settings["novelty"] * (_ranks(novelty) - appeal)
-        return appeal + self.settings["parsimony"] * _ranks(-lengths)
+        return appeal
 
     def _broods(self, appeal: Numbers, sizes: Indices, bests: Numbers) -> Indices:
         """How many children each species gets: by shared fitness, and none if it has long stood still."""

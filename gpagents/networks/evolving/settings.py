@@ -8,6 +8,7 @@ def _chance(name: str, default: float, description: str) -> Setting:
 
 
 _WEIGHT_SPREAD = Setting("weight_spread", 2.0, "The standard deviation of a newly drawn weight.", 0.001, 100)
+_RESTART = Setting("restart", 150, "Generations without gain before starting afresh; 0 for never.")
 
 NEAT = (
     Setting(
@@ -40,8 +41,7 @@ NEAT = (
     Setting("disjoint_cost", 1.0, "The distance for each disjoint gene.", 0, 100),
     Setting("weight_cost", 0.4, "The distance for the mean difference in weight.", 0, 100),
     _chance("novelty", 0.3, "In games with a goal, how much ending in a rarely reached place counts."),
-    _chance("parsimony", 0.0, "How much having few genes counts, beside fitness."),
-    Setting("restart", 150, "Generations without gain before starting afresh; 0 for never."),
+    _RESTART,
 )
 
 PAPER = {
@@ -57,17 +57,16 @@ PAPER = {
     "survival": 0.2,
     "species": 0,
     "novelty": 0.0,
-    "parsimony": 0.0,
     "restart": 0,
 }
-"""The defaults of `--method classic`: the rates of the NEAT paper, and none of our additions."""
+"""The defaults of `--method classic`: the rates of the NEAT paper, with our additions switched off."""
 
 MLP = (
     Setting("layers", 1, "Hidden layers.", 0, 8),
     Setting("hidden", 4, "Nodes in each hidden layer.", 1, 200),
     _WEIGHT_SPREAD,
     _chance("redraw", 0.02, "The share of the weights that a child draws anew; at least one is."),
-    Setting("restart", 150, "Generations without gain before starting afresh; 0 for never."),
+    _RESTART,
 )
 
 
