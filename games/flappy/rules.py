@@ -19,8 +19,8 @@ _MOTION = (
 # A flap lifts the bird 120 pixels, so it needs a little more room and time than swimmy's fish.
 SETTINGS = (*pipes.pipe_settings(pipes=500, gap=160, speed=4.0, player_width=34, player_height=24), *_MOTION)
 
-TERMS = (Term("miss", "Pixels by which the bird missed the gap when it died.", -0.000004),)
-MISS = 0
+TERMS = (Term("clearance", "Pixels by which it cleared the nearest pipe; negative for a miss.", 0.000004),)
+CLEARANCE = 0
 
 
 class Action(Words):
@@ -50,6 +50,7 @@ def prepare(level: Level, settings: Settings) -> World:
 @compiled
 def reset(w: World) -> None:
     pipes.line_up(w.s, w.rules)
+    w.s.tally[CLEARANCE] = w.rules.gap / 2 / pipes.PIXEL
 
 
 @compiled
@@ -67,5 +68,5 @@ def step(w: World, controls: Controls) -> None:
     pipes.travel(s, rules)
     if s.y > rules.height - rules.player_height // 2:
         s.outcome = Outcome.FELL
-    if s.outcome != Outcome.PLAYING and s.outcome != Outcome.WON:
-        s.tally[MISS] = max(0, pipes.miss(s, rules)) / pipes.PIXEL
+    if pipes.distance_to_pipe(s, rules) < 0 or s.outcome == Outcome.FELL:
+        s.tally[CLEARANCE] = min(s.tally[CLEARANCE], -pipes.miss(s, rules) / pipes.PIXEL)

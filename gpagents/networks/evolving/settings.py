@@ -1,5 +1,7 @@
 """What can be tuned in the `[neat]` and `[mlp]` tables of a configuration file."""
 
+from dataclasses import replace
+
 from gpagents.games.settings import Setting, Settings
 
 
@@ -32,7 +34,7 @@ NEAT = (
     _chance("average_weights", 0.3, "The chance that crossover averages weights, rather than picks them."),
     _chance("extrapolate", 0.5, "The chance that it goes on from the worse parent's past the better's."),
     _chance("stay_disabled", 0.75, "The chance that a gene disabled in either parent is so in the child."),
-    Setting("survival", 0.1, "The share of each species that breeds.", 0.001, 1),
+    Setting("survival", 0.15, "The share of each species that breeds.", 0.001, 1),
     Setting("elitism", 5, "A species of this size passes its best on unchanged, as the fittest always does."),
     Setting("stagnation", 15, "Generations without gain after which a species dies out.", 1),
     Setting("species", 10, "The number of species that the threshold adapts to give; 0 fixes it.", 0, 1000),
@@ -64,7 +66,7 @@ PAPER = {
 MLP = (
     Setting("layers", 1, "Hidden layers.", 0, 8),
     Setting("hidden", 4, "Nodes in each hidden layer.", 1, 200),
-    _WEIGHT_SPREAD,
+    replace(_WEIGHT_SPREAD, default=0.7),
     _chance("redraw", 0.02, "The share of the weights that a child draws anew; at least one is."),
     _RESTART,
 )
