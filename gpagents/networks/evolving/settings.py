@@ -34,7 +34,7 @@ NEAT = (
     _chance("average_weights", 0.3, "The chance that crossover averages weights, rather than picks them."),
     _chance("extrapolate", 0.5, "The chance that it goes on from the worse parent's past the better's."),
     _chance("stay_disabled", 0.75, "The chance that a gene disabled in either parent is so in the child."),
-    Setting("survival", 0.15, "The share of each species that breeds.", 0.001, 1),
+    Setting("survival", 0.2, "The share of each species that breeds.", 0.001, 1),
     Setting("elitism", 5, "A species of this size passes its best on unchanged, as the fittest always does."),
     Setting("stagnation", 15, "Generations without gain after which a species dies out.", 1),
     Setting("species", 10, "The number of species that the threshold adapts to give; 0 fixes it.", 0, 1000),
@@ -56,7 +56,6 @@ PAPER = {
     "interspecies": 0.001,
     "average_weights": 0.4,
     "extrapolate": 0.0,
-    "survival": 0.2,
     "species": 0,
     "novelty": 0.0,
     "restart": 0,
@@ -68,7 +67,7 @@ MLP = (
     Setting("hidden", 4, "Nodes in each hidden layer.", 1, 200),
     replace(_WEIGHT_SPREAD, default=0.7),
     _chance("redraw", 0.02, "The share of the weights that a child draws anew; at least one is."),
-    _RESTART,
+    replace(_RESTART, default=40),
 )
 
 
