@@ -9,12 +9,14 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import chdir
+from functools import partial
 
 import numpy as np
 import pygame
 
 from gpagents.agents import parse_agent
 from gpagents.editor import Debugger, LevelEditor, SourceEditor, has_display
+from gpagents.editor.background import quick_turns
 from gpagents.editor.debugger import warm_up
 from gpagents.editor.studio.app import FRAME_RATE, Studio
 from gpagents.editor.studio.desk import Mode
@@ -38,28 +40,27 @@ def long_program() -> str:
     return "\n".join(f"{line} {block[line % len(block)]}" for line in range(LINES))
 
 
-def report(what: str, seconds: list[float], unit: str = "") -> None:
-    median, most, worst = 1000 * np.percentile(seconds, [50, 99, 100])
-    print(f"{what:34} median {median:5.2f} ms   99% {most:5.2f} ms   worst {worst:6.2f} ms   {unit}")
+def timed(call: Callable[[], object]) -> tuple[float, float]:
+    """Milliseconds by the clock, and of this thread's CPU: the second holds on a busy machine too."""
+    wall, cpu = time.perf_counter(), time.thread_time()
+    call()
+    return 1000 * (time.perf_counter() - wall), 1000 * (time.thread_time() - cpu)
+
+
+def report(what: str, times: list[tuple[float, float]], note: str = "") -> None:
+    columns = np.percentile(times, [50, 99, 100], axis=0).T
+    print(f"{what:28}", *(f"{value:7.2f}" for value in columns.ravel()), f"  {note}")
 
 
 def time_frames(what: str, studio: Studio, before: Callable[[int], object] = lambda frame: None) -> None:
-    """Runs the studio's own loop, so the rate is capped at 60 as a user gets it."""
-    times: list[float] = []
-    tick = studio.tick
-
-    def timed(seconds: float) -> None:
-        before(len(times))
-        began = time.perf_counter()
-        tick(seconds)
-        times.append(time.perf_counter() - began)
-
-    studio.tick = timed
-    began = time.perf_counter()
-    studio.run(lambda: len(times) == FRAMES)
-    rate = min(FRAME_RATE, FRAMES / (time.perf_counter() - began))
-    report(what, times, f"{rate:.0f} frames a second")
-    del studio.tick
+    """Paced as the studio paces itself, so 60 frames a second is the most."""
+    times, clock, began = [], pygame.Clock(), time.perf_counter()
+    with quick_turns():
+        for frame in range(FRAMES):
+            before(frame)
+            clock.tick(FRAME_RATE)
+            times.append(timed(lambda: studio.tick(1 / FRAME_RATE)))
+    report(what, times, f"{min(FRAME_RATE, FRAMES / (time.perf_counter() - began)):.0f} frames a second")
 
 
 def post(kind: int, **details: object) -> None:
@@ -99,9 +100,7 @@ def time_seeks(source: SourceEditor) -> None:
     dice, times = random.Random(0), []
     debugger = Debugger(source.debugger.agent, source.debugger.level)
     for frame in [RUN, *(dice.randrange(RUN) for _ in range(500))]:
-        began = time.perf_counter()
-        debugger.seek(frame)
-        times.append(time.perf_counter() - began)
+        times.append(timed(partial(debugger.seek, frame)))
         assert debugger.frame == frame
     report(f"first seek, to frame {RUN:,}", times[:1])
     report("500 random seeks", times[1:])
@@ -114,6 +113,8 @@ def main() -> None:
     level = big_level()
     source = SourceEditor(parse_agent(long_program(), ".bas"), level)
     warm_up(source.debugger.agent, level)
+    print(f"{'milliseconds':28} {'by the clock':>23} {'of CPU':>23}")
+    print(" " * 28, *(f"{name:>7}" for name in ("median", "99%", "worst") * 2))
     time_seeks(source)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         time_windows(source)
