@@ -43,7 +43,7 @@ def write_gif(pictures: Sequence[Image.Image], path: Path, milliseconds: int) ->
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
     durations = [milliseconds] * len(rest) + [_LAST_PICTURE_MS]
     content = BytesIO()
-    first.save(content, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
+    first.save(content, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
     write_file(path, content.getvalue())
 
 

@@ -175,7 +175,10 @@ class TileView(View):
         camera, cells = self.camera, self.extent(z)
         camera.size = surface.get_size()
         if not camera.zoomed:
-            shown = [min(pair) for pair in zip(cells, self.cells_in_sight, strict=True)]
+            # A level that scrolls one way only gives up some sight that way to fill the picture the other.
+            scrolls = [extent > sight for extent, sight in zip(cells, self.cells_in_sight, strict=True)]
+            share = 1 if all(scrolls) else 2 / 3
+            shown = np.where(scrolls, np.multiply(self.cells_in_sight, share), cells).tolist()
             camera.zoom = min(SPRITE, zoom_to_fit(camera.size, shown))
         if camera.following:
             camera.look_at(*point, cells)

@@ -1,0 +1,71 @@
+"""Makes the README's pictures in docs/images, from real searches in an invisible studio.
+
+Run it as `python docs/make_pictures.py`.
+"""
+
+import os
+import tempfile
+import time
+from contextlib import chdir
+from pathlib import Path
+
+import pygame
+
+import gpagents
+from gpagents.editor import LevelEditor, SourceEditor
+from gpagents.editor.gif import image_of, write_gif
+from gpagents.editor.studio.desk import Mode
+from gpagents.editor.windows import open_studio
+
+IMAGES = Path(__file__).resolve().parent / "images"
+PLATFORM_LEVELS = [f"platformer2d/{name}" for name in ("patrol", "first_steps", "meadow", "stepping_stones")]
+GIF_SECONDS = 0.08
+"""A picture."""
+
+
+def debugger_picture() -> None:
+    """An evolved program, stopped at a breakpoint on its jump."""
+    evolved = gpagents.evolve(PLATFORM_LEVELS, evaluations=40_000, jobs=1)
+    level = gpagents.load_level(PLATFORM_LEVELS[0])
+    source = SourceEditor(evolved.agent, level)
+    debugger = source.debugger
+    with open_studio(LevelEditor(level), Mode.WATCH, source, size=(1280, 680)) as studio:
+        debugger.before_end()
+        debugger.seek(debugger.frame * 2 // 5)
+        while not (debugger.episode.over or debugger.episode.world.s.on_ground):
+            debugger.step_frame()
+        debugger.toggle_breakpoint(next(n for n, line in enumerate(source.buffer.lines, 1) if "start_jumping" in line))
+        while studio.modes.screen.running:
+            studio.tick(1 / 60)
+        pygame.image.save(studio.desk.host.surface, IMAGES / "studio.png")
+
+
+def demo_gif() -> None:
+    """The key that evolves, and then the champion in the debugger."""
+    editor, pictures = LevelEditor(gpagents.load_level("pathfinder/hedge-maze")), []
+    with open_studio(editor, Mode.EDIT, size=(960, 540)) as studio:
+
+        def film(count: int) -> None:
+            for _ in range(count):
+                studio.tick(GIF_SECONDS)
+                pictures.append(image_of(studio.desk.host.surface))
+
+        film(10)
+        studio.modes.evolve()
+        while not studio.desk.evolution.done:
+            time.sleep(GIF_SECONDS)
+        while studio.modes.mode == Mode.EVOLVE:
+            film(1)
+        studio.desk.say("")
+        studio.modes.screen.speed = 2
+        while studio.modes.screen.running:
+            film(1)
+    write_gif(pictures, IMAGES / "demo.gif", round(1000 * GIF_SECONDS))
+
+
+if __name__ == "__main__":
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        debugger_picture()
+        demo_gif()
