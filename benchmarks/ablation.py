@@ -1,6 +1,7 @@
 """What each part of `auto` is worth on single levels that random search doesn't win, beside `classic`."""
 
 import statistics
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from typing import Any
@@ -25,26 +26,28 @@ def falls_to_chance(level: Level) -> bool:
     return searched([level], 1, agent="basic", method="random", evaluations=100_000).champion.sure
 
 
-def seconds_to_win(run: tuple[Level, int, str]) -> float:
-    level, seed, variant = run
-    tally = searched([level], 1, agent="basic", seed=seed, seconds=SECONDS, **VARIANTS[variant]).tally
-    return SECONDS if tally.won_seconds is None else max(tally.won_seconds, 1e-3)
+def seconds_to_win(run: tuple[Level, int, str, float]) -> float:
+    level, seed, variant, limit = run
+    tally = searched([level], 1, agent="basic", seed=seed, seconds=limit, **VARIANTS[variant]).tally
+    return limit if tally.won_seconds is None else max(tally.won_seconds, 1e-3)
 
 
-def main() -> None:
-    levels = load_levels(
-        [data("mario/original"), *(f"{name}/" for name in game_names() if get_game(name).has_goal)]
-    )
+def main(others_limit: float = SECONDS) -> None:
+    """An unfinished run counts as its limit, so a shorter limit for the others only understates auto's lead."""
+    built_in = [f"{name}/" for name in game_names() if get_game(name).has_goal or name == "ant"]
+    levels = load_levels([data("mario/original"), *built_in])
     with ProcessPoolExecutor(default_jobs()) as cores:
         hard = [
             level for level, easy in zip(levels, cores.map(falls_to_chance, levels), strict=True) if not easy
         ]
         print(f"{len(hard)} of {len(levels)} levels: {', '.join(level.name for level in hard)}\n")
-        print("| Method | Runs won | Geometric mean |\n|---|---|---|")
+        print("| Method | Limit | Runs won | Geometric mean |\n|---|---|---|---|")
         for variant in VARIANTS:
-            times = list(cores.map(seconds_to_win, product(hard, range(SEEDS), [variant])))
-            won = sum(seconds < SECONDS for seconds in times)
-            print(
-                f"| {variant} | {won} of {len(times)} | {statistics.geometric_mean(times):.2f} s |",
-                flush=True,
-            )
+            limit = SECONDS if variant == "auto" else others_limit
+            times = list(cores.map(seconds_to_win, product(hard, range(SEEDS), [variant], [limit])))
+            won, mean = sum(seconds < limit for seconds in times), statistics.geometric_mean(times)
+            print(f"| {variant} | {limit:g} s | {won} of {len(times)} | {mean:.2f} s |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(float, sys.argv[1:]))

@@ -39,6 +39,8 @@ class Rules(WalkRules):
     start_x: int
     start_y: int
     pellets: int
+    fasting: int
+    """The moves without food after which search gives up on an ant."""
 
 
 class State(Walker):
@@ -47,6 +49,7 @@ class State(Walker):
     food_ahead: bool
     """Worked out once a frame, as programs ask several times."""
     eaten: int
+    last_meal: int
 
 
 class World(NamedTuple):
@@ -62,6 +65,7 @@ def prepare(level: Level, settings: Settings) -> World:
     check_mark(LEGEND, level, "start", start)
     height, width = level.grids[0].shape
     tiles = level.grids[0].flatten()
+    pellets = np.count_nonzero(tiles == FOOD)
     rules = record(
         Rules,
         time_limit=time_limit(settings, settings["max_moves"]),
@@ -70,7 +74,8 @@ def prepare(level: Level, settings: Settings) -> World:
         height=height,
         start_x=start.x,
         start_y=start.y,
-        pellets=np.count_nonzero(tiles == FOOD),
+        pellets=pellets,
+        fasting=width + height + 4 * settings["max_moves"] // max(1, pellets),
     )
     return World(record(State), rules, new_marks(len(tiles)), tiles)
 
@@ -97,11 +102,12 @@ def _look_ahead(w: World) -> None:
 @compiled
 def _walk(w: World) -> None:
     s = w.s
-    s.x, s.y, s.deadline = s.ahead_x, s.ahead_y, s.frame + _STANDING
+    s.x, s.y = s.ahead_x, s.ahead_y
+    s.deadline = s.frame + (_STANDING if s.food_ahead or s.moves - s.last_meal < w.rules.fasting else -1)
     cell = s.y * w.rules.width + s.x
     set_mark(w.marks, cell, w.marks.values[cell] + 1)
     if s.food_ahead:
-        s.eaten += 1
+        s.eaten, s.last_meal = s.eaten + 1, s.moves
         s.score, s.place, s.progress = s.eaten, s.eaten, s.eaten / w.rules.pellets
     if s.eaten == w.rules.pellets:
         s.outcome = Outcome.WON

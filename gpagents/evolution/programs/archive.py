@@ -1,6 +1,5 @@
 """Reflex programs for a single episode: an archive of the best program for each place reached."""
 
-import os
 from typing import Any
 
 import numpy as np
@@ -10,20 +9,21 @@ from gpagents.evolution.programs.breeding import Breeder
 from gpagents.evolution.programs.genome import Brood
 from gpagents.evolution.programs.individuals import Individual
 
-_CAPACITY = int(os.environ.get("CAP", 200))
-_NEWCOMERS = float(os.environ.get("NEW", 0.05))
-_GREED = float(os.environ.get("GREED", 1.5))
-_FATIGUE = float(os.environ.get("FAT", 100))
+_CAPACITY = 200
+_NEWCOMERS = 0.05
+_GREED = 1.5
+"""The same for its rank."""
+_FATIGUE = 100
 """Picks after which a parent has half its first weight."""
-_PATIENCE = int(os.environ.get("RESTART", 3000))
+_PATIENCE = 3000
 """Candidates without a gain, after which the search starts afresh."""
-_SMALL = float(os.environ.get("SMALL", 0))
+_THRIFT = 2
+"""The power of its size that an elite's weight as a parent is divided by."""
 
 
 class Archive(Breeder):
     population_size = 200
-    crossover = float(os.environ.get("CX", 0.2))
-    again = int(os.environ.get("AGAIN", 35))
+    crossover = 0.2
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
@@ -36,7 +36,7 @@ class Archive(Breeder):
         picks = np.array([one.picks for one in rivals])
         sizes = np.array([one.size for one in rivals])
         weights = np.cumsum(
-            1 / (np.arange(3, len(rivals) + 3) ** _GREED * (1 + picks / _FATIGUE) * sizes**_SMALL)
+            1 / (np.arange(3, len(rivals) + 3) ** _GREED * (1 + picks / _FATIGUE) * sizes**_THRIFT)
         )
         chosen = np.searchsorted(weights, (np.arange(count) + self.random.random()) / count * weights[-1])
         for one, times in zip(rivals, np.bincount(chosen).tolist(), strict=False):
@@ -66,9 +66,9 @@ class Archive(Breeder):
     def breed(self, scores: Scores) -> Brood:
         gained = not self.kept or scores.fitness.max() > self.kept[0].fitness.wvalues[0]
         self._stale = 0 if gained else self._stale + self.size
-        # Patience follows the ruler sequence 1, 2, 1, 4, 1, 2, 1, 8, ..., which suits short and long climbs.
+        # Every fourth climb is a longer one, and ever longer: some levels take a while to get going.
         turn = self._restarts + 1
-        if self._stale > _PATIENCE * (turn & -turn if os.environ.get("RULER") else 1):
+        if self._stale > _PATIENCE * (1 if turn % 4 else turn):
             self._places, self.kept, self._stale, self._restarts = [], [], 0, turn
             return self.first_population()
         self._file(scores)

@@ -4,7 +4,6 @@ A few cases are too noisy to tell a small gain, and all of them too dear for eve
 scored on a whole pool, and a child plays on only while it does well against its own parent.
 """
 
-import os
 from typing import Any
 
 import numpy as np
@@ -20,10 +19,10 @@ from gpagents.languages.program import Program
 _HEATS = ((3, 0.4), (10, 0.125), (30, 0.035), (90, 0.0125))
 """After so many cases, this share of the children goes on. Those left after the last play the whole pool."""
 _ELITES = 30
-_PARSIMONY = float(os.environ.get("PEN", 0.0005))
-_NICHE = float(os.environ.get("NICHE", 0.06))
+_PARSIMONY = 0.0005
+_NICHE = 0.06
 """Elites differ by at least this much fitness on the average case, in units of the best one's mean."""
-_FROM_THE_TOP = float(os.environ.get("TOP", 0.5))
+_FROM_THE_TOP = 0.5
 _PEDIGREE = 0.5
 """How much of its parent's fitness counts towards a child's place in a heat."""
 _NEUTRAL = 0.15

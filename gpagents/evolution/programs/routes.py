@@ -3,7 +3,6 @@
 Only the new stretch of a route is simulated, so a long level costs no more a step than a short one.
 """
 
-import os
 from collections import deque
 from typing import Any
 
@@ -20,15 +19,13 @@ from gpagents.games.state import Outcome
 from gpagents.languages.program import MAX_TOKENS, Program
 from gpagents.languages.tokens import Op, nodes_of, token
 
-_QUEUES = (Waypoints.FURTHEST, Waypoints.SUPPLIED) * int(os.environ.get("LEAD", 3)) + (
-    Waypoints.FRESHEST,
-) * int(os.environ.get("SCOUT", 2))
+_QUEUES = (Waypoints.FURTHEST, Waypoints.SUPPLIED) * 3 + (Waypoints.FRESHEST,) * 2
 """Where a generation's waypoints come from. Each is tried with all of its stretches."""
-_STRETCHES = int(os.environ.get("STR", 64))
+_STRETCHES = 64
 _LONGEST_STRETCH = 24
-_COAST = int(os.environ.get("COAST", 40))
+_COAST = 40
 """The most frames that a route runs on with its controls held, which finds how long to wait."""
-_PROVEN = float(os.environ.get("PROV", 0.6))
+_PROVEN = 0.6
 _RESTS, _LONGEST_REST = 0.1, 400
 """Some stretches begin by letting go of everything, to wait for a platform or a guard."""
 _WORN = 4

@@ -1,7 +1,6 @@
 """The places that routes have reached, and which of them to try next."""
 
 import heapq
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -10,11 +9,11 @@ from gpagents.engine.table import Snapshot
 
 Stretch = tuple[int, ...]
 
-_FATIGUE = float(os.environ.get("RFAT", 0.004))
+_FATIGUE = 0.004
 """The progress that a waypoint is marked down by for each try, which backs the search out of dead ends."""
-_WORTH_OF_RESERVE = float(os.environ.get("RES", 0.3))
+_WORTH_OF_RESERVE = 0.3
 """In progress, for as much as there was at the start."""
-_PATIENCE = int(os.environ.get("PAT", 20))
+_PATIENCE = 20
 """Generations without a new record before the first retreat. Each further one waits a little longer."""
 _RETREATS = (0.03, 0.1, 0.03, 0.25, 0.03, 0.1, 0.03, 1.0)
 """The share of the way that successive retreats give up."""
