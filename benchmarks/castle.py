@@ -15,6 +15,9 @@ from gpagents.games.state import Outcome
 from gpagents.levels.model import Level
 from gpagents.loading import load_levels
 
+STEERING = [f"{thing}_{side}" for thing in ("freshest", "enemy") for side in ("ahead", "left", "right")]
+STEERING += ["enemy_visible", "has_ammo", "blocked"]
+
 
 def each_by_itself(title: str, levels: Sequence[Level], **options: Any) -> None:
     print(title)
@@ -45,7 +48,8 @@ def main() -> None:
     each_by_itself("Shareware maps, random search", shareware, agent="basic", method="random", seconds=10)
     for agent in ("basic", "lisp", "neat"):
         each_by_itself(f"Built-in levels, {agent}", built_in, agent=agent)
-    one_for_all(shareware, seconds=120)
+    one_for_all(shareware)
+    one_for_all(shareware, steps_per_frame=8, episodes=3, sensors=STEERING)
     with one_core():
         (rate, _), peer = frame_rate(shareware), yardstick()
     print(f"Shareware maps on one core: {rate / 1e6:.1f}M frames a second, {rate / peer:.2f} x gymnax")
