@@ -146,7 +146,8 @@ def _rock_at(s: State, rules: Rules, shot: Body) -> int:
     for index in range(s.rock_count):
         rock = s.rocks[index]
         radius = rules.radius[rock.generation]
-        dx, dy = _shortest(rock.dx - shot.dx, rules.width), _shortest(rock.dy - shot.dy, rules.height)
+        dx, dy = abs(rock.dx - shot.dx), abs(rock.dy - shot.dy)
+        dx, dy = min(dx, rules.width - dx), min(dy, rules.height - dy)
         if dx * dx + dy * dy <= radius * radius:
             return index
     return -1

@@ -79,8 +79,11 @@ def _seen_facing(heading: int, x: int, y: int) -> tuple[int, int]:
 def _first_to_meet(s: State, rules: Rules, vx: int, vy: int, radius: int, frames: int) -> int:
     """The rock that a body leaving the ship's spot at this velocity meets first, within `frames`."""
     first, soonest = NO_ROCK, float(frames)
+    reach = (rules.fastest_rock + abs(vx) + abs(vy)) * frames + rules.radius[0] + radius
     for index in range(s.rock_count):
         rock = s.rocks[index]
+        if rock.distance > reach * reach:
+            break
         closing_x, closing_y = vx - rock.vx, vy - rock.vy
         approach = float(rock.dx * closing_x + rock.dy * closing_y)
         closing = closing_x * closing_x + closing_y * closing_y

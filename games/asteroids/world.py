@@ -55,6 +55,7 @@ class Rules(BaseRules):
     rock_speed: Annotated[list[int], MAX_SPLITS + 1]
     points: Annotated[list[int], MAX_SPLITS + 1]
     """These three by how often a rock has split."""
+    fastest_rock: int
     all_hits: int
     all_points: int
     """What clearing the field takes, and earns."""
@@ -152,4 +153,5 @@ def prepare(level: Level, settings: Settings) -> World:
         **{name: round(settings[name] * PIXEL) for name in lengths},
         **{name: settings[name] for name in counts},
     )
+    rules.fastest_rock = max(rules.rock_speed[: splits + 1])
     return World(record(State), rules, new_marks(), _whisker_response(settings))
