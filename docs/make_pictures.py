@@ -34,7 +34,9 @@ def debugger_picture() -> None:
         debugger.seek(debugger.frame * 2 // 5)
         while not (debugger.episode.over or debugger.episode.world.s.on_ground):
             debugger.step_frame()
-        debugger.toggle_breakpoint(next(n for n, line in enumerate(source.buffer.lines, 1) if "start_jumping" in line))
+        debugger.toggle_breakpoint(
+            next(n for n, line in enumerate(source.buffer.lines, 1) if "start_jumping" in line)
+        )
         while studio.modes.screen.running:
             studio.tick(1 / 60)
         pygame.image.save(studio.desk.host.surface, IMAGES / "studio.png")
@@ -57,7 +59,7 @@ def demo_gif() -> None:
         while studio.modes.mode == Mode.EVOLVE:
             film(1)
         studio.desk.say("")
-        studio.modes.screen.speed = 2
+        studio.modes.screen.speed = 4
         while studio.modes.screen.running:
             film(1)
     write_gif(pictures, IMAGES / "demo.gif", round(1000 * GIF_SECONDS))

@@ -8,6 +8,7 @@ from threading import Event
 from typing import Generic, TypeVar
 
 from gpagents.editor.debugger import warm_up
+from gpagents.engine.arena import default_jobs
 from gpagents.evolution.runs import Evolved
 from gpagents.evolution.search import Progress
 
@@ -18,6 +19,11 @@ StartSearch = Callable[[Callable[[Progress], None], Event], Evolved]
 _TURN_SECONDS = 0.0002
 """How long a thread waits for Python's lock. At the usual 5 ms, a window that lets go of the lock for
 every picture it scales would get a few frames a second."""
+
+
+def spare_cores() -> int:
+    """One is left for the window."""
+    return max(1, default_jobs() - 1)
 
 
 class Job(Generic[T]):

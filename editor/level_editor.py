@@ -24,7 +24,7 @@ SOLID = ord("#")
 
 def is_cubic(game: Game) -> bool:
     """Whether the game's grids are layers of one space, not separate maps."""
-    return game.name == "platformer3d"
+    return game.grids_are == "layers"
 
 
 def blank_level(game: Game, name: str = "untitled") -> Level:
@@ -157,10 +157,13 @@ class LevelEditor:
         layers: int | None = None,
         gesture: object = None,
     ) -> None:
-        """Resize the map `z`, or all `layers` of cubes, moving what is there right and down by `shift`."""
+        """Resize the map `z`, or all grids where they belong together, with `layers` of them.
+
+        What is there moves right and down by `shift`.
+        """
         count = len(self.level.grids) if layers is None else layers
         self._check_size(width, height, count)
-        chosen = range(count) if is_cubic(self.game) else [z]
+        chosen = [z] if self.game.grids_are == "maps" else range(count)
         grids = [*self.level.grids, *[np.zeros((0, 0), np.uint8)] * count][:count]
         for index in chosen:
             kept = grids[index][max(0, -shift[1]) :, max(0, -shift[0]) :]

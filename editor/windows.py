@@ -89,8 +89,7 @@ def open_studio(
         _rescue(desk)
         raise
     finally:
-        if desk.evolution:
-            desk.evolution.stop.set()
+        desk.stop_work()
         host.close()
 
 

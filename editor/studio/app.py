@@ -208,7 +208,7 @@ class Studio:
         surface.fill(theme.LINE if near else theme.BACK, self._divider)
         surface.fill(theme.FAINT, self._divider.inflate(-4, 36 - self._divider.height))
         self._draw_bars(surface)
-        if time.monotonic() < desk.notice.until:
+        if desk.notice.text and time.monotonic() < desk.notice.until:
             chrome.draw_notice(surface, screen.area, desk.notice)
         foot = pygame.Rect(0, surface.height - _FOOT, surface.width, _FOOT)
         chrome.draw_hints(

@@ -10,6 +10,7 @@ from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.palette import Palette
 from gpagents.errors import Place
 from gpagents.games.settings import Setting
+from gpagents.games.shared.view import Position
 from gpagents.levels.model import MAX_SIDE, Point
 
 
@@ -18,6 +19,8 @@ class Canvas(ABC):
     area = pygame.Rect(0, 0, 1, 1)
     heat: Mapping[Point, float] = {}
     """For cells where agents died: how often, from 0 to 1."""
+    route: Sequence[Position] = ()
+    """Of a playtest's best agent, in cells."""
 
     def __init__(self, desk: Desk) -> None:
         self.desk, self.palette = desk, Palette(desk)

@@ -6,7 +6,8 @@ from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
-from gpagents.editor.background import Evolution
+from gpagents.agents import Agent
+from gpagents.editor.background import Evolution, Job
 from gpagents.editor.level_editor import LevelEditor
 from gpagents.editor.saving import Home, WouldOverwrite
 from gpagents.editor.source_editor import SourceEditor
@@ -15,6 +16,7 @@ from gpagents.editor.studio.hosting import Host
 from gpagents.editor.studio.widgets import Answer, Dialog, Manager
 from gpagents.errors import InputError
 from gpagents.games.shared.drawing import Colour
+from gpagents.playtesting.verdicts import Finding
 
 Save = Callable[[Path | None, bool], Path]
 """Saves under a name, or in the file's own for None, and replaces what is there if told to."""
@@ -46,10 +48,18 @@ class Desk:
         self.ui = Manager(host.surface.size)
         self.stage = host.stage()
         self.evolution: Evolution | None = None
+        self.playtest: Job[Finding] | None = None
+        self.newcomer: Agent | None = None
+        """An agent that a search found, and that hasn't been watched yet."""
         self.dialog: Dialog | None = None
         self.notice = Notice("", theme.TEXT, 0)
         self.hover = ""
         """Explains what is under the pointer. Panels set it as they draw."""
+
+    def stop_work(self) -> None:
+        for job in (self.evolution, self.playtest):
+            if job:
+                job.stop.set()
 
     def say(self, text: str, colour: Colour = theme.TEXT) -> None:
         self.notice = Notice(text, colour, time.monotonic() + 3 + len(text) / 15)

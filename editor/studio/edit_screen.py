@@ -7,13 +7,15 @@ from gpagents.editor.level_editor import LevelEditor, blank_level
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
+from gpagents.editor.studio.playtest_overlay import PlaytestOverlay
 from gpagents.editor.studio.screen import Screen, split_off_bottom
 from gpagents.editor.studio.settings_panel import SettingsPanel
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
-from gpagents.games.shared.drawing import tint
+from gpagents.games.shared.drawing import Colour, tint
 from gpagents.levels.model import Level
 
+_ALARM = (110, 34, 44, 225)
 _REST_SECONDS = 0.3
 """A level is checked once it has stayed the same for this long."""
 
@@ -34,6 +36,7 @@ class EditScreen(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.canvas = desk.host.canvas(desk) if desk.game.legend else None
+        self.playtest = PlaytestOverlay(desk, self.canvas) if self.canvas and desk.game.has_goal else None
         self.settings = SettingsPanel(desk)
         self.problem: InputError | None = None
         self._preview: Episode | None = None
@@ -63,6 +66,7 @@ class EditScreen(Screen):
             Command("ctrl+n", "Begin a new level", lambda: desk.before_dropping_level(self._new), "New"),
             Command("ctrl+s", "Save the level", self._save, "Save", "save"),
             Command("ctrl+shift+s", "Save the level under another name", lambda: self._save(rename=True)),
+            *(self.playtest.commands if self.playtest else ()),
         ]
 
     @property
@@ -97,6 +101,8 @@ class EditScreen(Screen):
         self.settings.update()
         if self.canvas:
             self.canvas.update(seconds)
+        if self.playtest:
+            self.playtest.update()
         level = self.desk.editor.level
         if level is not self._seen:
             self._seen, self._rested = level, 0
@@ -119,16 +125,24 @@ class EditScreen(Screen):
             surface.fill(theme.BACK, self.area)
         self.settings.draw(surface)
         if self.problem:
+            # A remedy that names an option is for the command line.
             remedy = "" if "--" in self.problem.remedy else f" {self.problem.remedy}"
-            text = theme.paragraph(f"Not playable yet: {self.problem.cause}.{remedy}", self.area.width - 24)
-            strip = pygame.Rect(self.area.topleft, (self.area.width, text.height + 14))
-            tint(surface, (110, 34, 44, 225), strip)
-            surface.blit(text, strip.move(12, 8))
+            self._draw_strip(surface, f"Not playable yet: {self.problem.cause}.{remedy}", theme.TEXT, _ALARM)
+        elif self.playtest and (caption := self.playtest.caption):
+            self._draw_strip(surface, *caption, (*theme.BACK, 225))
+
+    def _draw_strip(self, surface: pygame.Surface, text: str, ink: Colour, paper: Colour) -> None:
+        image = theme.paragraph(text, self.area.width - 24, ink)
+        strip = pygame.Rect(self.area.topleft, (self.area.width, image.height + 14))
+        tint(surface, paper, strip)
+        surface.blit(image, strip.move(12, 8))
 
     def _new(self) -> None:
         self.desk.editor = LevelEditor(blank_level(self.desk.game))
         if self.canvas:
             self.canvas.go_home()
+        if self.playtest:
+            self.playtest.clear()
 
     def _save(self, rename: bool = False) -> None:
         self.desk.save("level", self.desk.editor.home, self.desk.editor.save, rename)

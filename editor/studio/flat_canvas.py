@@ -35,6 +35,7 @@ class FlatCanvas(Canvas):
         self._last: Point | None = None
         """During a drag: where the brush last was, or where the rectangle began."""
         self._char, self._gesture, self._panning = "", object(), False
+        self._noun = "map" if desk.game.grids_are == "maps" else "grid"
         arrows = {"left": (1, 0), "right": (-1, 0), "up": (0, 1), "down": (0, -1)}
         self.commands = [
             *map(self._tool_command, Tool),
@@ -63,23 +64,25 @@ class FlatCanvas(Canvas):
         )
 
     def _map_commands(self) -> list[Command]:
-        editor = self.desk.editor
+        desk, noun = self.desk, self._noun
 
         def turn(steps: int) -> None:
-            self.z = (self.z + steps) % len(editor.level.grids)
+            self.z = (self.z + steps) % len(desk.editor.level.grids)
 
         def add() -> None:
-            editor.add_grid()
-            self.z = len(editor.level.grids) - 1
+            desk.editor.add_grid()
+            self.z = len(desk.editor.level.grids) - 1
 
         def several() -> bool:
-            return len(editor.level.grids) > 1
+            return len(desk.editor.level.grids) > 1
 
         return [
-            Command("page down", "Go to the next map", lambda: turn(1), "Next map", enabled=several),
-            Command("page up", "Go to the map before", lambda: turn(-1), enabled=several),
-            Command("ctrl+m", "Add a map", add, "Add map"),
-            Command("ctrl+delete", "Remove this map", lambda: editor.remove_grid(self.z), enabled=several),
+            Command("page down", f"Go to the next {noun}", lambda: turn(1), f"Next {noun}", enabled=several),
+            Command("page up", f"Go to the {noun} before", lambda: turn(-1), enabled=several),
+            Command("ctrl+m", f"Add a {noun}", add, f"Add {noun}"),
+            Command(
+                "ctrl+delete", f"Remove this {noun}", lambda: desk.editor.remove_grid(self.z), enabled=several
+            ),
         ]
 
     @property
@@ -87,7 +90,7 @@ class FlatCanvas(Canvas):
         grids = self._catch_up()
         cell, (width, height) = self.cell_at(self.desk.ui.pointer), self.view.extent(self.z)
         pointed = self.area.collidepoint(self.desk.ui.pointer) and self.desk.editor.holds(cell)
-        which = f"map {self.z + 1} of {grids}   " * (grids > 1)
+        which = f"{self._noun} {self.z + 1} of {grids}   " * (grids > 1)
         return f"{cell.x},{cell.y}   " * pointed + f"{which}{width} x {height}"
 
     def cell_at(self, pixel: tuple[int, int]) -> Point:
@@ -124,11 +127,7 @@ class FlatCanvas(Canvas):
         # The view chose the first picture. From now on only the user moves it.
         camera.following, camera.zoomed = False, True
         self._draw_rules(sheet)
-        columns, rows = camera.visible(self.view.extent(self.z))
-        for cell, heat in self.heat.items():
-            if cell.z == self.z and cell.x in columns and cell.y in rows:
-                box = camera.rect(cell.x, cell.y)
-                tint(sheet, heat_colour(heat), box.inflate(max(0, 5 - box.width), max(0, 5 - box.height)))
+        self._draw_playtest(sheet)
         if self._last or (self.area.collidepoint(self.desk.ui.pointer) and not self.desk.dialog):
             self._draw_cursor(sheet)
 
@@ -185,6 +184,18 @@ class FlatCanvas(Canvas):
             sheet.fblits([(upright, (camera.pixel(x, 0)[0], seen.top)) for x in columns])
             sheet.fblits([(level, (seen.left, camera.pixel(0, y)[1])) for y in rows])
         pygame.draw.rect(sheet, theme.LINE, whole.inflate(2, 2).clip(sheet.get_rect().inflate(4, 4)), 1)
+
+    def _draw_playtest(self, sheet: pygame.Surface) -> None:
+        camera, scale = self.camera, self.desk.game.scale
+        columns, rows = camera.visible(self.view.extent(self.z))
+        for cell, heat in self.heat.items():
+            if cell.z == self.z and cell.x in columns and cell.y in rows:
+                box = camera.rect(cell.x, cell.y)
+                tint(sheet, heat_colour(heat), box.inflate(max(0, 5 - box.width), max(0, 5 - box.height)))
+        for x, y, z in self.route:
+            if int(z) == self.z and int(x) in columns and int(y) in rows:
+                dot = camera.pixel(*self.view.centre((x * scale, y * scale, z)))
+                pygame.draw.circle(sheet, theme.SELECTED, dot, 2)
 
     def _draw_cursor(self, sheet: pygame.Surface) -> None:
         cell = self.cell_at(self.desk.ui.pointer)

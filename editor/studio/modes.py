@@ -4,7 +4,7 @@ from collections.abc import Callable
 from threading import Event
 
 from gpagents.agents import Agent
-from gpagents.editor.background import Evolution
+from gpagents.editor.background import Evolution, spare_cores
 from gpagents.editor.recording import program_of_run
 from gpagents.editor.source_editor import SourceEditor
 from gpagents.editor.studio import theme
@@ -14,7 +14,6 @@ from gpagents.editor.studio.evolve_screen import EvolveScreen
 from gpagents.editor.studio.play_screen import PlayScreen
 from gpagents.editor.studio.screen import Screen
 from gpagents.editor.studio.watch_screen import WatchScreen
-from gpagents.engine.arena import default_jobs
 from gpagents.evolution.runs import Evolved, evolve
 from gpagents.evolution.search import Progress
 
@@ -36,8 +35,6 @@ class Modes:
         self.screens: dict[Mode, Screen] = {}
         self.screen = self._screen_for(mode)
         self._before_editing = Mode.WATCH if desk.source else Mode.PLAY
-        self._champion: Agent | None = None
-        """Evolved, and not yet watched."""
         self._searches = 0
         """Each search has a seed of its own, so that asking again can find something else."""
 
@@ -59,8 +56,9 @@ class Modes:
         seed = desk.seed + self._searches
 
         def search(on_progress: Callable[[Progress], None], stop: Event) -> Evolved:
-            jobs = max(1, default_jobs() - 1)
-            return evolve(level, agent=kind, seed=seed, jobs=jobs, on_progress=on_progress, stop=stop)
+            return evolve(
+                level, agent=kind, seed=seed, jobs=spare_cores(), on_progress=on_progress, stop=stop
+            )
 
         if desk.evolution is None:
             desk.game.check(level)
@@ -79,7 +77,7 @@ class Modes:
         self.screens.pop(Mode.EVOLVE, None)
         try:
             evolved = evolution.result()
-            self._champion = evolved.champion
+            self.desk.newcomer = evolved.champion
             desk.say(
                 _verdict(evolved) + " F3 plays it." * (not watched),
                 theme.GREEN if evolved.solved else theme.AMBER,
@@ -92,12 +90,12 @@ class Modes:
 
     def watch(self) -> None:
         """Watch a champion that is waiting, or the agent in hand, or else the run that was played."""
-        champion, source = self._champion, self.desk.source
+        champion, source = self.desk.newcomer, self.desk.source
         if champion and not (source and source.unsaved):
             self._adopt(champion)
         elif source:
             self.go(Mode.WATCH)
-            self._champion = None
+            self.desk.newcomer = None
             if champion:
                 self.desk.before_dropping_source(lambda: self._adopt(champion))
         else:
@@ -110,7 +108,7 @@ class Modes:
 
     def _adopt(self, agent: Agent) -> None:
         self.desk.source = SourceEditor(agent, self.desk.editor.level, self.desk.seed)
-        self._champion = None
+        self.desk.newcomer = None
         self.screens.pop(Mode.WATCH, None)
         self.go(Mode.WATCH)
 

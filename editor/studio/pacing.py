@@ -26,7 +26,7 @@ class Slice:
     """Learns how many frames can be played without making the window late."""
 
     def __init__(self) -> None:
-        self._frames = _LEAST_FRAMES
+        self._frames = 8 * _LEAST_FRAMES
 
     def run(self, play: Callable[[int], T], wanted: float = math.inf) -> T:
         began, frames = time.perf_counter(), int(min(wanted, self._frames))

@@ -14,7 +14,7 @@ import gpagents
 from gpagents.editor import LevelEditor, blank_level
 from gpagents.games import get_game
 
-PATIENCE = 70
+PATIENCE = 300
 """Seconds. Waits end as soon as their condition holds, but a first run compiles the game."""
 
 
@@ -169,6 +169,10 @@ def test_the_loop_in_3d(opengl, user):
     user.do("click", 3)
     user.until(lambda sight: sight["grids"][z][y][x] == "b" and sight["aim"][0] == [x, y, z])
     user.do("click", 1)
+    user.until(lambda sight: sight["grids"][z][y][x] == ".")
+    user.keys("ctrl+z")
+    user.until(lambda sight: sight["grids"][z][y][x] == "b")
+    user.keys("b", "q", "q")
     user.until(lambda sight: sight["grids"][z][y][x] == ".")
     user.keys("ctrl+z")
     heading = user.until(lambda sight: sight["grids"][z][y][x] == "b")["heading"]

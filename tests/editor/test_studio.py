@@ -237,6 +237,22 @@ def test_a_champion_replaces_an_edited_program_only_when_asked(sit):
     assert (seat.mode, seat.desk.source.buffer.lines[0]) == (Mode.WATCH, "# mine")
 
 
+def test_one_key_playtests_and_shows_where_agents_die(sit):
+    seat = sit("platformer2d/first_steps", Mode.EDIT)
+    seat.keys("f6")
+    seat.until(lambda: seat.screen.playtest.finding)
+    heat = seat.screen.canvas.heat
+    assert max(heat, key=heat.get).x in range(24, 27)
+    assert seat.screen.playtest.caption[0].startswith("Beatable")
+    seat.desk.editor.paint((0, 0), "o")
+    seat.keys("f6")
+    seat.until(lambda: seat.screen.playtest.finding)
+    assert "earlier proof" in seat.screen.playtest.caption[0]
+    seat.keys("f3", "end")
+    seat.until(lambda: seat.screen.debugger.timeline.ending)
+    assert seat.screen.debugger.timeline.ending.outcome == Outcome.WON
+
+
 def test_the_side_panel_is_dragged_wider(sit):
     seat = sit("pathfinder/zigzag", Mode.WATCH, "turn_left")
     left = seat.screen.panel.area.left
