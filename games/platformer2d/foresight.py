@@ -23,9 +23,11 @@ _SOONEST_LANDING = 10
 _EDGE_WARNING = 3 * TILE // 4
 """On top of the braking distance."""
 _CLEARANCE = TILE // 8
+"""Over and under an enemy. As much of a graze is allowed sideways, where timing is too rough to tell."""
 _GLIMPSE = 4
 """Frames between the moments at which a passing enemy is checked."""
-_LONGEST_WAIT = 40
+_WAIT_AT_A_PIT, _WAIT_FOR_ENEMY = 40, 100
+"""Frames without getting on, after which a doubtful jump is better than none."""
 
 
 class Plan(IntEnum):
@@ -37,7 +39,8 @@ class Plan(IntEnum):
 class Fate(IntEnum):
     CLEAR = 0
     BLOCKED = 1
-    DEADLY = 2
+    ENEMY = 2
+    PIT = 3
 
 
 class Landing(NamedTuple):
@@ -50,6 +53,11 @@ class Landing(NamedTuple):
     steady_x: int
     steady_from: int
     """Where and when the player's speed stops changing."""
+
+
+@compiled
+def survives(end: Landing) -> bool:
+    return end.fate <= Fate.BLOCKED
 
 
 @compiled
@@ -73,7 +81,7 @@ def _fly(w: World, x: int, rise: int, time: int, may_brake: bool) -> Landing:
     s, rules, frames = w.s, w.rules, w.rules.stride
     feet, run, full_speed = s.y + rules.half_height, s.run, s.facing * rules.run_speed
     steady_x, steady_from, crossed, front = x, time, s.crossing, s.facing * rules.half_width
-    best = Landing(Fate.DEADLY.value, x, NEVER, time, False, x, time)
+    best = Landing(Fate.PIT.value, x, NEVER, time, False, x, time)
     for _ in range(_MOST_STRIDES):
         time += frames
         ahead, speeding_up = x + run * frames, run != full_speed
@@ -110,10 +118,13 @@ def _halt(w: World) -> Landing:
     s, rules = w.s, w.rules
     wall = int(w.sights[np.uint64(2 * s.cell + (s.run > 0))].wall)
     slide = min(_slide(w), (wall - 1) * TILE + ((~s.x if s.run > 0 else s.x) & (TILE - 1)))
+    if s.on_ground:
+        # Most of the body may hang over an edge.
+        slide = max(slide - 2 * rules.half_width // 3, 0)
     x, feet, rise = s.x + slide if s.run > 0 else s.x - slide, s.y + rules.half_height, _let_go(w)
     column = _column_at(w, x, feet - 1)
     if not (column.safe or s.platform_below):
-        return Landing(Fate.DEADLY.value, x, NEVER, 0, False, x, 0)
+        return Landing(Fate.PIT.value, x, NEVER, 0, False, x, 0)
     floor = _floor_of(column, feet) if column.safe else feet
     braking = frames = int(abs(s.run) * rules.braking)
     if s.enemies_near:
@@ -163,17 +174,19 @@ def _is_hit(w: World, near: Near, rise: int, end: Landing, time: int, last_time:
 @compiled
 def _meets_enemy(w: World, rise: int, end: Landing, speed: int) -> bool:
     s = w.s
-    reach = w.rules.enemy_size // 2 + w.rules.half_width - _CLEARANCE // 2
+    reach = w.rules.enemy_size // 2 + w.rules.half_width - _CLEARANCE
+    wall = int(w.sights[np.uint64(2 * cell_at(w.rules, end.x, end.feet - 1) + (s.facing > 0))].wall)
+    end_x = end.x + s.facing * min(_TIME_TO_REACT * speed, (wall - 1) * TILE)
     for slot in range(s.enemies_near):
         near = s.near[slot]
         x = near.x + near.run * (s.frame - s.last_look)
         first, middle = x - s.x, x + near.run * end.steady_from - end.steady_x
-        last = x + near.run * (end.frames + _TIME_TO_REACT) - end.x - _TIME_TO_REACT * speed
+        last = x + near.run * (end.frames + _TIME_TO_REACT) - end_x
         if (min(first, middle, last) < reach) & (max(first, middle, last) > -reach):
             if last > first:
                 first, middle, last = -first, -middle, -last
             enter, leave = _when(reach, first, middle, last, end), _when(-reach, first, middle, last, end)
-            if _is_hit(w, near, rise, end, enter, leave + 2):
+            if _is_hit(w, near, rise, end, enter, leave + _GLIMPSE):
                 return True
     return False
 
@@ -181,7 +194,7 @@ def _meets_enemy(w: World, rise: int, end: Landing, speed: int) -> bool:
 @compiled
 def foresee(w: World, plan: int) -> Landing:
     s, rules = w.s, w.rules
-    rise, speed = _let_go(w), s.facing * rules.run_speed
+    rise, speed = _let_go(w), rules.run_speed
     edge = max(to(w, sight_of(w).edge + 0), 0) if plan == Plan.RUN and s.on_ground else 0
     if plan == Plan.STOP:
         end, speed = _halt(w), 0
@@ -192,8 +205,8 @@ def foresee(w: World, plan: int) -> Landing:
         if plan == Plan.JUMP:
             rise = s.rise if s.rise > 0 else rules.jump_speed
         end = _fly(w, s.x + s.facing * edge, rise, edge * rules.stride >> SHIFT, plan == Plan.JUMP)
-    if s.enemies_near and end.fate != Fate.DEADLY and _meets_enemy(w, rise, end, speed):
-        return Landing(Fate.DEADLY.value, end.x, NEVER, end.frames, False, end.x, 0)
+    if s.enemies_near and survives(end) and _meets_enemy(w, rise, end, speed):
+        return Landing(Fate.ENEMY.value, end.x, NEVER, end.frames, False, end.x, 0)
     return end
 
 
@@ -205,7 +218,7 @@ def _can_jump(w: World) -> bool:
 
 @compiled
 def is_safe(w: World, plan: int) -> bool:
-    return (plan != Plan.JUMP or _can_jump(w)) and foresee(w, plan).fate != Fate.DEADLY
+    return (plan != Plan.JUMP or _can_jump(w)) and survives(foresee(w, plan))
 
 
 @compiled
@@ -213,24 +226,28 @@ def jump_is_better(w: World) -> bool:
     s = w.s
     if not _can_jump(w):
         return False
-    run = Landing(Fate.DEADLY.value, 0, NEVER, 0, False, 0, 0)
+    run = Landing(Fate.PIT.value, 0, NEVER, 0, False, 0, 0)
     # Here and below, a loop over the plans has `foresee` compiled once rather than three times.
     for plan in range(Plan.STOP.value + 1):
         end = foresee(w, plan)
         if plan == Plan.RUN:
             run = end
-        elif plan == Plan.JUMP and end.fate != Fate.DEADLY:
-            higher = end.feet < run.feet or (end.feet == run.feet and s.rise > 0)
-            return higher or run.fate != Fate.CLEAR or (end.crossed and not run.crossed)
-        elif run.fate != Fate.DEADLY:
-            return False
-    return end.fate == Fate.DEADLY or s.frame - s.last_discovery > _LONGEST_WAIT
+        elif plan == Plan.JUMP:
+            if survives(end):
+                higher = end.feet < run.feet or (end.feet == run.feet and s.rise > 0)
+                return higher or run.fate != Fate.CLEAR or (end.crossed and not run.crossed)
+            wait = _WAIT_FOR_ENEMY if end.fate == Fate.ENEMY or run.fate == Fate.ENEMY else _WAIT_AT_A_PIT
+            if run.fate != Fate.CLEAR and s.frame - s.last_discovery > wait:
+                return True
+            if survives(run):
+                return False
+    return not survives(end)
 
 
 @compiled
 def stop_is_better(w: World) -> bool:
     s, halt = w.s, _halt(w)
-    if halt.fate == Fate.DEADLY:
+    if not survives(halt):
         return False
     # The floor that the player has just left is worth stopping on only if nothing else is safe.
     to_match = halt.feet if halt.feet < s.ground or s.crossing else NEVER - 1
@@ -239,4 +256,4 @@ def stop_is_better(w: World) -> bool:
             end = foresee(w, plan)
             if plan != Plan.STOP and end.feet <= to_match:
                 return False
-    return end.fate != Fate.DEADLY
+    return survives(end)

@@ -5,8 +5,18 @@ import numpy as np
 from gpagents.games.compiling import compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import set_mark
-from gpagents.games.platformer2d.world import FAR, MOST_NEAR, SOLID, Kind, Mover, World, across
-from gpagents.games.shared.platforming import TILE, shuttle
+from gpagents.games.platformer2d.world import (
+    FAR,
+    MOST_NEAR,
+    SOLID,
+    ZONE_HEIGHT_SHIFT,
+    ZONE_WIDTH_SHIFT,
+    Kind,
+    Mover,
+    World,
+    across,
+)
+from gpagents.games.shared.platforming import SHIFT, TILE, shuttle
 from gpagents.games.state import Outcome, scramble
 
 TERMS = (Term("coins", "Coins collected."), Term("stomps", "Enemies and shots stomped."))
@@ -18,6 +28,7 @@ STOMPED, FIRED_LEFT, FIRED_RIGHT = 1, 2, 3
 _BOUNCE_FRAMES = 6
 """For this long after a stomp, the enemy next to the stomped one is stomped too, rather than deadly."""
 _POINT_BLANK = 2 * TILE
+_ENEMY_PATIENCE = 90
 _LOOK_FRAMES = 8
 """Movers are looked at this often, and in every frame in which one could be touched."""
 
@@ -158,6 +169,7 @@ def _meet_enemy(w: World, index: int, feet_before: int, falling: bool) -> int:
             s.tally[STOMPS] += 1
     elif apart < FAR and abs(feet - y) < FAR:
         _notice(w, index, x, y, run)
+        s.patience = max(s.patience, _ENEMY_PATIENCE)
     return apart
 
 
@@ -168,7 +180,9 @@ def meet_movers(w: World, feet_before: int) -> None:
     s.enemies_near, s.platform_dx, s.platform_below, s.patience = 0, FAR, False, 0
     falling = s.y + w.rules.half_height > feet_before or s.frame - s.last_stomp <= _BOUNCE_FRAMES
     slack = _LOOK_FRAMES * w.rules.closing_speed
-    for entry in range(w.zones[s.zone], w.zones[s.zone + 1]):
+    row = ((s.y >> SHIFT) + w.rules.sky) >> ZONE_HEIGHT_SHIFT
+    zone = row * w.rules.zones_across + (s.x >> (SHIFT + ZONE_WIDTH_SHIFT))
+    for entry in range(w.zones[np.uint64(zone)], w.zones[np.uint64(zone + 1)]):
         index = w.zones[np.uint64(entry)] + 0
         mover = w.movers[np.uint64(index)]
         s.patience = max(s.patience, mover.patience)
@@ -179,4 +193,4 @@ def meet_movers(w: World, feet_before: int) -> None:
             _wake(w, index, mover)
             slack = min(slack, _meet_enemy(w, index, feet_before, falling))
     s.last_look = s.frame
-    s.next_look = s.frame + max(slack, 0) // w.rules.closing_speed
+    s.next_look = s.frame + int(slack / w.rules.closing_speed)

@@ -13,6 +13,7 @@ from gpagents.games.platformer2d.distances import UNREACHABLE, flying_distances,
 from gpagents.games.platformer2d.placing import movers_of, zones_of
 from gpagents.games.platformer2d.world import (
     FLOOR,
+    OVER_DANGER,
     SOLID,
     ZONE_WIDTH_SHIFT,
     Column,
@@ -109,6 +110,7 @@ def prepare(level: Level, settings: Settings) -> World:
     goal_rows = slice(None) if settings["finish"] == "column" else level.goal.y + rules.sky
     tiles = terrain.tiles_of(chars, (goal_rows, level.goal.x + 1))
     columns = terrain.columns_of(tiles)
+    tiles[~columns["safe"]] |= OVER_DANGER
     sights = terrain.sights_of(tiles, columns, int(settings["jump_height"]))
     movers = movers_of(chars, tiles, rules, settings)
     distance = _distances(tiles, movers, rules)

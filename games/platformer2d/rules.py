@@ -14,10 +14,9 @@ from gpagents.games.platformer2d.world import (
     GOAL,
     HAZARD,
     LADDER,
+    OVER_DANGER,
     SOLID,
     STOOD_ON,
-    ZONE_HEIGHT_SHIFT,
-    ZONE_WIDTH_SHIFT,
     Control,
     World,
     across,
@@ -25,7 +24,7 @@ from gpagents.games.platformer2d.world import (
     cell_at,
     tile_at,
 )
-from gpagents.games.shared.platforming import SHIFT, TILE, approach, jump_or_fall
+from gpagents.games.shared.platforming import TILE, approach, jump_or_fall
 from gpagents.games.state import NEVER, Controls, Outcome, is_held
 
 
@@ -33,8 +32,7 @@ from gpagents.games.state import NEVER, Controls, Outcome, is_held
 def _run(w: World, held: int) -> None:
     s, rules = w.s, w.rules
     way = is_held(held, Control.RIGHT) - is_held(held, Control.LEFT)
-    if way:
-        s.facing = way
+    s.facing = way or s.facing
     if s.climbing:
         s.run = way * min(rules.climb_speed, rules.run_speed)
     else:
@@ -139,16 +137,14 @@ def step(w: World, controls: Controls) -> None:
         s.rise, s.carry_y = upwards * rules.climb_speed, 0
     _rise_or_fall(w)
     s.carry_x, s.carry_y, s.riding = 0, 0, False
-    zone = ((s.y >> SHIFT) + rules.sky >> ZONE_HEIGHT_SHIFT) * rules.zones_across
-    zone += s.x >> SHIFT + ZONE_WIDTH_SHIFT
-    if s.frame >= s.next_look or zone != s.zone:
-        s.zone = zone
+    if s.frame >= s.next_look:
         meet_movers(w, feet_before)
     s.cell = cell_at(rules, s.x, s.y)
-    s.crossing = (s.crossing or not w.columns[np.uint64(s.cell)].safe) and not s.on_ground
+    tile = w.tiles[np.uint64(s.cell)]
+    s.crossing = (s.crossing | (tile & OVER_DANGER != 0)) & (not s.on_ground)
     if s.y >= rules.bottom:
         s.outcome = Outcome.FELL
-    elif w.tiles[np.uint64(s.cell)] & BUSY:
+    elif tile & BUSY:
         _touch(w)
     if (s.on_ground or s.climbing) and s.outcome == Outcome.PLAYING:
         _stand(w)

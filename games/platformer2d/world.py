@@ -15,7 +15,8 @@ from gpagents.games.vocabulary import Word, Words
 Int8 = Annotated[int, np.int8]
 
 # What a cell is, as bits. FLOOR is whatever can be landed on; BUSY is within a cell of something to touch.
-SOLID, FLOOR, LADDER, HAZARD, COIN, GOAL, BUSY = (1 << bit for bit in range(7))
+# A straight fall from a cell that is OVER_DANGER ends in a pit or a hazard.
+SOLID, FLOOR, LADDER, HAZARD, COIN, GOAL, BUSY, OVER_DANGER = (1 << bit for bit in range(8))
 # A cell's mark.
 COIN_TAKEN, STOOD_ON = 1, 2
 
@@ -165,10 +166,9 @@ class State(Jumper):
     """The frame in which the player last came to stand in another cell."""
     last_discovery: int
     """The frame in which the player last stood somewhere new."""
-    zone: int
     last_look: int
     next_look: int
-    """No mover needs a look before this frame, unless the player changes zone."""
+    """No mover needs a look before this frame."""
     patience: int
     enemies_near: int
     near: Annotated[list[Near], MOST_NEAR]

@@ -1,0 +1,76 @@
+import pytest
+
+from gpagents.engine.arena import Arena, Case
+from gpagents.games.platformer2d import GAME
+from gpagents.games.state import Outcome
+from gpagents.languages.machine import pack
+from gpagents.languages.parser import parse
+from gpagents.loading import load_levels
+
+
+@pytest.mark.parametrize("way", ["right", "left"])
+@pytest.mark.parametrize(
+    ("rows", "readings"),
+    [
+        ("....# S...# #####", {"wall_distance": 3.125, "wall_height": 2, "gap_distance": 8, "wall_ahead": 0}),
+        ("S#. ###", {"wall_distance": 0.125, "wall_ahead": 1, "jump_is_better": 1}),
+        ("....... ......- S...... ###....", {"gap_distance": 2.5, "landing_distance": 5.5, "gap_dy": 2}),
+        ("S..^. #####", {"hazard_distance": 2.125, "gap_distance": 2.5}),
+        ("S..y. #####", {"enemy_distance": 3, "enemy_dy": 0, "spiky_ahead": 1, "enemy_ahead": 0}),
+        ("Se. ###", {"enemy_ahead": 1, "enemy_behind": 0, "safe_to_run": 0}),
+        ("eS. ###", {"enemy_ahead": 0, "enemy_behind": 1, "enemy_distance": 8}),
+        (".e. .-. S.. ###", {"enemy_above": 1, "enemy_dy": 2, "enemy_below": 0}),
+        ("#.. ... S.. ###", {"ceiling_above": 1, "ground_distance": 0}),
+        ("S...... #...=~~", {"platform_distance": 3.17, "on_platform": 0}),
+    ],
+)
+def test_readings_are_the_same_either_way(play, rows, readings, way):
+    if way == "left":
+        rows = " ".join(row[::-1] for row in rows.split())
+    game = play(rows, acceleration=5).hold(way, 1)
+    assert {name: game[name] for name in readings} == pytest.approx(readings, abs=0.11)
+
+
+@pytest.mark.parametrize(("gap", "crossable"), [(5, 1), (14, 0)])
+def test_foresight_tells_a_gap_to_jump_from_one_to_stop_at(play, gap, crossable):
+    game = play(f"S.....{'.' * gap}...... ######{'.' * gap}######")
+    game.until("right", lambda game: not game["safe_to_run"])
+    assert (game["jump_is_better"], game["stop_is_better"]) == (crossable, not crossable)
+    assert game.hold("right jumping" * crossable, 50)["on_ground"]
+
+
+def test_foresight_brakes_over_a_narrow_ledge(play):
+    game = play(f"{'.' * 16} S{'.' * 15} ####...-{'.' * 8}").hold("right", 20).hold("right jumping", 12)
+    assert game.until("right jumping", lambda game: game["stop_is_better"]).hold("", 60)["on_ground"]
+    assert 6.6 < game.x < 8.4
+
+
+@pytest.mark.parametrize(("enemy", "safe"), [("e", 1), ("y", 0)])
+def test_foresight_knows_what_can_be_stomped(play, enemy, safe):
+    assert play(f"S . . {enemy} #").hold("", 2)["safe_to_stop"] == safe
+
+
+@pytest.mark.parametrize(("compass", "readings"), [("yes", [0, 1, 1, 0]), ("no", [0, 0, 0, 0])])
+def test_the_compass_works_only_when_switched_on(play, compass, readings):
+    game = play("...G .... S... ####", compass=compass)
+    assert [game[f"compass_{way}"] for way in ("left", "right", "up", "down")] == readings
+
+
+def wins(source, levels):
+    brain = pack([parse(source, "lisp", GAME.vocabulary).tokens])
+    with Arena(levels, 1) as arena:
+        return (arena.play(brain, 1, [Case(i) for i in range(len(levels))])["outcome"] == Outcome.WON).mean()
+
+
+REFLEX = "(prog2 (if stop_is_better stop_right start_right) (if jump_is_better start_jumping stop_jumping))"
+
+
+def test_meadow_falls_to_a_reflex_but_not_to_blind_hopping():
+    meadow = load_levels("platformer2d/meadow")
+    assert wins(REFLEX, meadow) == 1
+    for hold in (5, 10, 15, 20, 30, 45):
+        assert wins(f"(progn start_right start_jumping (wait {hold}) stop_jumping)", meadow) == 0
+
+
+def test_a_reflex_wins_most_imported_levels(data):
+    assert wins(REFLEX, load_levels(data / "mario" / "train")[::4]) > 0.6

@@ -1,0 +1,34 @@
+import pygame
+import pytest
+
+from gpagents.games.platformer2d import GAME, art
+from gpagents.games.platformer2d.legend import LEGEND
+from gpagents.games.shared.view import view_of
+
+
+def picture(game, **options):
+    surface = pygame.Surface((480, 240))
+    view_of(GAME, game.level).draw(surface, game.world, **options)
+    return pygame.surfarray.array3d(surface)
+
+
+def shows(game, char):
+    colour = next(tile.colour for tile in LEGEND if tile.char == char)
+    return (abs(picture(game).astype(int) - colour).sum(axis=2) < 12).any()
+
+
+def test_every_tile_but_air_has_a_picture():
+    assert {tile.name for tile in LEGEND} - set(art.TILES) == {"air"}
+
+
+@pytest.mark.parametrize("char", "oe")
+def test_a_coin_taken_or_an_enemy_stomped_is_no_longer_drawn(play, char):
+    game = play(f"S#.. .#.. .#.. {char}#.G ####")
+    game.level.grids[0][3, 3] = ord("#")
+    assert shows(game, char)
+    assert not shows(game.hold("", 60), char)
+
+
+def test_the_sensor_overlay_adds_to_the_picture(play):
+    game = play("..w...... S...T#..C ##=~~####").hold("", 30)
+    assert (picture(game, senses=True) != picture(game)).any()
