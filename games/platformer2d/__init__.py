@@ -22,6 +22,7 @@ GAME = Game(
     step=rules.step,
     sense=senses.sense,
     generate=generator.generate,
+    coin_marks=preparing.coin_marks,
     why_impossible=preparing.why_impossible,
     view="gpagents.games.platformer2d.view",
 )

@@ -236,7 +236,7 @@ def jump_is_better(w: World) -> bool:
             if survives(end):
                 higher = end.feet < run.feet or (end.feet == run.feet and s.rise > 0)
                 return higher or run.fate != Fate.CLEAR or (end.crossed and not run.crossed)
-            wait = _WAIT_FOR_ENEMY if end.fate == Fate.ENEMY or run.fate == Fate.ENEMY else _WAIT_AT_A_PIT
+            wait = _WAIT_AT_A_PIT if end.fate == run.fate == Fate.PIT else _WAIT_FOR_ENEMY
             if run.fate != Fate.CLEAR and s.frame - s.last_discovery > wait:
                 return True
             if survives(run):

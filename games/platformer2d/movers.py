@@ -28,7 +28,7 @@ STOMPED, FIRED_LEFT, FIRED_RIGHT = 1, 2, 3
 _BOUNCE_FRAMES = 6
 """For this long after a stomp, the enemy next to the stomped one is stomped too, rather than deadly."""
 _POINT_BLANK = 2 * TILE
-_ENEMY_PATIENCE = 90
+_ENEMY_PATIENCE = 180
 _LOOK_FRAMES = 8
 """Movers are looked at this often, and in every frame in which one could be touched."""
 

@@ -12,6 +12,7 @@ from gpagents.games.platformer2d import terrain
 from gpagents.games.platformer2d.distances import UNREACHABLE, flying_distances, walking_distances
 from gpagents.games.platformer2d.placing import movers_of, zones_of
 from gpagents.games.platformer2d.world import (
+    COIN_TAKEN,
     FLOOR,
     OVER_DANGER,
     SOLID,
@@ -36,7 +37,7 @@ from gpagents.games.shared.platforming import (
     speed,
     units,
 )
-from gpagents.levels.model import Grid, Level
+from gpagents.levels.model import Grid, Level, Point
 
 MAX_CELLS = 2048 * 2048
 _SPEEDS = ("run_speed", "climb_speed", "enemy_speed", "shot_speed", "platform_speed")
@@ -145,3 +146,8 @@ def why_impossible(level: Level, w: World) -> str | None:
     if across > w.rules.time_limit * (w.rules.run_speed + w.rules.platform_speed):
         return f"the goal is too far away to reach in {w.rules.time_limit} frames"
     return None
+
+
+def coin_marks(level: Level, w: World) -> dict[Point, tuple[int, int]]:
+    coins = np.argwhere(level.grids[0] == ord("o")).tolist()
+    return {Point(x, y): (int(cell_at(w.rules, x * TILE, y * TILE)), COIN_TAKEN) for y, x in coins}

@@ -60,6 +60,9 @@ def _climb(w: World, way: int) -> None:
     holds = (tile_at(w, s.x, s.y) | tile_at(w, s.x, feet - (way >= 0))) & LADDER != 0
     s.climbing = holds and (s.climbing or s.rise <= 0)
     s.on_ground |= s.climbing
+    if s.climbing and s.run == 0:
+        # In line with the ladder, the body fits through a hole in a floor.
+        s.x = approach(s.x, (s.x & -TILE) + TILE // 2, TILE // 16)
 
 
 @compiled

@@ -64,6 +64,13 @@ def test_why_impossible(level, rows, settings, reason):
     assert reason in found if reason else found is None
 
 
+def test_coin_marks_tell_which_coins_were_taken(play):
+    game = play("...o. S.o.. #####").hold("right", 60)
+    marks = GAME.coin_marks(game.level, game.world)
+    taken = {coin[:2]: bool(game.world.marks.values[mark] & bits) for coin, (mark, bits) in marks.items()}
+    assert taken == {(3, 0): False, (2, 1): True}
+
+
 def test_a_huge_level_is_refused():
     grid = np.full((3000, 3000), ord("."), np.uint8)
     with pytest.raises(InputError, match="too large"):
