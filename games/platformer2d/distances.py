@@ -14,7 +14,7 @@ from gpagents.games.compiling import kernel
 from gpagents.games.platformer2d.placing import territories
 from gpagents.games.platformer2d.terrain import PIT_ROWS, Mask, has, over
 from gpagents.games.platformer2d.world import FLOOR, GOAL, HAZARD, LADDER, SOLID, Kind, Rules
-from gpagents.games.shared.platforming import SHIFT, TILE, pull_down
+from gpagents.games.shared.platforming import SHIFT, TILE
 from gpagents.levels.model import Grid
 
 UNREACHABLE = -1
@@ -23,12 +23,13 @@ _STAGES = 62
 
 def jump_moves(rules: Rules) -> str:
     """The longest jump and the fall after it, as the letters u, s and d."""
-    x = TILE + 2 * rules.half_width + rules.ledge_frames * rules.run_speed
-    y, rise, moves = 0, rules.jump_speed, "s" * (x >> SHIFT)
+    run, gravity, fastest_fall = int(rules.run_speed), int(rules.gravity), int(rules.fall_speed)
+    x = int(TILE + 2 * rules.half_width + rules.ledge_frames * run)
+    y, rise, moves = 0, int(rules.jump_speed), "s" * (x >> SHIFT)
     while len(moves) < _STAGES:
         rows = ((y + rise) >> SHIFT) - (y >> SHIFT)
-        moves += "u" * rows + "d" * -rows + "s" * (((x + rules.run_speed) >> SHIFT) - (x >> SHIFT))
-        x, y, rise = x + rules.run_speed, y + rise, pull_down(rules, rise)
+        moves += "u" * rows + "d" * -rows + "s" * (((x + run) >> SHIFT) - (x >> SHIFT))
+        x, y, rise = x + run, y + rise, max(rise - gravity, -fastest_fall)
     return moves[: _STAGES - 1] + "d"
 
 

@@ -11,7 +11,16 @@ import numpy as np
 
 from gpagents.games.compiling import compiled
 from gpagents.games.platformer2d.movers import enemy_at
-from gpagents.games.platformer2d.world import Column, Control, Near, World, cell_at, sight_of, to
+from gpagents.games.platformer2d.world import (
+    FAR,
+    Column,
+    Control,
+    Near,
+    World,
+    cell_at,
+    distance_to,
+    sight_of,
+)
 from gpagents.games.shared.platforming import SHIFT, TILE, approach
 from gpagents.games.state import NEVER, is_held
 
@@ -34,6 +43,16 @@ class Plan(IntEnum):
     RUN = 0
     JUMP = 1
     STOP = 2
+
+
+class Question(IntEnum):
+    """The first three are in the order of the plans."""
+
+    SAFE_TO_RUN = 0
+    SAFE_TO_JUMP = 1
+    SAFE_TO_STOP = 2
+    JUMP_IS_BETTER = 3
+    STOP_IS_BETTER = 4
 
 
 class Fate(IntEnum):
@@ -195,10 +214,10 @@ def _meets_enemy(w: World, rise: int, end: Landing, speed: int) -> bool:
 def foresee(w: World, plan: int) -> Landing:
     s, rules = w.s, w.rules
     rise, speed = _let_go(w), rules.run_speed
-    edge = max(to(w, sight_of(w).edge + 0), 0) if plan == Plan.RUN and s.on_ground else 0
+    edge = max(distance_to(w, sight_of(w).edge + 0), 0) if plan == Plan.RUN and s.on_ground else 0
     if plan == Plan.STOP:
         end, speed = _halt(w), 0
-    elif edge and edge >= _EDGE_WARNING + _slide(w):
+    elif edge and edge >= min(_EDGE_WARNING + _slide(w), FAR):
         fate = Fate.BLOCKED.value if sight_of(w).wall == 1 else Fate.CLEAR.value
         end = Landing(fate, s.x, s.ground, 0, False, s.x, 0)
     else:
@@ -217,43 +236,48 @@ def _can_jump(w: World) -> bool:
 
 
 @compiled
-def is_safe(w: World, plan: int) -> bool:
-    return (plan != Plan.JUMP or _can_jump(w)) and survives(foresee(w, plan))
-
-
-@compiled
-def jump_is_better(w: World) -> bool:
+def _jump_wins(w: World, run: Landing, jump: Landing) -> bool:
     s = w.s
-    if not _can_jump(w):
-        return False
-    run = Landing(Fate.PIT.value, 0, NEVER, 0, False, 0, 0)
-    # Here and below, a loop over the plans has `foresee` compiled once rather than three times.
-    for plan in range(Plan.STOP.value + 1):
-        end = foresee(w, plan)
-        if plan == Plan.RUN:
-            run = end
-        elif plan == Plan.JUMP:
-            if survives(end):
-                higher = end.feet < run.feet or (end.feet == run.feet and s.rise > 0)
-                return higher or run.fate != Fate.CLEAR or (end.crossed and not run.crossed)
-            wait = _WAIT_AT_A_PIT if end.fate == run.fate == Fate.PIT else _WAIT_FOR_ENEMY
-            if run.fate != Fate.CLEAR and s.frame - s.last_discovery > wait:
-                return True
-            if survives(run):
-                return False
-    return not survives(end)
+    if survives(jump):
+        higher = jump.feet < run.feet or (jump.feet == run.feet and s.rise > 0)
+        return higher or run.fate != Fate.CLEAR or (jump.crossed and not run.crossed)
+    wait = _WAIT_AT_A_PIT if jump.fate == run.fate == Fate.PIT else _WAIT_FOR_ENEMY
+    return run.fate != Fate.CLEAR and s.frame - s.last_discovery > wait
 
 
 @compiled
-def stop_is_better(w: World) -> bool:
-    s, halt = w.s, _halt(w)
-    if not survives(halt):
+def _floor_to_match(w: World, halt: Landing) -> int:
+    """The floor that the player has just left is worth stopping on only if nothing else is safe."""
+    return halt.feet if halt.feet < w.s.ground or w.s.crossing else NEVER - 1
+
+
+@compiled
+def answer(w: World, question: int) -> bool:
+    """Foresees the plans in turn until the question is settled. As one loop, it is compiled once."""
+    can_jump, to_match = _can_jump(w), NEVER
+    if not can_jump and (question == Question.SAFE_TO_JUMP or question == Question.JUMP_IS_BETTER):
         return False
-    # The floor that the player has just left is worth stopping on only if nothing else is safe.
-    to_match = halt.feet if halt.feet < s.ground or s.crossing else NEVER - 1
-    for plan in range(Plan.STOP.value + 1):
-        if plan != Plan.JUMP or _can_jump(w):
-            end = foresee(w, plan)
-            if plan != Plan.STOP and end.feet <= to_match:
+    if question == Question.STOP_IS_BETTER:
+        halt = _halt(w)
+        if not survives(halt):
+            return False
+        to_match = _floor_to_match(w, halt)
+    plan = question if question <= Question.SAFE_TO_STOP else Plan.RUN.value
+    run = Landing(Fate.PIT.value, 0, NEVER, 0, False, 0, 0)
+    while True:
+        end = foresee(w, plan)
+        if question <= Question.SAFE_TO_STOP:
+            return survives(end)
+        if plan == Plan.STOP:
+            # Where even stopping is deadly, a jump is the last hope.
+            return survives(end) == (question == Question.STOP_IS_BETTER)
+        if question == Question.STOP_IS_BETTER:
+            if end.feet <= to_match:
                 return False
-    return survives(end)
+        elif plan == Plan.RUN:
+            run = end
+        elif _jump_wins(w, run, end):
+            return True
+        elif survives(run):
+            return False
+        plan = plan + 1 if can_jump else Plan.STOP.value

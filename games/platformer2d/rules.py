@@ -62,7 +62,7 @@ def _climb(w: World, way: int) -> None:
     s.on_ground |= s.climbing
     if s.climbing and s.run == 0:
         # In line with the ladder, the body fits through a hole in a floor.
-        s.x = approach(s.x, (s.x & -TILE) + TILE // 2, TILE // 16)
+        s.x = approach(s.x, (s.x & -TILE) + TILE // 2, w.rules.run_speed // 3)
 
 
 @compiled

@@ -3,10 +3,10 @@
 import numpy as np
 
 from gpagents.games.compiling import compiled
-from gpagents.games.platformer2d.foresight import is_safe, jump_is_better, stop_is_better
+from gpagents.games.platformer2d.foresight import answer
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.rules import ladder_in_reach
-from gpagents.games.platformer2d.world import FAR, SIGHT, SOLID, World, beside, sight_of, to
+from gpagents.games.platformer2d.world import FAR, SIGHT, SOLID, World, beside, distance_to, sight_of
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.vocabulary import Word, Words
 
@@ -15,7 +15,7 @@ _CLOSE = 2 * TILE
 
 
 class Sensor(Words):
-    """The first three are in the order of `Plan`, and those of enemies are together: `sense` relies on it."""
+    """The first five are in the order of `Question`, and enemies' are together: `sense` relies on it."""
 
     SAFE_TO_RUN = Word("Running on without jumping would meet no pit, hazard or enemy by the next landing.")
     SAFE_TO_JUMP = Word("A jump can be begun or kept up, and would pass over or come down on a safe floor.")
@@ -98,12 +98,8 @@ def _compass(w: World, sensor: int) -> bool:
 @compiled
 def sense(w: World, sensor: int) -> float:
     s, rules = w.s, w.rules
-    if sensor <= Sensor.SAFE_TO_STOP:
-        return is_safe(w, sensor)
-    if sensor == Sensor.JUMP_IS_BETTER:
-        return jump_is_better(w)
-    if sensor == Sensor.STOP_IS_BETTER:
-        return stop_is_better(w)
+    if sensor <= Sensor.STOP_IS_BETTER:
+        return answer(w, sensor)
     if Sensor.ENEMY_AHEAD <= sensor <= Sensor.ENEMY_DY:
         return _sense_enemies(w, sensor)
     if sensor == Sensor.ON_GROUND:
@@ -117,11 +113,11 @@ def sense(w: World, sensor: int) -> float:
     if sensor == Sensor.COLLIDE_RIGHT:
         return beside(w, s.x + rules.half_width) & SOLID != 0
     if sensor == Sensor.WALL_AHEAD:
-        return to(w, sight_of(w).wall + 0) - rules.half_width < TILE
+        return distance_to(w, sight_of(w).wall + 0) - rules.half_width < TILE
     if sensor == Sensor.EDGE_AHEAD:
-        return s.on_ground and to(w, sight_of(w).edge + 0) < TILE // 2
+        return s.on_ground and distance_to(w, sight_of(w).edge + 0) < TILE // 2
     if sensor == Sensor.GAP_AHEAD:
-        return to(w, sight_of(w).gap + 0) < TILE // 2
+        return distance_to(w, sight_of(w).gap + 0) < TILE // 2
     if sensor == Sensor.CEILING_ABOVE:
         return w.columns[np.uint64(s.cell)].ceiling <= 3
     if sensor == Sensor.AT_LADDER:
@@ -133,17 +129,17 @@ def sense(w: World, sensor: int) -> float:
     if sensor == Sensor.STALLED:
         return s.frame - s.last_discovery > _STALLED_FRAMES
     if sensor == Sensor.WALL_DISTANCE:
-        return _in_tiles(to(w, sight_of(w).wall + 0) - rules.half_width, SIGHT)
+        return _in_tiles(distance_to(w, sight_of(w).wall + 0) - rules.half_width, SIGHT)
     if sensor == Sensor.WALL_HEIGHT:
         return float(sight_of(w).wall_height)
     if sensor == Sensor.GAP_DISTANCE:
-        return _in_tiles(to(w, sight_of(w).gap + 0), SIGHT)
+        return _in_tiles(distance_to(w, sight_of(w).gap + 0), SIGHT)
     if sensor == Sensor.LANDING_DISTANCE:
-        return _in_tiles(to(w, sight_of(w).landing + 0), 2 * SIGHT)
+        return _in_tiles(distance_to(w, sight_of(w).landing + 0), 2 * SIGHT)
     if sensor == Sensor.GAP_DY:
         return float(sight_of(w).landing_height)
     if sensor == Sensor.HAZARD_DISTANCE:
-        return _in_tiles(to(w, sight_of(w).hazard + 0) - rules.half_width, SIGHT)
+        return _in_tiles(distance_to(w, sight_of(w).hazard + 0) - rules.half_width, SIGHT)
     if sensor == Sensor.PLATFORM_DISTANCE:
         return s.platform_dx / TILE
     if sensor == Sensor.GROUND_DISTANCE:

@@ -220,7 +220,7 @@ def sight_of(w: World) -> Sight:
 
 
 @compiled
-def to(w: World, cells: int) -> int:
+def distance_to(w: World, cells: int) -> int:
     """From the player's middle to the near side of the cell that is `cells` ahead."""
     within = w.s.x & (TILE - 1)
     return int(cells) * TILE - (within if w.s.facing > 0 else TILE - 1 - within)

@@ -56,6 +56,10 @@ def test_the_compass_works_only_when_switched_on(play, compass, readings):
     assert [game[f"compass_{way}"] for way in ("left", "right", "up", "down")] == readings
 
 
+def test_foresight_stays_inside_the_level_for_a_player_who_cannot_brake(play):
+    assert play("S...... #######", air_acceleration=0).hold("right", 10)["safe_to_run"]
+
+
 def wins(source, levels):
     brain = pack([parse(source, "lisp", GAME.vocabulary).tokens])
     with Arena(levels, 1) as arena:
