@@ -16,6 +16,7 @@ GAME = Game(
     frame_rate=FRAME_RATE,
     terms=movers.TERMS,
     program_size=80,
+    network_pace=4,
     world=world.World,
     prepare=preparing.prepare,
     reset=rules.reset,

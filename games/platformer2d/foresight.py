@@ -35,8 +35,6 @@ _CLEARANCE = TILE // 8
 """Over and under an enemy. As much of a graze is allowed sideways, where timing is too rough to tell."""
 _GLIMPSE = 4
 """Frames between the moments at which a passing enemy is checked."""
-_WAIT_AT_A_PIT, _WAIT_FOR_ENEMY = 40, 100
-"""Frames without getting on, after which a doubtful jump is better than none."""
 
 
 class Plan(IntEnum):
@@ -45,21 +43,10 @@ class Plan(IntEnum):
     STOP = 2
 
 
-class Question(IntEnum):
-    """The first three are in the order of the plans."""
-
-    SAFE_TO_RUN = 0
-    SAFE_TO_JUMP = 1
-    SAFE_TO_STOP = 2
-    JUMP_IS_BETTER = 3
-    STOP_IS_BETTER = 4
-
-
 class Fate(IntEnum):
     CLEAR = 0
     BLOCKED = 1
-    ENEMY = 2
-    PIT = 3
+    DEADLY = 2
 
 
 class Landing(NamedTuple):
@@ -76,7 +63,7 @@ class Landing(NamedTuple):
 
 @compiled
 def survives(end: Landing) -> bool:
-    return end.fate <= Fate.BLOCKED
+    return end.fate != Fate.DEADLY
 
 
 @compiled
@@ -100,7 +87,7 @@ def _fly(w: World, x: int, rise: int, time: int, may_brake: bool) -> Landing:
     s, rules, frames = w.s, w.rules, w.rules.stride
     feet, run, full_speed = s.y + rules.half_height, s.run, s.facing * rules.run_speed
     steady_x, steady_from, crossed, front = x, time, s.crossing, s.facing * rules.half_width
-    best = Landing(Fate.PIT.value, x, NEVER, time, False, x, time)
+    best = Landing(Fate.DEADLY.value, x, NEVER, time, False, x, time)
     for _ in range(_MOST_STRIDES):
         time += frames
         ahead, speeding_up = x + run * frames, run != full_speed
@@ -143,7 +130,7 @@ def _halt(w: World) -> Landing:
     x, feet, rise = s.x + slide if s.run > 0 else s.x - slide, s.y + rules.half_height, _let_go(w)
     column = _column_at(w, x, feet - 1)
     if not (column.safe or s.platform_below):
-        return Landing(Fate.PIT.value, x, NEVER, 0, False, x, 0)
+        return Landing(Fate.DEADLY.value, x, NEVER, 0, False, x, 0)
     floor = _floor_of(column, feet) if column.safe else feet
     braking = frames = int(abs(s.run) * rules.braking)
     if s.enemies_near:
@@ -225,59 +212,11 @@ def foresee(w: World, plan: int) -> Landing:
             rise = s.rise if s.rise > 0 else rules.jump_speed
         end = _fly(w, s.x + s.facing * edge, rise, edge * rules.stride >> SHIFT, plan == Plan.JUMP)
     if s.enemies_near and survives(end) and _meets_enemy(w, rise, end, speed):
-        return Landing(Fate.ENEMY.value, end.x, NEVER, end.frames, False, end.x, 0)
+        return Landing(Fate.DEADLY.value, end.x, NEVER, end.frames, False, end.x, 0)
     return end
 
 
 @compiled
-def _can_jump(w: World) -> bool:
+def can_jump(w: World) -> bool:
     """Whether holding jump now would begin a jump or keep one going."""
     return w.s.rise > 0 or (w.s.footing > 0 and not is_held(w.s.held, Control.JUMPING))
-
-
-@compiled
-def _jump_wins(w: World, run: Landing, jump: Landing) -> bool:
-    s = w.s
-    if survives(jump):
-        higher = jump.feet < run.feet or (jump.feet == run.feet and s.rise > 0)
-        return higher or run.fate != Fate.CLEAR or (jump.crossed and not run.crossed)
-    wait = _WAIT_AT_A_PIT if jump.fate == run.fate == Fate.PIT else _WAIT_FOR_ENEMY
-    return run.fate != Fate.CLEAR and s.frame - s.last_discovery > wait
-
-
-@compiled
-def _floor_to_match(w: World, halt: Landing) -> int:
-    """The floor that the player has just left is worth stopping on only if nothing else is safe."""
-    return halt.feet if halt.feet < w.s.ground or w.s.crossing else NEVER - 1
-
-
-@compiled
-def answer(w: World, question: int) -> bool:
-    """Foresees the plans in turn until the question is settled. As one loop, it is compiled once."""
-    can_jump, to_match = _can_jump(w), NEVER
-    if not can_jump and (question == Question.SAFE_TO_JUMP or question == Question.JUMP_IS_BETTER):
-        return False
-    if question == Question.STOP_IS_BETTER:
-        halt = _halt(w)
-        if not survives(halt):
-            return False
-        to_match = _floor_to_match(w, halt)
-    plan = question if question <= Question.SAFE_TO_STOP else Plan.RUN.value
-    run = Landing(Fate.PIT.value, 0, NEVER, 0, False, 0, 0)
-    while True:
-        end = foresee(w, plan)
-        if question <= Question.SAFE_TO_STOP:
-            return survives(end)
-        if plan == Plan.STOP:
-            # Where even stopping is deadly, a jump is the last hope.
-            return survives(end) == (question == Question.STOP_IS_BETTER)
-        if question == Question.STOP_IS_BETTER:
-            if end.feet <= to_match:
-                return False
-        elif plan == Plan.RUN:
-            run = end
-        elif _jump_wins(w, run, end):
-            return True
-        elif survives(run):
-            return False
-        plan = plan + 1 if can_jump else Plan.STOP.value

@@ -3,11 +3,12 @@
 import numpy as np
 
 from gpagents.games.compiling import compiled
-from gpagents.games.platformer2d.foresight import answer
+from gpagents.games.platformer2d.foresight import Fate, Plan, can_jump, foresee, survives
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.rules import ladder_in_reach
-from gpagents.games.platformer2d.world import FAR, SIGHT, SOLID, World, beside, distance_to, sight_of
+from gpagents.games.platformer2d.world import FAR, SIGHT, SOLID, Control, World, beside, distance_to, sight_of
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
+from gpagents.games.state import is_held
 from gpagents.games.vocabulary import Word, Words
 
 _STALLED_FRAMES = 30
@@ -15,13 +16,15 @@ _CLOSE = 2 * TILE
 
 
 class Sensor(Words):
-    """The first five are in the order of `Question`, and enemies' are together: `sense` relies on it."""
+    """`sense` relies on the order of those that foresee, and on those of enemies being together."""
 
     SAFE_TO_RUN = Word("Running on without jumping would meet no pit, hazard or enemy by the next landing.")
-    SAFE_TO_JUMP = Word("A jump can be begun or kept up, and would pass over or come down on a safe floor.")
+    CLEAR_TO_RUN = Word("It is safe to run, and no wall is in the way.")
     SAFE_TO_STOP = Word("Letting go of everything would end on a safe floor.")
-    JUMP_IS_BETTER = Word("A jump would be safer than running on, land higher, or clear a wall or a gap.")
-    STOP_IS_BETTER = Word("Stopping is safe, and running or jumping on would be deadly or land lower.")
+    SAFE_TO_JUMP = Word("A jump can be begun or kept up, and would pass over or come down on a safe floor.")
+    JUMP_CLIMBS = Word("It is safe to jump, onto a floor that is higher than the last one stood on.")
+    JUMP_CROSSES = Word("It is safe to jump, onto a floor across a gap.")
+    SAFE_TO_CARRY_ON = Word("Running on, with jump held or not as it is now, would end on a safe floor.")
     ON_GROUND = Word("The player stands on something.")
     RISING = Word("The player is moving up.")
     FALLING = Word("The player is moving down.")
@@ -63,6 +66,26 @@ def _in_tiles(length: int, most: int) -> float:
 
 
 @compiled
+def _sense_landing(w: World, sensor: int) -> bool:
+    s, plan = w.s, Plan.RUN.value
+    if sensor == Sensor.SAFE_TO_CARRY_ON:
+        if s.rise > 0 and is_held(s.held, Control.JUMPING):
+            plan = Plan.JUMP.value
+    elif sensor >= Sensor.SAFE_TO_JUMP:
+        if not can_jump(w):
+            return False
+        plan = Plan.JUMP.value
+    elif sensor == Sensor.SAFE_TO_STOP:
+        plan = Plan.STOP.value
+    end = foresee(w, plan)
+    if sensor == Sensor.CLEAR_TO_RUN:
+        return end.fate == Fate.CLEAR
+    if sensor == Sensor.JUMP_CLIMBS:
+        return end.feet < s.ground
+    return end.crossed if sensor == Sensor.JUMP_CROSSES else survives(end)
+
+
+@compiled
 def _sense_enemies(w: World, sensor: int) -> float:
     s = w.s
     nearest, rise, spiky = FAR, 0, False
@@ -98,8 +121,8 @@ def _compass(w: World, sensor: int) -> bool:
 @compiled
 def sense(w: World, sensor: int) -> float:
     s, rules = w.s, w.rules
-    if sensor <= Sensor.STOP_IS_BETTER:
-        return answer(w, sensor)
+    if sensor <= Sensor.SAFE_TO_CARRY_ON:
+        return _sense_landing(w, sensor)
     if Sensor.ENEMY_AHEAD <= sensor <= Sensor.ENEMY_DY:
         return _sense_enemies(w, sensor)
     if sensor == Sensor.ON_GROUND:
