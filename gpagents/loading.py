@@ -1,5 +1,6 @@
 """Loading what LEVEL arguments name: level files, built-in levels, and the levels of outside games."""
 
+import os
 from collections.abc import Sequence
 from os import PathLike
 from typing import Unpack
@@ -19,7 +20,7 @@ def load_levels(sources: LevelSources, **options: Unpack[LevelOptions]) -> list[
         game = options["game"] = choose_game(game).name
     finder = Finder(options)
     listed = [sources] if isinstance(sources, str | PathLike | Level) else sources
-    levels = [level for source in listed for each in _expand(source) for level in finder.find(each)]
+    levels = [level for source in listed for each in _expand(source, game) for level in finder.find(each)]
     if not levels:
         raise InputError("LEVEL", "no level was given", "Name a file, a folder or a built-in level.")
     for level in levels:
@@ -41,5 +42,10 @@ def load_level(source: LevelSources, **options: Unpack[LevelOptions]) -> Level:
     return first
 
 
-def _expand(source: LevelSource) -> Sequence[LevelSource]:
-    return (None if isinstance(source, Level) else outside_levels(str(source))) or [source]
+def _expand(source: LevelSource, game: str | None) -> Sequence[LevelSource]:
+    if isinstance(source, Level):
+        return [source]
+    address = str(source)
+    # With a user's game, a word that names no file can only mean one of the game's own levels.
+    is_word = game and game.isidentifier() and address.isidentifier() and not os.path.lexists(address)
+    return outside_levels(address) or (outside_levels(f"{game}/{address}") if is_word else None) or [source]

@@ -87,6 +87,11 @@ def _vocabulary(variant: Variant, env: Any, actions: list[Any], seen: spaces.Sam
     return vocabulary
 
 
+def _description(env_id: str, threshold: float) -> str:
+    goal = f"a mean return of {threshold:g} wins" if threshold < math.inf else "it has no reward threshold"
+    return f"Gymnasium's {env_id}: {goal}. --set also takes `sensors`, `actions`, `bins` and `threshold`."
+
+
 @cache
 def gym_game(variant: Variant) -> Game:
     spec, place = gymnasium().spec(variant.env_id), f"gym:{variant.env_id}"
@@ -122,12 +127,7 @@ def gym_game(variant: Variant) -> Game:
         return made
 
     return _GymGame(
-        description=f"Gymnasium's {spec.id}: "
-        + (
-            f"a mean return of {threshold:g} wins."
-            if threshold < math.inf
-            else "no `threshold` is set to win."
-        ),
+        description=_description(spec.id, threshold),
         vocabulary=_vocabulary(variant, env, actions, seen),
         settings=(
             Setting("time_limit", time_limit, "Steps in an episode.", 1, max(time_limit, capacity // 8)),

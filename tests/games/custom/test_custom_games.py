@@ -59,6 +59,12 @@ def test_a_game_brings_its_own_levels(address):
     assert source_of(get_game("catch")) == str(CATCH)
 
 
+def test_a_bare_word_names_a_level_of_the_chosen_game():
+    assert load_level("far", game=str(CATCH)).label == "catch/far"
+    with pytest.raises(InputError, match="Choose from: near, far"):
+        load_level("standard", game=str(CATCH))
+
+
 def test_no_file_can_make_a_game_run():
     trap = edited("PACE = 1", "PACE = open('ran', 'w').write('1')", "catch.py")
     gpagents.evolve("catch/near", game=trap, evaluations=50, out="run", simplify=False)
