@@ -33,8 +33,8 @@ def seconds_to_win(run: tuple[Level, int, str, float]) -> float:
 
 
 def main(others_limit: float = SECONDS) -> None:
-    """An unfinished run counts as its limit, so a shorter limit for the others only understates auto's lead."""
-    built_in = [f"{name}/" for name in game_names() if get_game(name).has_goal or name == "ant"]
+    """An unfinished run counts as its limit, so a shorter one for the others understates auto's lead."""
+    built_in = [f"{name}/" for name in game_names() if get_game(name).legend]
     levels = load_levels([data("mario/original"), *built_in])
     with ProcessPoolExecutor(default_jobs()) as cores:
         hard = [

@@ -23,7 +23,8 @@ def report(
         f"{key} {gpagents.run(evolved.agent, one).solved} of {len(one)}" for key, one in tests.items()
     )
     print(
-        f"{name}, {evolved.seconds:.0f} s: {evolved.size} nodes; train {evolved.solved} of {evolved.levels}; {unseen}"
+        f"{name}, {evolved.seconds:.0f} s: {evolved.size} nodes;",
+        f"train {evolved.solved} of {evolved.levels}; {unseen}",
     )
     print(evolved.source.replace(str(DATA), "DATA"), flush=True)
 

@@ -28,7 +28,8 @@ def main() -> None:
             seconds.append(search.tally.seconds)
             sizes.append(shrink(search.champion, search.judge, search.problem.sensors).size)
     print(
-        f"solved {len(sizes)} of {RUNS}; median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s"
+        f"solved {len(sizes)} of {RUNS};",
+        f"median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s",
     )
     print(f"effort {effort(evaluations, RUNS):,}; mean evaluations {statistics.mean(evaluations):,.0f}")
     print(f"nodes: median {statistics.median(sizes)}, smallest {min(sizes)}")

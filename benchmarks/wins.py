@@ -1,4 +1,4 @@
-"""Time to a winning program on single levels: Mario's originals, VGLC and every built-in level with a goal."""
+"""Time to a winning program on Mario's originals, VGLC, and the built-in levels that have grids."""
 
 import statistics
 from collections.abc import Sequence
@@ -24,11 +24,7 @@ def report(name: str, levels: Sequence[Level], agent: str) -> None:
 def main() -> None:
     print("| Levels | Agent | Won | Median | Slowest | Lost |\n|---|---|---|---|---|---|")
     sets = {name: load_levels(data(name)) for name in ("mario/original", "vglc")}
-    sets |= {
-        f"{name}/": load_levels(f"{name}/")
-        for name in game_names()
-        if get_game(name).has_goal or name == "ant"
-    }
+    sets |= {f"{name}/": load_levels(f"{name}/") for name in game_names() if get_game(name).legend}
     for name, levels in sets.items():
         for agent in ("basic", "lisp"):
             report(name, levels, agent)

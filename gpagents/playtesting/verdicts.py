@@ -71,7 +71,7 @@ def examine(
     on_progress: Callable[[Progress], None] | None = None,
     stop: Event | None = None,
 ) -> Finding:
-    """Replay an `earlier` proof or attempt, and search on from it. A level that varies is played on `seed`."""
+    """Replay an `earlier` proof or attempt, and search on from it. Levels that vary get `seed`."""
     game = game_with_goal(level)
     world = game.build(level)
     if game.why_impossible and (reason := game.why_impossible(level, world)):
@@ -91,10 +91,11 @@ def examine(
     furthest, route = _way_of(episode, np.inf if result.won else result.progress, result.frames)
     on_seed = f" on seed {seed}" if world.rules.varies else ""
     if result.won:
-        reason = f"{'the earlier proof still wins' if best.agent is earlier else 'won'}{on_seed} in {result.frames:,} frames"
+        how = "the earlier proof still wins" if best.agent is earlier else "won"
+        reason = f"{how}{on_seed} in {result.frames:,} frames"
     else:
-        cell = ",".join(map(str, level.coordinates(furthest)))
-        reason = f"no win{on_seed} in {seconds:g} s; the furthest point was {cell}, {max(result.progress, 0):.0%} of the way"
+        cell, share = ",".join(map(str, level.coordinates(furthest))), max(result.progress, 0)
+        reason = f"no win{on_seed} in {seconds:g} s; the furthest point was {cell}, {share:.0%} of the way"
     return Finding(
         "beatable" if result.won else "unproven",
         reason,

@@ -46,7 +46,7 @@ class Routes:
         self._max_size = problem.settings.max_size or MAX_TOKENS // 2
         self._with_snapshots: deque[Waypoint] = deque()
         self._proven: deque[Stretch] = deque(maxlen=300)
-        """Stretches that lately found something: what works in one spot of a level often works in another."""
+        """Stretches that lately found something: what works in one spot often works in another."""
 
         last = self._follow(None, ())
         self._waypoints = Waypoints(last)
