@@ -33,7 +33,7 @@ def xor_evaluations(seed: int) -> int | None:
 
 def seconds_a_genome(inputs: int, outputs: int, links: int, generations: int) -> float:
     chance, frame = np.random.default_rng(0), Frame(inputs, inputs + 1 + outputs)
-    population = Population(frame, neat_settings(start_links=links), chance, max_links=10_000)
+    population = Population(frame, neat_settings(start_links=links), chance)
     began = time.process_time()
     for _ in range(generations):
         population.advance(chance.random(POPULATION))

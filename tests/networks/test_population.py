@@ -144,3 +144,10 @@ def test_an_unsound_checkpoint_is_refused(grown, key, value):
     saved["pool"][key][0] = value
     with pytest.raises(ValueError, match="gene"):
         population.load(saved)
+
+
+def test_a_large_founder_is_not_eroded():
+    frame = Frame(275, 285)
+    founder = genome_of(np.tile(np.arange(276), 9), np.repeat(frame.outputs, 276), 1.0)
+    population = Population(frame, neat_settings(), np.random.default_rng(0), 40, founder=founder)
+    assert population.pool.table["enabled"].sum() / 40 == pytest.approx(len(founder), abs=1)

@@ -14,6 +14,7 @@ from gpagents.networks.genes import Frame, Gene, Genomes, Indices, genes_of
 
 _FURTHEST = 1.0
 """Of the distance between the parents."""
+_MAX_LINKS = 1000
 _MOST_AMPLE, _SPARE_LINKS = 100, 10
 """An ample network links its inputs to its outputs, up to a point, and has some links to spare."""
 
@@ -79,10 +80,19 @@ def _breed(parents: Genomes, matings: Matings, children: Genomes, bench: Bench, 
 class Nursery:
     """Breeds genomes for one population, and numbers the nodes that arise in it."""
 
-    def __init__(self, frame: Frame, settings: Settings, chance: Generator, max_links: int) -> None:
+    def __init__(
+        self,
+        frame: Frame,
+        settings: Settings,
+        chance: Generator,
+        max_links: int | None = None,
+        inherited: int = 0,
+    ) -> None:
+        """`inherited` is the size of the network that breeding starts from, if any."""
         self.frame, self._settings, self._chance = frame, settings, chance
-        ample = min((frame.bias + 1) * len(frame.outputs), _MOST_AMPLE) + _SPARE_LINKS
-        given = {**settings, "max_links": max_links, "ample_links": ample}
+        direct = min((frame.bias + 1) * len(frame.outputs), max(_MOST_AMPLE, settings["start_links"]))
+        ample = max(direct, inherited) + _SPARE_LINKS
+        given = {**settings, "max_links": max_links or max(_MAX_LINKS, ample), "ample_links": ample}
         self._odds = record(Odds, **{name: given[name] for name in Odds.__annotations__})
         self.rates = np.array([settings[rate.name.lower()] for rate in Rate], float)
         self.next_node = frame.first_hidden

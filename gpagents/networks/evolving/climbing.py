@@ -11,10 +11,9 @@ from gpagents.evolution.method import Problem, Scores
 from gpagents.networks.evolving.base import NetworkSearch
 from gpagents.networks.evolving.breeding import Nursery
 from gpagents.networks.evolving.neat import tuned_neat
-from gpagents.networks.evolving.population import MAX_LINKS
 from gpagents.networks.evolving.settings import MLP
 from gpagents.networks.genes import Gene, Genome, Genomes, genome_of, load_pool, pool_of, save_pool
-from gpagents.networks.storage import MAX_LINKS as MOST_LINKS
+from gpagents.networks.storage import MAX_LINKS
 
 _BROOD = 16
 _MOST_GENES = 20_000_000
@@ -62,7 +61,7 @@ class Mlp(Climber):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem, problem.settings.tuned("mlp", MLP))
         self._shape = self.ancestor.genome() if self.ancestor else self._layers()
-        most = min(problem.settings.max_size or MOST_LINKS, _MOST_GENES // self.size)
+        most = min(problem.settings.max_size or MAX_LINKS, _MOST_GENES // self.size)
         if len(self._shape) > most:
             raise InputError(
                 "--agent mlp",
@@ -104,8 +103,8 @@ class NeatClimber(Climber):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem, tuned_neat(problem))
-        max_links = problem.settings.max_size or max(MAX_LINKS, self.ancestor.size if self.ancestor else 0)
-        self._nursery = Nursery(self.interface.frame, self.settings, self.chance, max_links)
+        max_links, inherited = problem.settings.max_size, self.ancestor.size if self.ancestor else 0
+        self._nursery = Nursery(self.interface.frame, self.settings, self.chance, max_links, inherited)
         self.start()
 
     def newcomers(self) -> Genomes:

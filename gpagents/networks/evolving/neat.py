@@ -10,7 +10,7 @@ import numpy as np
 from gpagents.evolution.method import Problem, Scores
 from gpagents.games.settings import Settings
 from gpagents.networks.evolving.base import NetworkSearch
-from gpagents.networks.evolving.population import MAX_LINKS, POPULATION, Numbers, Population
+from gpagents.networks.evolving.population import POPULATION, Numbers, Population
 from gpagents.networks.evolving.settings import NEAT, PAPER
 
 
@@ -26,13 +26,10 @@ class Neat(NetworkSearch):
         self.start()
 
     def start(self) -> None:
-        search, founders = self.problem.settings, [self.ancestor.genome()] if self.ancestor else []
-        size, max_links = (
-            search.population or POPULATION,
-            search.max_size or max([MAX_LINKS, *map(len, founders)]),
-        )
+        search, founder = self.problem.settings, self.ancestor.genome() if self.ancestor else None
+        size = search.population or POPULATION
         self._population = Population(
-            self.interface.frame, self.settings, self.chance, size, max_links, founders
+            self.interface.frame, self.settings, self.chance, size, search.max_size, founder
         )
         self.pool = self._population.pool
         self._endings: Counter[tuple[int, int]] = Counter()

@@ -1,6 +1,5 @@
 """A NEAT population: told the fitness of its genomes, it breeds the next generation."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ from gpagents.networks.genes import Frame, Genome, Indices, load_pool, pool_of, 
 Numbers = NDArray[np.float64]
 
 POPULATION = 150
-MAX_LINKS = 1000
 
 _RATE_RANGE = 4.0
 """A genome's own rates stay within this factor of the settings'."""
@@ -45,13 +43,13 @@ class Population:
         settings: Settings,
         chance: Generator,
         size: int = POPULATION,
-        max_links: int = MAX_LINKS,
-        founders: Sequence[Genome] = (),
+        max_links: int | None = None,
+        founder: Genome | None = None,
     ) -> None:
-        """Start from minimal networks, or from `founders` and their mutants."""
+        """Start from minimal networks, or from `founder` and its mutants."""
         self.settings, self.chance, self.size = settings, chance, size
-        self._nursery = Nursery(frame, settings, chance, max_links)
-        self.pool = pool_of(founders) if founders else self._nursery.minimal_networks(size)
+        self._nursery = Nursery(frame, settings, chance, max_links, 0 if founder is None else len(founder))
+        self.pool = self._nursery.minimal_networks(size) if founder is None else pool_of([founder])
         self._nursery.note_nodes(self.pool)
         self.threshold: float = settings["threshold"]
         self.species, self._species_born = np.zeros(0, dtype_of(Species)), 0
