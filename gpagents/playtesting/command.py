@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -19,6 +20,7 @@ from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
 from gpagents.playtesting.report import report_page
 from gpagents.playtesting.verdicts import DEFAULT_SECONDS, Finding, examine, game_with_goal
+from gpagents.spreading import spread
 
 DEFAULT_FOLDER = Path("runs", "playtest")
 _PROOFS, _ATTEMPTS = "proofs", "attempts"
@@ -76,8 +78,8 @@ def _earlier(folder: Path, level: Level) -> Agent | None:
     return None
 
 
-def _examine(task: tuple[Level, Agent | None], seconds: float, seed: int, jobs: int | None) -> Finding:
-    return examine(task[0], earlier=task[1], seconds=seconds, seed=seed, jobs=jobs)
+def _examine(task: tuple[Level, Agent | None], threads: int, seconds: float, seed: int) -> Finding:
+    return examine(task[0], earlier=task[1], seconds=seconds, seed=seed, jobs=threads)
 
 
 def _keep(folder: Path, level: Level, finding: Finding) -> Playtested:
@@ -114,10 +116,12 @@ def playtest(
 
     found: dict[int, Playtested] = {}
     tasks = [(level, _earlier(folder, level)) for level in loaded]
-    for index, task in enumerate(tasks):
-        found[index] = _keep(folder, loaded[index], _examine(task, seconds, seed, jobs))
-        if on_result:
-            on_result(found[index])
+    work = partial(_examine, seconds=seconds, seed=seed)
+    with spread(work, tasks, (level.game for level in loaded), jobs, scheduler) as findings:
+        for index, finding in findings:
+            found[index] = _keep(folder, loaded[index], finding)
+            if on_result:
+                on_result(found[index])
     results = [found[index] for index in range(len(loaded))]
     write_file(folder / "results.json", json.dumps({"results": [one.summary() for one in results]}, indent=1))
     write_file(folder / "report.html", report_page([(one.level, one.finding) for one in results]))
