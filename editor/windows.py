@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -21,11 +22,14 @@ from gpagents.editor.studio.app import Studio
 from gpagents.editor.studio.desk import Desk, Mode
 from gpagents.editor.studio.flat_host import FlatHost
 from gpagents.editor.studio.hosting import FIRST_SIZE, Host
+from gpagents.editor.web import write_page
 from gpagents.errors import InputError
 from gpagents.evolution.runs import Evolved
 from gpagents.games import choose_game, game_names
 from gpagents.games.contract import Game
+from gpagents.levels.files import refuse_overwrite
 from gpagents.levels.format import SUFFIX
+from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSource
 from gpagents.loading import load_level
 
@@ -124,12 +128,36 @@ def _editor_for(level: LevelSource | None, options: LevelOptions) -> LevelEditor
     return LevelEditor(load_level(blank, **options), path)
 
 
-def edit(level: LevelSource | None = None, **options: Unpack[LevelOptions]) -> None:
-    """Open the level editor. A new level needs `game`."""
+def _edit_in_browser(level: Level, out: str | PathLike[str] | None, force: bool) -> Path:
+    path = Path(out) if out else Home(None, ".html").suggestion(level.name)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(path, "isn't named like a web page", "End it in .html.")
+    refuse_overwrite(path, force)
+    write_page(level, path)
+    # Without a display, `webbrowser` would hand the terminal to a text browser.
+    if has_display():
+        webbrowser.open(path.resolve().as_uri())
+    return path
+
+
+def edit(
+    level: LevelSource | None = None,
+    *,
+    web: bool = False,
+    out: str | PathLike[str] | None = None,
+    force: bool = False,
+    **options: Unpack[LevelOptions],
+) -> Path | None:
+    """Open the level editor. A new level needs `game`. With `web` it is a page, whose path is returned."""
     editor = _editor_for(level, options)
+    if web:
+        return _edit_in_browser(editor.level, out, force)
+    if out:
+        raise InputError("--out", "names the page that --web writes", "Add --web, or leave out --out.")
     _require_display("`gpagents edit LEVEL --web` writes an editor for a browser")
     with open_studio(editor, Mode.EDIT) as studio:
         studio.run()
+    return None
 
 
 def watch_evolution(start: StartSearch) -> Evolved:

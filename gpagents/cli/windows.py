@@ -1,10 +1,23 @@
 """`watch`, `play` and `edit`: the studio's three doors."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gpagents.cli.app import AgentFile, GameName, Goal, Map, OneLevel, Seed, Set, Start, app, level_options
+from gpagents.cli.app import (
+    AgentFile,
+    Force,
+    GameName,
+    Goal,
+    Map,
+    OneLevel,
+    Seed,
+    Set,
+    Start,
+    app,
+    level_options,
+)
 
 
 @app.command()
@@ -46,6 +59,9 @@ def edit(
         str | None,
         typer.Argument(metavar="LEVEL", help="A level, or with --game a new .level file or nothing."),
     ] = None,
+    web: Annotated[bool, typer.Option("--web", help="Write an editor for a browser, and open it.")] = False,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The page that --web writes.")] = None,
+    force: Force = False,
     game: GameName = None,
     settings: Set = None,
     start: Start = None,
@@ -55,4 +71,6 @@ def edit(
     """Edit a level, or begin a new one."""
     from gpagents import editor
 
-    editor.edit(level, **level_options(game, settings, start, goal, roles))
+    options = level_options(game, settings, start, goal, roles)
+    if page := editor.edit(level, web=web, out=out, force=force, **options):
+        print(page)

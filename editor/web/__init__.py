@@ -1,0 +1,66 @@
+"""The level editor for a browser: one self-contained page, made from a game's tiles and sprites."""
+
+import io
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pygame
+
+from gpagents.editor.level_editor import MARKS, LevelEditor
+from gpagents.errors import InputError
+from gpagents.games.contract import Game
+from gpagents.games.legend import BLOCKING_ROLE
+from gpagents.games.shared.tile_view import GOAL, START, Edge, map_of
+from gpagents.levels.files import write_file
+from gpagents.levels.format import VERSION, format_level
+from gpagents.levels.model import MAX_CELLS, MAX_SIDE, Level
+from gpagents.pages import data_url
+
+_SPRITE = 48
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__name__, "."), autoescape=True, undefined=jinja2.StrictUndefined
+)
+
+
+def _declarations(game: Game, level: Level, brushes: str) -> dict[str, Any]:
+    """All that the page knows of the game. Its sheet has a row for each tile, and a column for each `Edge`."""
+    view = map_of(game, level)
+    tiles = (*game.legend, START, GOAL)
+    sheet = pygame.Surface((_SPRITE * (Edge.ALL + 1), _SPRITE * len(tiles)), pygame.SRCALPHA)
+    for row, tile in enumerate(tiles):
+        for edges in range(Edge.ALL + 1):
+            sheet.blit(view.sprite(tile, _SPRITE, edges), (_SPRITE * edges, _SPRITE * row))
+    behind = pygame.Surface((_SPRITE, _SPRITE))
+    view.draw_background(behind, behind.get_rect())
+    picture = io.BytesIO()
+    pygame.image.save(sheet, picture, "sheet.png")
+    return {
+        "name": game.name,
+        "format": VERSION,
+        "brushes": sorted(brushes, key=lambda char: char not in MARKS),
+        "tiles": [
+            {**vars(tile), "row": row, "blocks": tile.role == BLOCKING_ROLE} for row, tile in enumerate(tiles)
+        ],
+        "settings": [{**vars(setting), "expects": setting.expects} for setting in game.settings],
+        "needs": game.marks,
+        "overlays": game.grids_are == "overlays",
+        "limits": {"grids": game.max_grids, "side": MAX_SIDE, "cells": MAX_CELLS},
+        "background": behind.get_at((0, 0))[:3],
+        "sprite": _SPRITE,
+        "sheet": data_url(picture.getvalue()),
+    }
+
+
+def write_page(level: Level, path: str | PathLike[str]) -> None:
+    """Write an editor that opens with `level`, replacing any file that is there."""
+    editor = LevelEditor(level)
+    game = editor.game
+    if game.grids_are == "layers" or not (game.legend and level.grids):
+        cause = f"the web editor paints flat grids, and this {game.name} level has none"
+        raise InputError(level.label, cause, "Leave out --web to edit it in the studio.")
+    page = _TEMPLATES.get_template("page.html").render(
+        name=level.name, text=format_level(level), game=_declarations(game, level, editor.brushes)
+    )
+    write_file(Path(path), page)
