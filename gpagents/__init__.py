@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gpagents.catalogue import list_games as list_games
     from gpagents.catalogue import list_levels as list_levels
     from gpagents.checking import check as check
+    from gpagents.comparing.command import compare as compare
     from gpagents.converting import convert as convert
     from gpagents.editor import Debugger as Debugger
     from gpagents.editor import LevelEditor as LevelEditor
@@ -57,6 +58,7 @@ _HOMES = {
     "Progress": "evolution.search",
     "check": "checking",
     "check_game": "testing",
+    "compare": "comparing.command",
     "convert": "converting",
     "demo": "showing",
     "edit": "editor",

@@ -55,6 +55,15 @@ def pairs(option: str, items: list[str] | None) -> dict[str, str]:
     return {key.strip(): value.strip() for key, _, value in (item.rpartition("=") for item in items or ())}
 
 
+def tuning_tables(items: list[str] | None) -> dict[str, dict[str, str]]:
+    """Repeated `--tune TABLE.KEY=VALUE` options, by table."""
+    tables: dict[str, dict[str, str]] = {}
+    for name, value in pairs("--tune", items).items():
+        table, _, key = name.partition(".")
+        tables.setdefault(table, {})[key] = value
+    return tables
+
+
 def level_options(
     game: str | None, settings: list[str] | None, start: str | None, goal: str | None, roles: list[str] | None
 ) -> "LevelOptions":

@@ -26,6 +26,7 @@ from gpagents.cli.app import (
     level_options,
     pairs,
     print_json,
+    tuning_tables,
 )
 
 if TYPE_CHECKING:
@@ -173,10 +174,6 @@ def evolve(
     """Evolve an agent that wins the levels."""
     from gpagents.evolution import runs
 
-    tuning: dict[str, dict[str, str]] = {}
-    for name, value in pairs("--tune", tune).items():
-        table, _, key = name.partition(".")
-        tuning.setdefault(table, {})[key] = value
     search = partial(
         runs.evolve,
         levels,
@@ -202,7 +199,7 @@ def evolve(
         keep_generations=keep_generations,
         simplify=simplify,
         weights=pairs("--weight", weight),
-        tuning=tuning,
+        tuning=tuning_tables(tune),
         jobs=jobs,
         **level_options(game, settings, start, goal, roles),
     )

@@ -1,0 +1,141 @@
+"""What a comparison runs: who takes part, and the terms that are the same for all."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from gpagents.engine.arena import Arena
+from gpagents.errors import InputError, Place, suggest
+from gpagents.evolution.settings import SCALARS, SearchSettings, search_settings
+from gpagents.games import get_game
+from gpagents.games.contract import Game
+from gpagents.games.settings import Setting
+from gpagents.languages.program import SUFFIXES
+from gpagents.levels.model import Level
+
+_CHOICES = {setting.name: setting.choices for setting in SCALARS}
+KINDS = _CHOICES["agent"]
+BASELINE = "random"
+DEFAULT_SEEDS = 10
+DEFAULT_FRAMES = 10_000_000
+_SEEDS = Setting("seeds", DEFAULT_SEEDS, "Runs of each agent.", low=1, high=10_000)
+
+
+class Entrant(NamedTuple):
+    name: str
+    """As typed: `KIND`, `KIND:METHOD` or `random`."""
+    kind: str
+    method: str
+
+    @property
+    def is_program(self) -> bool:
+        return self.kind in SUFFIXES
+
+    @property
+    def file_stem(self) -> str:
+        return self.name.replace(":", "-")
+
+
+@dataclass(frozen=True)
+class Plan:
+    training: Sequence[Level]
+    unseen: Sequence[Level]
+    entrants: Sequence[Entrant]
+    seeds: range
+    shared: SearchSettings
+    """With the budget, sensors and pace filled in, so that no kind falls back on a default of its own."""
+    varies: bool
+    """Whether any training level varies with the seed."""
+
+    @property
+    def game(self) -> Game:
+        return get_game(self.training[0].game)
+
+    @property
+    def frames(self) -> int:
+        return self.shared.frames or 0
+
+    def settings_for(self, entrant: Entrant, seed: int) -> SearchSettings:
+        return replace(self.shared, agent=entrant.kind, method=entrant.method, seed=seed)
+
+    def terms(self) -> dict[str, Any]:
+        """All that decides the result of a run, as JSON values."""
+        return {
+            "game": self.game.name,
+            "rules": getattr(self.game, "fingerprint", ""),
+            "levels": digest_of(self.training),
+            "test": digest_of(self.unseen),
+            "agents": {entrant.name: f"{entrant.kind}:{entrant.method}" for entrant in self.entrants},
+            "seed": self.seeds.start,
+            "frames": self.frames,
+            "sensors": list(self.shared.sensors or ()),
+            "decide_every": self.shared.decide_every,
+            "tuning": self.shared.tuning,
+        }
+
+
+def digest_of(levels: Sequence[Level]) -> str:
+    """Of what is played, whatever the levels are called and wherever they are kept."""
+    digest = hashlib.sha256()
+    for level in levels:
+        shapes = [grid.shape for grid in level.grids]
+        digest.update(
+            repr((level.game, level.start, level.goal, sorted(level.settings.items()), shapes)).encode()
+        )
+        for grid in level.grids:
+            digest.update(grid.tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _entrants(agents: Sequence[str] | str) -> list[Entrant]:
+    """Those named, then random search over the first one's kind."""
+    typed = agents if isinstance(agents, str) else ",".join(agents)
+    names = dict.fromkeys(typed.lower().replace(",", " ").split())
+    if not names:
+        raise InputError("--agents", "no agent is named", suggest("", KINDS))
+    entrants = []
+    for name in (name for name in names if name != BASELINE):
+        kind, colon, method = name.partition(":")
+        entrant = Entrant(name, kind, method if colon else "auto")
+        for what, word in (("agent", entrant.kind), ("method", entrant.method)):
+            if word not in _CHOICES[what]:
+                raise InputError("--agents", f"there is no {what} `{word}`", suggest(word, _CHOICES[what]))
+        entrants.append(entrant)
+    return [*entrants, Entrant(BASELINE, entrants[0].kind if entrants else KINDS[0], "random")]
+
+
+def _usual_sensors(game: Game, levels: Sequence[Level], entrants: Sequence[Entrant]) -> set[int]:
+    """Every sensor that `evolve` would give any of the entrants."""
+    programs = {sensor for level in levels for sensor in game.default_sensors(level)}
+    networks = set(game.vocabulary.pick_sensors(game.vocabulary.network_inputs)) or programs
+    return set().union(*(programs if entrant.is_program else networks for entrant in entrants))
+
+
+def make_plan(
+    training: Sequence[Level],
+    unseen: Sequence[Level],
+    agents: Sequence[str] | str,
+    seeds: int,
+    options: Mapping[str, Any],
+) -> Plan:
+    """Check everything, and settle the terms. `options` are search options."""
+    entrants, given = _entrants(agents), search_settings(options)
+    count = int(_SEEDS.read(str(seeds), Place("--seeds")))
+    with Arena([*training, *unseen]) as arena:
+        game = arena.game
+        varies = [bool(arena.world(index).rules.varies) for index in range(len(arena.levels))]
+    if given.sensors is None:
+        sensors = sorted(_usual_sensors(game, training, entrants))
+    else:
+        sensors = list(game.vocabulary.pick_sensors(filter(str.strip, given.sensors)))
+    usual_pace = 1 if any(entrant.is_program for entrant in entrants) else game.network_pace
+    shared = replace(
+        given,
+        frames=given.frames or DEFAULT_FRAMES // game.frame_cost,
+        sensors=tuple(game.vocabulary.sensors[sensor].name for sensor in sensors),
+        decide_every=given.decide_every or usual_pace,
+        keep_going=True,
+    )
+    numbers = range(given.seed, given.seed + count)
+    return Plan(training, unseen, entrants, numbers, shared, any(varies[: len(training)]))

@@ -1,0 +1,141 @@
+import csv
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import gpagents
+from gpagents.cli import main
+from gpagents.comparing.plan import make_plan
+
+LEVELS = ["pathfinder/first-steps", "pathfinder/zigzag"]
+SMALL = {"agents": "lisp", "seeds": 2, "frames": 60_000, "jobs": 1, "replays": False}
+
+
+def table(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def compared(tmp_path_factory):
+    unseen = replace(gpagents.load_level("pathfinder/picnic"), name="=1+1<b>")
+    options = {
+        **SMALL,
+        "agents": "lisp,neat",
+        "frames": 300_000,
+        "replays": True,
+        "sensors": "wall_ahead,exit_ahead",
+    }
+    return gpagents.compare(
+        LEVELS, test=unseen, out=tmp_path_factory.mktemp("out"), decide_every=2, **options
+    )
+
+
+def test_every_kind_gets_the_same_frames_sensors_and_pace(compared):
+    assert list(compared.agents) == ["lisp", "neat", "random"]
+    assert all(0 < run.frames <= 300_000 for runs in compared.runs.values() for run in runs)
+    network = json.loads(compared.runs["neat"][0].champion)
+    assert (set(network["sensors"]), network["decide_every"]) == ({"wall_ahead", "exit_ahead"}, 2)
+    assert gpagents.load_agent(compared.folder / "champions" / "random.lisp").decide_every == 2
+
+
+def test_the_rates_are_those_of_the_saved_champions(compared):
+    for entrant in compared.plan.entrants:
+        run, file = compared.best_run(entrant), compared.champion_file(entrant)
+        played = gpagents.run(file, [*LEVELS, "pathfinder/picnic"]).results
+        assert [float(result.won) for result in played] == run.train + run.test
+
+
+def test_the_page_is_self_contained_and_names_stay_text(compared):
+    page = compared.report.read_text(encoding="utf-8")
+    assert set(re.findall(r'(?:src|href)="(\w*)', page)) == {"data"}
+    assert page.count("data:image/gif") == 3 and "<svg" in page and "wall_ahead" in page
+    assert "=1+1&lt;b&gt;" in page and "=1+1<b>" not in page
+    assert table(compared.folder / "levels.csv")[-1]["name"] == "'=1+1<b>"
+    assert len(table(compared.folder / "results.csv")) == 6
+
+
+def test_by_default_no_kind_lacks_a_sensor_that_it_would_have_alone():
+    def terms(agents):
+        shared = make_plan(gpagents.load_levels("castle/gatehouse"), [], agents, 1, {}).shared
+        return set(shared.sensors), shared.decide_every
+
+    (programs, _), (networks, own_pace) = terms("lisp,basic"), terms("neat,mlp")
+    assert programs != networks and own_pace > 1
+    assert terms("lisp,neat") == (programs | networks, 1)
+
+
+def test_the_command_prints_one_object_and_says_what_the_test_means(tmp_path, capsys):
+    flags = ["--agents", "lisp", "--seeds", "1", "--frames", "100", "--jobs", "1", "--no-replays", "--json"]
+    with pytest.raises(SystemExit) as end:
+        main(["compare", *LEVELS, "--out", str(tmp_path), *flags])
+    printed = json.loads(capsys.readouterr().out)
+    assert not end.value.code and Path(printed["report"]).is_file()
+    assert printed["agents"]["lisp"]["train_rate"] == printed["agents"]["lisp"]["test_rate"]
+    assert "only repeats" in printed["notes"][0] and "overran" in printed["notes"][1]
+
+
+def test_a_replay_that_cannot_be_drawn_leaves_a_note(tmp_path, monkeypatch):
+    def no_opengl(*_):
+        raise gpagents.InputError("the 3D view", "OpenGL can't be started", "Install a driver.")
+
+    monkeypatch.setattr("gpagents.editor.gif.view_of", no_opengl)
+    report = gpagents.compare(LEVELS, out=tmp_path, **{**SMALL, "seeds": 1, "replays": True}).report
+    assert "No replay: OpenGL" in report.read_text(encoding="utf-8")
+
+
+def test_ctrl_c_keeps_the_finished_runs_and_the_same_command_makes_the_rest(tmp_path):
+    flags = ["--agents", "lisp", "--seeds", "12", "--frames", "60000", "--jobs", "2", "--out", tmp_path]
+    command = [sys.executable, "-m", "gpagents", "compare", *LEVELS, *flags]
+    # A terminal signals the workers too. Tests that run in the background would hand down a deaf ear.
+    terminal = {"process_group": 0, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **terminal) as process:
+        next(line for line in process.stderr if line.startswith("1/24"))
+        os.killpg(process.pid, signal.SIGINT)
+        said = process.stderr.read()
+    assert process.returncode == 130 and "saved" in said and "Traceback" not in said
+    kept, made = len(list(tmp_path.glob("runs/*.json"))), []
+    gpagents.compare(LEVELS, out=tmp_path, on_run=lambda *seen: made.append(seen), **{**SMALL, "seeds": 12})
+    assert kept > 0 and len(made) == 24 - kept
+
+
+def test_a_folder_takes_more_seeds_but_no_other_terms(tmp_path):
+    def runs_made(levels=LEVELS, **changes):
+        made = []
+        gpagents.compare(levels, out=tmp_path, on_run=lambda run, *_: made.append(run), **SMALL | changes)
+        return [(run.agent, run.seed) for run in made]
+
+    runs_made(seeds=1)
+    (tmp_path / "runs" / "random-0.run.json").write_text("{")
+    assert runs_made() == [("random", 0), ("lisp", 1), ("random", 1)]
+    for changes in ({"frames": 5}, {"levels": LEVELS[:1]}, {"seeds": 1}, {"decide_every": 3}):
+        with pytest.raises(gpagents.InputError, match=f"differs in: {min(changes)} "):
+            runs_made(**changes)
+    assert len(runs_made(seeds=1, force=True)) == 2
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"agents": "lisp,nete"}, "neat"),
+        ({"agents": "lisp:fast"}, "no method `fast`"),
+        ({"agents": " , "}, "no agent"),
+        ({"seeds": 0}, "--seeds"),
+        ({"frames": 0}, "--frames"),
+        ({"sensors": "smell"}, "no sensor"),
+        ({"test": "ant/faint"}, "one game"),
+        ({}, "--force"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(tmp_path, changes, message):
+    (tmp_path / "report.html").write_text("mine")
+    with pytest.raises(gpagents.InputError, match=message):
+        gpagents.compare(LEVELS, out=tmp_path, **SMALL | changes)
+    assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
