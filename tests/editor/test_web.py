@@ -128,7 +128,7 @@ def test_every_built_in_level_is_written_back_as_it_was_read(open_editor, game):
 
 
 def test_a_name_stays_text(open_editor):
-    name = "</title></textarea></script><script>alert(1)</script><img src=x onerror=alert(2)> {{ 7*7 }} \"é' &lt;"
+    name = "</title></textarea></script><script>alert(1)</script><img src=x onerror=alert(2)>{{7}} \"é' &lt;"
     editor = open_editor(replace(gpagents.parse_level(TEXT), name=name))
     assert editor.page.input_value("#name") == editor.level.name == name
     assert editor.page.title().startswith(name)
