@@ -54,7 +54,9 @@ class Camera:
     def visible(self, cells: Sequence[int]) -> tuple[range, range]:
         """The columns and rows in sight, of a grid so many cells across and down."""
         (left, top), (right, bottom) = self.cell((0, 0)), self.cell(self.size)
-        return range(max(0, left), min(cells[0], right + 1)), range(max(0, top), min(cells[1], bottom + 1))
+        # As slices' bounds, negative numbers would count from the end.
+        columns = range(cells[0])[max(0, left) : max(0, right + 1)]
+        return columns, range(cells[1])[max(0, top) : max(0, bottom + 1)]
 
     def look_at(self, x: float, y: float, cells: Sequence[int]) -> None:
         """Centre on a point, but show no more than needed of what lies outside the grid."""

@@ -27,6 +27,12 @@ def test_zooming_keeps_the_cell_under_the_pointer():
         assert camera.cell((125, 437)) == cell
 
 
+@pytest.mark.parametrize("at", [-14, 40])
+def test_nothing_is_in_sight_far_from_the_grid(at):
+    for seen in Camera(at, at, 10, (200, 200)).visible((20, 20)):
+        assert list(range(20))[seen.start : seen.stop] == []
+
+
 def test_following_stops_at_the_edges_and_centres_what_fits():
     camera = Camera(zoom=10, size=(200, 200))
     camera.look_at(1, 1, (100, 5))
