@@ -16,17 +16,19 @@ from gpagents.editor import LevelEditor, SourceEditor
 from gpagents.editor.gif import image_of, write_gif
 from gpagents.editor.studio.desk import Mode
 from gpagents.editor.windows import open_studio
+from gpagents.games import get_game
 
 IMAGES = Path(__file__).resolve().parent / "images"
-PLATFORM_LEVELS = [f"platformer2d/{name}" for name in ("patrol", "first_steps", "meadow", "stepping_stones")]
+PLATFORM_LEVEL = "platformer2d/patrol"
 GIF_SECONDS = 0.08
 """A picture."""
 
 
 def debugger_picture() -> None:
-    """An evolved program, stopped at a breakpoint on its jump."""
-    evolved = gpagents.evolve(PLATFORM_LEVELS, evaluations=40_000, jobs=1)
-    level = gpagents.load_level(PLATFORM_LEVELS[0])
+    """A program evolved on generated levels, stopped at a breakpoint on its jump in a level it never saw."""
+    lessons = [get_game("platformer2d").generate(seed, 0.5) for seed in range(40)]
+    evolved = gpagents.evolve(lessons, evaluations=30_000, max_size=14, jobs=1)
+    level = gpagents.load_level(PLATFORM_LEVEL)
     source = SourceEditor(evolved.agent, level)
     debugger = source.debugger
     with open_studio(LevelEditor(level), Mode.WATCH, source, size=(1280, 680)) as studio:

@@ -31,6 +31,11 @@ def counted(programs: Programs) -> Counted:
     return Counted(*programs, tally=np.zeros((2, len(programs.code)), np.int64))
 
 
+def uncounted(brain: Counted) -> Programs:
+    """The same programs and machine, whose runs don't count."""
+    return Programs(*brain[:-1])
+
+
 @compiled
 def note(brain: Counted, w: World, position: int) -> None:
     brain.tally[RUNS, position] += 1
@@ -48,7 +53,7 @@ def decide(brain: Counted, w: World) -> Controls:
 def execute_one(w: World, brain: Counted) -> bool:
     """Run one instruction, or none and return False if the frame is ready to be played."""
     position = int(brain.memory.position)
-    ran = machine.execute_one(w, Programs(*brain[:-1]))
+    ran = machine.execute_one(w, uncounted(brain))
     if ran:
         note(brain, w, position)
     return ran

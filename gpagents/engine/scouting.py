@@ -17,6 +17,7 @@ from gpagents.games.gym.fleet import fleet_of
 from gpagents.games.gym.world import BUCKETS, UNSEEN, State, World, action_for, child_of
 from gpagents.games.records import Record, dtype_of, record
 from gpagents.games.state import Outcome, scramble
+from gpagents.languages.counting import Counted, uncounted
 
 _SCOUTS = 64
 
@@ -131,7 +132,8 @@ class ScoutedTable(Table):
             super().play(results[first : first + lot], start, impatient, trail)
 
     def _scout(self, results: Results, start: Start | Snapshot) -> None:
-        twin = Table(self.world, self.brain)
+        # What the scouts run must stay out of a debugger's counts.
+        twin = Table(self.world, uncounted(self.brain) if isinstance(self.brain, Counted) else self.brain)
         w, memory = cast(World, twin.world), bytes_of(twin.brain.memory)
         fleet = fleet_of(w)
         mode, state = (Start.SNAPSHOT, start.state) if isinstance(start, Snapshot) else (start, self.state)

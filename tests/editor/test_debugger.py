@@ -106,6 +106,15 @@ def test_a_network_rewinds_to_the_headless_run():
     assert (debugger.frame, debugger.span) == (1, None)
 
 
+def test_a_gymnasium_run_counts_each_line_once_and_breaks():
+    pytest.importorskip("gymnasium")
+    debugger = debugger_of("(if (> pole_velocity 0)\n push_right\n push_left)", ".lisp", "gym:CartPole-v1")
+    debugger.toggle_breakpoint(3)
+    for hit in range(3):
+        assert debugger.run()
+        assert (debugger.runs(1), debugger.runs(3)) == (debugger.frame + 1, hit)
+
+
 def test_running_stops_before_each_run_of_a_line_with_a_breakpoint(debugger):
     line = 6 if debugger.program.language == "lisp" else 7
     debugger.seek(NEVER)
