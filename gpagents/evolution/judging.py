@@ -99,6 +99,11 @@ class Judge:
         sure = (means - 4 * np.sqrt(spreads / counts) >= target).all()
         return Standing(agent, impatient, results, fitness, means >= target, bool(sure))
 
+    def fitness_on(self, standing: Standing, cases: Sequence[Case]) -> float | None:
+        """An agent's mean fitness on these cases, if the trial holds them all."""
+        known = dict(zip(self.cases, standing.fitness.tolist(), strict=True))
+        return sum(map(known.__getitem__, cases)) / len(cases) if known.keys() >= set(cases) else None
+
     def merit(self, standing: Standing) -> tuple[bool, float, float]:
         """Orders agents: among those that win everything, the smaller, unless the user shaped fitness."""
         fitness = float(standing.fitness.mean())

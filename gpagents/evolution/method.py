@@ -45,6 +45,7 @@ class Finish(NamedTuple):
     """The candidates that came through a race, best first, and their fitness on all of its cases."""
 
     candidates: list[int]
+    cases: Sequence[Case]
     fitness: NDArray[np.float64]
 
 
@@ -75,6 +76,8 @@ class Scores(NamedTuple):
     """Whether every batch gets these cases, so that fitness compares between batches."""
     champion: Agent | None
     """The best agent so far, judged on all the levels."""
+    crowned: bool
+    """Whether that agent is of this batch."""
     frames: int
     """What the batch cost."""
     finish: Finish | None

@@ -17,7 +17,7 @@ from gpagents.engine.outcomes import EpisodeResult
 from gpagents.engine.table import Results
 from gpagents.evolution.fitness import Fitness, FitnessFunction
 from gpagents.evolution.judging import Judge, Standing
-from gpagents.evolution.method import Batch, Problem, Scores
+from gpagents.evolution.method import Batch, Finish, Problem, Scores
 from gpagents.evolution.methods import start_method
 from gpagents.evolution.sampling import Climb, Sampler, curriculum_levels
 from gpagents.evolution.settings import SearchSettings
@@ -30,6 +30,8 @@ LOG_COLUMNS = ("generation", "evaluations", "frames", "seconds", "best", "median
 _CONTENDERS = 8
 _TRIAL_SHARE = 0.2
 """Of all frames, about the most that goes to trials of agents that lost some of their own cases."""
+_NEAR_MISS = 0.004
+"""A finisher this close to the champion may yet beat it, by its size or on the validation levels."""
 _POLISH = 20_000
 _POLISH_FRAMES = 100_000_000
 """After a win on many cases, the search for a better winner ends at either of these."""
@@ -188,12 +190,12 @@ class Search:
         if finish:
             ranking = list(dict.fromkeys(finish.candidates + ranking))
         frames_before = self.arena.frames
-        champion = self._hold_trial(batch, ranking, means[ranking[0]], best_win_rate == 1)
+        champion = self._hold_trial(batch, ranking, means[ranking[0]], best_win_rate == 1, finish)
 
         if count < batch.size:
             # The budget ends inside this generation. A longer run would play it whole, and so must a resume.
             self._before_the_tail = self.save()
-        self.champion = champion
+        crowned, self.champion = champion is not self.champion, champion
         tally.generation += 1
         tally.evaluations += count
         tally.trial_frames += self.arena.frames - frames_before
@@ -203,7 +205,9 @@ class Search:
         row = (tally.generation, tally.evaluations, tally.frames, round(tally.seconds, 3), *spread)
         self.logbook.record(**dict(zip(LOG_COLUMNS, (*row, champion.size, champion.solved), strict=True)))
         pool, frames = partial(self.sampler.pool, tally.generation, champion), frames_before - frames_at_first
-        scores = Scores(cases, results, fitness, self.sampler.repeats, champion.agent, frames, finish, pool)
+        scores = Scores(
+            cases, results, fitness, self.sampler.repeats, champion.agent, crowned, frames, finish, pool
+        )
         if observe:
             observe(Generation(self, batch, scores, ranking))
         if count == batch.size:
@@ -225,12 +229,16 @@ class Search:
     ) -> NDArray[np.float64]:
         return self.judge.fitness(cases, self.arena.play(batch.brain, candidates, cases, impatient=True))
 
-    def _hold_trial(self, batch: Batch, ranking: list[int], best: float, swept: bool) -> Standing:
+    def _hold_trial(
+        self, batch: Batch, ranking: list[int], best: float, swept: bool, finish: Finish | None
+    ) -> Standing:
         champion = self.champion
         if self.sampler.repeats:
             lead = best - champion.fitness.mean()
             promising = lead > 1e-9 or (swept and not champion.sure) or (champion.sure and lead > -1e-9)
             contenders = 1 if batch.tasks or not swept else _CONTENDERS
+        elif finish and (known := self.judge.fitness_on(champion, finish.cases)) is not None:
+            promising, contenders = finish.fitness[:, 0].mean() > known - _NEAR_MISS, 1
         else:
             share = _TRIAL_SHARE * (2 if swept else 1)
             promising, contenders = (

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from gpagents.evolution.programs import scripts
 from gpagents.evolution.programs.genome import Genome, Recipe
 from gpagents.evolution.programs.variation.broods import NOBODY
+from gpagents.evolution.programs.variation.letters import Style
 from gpagents.games import game_names, get_game
 from gpagents.languages.parser import parse
 from gpagents.languages.printer import print_program
@@ -36,12 +37,12 @@ def valid_program(genome, tokens):
     st.sampled_from(LANGUAGES),
     st.integers(0, 2**32),
     st.booleans(),
-    st.booleans(),
+    st.sampled_from(Style),
 )
-def test_every_operator_yields_a_valid_program(game, language, seed, sensing, classic):
+def test_every_operator_yields_a_valid_program(game, language, seed, sensing, style):
     genome, stock = genome_for(game, language, seed, sensing), []
     for parents, partners in [([NOBODY] * 4, NOBODY), *[(range(4), [NOBODY, NOBODY, 3, 0])] * 3]:
-        brood = genome.brood(stock, parents, partners, Recipe(40, 60, classic), focuses=seed % 50)
+        brood = genome.brood(stock, parents, partners, Recipe(40, 60, style), focuses=seed % 50)
         stock = [brood.programs.program(index) for index in range(4)]
         assert [valid_program(genome, tokens).size for tokens in stock] == brood.sizes.tolist()
         assert brood.sizes.max() <= 40

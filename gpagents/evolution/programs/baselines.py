@@ -8,6 +8,7 @@ from gpagents.evolution.method import Scores
 from gpagents.evolution.programs.breeding import Breeder
 from gpagents.evolution.programs.genome import Brood
 from gpagents.evolution.programs.individuals import Individual
+from gpagents.evolution.programs.variation.letters import Style
 from gpagents.games.state import Outcome
 
 _TOURNAMENT = 7
@@ -43,7 +44,7 @@ class Classic(Breeder):
     """Tournaments, one-point crossover and 2% mutation, on straight-line distance to the goal."""
 
     crossover = 0.9
-    classic = True
+    style = Style.CLASSIC
 
     def select(self, rivals: list[Individual], count: int) -> list[Individual]:
         fitness = np.array([one.fitness.wvalues[0] for one in rivals])

@@ -17,6 +17,7 @@ from gpagents.evolution.method import Batch, Problem, Scores
 from gpagents.evolution.programs.genome import NO_MEMORY, Brood, Genome, Recipe
 from gpagents.evolution.programs.individuals import Individual
 from gpagents.evolution.programs.variation.broods import NOBODY
+from gpagents.evolution.programs.variation.letters import Style
 from gpagents.languages.machine import Programs, pack
 from gpagents.languages.program import Language, Program
 from gpagents.languages.tokens import Bundle, bundle
@@ -66,7 +67,7 @@ class Breeder(ABC):
     crossover = 0.0
     """The share of children that have two parents."""
     again = 35
-    classic = False
+    style = Style.FREE
     """Both as in `Recipe`."""
 
     def __init__(self, problem: Problem) -> None:
@@ -78,8 +79,8 @@ class Breeder(ABC):
         max_size = problem.settings.max_size or max(
             problem.game.program_size, 2 * ancestor.size if ancestor else 0
         )
-        seen = NO_MEMORY if self.classic else np.zeros(_FINGERPRINTS, np.int32)
-        self.recipe = Recipe(max_size, self.again, self.classic, seen)
+        seen = NO_MEMORY if self.style == Style.CLASSIC else np.zeros(_FINGERPRINTS, np.int32)
+        self.recipe = Recipe(max_size, self.again, self.style, seen)
         self.toolbox = base.Toolbox()
         self.genome.equip(self.toolbox, self.recipe)
         self.toolbox.register("select", self.select)

@@ -11,6 +11,7 @@ from gpagents.errors import InputError
 from gpagents.evolution.programs.alphabet import Alphabet
 from gpagents.evolution.programs.individuals import Individual, Listing, Nodes, Tree
 from gpagents.evolution.programs.variation.broods import NOBODY, Order, breed
+from gpagents.evolution.programs.variation.letters import Style
 from gpagents.evolution.programs.variation.listings import Listings
 from gpagents.evolution.programs.variation.trees import Trees
 from gpagents.games.records import dtype_of
@@ -25,8 +26,7 @@ class Recipe(NamedTuple):
     max_size: int = MAX_TOKENS
     again: int = 0
     """In percent: the chance that a mutation or crossover is followed by another mutation."""
-    classic: bool = False
-    """One-point crossover and 2% point mutation, in place of the usual operators."""
+    style: Style = Style.FREE
     seen: NDArray[np.int32] = NO_MEMORY
     """Fingerprints of programs that aren't worth making again."""
 
@@ -72,11 +72,9 @@ class Genome:
         orders = np.zeros(np.size(parents), dtype_of(Order))
         orders["parent"], orders["partner"], orders["focus"] = parents, partners, focuses
         self._genre.letters.dice = self._random.getrandbits(60)
-        max_size, again, classic, seen = recipe
+        max_size, again, self._genre.letters.style, seen = recipe
         try:
-            children = breed(
-                self._genre, bundle(stock), cast(list[Order], orders), again, classic, max_size, seen
-            )
+            children = breed(self._genre, bundle(stock), cast(list[Order], orders), again, max_size, seen)
         except ValueError:
             raise InputError(
                 "--max-size", f"no program of size {max_size} was found", "Allow more."
@@ -95,7 +93,7 @@ class Genome:
 
     def equip(self, toolbox: Any, recipe: Recipe) -> None:
         """Register the operators for single individuals. They change their arguments, as DEAP's do."""
-        once = Recipe(recipe.max_size, classic=recipe.classic)
+        once = Recipe(recipe.max_size, style=recipe.style)
 
         def clone(individual: Individual) -> Individual:
             copy = self._kind(individual)

@@ -14,11 +14,14 @@ from gpagents.evolution.method import Batch, Finish, Play, Problem, Scores
 from gpagents.evolution.programs.genome import Brood
 from gpagents.evolution.programs.individuals import Individual
 from gpagents.evolution.programs.lexicase import Lexicase
+from gpagents.evolution.programs.variation.letters import Style
 from gpagents.languages.program import Program
 
 _HEATS = ((3, 0.4), (10, 0.125), (30, 0.035), (90, 0.0125))
 """After so many cases, this share of the children goes on. Those left after the last play the whole pool."""
 _ELITES = 30
+_FIRST_DRAW = 5
+"""Generations' worth of random programs from which rules start."""
 _PARSIMONY = 0.0005
 _NICHE = 0.06
 """Elites differ by at least this much fitness on the average case, in units of the best one's mean."""
@@ -81,7 +84,7 @@ class Racing(Lexicase):
             more = play(running, [self._pool[at] for at in order[len(fitness) : next_heat]])
             fitness = np.vstack([fitness[:, going_on], more])
         best = np.argsort(-fitness.mean(0), kind="stable")
-        return Finish(running[best].tolist(), fitness[np.argsort(order)][:, best])
+        return Finish(running[best].tolist(), self._pool, fitness[np.argsort(order)][:, best])
 
     def _admit(self, scores: Scores, finish: Finish) -> None:
         """Keep the best, but only one of any that behave much alike."""
@@ -135,3 +138,21 @@ class Racing(Lexicase):
         self._order, self._parents = list(saved["order"]), list(saved["parents"])
         for one, scores in zip(self.kept, saved["scores"], strict=True):
             one.scores = scores
+
+
+class RuleRacing(Racing):
+    """Races rows of rules, apart from the champion.
+
+    Free programs soon find loops of timed presses, which win easy levels blind and lead no further. Rules
+    have no timing to lean on, so they gain only by asking better questions.
+    """
+
+    style = Style.RULES
+    again = 25
+    crossover = 0.1
+
+    def first_population(self) -> Brood:
+        return self.offspring([], newcomers=_FIRST_DRAW * self.size)
+
+    def _champion_if_new(self, scores: Scores) -> list[Individual]:
+        return []

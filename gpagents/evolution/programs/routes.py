@@ -53,7 +53,7 @@ class Routes:
         opening, done = scripts.opening(shop.ancestor.tokens if shop.ancestor else ()), 0
         for end, _ in scripts.beats(opening, self._steps):
             last, done = self._follow(last, opening[done:end]), end
-            # Only a first arrival is sure to be a safe one: the place stays the same in mid-air, and in death.
+            # Only a first arrival is sure to be safe: the place stays the same in mid-air, and in death.
             if not self._waypoints.at(last.place):
                 self._waypoints.file(last)
         self._plan()

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.evolution.programs.variation import listings, trees
-from gpagents.evolution.programs.variation.letters import Code, chance, spliced
+from gpagents.evolution.programs.variation.letters import Code, Style, chance, spliced
 from gpagents.games.compiling import allocating, kernel, resolve_by_class
 from gpagents.games.records import Record
 from gpagents.games.state import scramble
@@ -62,20 +62,19 @@ def _is_new(seen: NDArray[np.int32], code: Code) -> bool:
 
 
 @allocating
-def _child(
-    genre: Genre, parents: Bundle, order: Order, attempt: int, again: int, classic: bool, max_size: int
-) -> Code:
+def _child(genre: Genre, parents: Bundle, order: Order, attempt: int, again: int, max_size: int) -> Code:
     if order.parent == NOBODY or attempt >= _TRIES:
         newcomer: Code = _newcomer(genre, max_size)
         return newcomer
     child: Code = parents.tokens[parents.starts[order.parent] : parents.starts[order.parent + 1]]
     if order.partner == order.parent and attempt == 0:
         return child
+    classic = genre.letters.style == Style.CLASSIC
     mutations, mates = 1, order.partner != NOBODY and attempt == 0
     if mates or (not classic and chance(genre.letters, _REUSE_PERCENT)):
         partner = order.partner if mates else order.parent
         donor = parents.tokens[parents.starts[partner] : parents.starts[partner + 1]]
-        child, mutations = _crossed(genre, child, donor, classic), 0
+        child, mutations = _crossed(genre, child, donor), 0
     if classic:
         mutations = 0
         for _ in range(_size(genre, child)):
@@ -83,7 +82,7 @@ def _child(
     while not classic and chance(genre.letters, min(again + 5 * attempt, 70) if again else 0):
         mutations += 1
     for _ in range(mutations):
-        child = _mutated(genre, child, order.focus, classic)
+        child = _mutated(genre, child, order.focus)
     return child
 
 
@@ -93,7 +92,6 @@ def breed(
     parents: Bundle,
     orders: list[Order],
     again: int,
-    classic: bool,
     max_size: int,
     seen: NDArray[np.int32],
 ) -> tuple[Code, NDArray[np.int64]]:
@@ -106,7 +104,7 @@ def breed(
     for index in range(len(orders)):
         order, attempt = orders[index], 0
         while True:
-            child = _tidied(genre, _child(genre, parents, order, attempt, again, classic, max_size))
+            child = _tidied(genre, _child(genre, parents, order, attempt, again, max_size))
             order.child_size = _size(genre, child)
             repeats = not len(seen) or attempt > 2 * _TRIES or NOBODY != order.parent == order.partner
             if order.child_size <= max_size and (repeats or _is_new(seen, child)):

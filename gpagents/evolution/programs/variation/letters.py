@@ -1,5 +1,6 @@
 """The compiled form of a game's alphabet, and the drawing of random tokens from it."""
 
+from enum import IntEnum
 from typing import Annotated
 
 import numpy as np
@@ -21,10 +22,19 @@ _NUMBER_BITS = -1 << 32 | 15 << 8
 ROOM = 2**17
 
 
+class Style(IntEnum):
+    FREE = 0
+    CLASSIC = 1
+    """One-point crossover and 2% point mutation."""
+    RULES = 2
+    """A Lisp-like row of rules such as `(if ... start_x stop_x)`, of which mostly the conditions change."""
+
+
 class Letters(Record):
     """One record, not a tuple of arrays: passing a single pointer halves the time to compile."""
 
     dice: int
+    style: int
     statement_families: int
     families: int
     """How many there are, with the statements' first. One family may be listed several times."""
@@ -150,6 +160,6 @@ def widened(letters: Letters, condition: Code) -> Code:
     """The condition in an `and` or an `or` with a new test."""
     group = with_value(Op.AND.value + below(letters, 2), 2)
     test = leaf(letters, TEST)
-    negated = chance(letters, 20)
+    negated = chance(letters, 35)
     head = run_of(group, Op.NOT.value if negated else test, test if negated else NONE)
     return joined(head, condition)

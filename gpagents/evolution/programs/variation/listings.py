@@ -8,6 +8,7 @@ from gpagents.evolution.programs.variation.letters import (
     TEST,
     Code,
     Letters,
+    Style,
     alone,
     below,
     can_ask,
@@ -152,9 +153,10 @@ def _tweaked_line(letters: Letters, line: Code, count: int) -> Code:
 
 
 @allocating
-def mutated(genre: Listings, listing: Code, focus: int, classic: bool) -> Code:
+def mutated(genre: Listings, listing: Code, focus: int) -> Code:
     """With one change of a random kind. Classically, a line anywhere gives way to a new one."""
     letters, count = genre.letters, _count(listing)
+    classic = letters.style == Style.CLASSIC
     line = below(letters, count) if classic else spot(letters, count, _count(listing[: focus + 1]) - 1)
     kind = _REPLACE if classic else below(letters, 100)
     end, old = line + 1, _lines(listing, line, line + 1)
@@ -176,9 +178,10 @@ def mutated(genre: Listings, listing: Code, focus: int, classic: bool) -> Code:
 
 
 @allocating
-def crossed(genre: Listings, listing: Code, donor: Code, classic: bool) -> Code:
+def crossed(genre: Listings, listing: Code, donor: Code) -> Code:
     """With a run of the donor's lines, whose jumps keep their distance. Classically, tail for tail."""
     letters, count, donated = genre.letters, _count(listing), _count(donor)
+    classic = letters.style == Style.CLASSIC
     source, line = below(letters, donated), below(letters, count + 1)
     length = donated if classic else 1 + below(letters, 6)
     lines = joined(_lines(donor, source, source + length), donor[:0])

@@ -8,6 +8,7 @@ from gpagents.evolution.programs.variation.letters import (
     TEST,
     Code,
     Letters,
+    Style,
     alone,
     below,
     can_ask,
@@ -32,6 +33,7 @@ _BRANCHES_GROWN, _BRANCHES_ADDED, _BRANCHES_RECEIVED, _BESIDE = 45, 50, 35, 40
 _SPROUT = 8
 _REGROW, _TWEAK, _ADD, _WIDEN, _REMOVE = 0, 13, 35, 62, 83
 """Where each kind of mutation's share of 100 begins. Conditions are only tweaked, widened and removed."""
+_RULE_CHANGES = (_TWEAK, _TWEAK, _WIDEN, _WIDEN, _WIDEN, _WIDEN, _REMOVE, _ADD)
 
 
 class Trees(NamedTuple):
@@ -138,8 +140,28 @@ def _grown(letters: Letters, max_size: int) -> Code:
 
 
 @allocating
+def _rule(letters: Letters) -> Code:
+    """A control that is held while a condition holds, or else a choice between two statements."""
+    yes = leaf(letters, STATEMENT)
+    for _ in range(8):
+        yes = yes if op_of(yes) <= Op.STOP or op_of(yes) == Op.ACT else leaf(letters, STATEMENT)
+    if not can_ask(letters) or chance(letters, 20):
+        return alone(yes)
+    no = yes ^ (Op.START.value ^ Op.STOP.value) if op_of(yes) <= Op.STOP else leaf(letters, STATEMENT)
+    condition = alone(leaf(letters, TEST))
+    condition = widened(letters, condition) if chance(letters, 40) else condition
+    return joined(joined(alone(_IF), condition), run_of(yes, no, NONE))
+
+
+@allocating
 def newcomer(genre: Trees, max_size: int) -> Code:
-    return _grown(genre.letters, max_size)
+    if genre.letters.style != Style.RULES:
+        return _grown(genre.letters, max_size)
+    count = 1 + below(genre.letters, 3)
+    tree = alone(with_value(_SEQUENCE, count))
+    for _ in range(count):
+        tree = joined(tree, _rule(genre.letters))
+    return tree
 
 
 @allocating
@@ -156,10 +178,13 @@ def _without(tree: Code, at: int) -> Code:
 
 
 @allocating
-def crossed(genre: Trees, tree: Code, donor: Code, classic: bool) -> Code:
+def crossed(genre: Trees, tree: Code, donor: Code) -> Code:
     """With a subtree of the donor in place of one of its own, or, unless classically, beside it."""
     letters = genre.letters
+    classic = letters.style == Style.CLASSIC
     at = below(letters, len(tree))
+    if letters.style == Style.RULES:
+        at = max(_node_of_type(letters, tree, Op.SENSOR.value), 0)
     source = _node_of_type(letters, donor, tree[at])
     if source < 0:
         return tree
@@ -169,11 +194,26 @@ def crossed(genre: Trees, tree: Code, donor: Code, classic: bool) -> Code:
 
 
 @allocating
-def mutated(genre: Trees, tree: Code, focus: int, classic: bool) -> Code:
+def mutated(genre: Trees, tree: Code, focus: int) -> Code:
     """With one change of a random kind. Classically, a node anywhere gives way to a new subtree."""
     letters = genre.letters
+    classic = letters.style == Style.CLASSIC
     at = below(letters, len(tree)) if classic else spot(letters, len(tree), focus)
     kind = _REGROW if classic else below(letters, 100)
+    if letters.style == Style.RULES:
+        at, kind = (
+            _node_of_type(letters, tree, Op.SENSOR.value),
+            _RULE_CHANGES[below(letters, len(_RULE_CHANGES))],
+        )
+        if at < 0 or kind == _ADD:
+            at = _node_of_type(letters, tree, _IF)
+            while parent_of(tree, at) >= 0 and op_of(tree[parent_of(tree, at)]) != _SEQUENCE:
+                at = parent_of(tree, at)
+            return (
+                _without(tree, at)
+                if chance(letters, 35)
+                else _with_statement(letters, tree, at, _rule(letters), 0)
+            )
     asks = is_condition(tree[at])
     if kind >= _REMOVE:
         return _without(tree, at)
