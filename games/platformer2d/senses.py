@@ -21,10 +21,12 @@ class Sensor(Words):
     SAFE_TO_RUN = Word("Running on without jumping would meet no pit, hazard or enemy by the next landing.")
     CLEAR_TO_RUN = Word("It is safe to run, and no wall is in the way.")
     SAFE_TO_STOP = Word("Letting go of everything would end on a safe floor.")
+    STOP_CLIMBS = Word("It is safe to stop, on a floor that is higher than the last one stood on.")
     SAFE_TO_JUMP = Word("A jump can be begun or kept up, and would pass over or come down on a safe floor.")
     JUMP_CLIMBS = Word("It is safe to jump, onto a floor that is higher than the last one stood on.")
     JUMP_CROSSES = Word("It is safe to jump, onto a floor across a gap.")
     SAFE_TO_CARRY_ON = Word("Running on, with jump held or not as it is now, would end on a safe floor.")
+    CARRY_ON_CLIMBS = Word("It is safe to carry on, onto a floor that is higher than the last one stood on.")
     ON_GROUND = Word("The player stands on something.")
     RISING = Word("The player is moving up.")
     FALLING = Word("The player is moving down.")
@@ -68,19 +70,19 @@ def _in_tiles(length: int, most: int) -> float:
 @compiled
 def _sense_landing(w: World, sensor: int) -> bool:
     s, plan = w.s, Plan.RUN.value
-    if sensor == Sensor.SAFE_TO_CARRY_ON:
+    if sensor >= Sensor.SAFE_TO_CARRY_ON:
         if s.rise > 0 and is_held(s.held, Control.JUMPING):
             plan = Plan.JUMP.value
     elif sensor >= Sensor.SAFE_TO_JUMP:
         if not can_jump(w):
             return False
         plan = Plan.JUMP.value
-    elif sensor == Sensor.SAFE_TO_STOP:
+    elif sensor >= Sensor.SAFE_TO_STOP:
         plan = Plan.STOP.value
     end = foresee(w, plan)
     if sensor == Sensor.CLEAR_TO_RUN:
         return end.fate == Fate.CLEAR
-    if sensor == Sensor.JUMP_CLIMBS:
+    if sensor == Sensor.JUMP_CLIMBS or sensor == Sensor.STOP_CLIMBS or sensor == Sensor.CARRY_ON_CLIMBS:
         return end.feet < s.ground
     return end.crossed if sensor == Sensor.JUMP_CROSSES else survives(end)
 
@@ -121,7 +123,7 @@ def _compass(w: World, sensor: int) -> bool:
 @compiled
 def sense(w: World, sensor: int) -> float:
     s, rules = w.s, w.rules
-    if sensor <= Sensor.SAFE_TO_CARRY_ON:
+    if sensor <= Sensor.CARRY_ON_CLIMBS:
         return _sense_landing(w, sensor)
     if Sensor.ENEMY_AHEAD <= sensor <= Sensor.ENEMY_DY:
         return _sense_enemies(w, sensor)

@@ -57,6 +57,11 @@ def test_the_compass_works_only_when_switched_on(play, compass, readings):
     assert [game[f"compass_{way}"] for way in ("left", "right", "up", "down")] == readings
 
 
+def test_foresight_tells_which_move_ends_on_a_higher_floor(play):
+    game = play("-..... ...... S..... ######").hold("jumping", 15)
+    assert (game["stop_climbs"], game["carry_on_climbs"], game["safe_to_carry_on"]) == (1, 0, 1)
+
+
 def test_foresight_stays_inside_the_level_for_a_player_who_cannot_brake(play):
     assert play("S...... #######", air_acceleration=0).hold("right", 10)["safe_to_run"]
 
