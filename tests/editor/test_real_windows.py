@@ -14,7 +14,7 @@ import gpagents
 from gpagents.editor import LevelEditor, blank_level
 from gpagents.games import get_game
 
-PATIENCE = 300
+PATIENCE = 900
 """Seconds. Waits end as soon as their condition holds, but a first run compiles the game."""
 
 

@@ -45,7 +45,7 @@ class Seat:
             self.studio.tick(seconds)
 
     def until(self, condition):
-        deadline = time.monotonic() + 300
+        deadline = time.monotonic() + 900
         while not condition():
             assert time.monotonic() < deadline
             self.tick()
