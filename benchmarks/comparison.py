@@ -3,20 +3,21 @@
 from tempfile import TemporaryDirectory
 
 import gpagents
-from gpagents.comparing.plan import BASELINE, KINDS
+from gpagents.comparing.plan import BASELINE
 from gpagents.comparing.results import Comparison
 from gpagents.games import get_game
 
-SEEDS = 6
+AGENTS = ("lisp", "neat")
+SEEDS = 5
 FRAMES = {
-    "pathfinder": 6_000_000,
-    "ant": 6_000_000,
-    "platformer2d": 5_000_000,
-    "platformer3d": 4_000_000,
-    "castle": 1_000_000,
-    "swimmy": 8_000_000,
-    "flappy": 8_000_000,
-    "asteroids": 2_000_000,
+    "pathfinder": 20_000_000,
+    "ant": 20_000_000,
+    "platformer2d": 16_000_000,
+    "platformer3d": 12_000_000,
+    "castle": 5_000_000,
+    "swimmy": 20_000_000,
+    "flappy": 20_000_000,
+    "asteroids": 8_000_000,
 }
 """A run's budget, which is smaller where frames are dearer."""
 TRAINING_LEVELS, TEST_LEVELS, DIFFICULTY = 16, 60, 0.3
@@ -29,7 +30,14 @@ def compare_on(name: str, frames: int, pace: int, seeds: int = SEEDS) -> Compari
     training, test = levels[:TRAINING_LEVELS], levels[TRAINING_LEVELS:]
     with TemporaryDirectory() as out:
         return gpagents.compare(
-            training, test=test, out=out, seeds=seeds, frames=frames, decide_every=pace, replays=False
+            training,
+            test=test,
+            out=out,
+            agents=AGENTS,
+            seeds=seeds,
+            frames=frames,
+            decide_every=pace,
+            replays=False,
         )
 
 
@@ -42,7 +50,9 @@ def row(comparison: Comparison) -> str:
         f"{100 * own.test_interval[1]:.0f}), {own.size:.0f}"
         for name, own in comparison.agents.items()
     ]
-    return f"| {plan.game.name} | {plan.frames / 1e6:g}M | {plan.shared.decide_every} | {' | '.join(cells)} |"
+    used = sorted(own.frames / 1e6 for own in comparison.agents.values())
+    frames = f"{plan.frames / 1e6:g}M ({used[0]:.1f}-{used[-1]:.1f})"
+    return f"| {plan.game.name} | {frames} | {plan.shared.decide_every} | {' | '.join(cells)} |"
 
 
 def main() -> None:
@@ -52,8 +62,8 @@ def main() -> None:
         "A star marks a significant lead over random search. "
         "Where networks prefer a slower pace, everyone plays at both.\n"
     )
-    print(f"| Game | Frames | Decide every | {' | '.join((*KINDS, BASELINE))} |")
-    print("|---" * (4 + len(KINDS)) + "|")
+    print(f"| Game | Frames (counted) | Decide every | {' | '.join((*AGENTS, BASELINE))} |")
+    print("|---" * (4 + len(AGENTS)) + "|")
     for name, frames in FRAMES.items():
         for pace in sorted({1, get_game(name).network_pace}):
             print(row(compare_on(name, frames, pace)), flush=True)

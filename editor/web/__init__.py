@@ -19,20 +19,22 @@ from gpagents.levels.model import MAX_CELLS, MAX_SIDE, Level
 from gpagents.pages import data_url
 
 _SPRITE = 48
+_BACKDROP = 1000
+"""The height at which a background is drawn for its colour, so that its scenery stays low."""
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__name__, "."), autoescape=True, undefined=jinja2.StrictUndefined
 )
 
 
 def _declarations(game: Game, level: Level, brushes: str) -> dict[str, Any]:
-    """All that the page knows of the game. Its sheet has a row for each tile, and a column for each `Edge`."""
+    """What the page knows of the game. Its sheet has a row for each tile, and a column for each `Edge`."""
     view = map_of(game, level)
     tiles = (*game.legend, START, GOAL)
     sheet = pygame.Surface((_SPRITE * (Edge.ALL + 1), _SPRITE * len(tiles)), pygame.SRCALPHA)
     for row, tile in enumerate(tiles):
         for edges in range(Edge.ALL + 1):
             sheet.blit(view.sprite(tile, _SPRITE, edges), (_SPRITE * edges, _SPRITE * row))
-    behind = pygame.Surface((_SPRITE, _SPRITE))
+    behind = pygame.Surface((1, _BACKDROP))
     view.draw_background(behind, behind.get_rect())
     picture = io.BytesIO()
     pygame.image.save(sheet, picture, "sheet.png")
@@ -47,7 +49,7 @@ def _declarations(game: Game, level: Level, brushes: str) -> dict[str, Any]:
         "needs": game.marks,
         "overlays": game.grids_are == "overlays",
         "limits": {"grids": game.max_grids, "side": MAX_SIDE, "cells": MAX_CELLS},
-        "background": behind.get_at((0, 0))[:3],
+        "background": behind.get_at((0, _BACKDROP // 3))[:3],
         "sprite": _SPRITE,
         "sheet": data_url(picture.getvalue()),
     }

@@ -57,7 +57,7 @@ def compare(
         list[str] | None, typer.Option(metavar="LEVEL", help="Unseen levels to test the champions on.")
     ] = None,
     frames: Annotated[
-        int | None, typer.Option(help="Simulated frames a run; 10,000,000, or 100,000 for gym.")
+        int | None, typer.Option(help="Simulated frames a run; 20,000,000, or 1,000,000 for gym.")
     ] = None,
     sensors: Annotated[
         str | None, typer.Option(metavar="NAME,...", help="The sensors or groups that every agent gets.")

@@ -18,7 +18,9 @@ _CHOICES = {setting.name: setting.choices for setting in SCALARS}
 KINDS = _CHOICES["agent"]
 BASELINE = "random"
 DEFAULT_SEEDS = 10
-DEFAULT_FRAMES = 10_000_000
+DEFAULT_FRAMES = 20_000_000
+_FEWEST_DEFAULT_FRAMES = 1_000_000
+"""However dear its frames are, a game needs several generations."""
 _SEEDS = Setting("seeds", DEFAULT_SEEDS, "Runs of each agent.", low=1, high=10_000)
 
 
@@ -132,7 +134,7 @@ def make_plan(
     usual_pace = 1 if any(entrant.is_program for entrant in entrants) else game.network_pace
     shared = replace(
         given,
-        frames=given.frames or DEFAULT_FRAMES // game.frame_cost,
+        frames=given.frames or max(DEFAULT_FRAMES // game.frame_cost, _FEWEST_DEFAULT_FRAMES),
         sensors=tuple(game.vocabulary.sensors[sensor].name for sensor in sensors),
         decide_every=given.decide_every or usual_pace,
         keep_going=True,

@@ -20,6 +20,7 @@ _RUN_COLUMNS = (
     *("agent", "seed", "frames", "evaluations", "train_rate", "test_rate", "test_score", "fitness", "size"),
     *("first_win_frames", "first_win_seconds", "search_ns", "play_ns"),
 )
+_WELL_USED = 0.9
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -92,6 +93,11 @@ class Comparison:
         ]:
             found.append(
                 f"The first generation of {', '.join(over)} alone overran the budget: raise --frames."
+            )
+        if short := [name for name, own in self.agents.items() if own.frames < _WELL_USED * plan.frames]:
+            found.append(
+                f"The generations of {', '.join(short)} are so large that over a tenth of the budget "
+                "went unused: raise --frames."
             )
         if game.network_pace != plan.shared.decide_every and not all(one.is_program for one in plan.entrants):
             found.append(f"On their own, networks play this game with --decide-every {game.network_pace}.")
