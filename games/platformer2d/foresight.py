@@ -13,6 +13,7 @@ from gpagents.games.compiling import compiled
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.world import (
     FAR,
+    SOLID,
     Column,
     Control,
     Near,
@@ -62,16 +63,6 @@ class Landing(NamedTuple):
 
 
 @compiled
-def survives(end: Landing) -> bool:
-    return end.fate != Fate.DEADLY
-
-
-@compiled
-def _column_at(w: World, x: int, y: int) -> Column:
-    return w.columns[np.uint64(cell_at(w.rules, x, y))]
-
-
-@compiled
 def _floor_of(column: Column, feet: int) -> int:
     return (((feet - 1) >> SHIFT) + int(column.floor) + 1) << SHIFT
 
@@ -94,14 +85,17 @@ def _fly(w: World, x: int, rise: int, time: int, may_brake: bool) -> Landing:
         if speeding_up:
             run = approach(run, full_speed, frames * rules.air_acceleration)
             ahead = (ahead + x + run * frames) >> 1
-        column = _column_at(w, ahead, feet - 1)
-        blocked = column.floor < 0 or _column_at(w, ahead + front, feet - rules.half_height - 1).floor < 0
+        row = (feet - 1) >> SHIFT
+        cells = rules.origin + row * rules.width
+        chest = cells - rules.width if (feet - 1) & (TILE - 1) < rules.half_height else cells
+        column = w.columns[np.uint64(cells + (ahead >> SHIFT))]
+        blocked = column.floor < 0 or w.tiles[np.uint64(chest + ((ahead + front) >> SHIFT))] & SOLID != 0
         if blocked:
-            ahead, run, column = x, 0, _column_at(w, x, feet - 1)
+            ahead, run, column = x, 0, w.columns[np.uint64(cells + (x >> SHIFT))]
         if blocked or speeding_up:
             steady_x, steady_from = ahead, time
         x, floor = ahead, _floor_of(column, feet)
-        roof = ((((feet - 1) >> SHIFT) - int(column.ceiling) + 1) << SHIFT) + 2 * rules.half_height
+        roof = ((row - int(column.ceiling) + 1) << SHIFT) + 2 * rules.half_height
         slower = max(rise - rules.gravity * frames, -rules.fall_speed)
         feet, rise = feet - ((rise + slower) * frames >> 1), slower
         lands = feet >= floor
@@ -128,7 +122,7 @@ def _halt(w: World) -> Landing:
         # Most of the body may hang over an edge.
         slide = max(slide - 2 * rules.half_width // 3, 0)
     x, feet, rise = s.x + slide if s.run > 0 else s.x - slide, s.y + rules.half_height, _let_go(w)
-    column = _column_at(w, x, feet - 1)
+    column = w.columns[np.uint64(cell_at(rules, x, feet - 1))]
     if not (column.safe or s.platform_below):
         return Landing(Fate.DEADLY.value, x, NEVER, 0, False, x, 0)
     floor = _floor_of(column, feet) if column.safe else feet
@@ -178,42 +172,51 @@ def _is_hit(w: World, near: Near, rise: int, end: Landing, time: int, last_time:
 
 
 @compiled
-def _meets_enemy(w: World, rise: int, end: Landing, speed: int) -> bool:
+def _rise_of(w: World, plan: int) -> int:
+    if plan == Plan.JUMP:
+        return w.s.rise if w.s.rise > 0 else w.rules.jump_speed
+    return _let_go(w)
+
+
+@compiled
+def landing(w: World, plan: int) -> Landing:
+    """Where a plan ends, enemies apart."""
     s = w.s
-    reach = w.rules.enemy_size // 2 + w.rules.half_width - _CLEARANCE
-    wall = int(w.sights[np.uint64(2 * cell_at(w.rules, end.x, end.feet - 1) + (s.facing > 0))].wall)
-    end_x = end.x + s.facing * min(_TIME_TO_REACT * speed, (wall - 1) * TILE)
+    if plan == Plan.STOP:
+        return _halt(w)
+    edge = max(distance_to(w, sight_of(w).edge + 0), 0) if plan == Plan.RUN and s.on_ground else 0
+    if edge and edge >= min(_EDGE_WARNING + _slide(w), FAR):
+        fate = Fate.BLOCKED.value if sight_of(w).wall == 1 else Fate.CLEAR.value
+        return Landing(fate, s.x, s.ground, 0, False, s.x, 0)
+    return _fly(
+        w, s.x + s.facing * edge, _rise_of(w, plan), edge * w.rules.stride >> SHIFT, plan == Plan.JUMP
+    )
+
+
+@compiled
+def is_safe(w: World, plan: int, end: Landing) -> bool:
+    """Whether a plan's landing is on a floor, and no enemy kills the player on the way or just after."""
+    s, rules = w.s, w.rules
+    if end.fate == Fate.DEADLY or s.enemies_near == 0:
+        return end.fate != Fate.DEADLY
+    reach, end_x = rules.enemy_size // 2 + rules.half_width - _CLEARANCE, end.x
+    if plan != Plan.STOP:
+        wall = int(w.sights[np.uint64(2 * cell_at(rules, end.x, end.feet - 1) + (s.facing > 0))].wall)
+        end_x += s.facing * min(_TIME_TO_REACT * rules.run_speed, (wall - 1) * TILE)
+    out_of_reach = max(end.feet, s.y + rules.half_height) + rules.enemy_size + _CLEARANCE
     for slot in range(s.enemies_near):
         near = s.near[slot]
         x = near.x + near.run * (s.frame - s.last_look)
         first, middle = x - s.x, x + near.run * end.steady_from - end.steady_x
         last = x + near.run * (end.frames + _TIME_TO_REACT) - end_x
-        if (min(first, middle, last) < reach) & (max(first, middle, last) > -reach):
+        passed = (min(first, middle, last) < reach) & (max(first, middle, last) > -reach)
+        if passed & ((near.y < out_of_reach) | (not near.level)):
             if last > first:
                 first, middle, last = -first, -middle, -last
             enter, leave = _when(reach, first, middle, last, end), _when(-reach, first, middle, last, end)
-            if _is_hit(w, near, rise, end, enter, leave + _GLIMPSE):
-                return True
-    return False
-
-
-@compiled
-def foresee(w: World, plan: int) -> Landing:
-    s, rules = w.s, w.rules
-    rise, speed = _let_go(w), rules.run_speed
-    edge = max(distance_to(w, sight_of(w).edge + 0), 0) if plan == Plan.RUN and s.on_ground else 0
-    if plan == Plan.STOP:
-        end, speed = _halt(w), 0
-    elif edge and edge >= min(_EDGE_WARNING + _slide(w), FAR):
-        fate = Fate.BLOCKED.value if sight_of(w).wall == 1 else Fate.CLEAR.value
-        end = Landing(fate, s.x, s.ground, 0, False, s.x, 0)
-    else:
-        if plan == Plan.JUMP:
-            rise = s.rise if s.rise > 0 else rules.jump_speed
-        end = _fly(w, s.x + s.facing * edge, rise, edge * rules.stride >> SHIFT, plan == Plan.JUMP)
-    if s.enemies_near and survives(end) and _meets_enemy(w, rise, end, speed):
-        return Landing(Fate.DEADLY.value, end.x, NEVER, end.frames, False, end.x, 0)
-    return end
+            if _is_hit(w, near, _rise_of(w, plan), end, enter, leave + _GLIMPSE):
+                return False
+    return True
 
 
 @compiled

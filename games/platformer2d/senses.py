@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpagents.games.compiling import compiled
-from gpagents.games.platformer2d.foresight import Fate, Plan, can_jump, foresee, survives
+from gpagents.games.platformer2d.foresight import Fate, Plan, can_jump, is_safe, landing
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.rules import ladder_in_reach
 from gpagents.games.platformer2d.world import FAR, SIGHT, SOLID, Control, World, beside, distance_to, sight_of
@@ -79,12 +79,16 @@ def _sense_landing(w: World, sensor: int) -> bool:
         plan = Plan.JUMP.value
     elif sensor >= Sensor.SAFE_TO_STOP:
         plan = Plan.STOP.value
-    end = foresee(w, plan)
-    if sensor == Sensor.CLEAR_TO_RUN:
-        return end.fate == Fate.CLEAR
-    if sensor == Sensor.JUMP_CLIMBS or sensor == Sensor.STOP_CLIMBS or sensor == Sensor.CARRY_ON_CLIMBS:
-        return end.feet < s.ground
-    return end.crossed if sensor == Sensor.JUMP_CROSSES else survives(end)
+    climbs = (
+        (sensor == Sensor.JUMP_CLIMBS) | (sensor == Sensor.STOP_CLIMBS) | (sensor == Sensor.CARRY_ON_CLIMBS)
+    )
+    # Each of these exits saves a dearer step.
+    if climbs and plan != Plan.JUMP and s.rise <= 0 and s.y + w.rules.half_height >= s.ground:
+        return False
+    end = landing(w, plan)
+    if (climbs and end.feet >= s.ground) or (sensor == Sensor.JUMP_CROSSES and not end.crossed):
+        return False
+    return (sensor != Sensor.CLEAR_TO_RUN or end.fate == Fate.CLEAR) and is_safe(w, plan, end)
 
 
 @compiled

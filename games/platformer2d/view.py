@@ -7,7 +7,7 @@ import pygame
 
 from gpagents.games.legend import Tile
 from gpagents.games.platformer2d import art
-from gpagents.games.platformer2d.foresight import Plan, foresee, survives
+from gpagents.games.platformer2d.foresight import Plan, can_jump, is_safe, landing
 from gpagents.games.platformer2d.legend import LEGEND
 from gpagents.games.platformer2d.movers import enemy_at, platform_at
 from gpagents.games.platformer2d.placing import territories
@@ -103,8 +103,8 @@ class PlatformerView(TileView):
         if (ahead := sense(w, Sensor.ENEMY_DISTANCE)) < SIGHT:
             self._draw_ray(surface, (x, y), (x + s.facing * ahead, y - sense(w, Sensor.ENEMY_DY)), True)
         for plan in Plan:
-            end = foresee(w, plan)
-            if survives(end):
+            end = landing(w, plan)
+            if (plan != Plan.JUMP or can_jump(w)) and is_safe(w, plan, end):
                 spot = camera.pixel(end.x / TILE, end.feet / TILE)
                 badge(surface, plan.name.lower(), (spot[0], spot[1] + 2 + 17 * plan), 10, SENSE_ON, "midtop")
                 pygame.draw.aacircle(surface, SENSE_ON, spot, 3.5)
