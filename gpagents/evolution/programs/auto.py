@@ -5,7 +5,7 @@ from typing import Any
 from gpagents.evolution.method import Batch, Method, Problem, Scores
 from gpagents.evolution.programs.archive import Archive
 from gpagents.evolution.programs.frugal import Frugal
-from gpagents.evolution.programs.lexicase import Lexicase
+from gpagents.evolution.programs.lexicase import Explorer
 from gpagents.evolution.programs.racing import Racing, RuleRacing
 from gpagents.evolution.programs.routes import Routes
 from gpagents.games.settings import Setting
@@ -17,7 +17,7 @@ SETTINGS = (
     Setting("routes", True, "On a single level with a goal, also grow straight-line routes."),
     Setting("reflexes", True, "Beside routes, also evolve programs that sense and branch."),
 )
-_FAVOUR = 6
+_FAVOUR, _GRACE = 6, 40
 _FRAMES_A_CANDIDATE = 100
 """About what breeding a candidate costs, in frames."""
 
@@ -25,11 +25,11 @@ _FRAMES_A_CANDIDATE = 100
 class Portfolio:
     """Gives the next turn to the method that has done the least work.
 
-    The work of the one that bred the champion counts for less, by `favour`, so that it gets more turns.
+    For some turns after it breeds a champion, a method's work counts for less, by `favour`.
     """
 
     def __init__(self, *methods: Method, favour: int = 1) -> None:
-        self._favour, self._leader = favour, -1
+        self._favour, self._grace = favour, [0] * len(methods)
         self.episodes = methods[0].episodes
         self._methods, self._work = methods, [0] * len(methods)
 
@@ -43,22 +43,21 @@ class Portfolio:
     def tell(self, scores: Scores) -> None:
         turn = self._turn
         self._methods[turn].tell(scores)
-        self._leader = turn if scores.crowned else self._leader
+        self._grace[turn] = _GRACE if scores.crowned else max(0, self._grace[turn] - 1)
         work = scores.frames + _FRAMES_A_CANDIDATE * scores.results.size
-        self._work[turn] += work // self._favour if turn == self._leader else work
+        self._work[turn] += work // self._favour if self._grace[turn] else work
 
     def save(self) -> dict[str, Any]:
         return {
             "work": list(self._work),
-            "leader": self._leader,
+            "grace": list(self._grace),
             "methods": [method.save() for method in self._methods],
         }
 
     def load(self, saved: dict[str, Any]) -> None:
-        self._leader = int(saved["leader"])
         for index, method in enumerate(self._methods):
             method.load(saved["methods"][index])
-            self._work[index] = int(saved["work"][index])
+            self._work[index], self._grace[index] = int(saved["work"][index]), int(saved["grace"][index])
 
 
 def start_auto(problem: Problem) -> Method:
@@ -66,10 +65,10 @@ def start_auto(problem: Problem) -> Method:
     if problem.game.frame_cost > 1:
         return Frugal(problem)
     if not problem.single:
-        kinds = [kind for name, kind in (("lexicase", Lexicase), ("racing", Racing)) if wanted[name]]
+        kinds = [kind for name, kind in (("lexicase", Explorer), ("racing", Racing)) if wanted[name]]
         if wanted["rules"] and problem.game.vocabulary.controls and problem.settings.agent == "lisp":
             kinds.append(RuleRacing)
-        return Portfolio(*(kind(problem) for kind in kinds or [Lexicase]), favour=_FAVOUR)
+        return Portfolio(*(kind(problem) for kind in kinds or [Explorer]), favour=_FAVOUR)
     if not (wanted["routes"] and problem.game.has_goal and problem.game.vocabulary.waits):
         return Archive(problem)
     return Portfolio(Archive(problem), Routes(problem)) if wanted["reflexes"] else Routes(problem)

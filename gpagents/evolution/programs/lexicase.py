@@ -1,5 +1,8 @@
 """Reflex programs for many levels or seeds: lexicase selection on a fresh sample of them each generation."""
 
+from dataclasses import asdict, dataclass
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +16,8 @@ from gpagents.languages.program import Program
 
 _ELITES, _FROM_CHAMPION, _NEWCOMERS = 0.05, 0.1, 0.03
 """Shares of a generation. The rest are children of parents picked by lexicase."""
+_PATIENCE, _GAIN, _SMOOTHING = 30, 0.02, 8
+"""An explorer starts afresh after so many generations without this gain, in a mean over about so many."""
 
 
 @kernel
@@ -83,3 +88,38 @@ class Lexicase(Breeder):
         newcomers = int(_NEWCOMERS * self.size)
         parents += self.toolbox.select(rivals, self.size - len(survivors) - len(parents) - newcomers)
         return self.offspring(parents, survivors, newcomers)
+
+
+@dataclass
+class _Lineage:
+    level: float = 0
+    """The best fitness of recent generations, smoothed."""
+    record: float = 0
+    stalled: int = 0
+    has_won: bool = False
+    """Whether it has bred a champion."""
+
+
+class Explorer(Lexicase):
+    """Starts afresh when it stalls, and ignores the champion until it has bred one, to find other basins."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self._lineage = _Lineage(has_won=True)
+
+    def breed(self, scores: Scores) -> Brood:
+        now = self._lineage
+        now.level += (float(scores.fitness.mean(0).max()) - now.level) / _SMOOTHING
+        now.stalled = 0 if scores.crowned or now.level > now.record + _GAIN else now.stalled + 1
+        now.record, now.has_won = now.record if now.stalled else now.level, now.has_won or scores.crowned
+        if now.stalled > _PATIENCE:
+            self._lineage = _Lineage()
+            return self.first_population()
+        return super().breed(scores if now.has_won else scores._replace(champion=None))
+
+    def save(self) -> dict[str, Any]:
+        return {**super().save(), "lineage": asdict(self._lineage)}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        self._lineage = _Lineage(**saved["lineage"])
