@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import time
 import webbrowser
 from collections.abc import Iterator
@@ -41,6 +42,9 @@ log = logging.getLogger(__name__)
 
 def has_display() -> bool:
     """Whether a window could be seen."""
+    # Asked to look for a server that isn't named, SDL prints Wayland's complaints.
+    if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+        return False
     try:
         pygame.display.init()
     except pygame.error:

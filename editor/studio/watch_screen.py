@@ -147,7 +147,8 @@ class WatchScreen(Screen):
                 debugger.press(controls)
         elif self.running:
             self._play(seconds)
-        if not self.driving and (self._seeking_end or timeline.furthest < debugger.frame + _HORIZON):
+        busy = self.driving or (self.running and self.speed == math.inf)
+        if not busy and (self._seeking_end or timeline.furthest < debugger.frame + _HORIZON):
             self._scouting.run(timeline.look_ahead)
         if self._seeking_end and timeline.ending:
             self._step(debugger.before_end)
