@@ -36,6 +36,7 @@ SETTINGS = (
     Setting("heading", 0, "Degrees at the start, clockwise as drawn: 0 is along x, 90 along y.", -360, 360),
     Setting("sight", 12, "Cubes within which the goal can be seen.", high=64),
     Setting("compass", False, "Whether the `compass` sensors work."),
+    Setting("detail", False, "Whether search also tries the `detail` sensors. They work either way."),
     Setting("enemy_speed", 1.8, "In cubes a second.", 0, 15),
     Setting("patrol", 4, "The most cubes that an enemy walks to either side of its own.", high=64),
     Setting(

@@ -1,5 +1,7 @@
 """What the 3D player can sense: the cubes around it, its own footprints, and what is in sight."""
 
+from functools import partial
+
 import numpy as np
 
 from gpagents.games.compiling import compiled
@@ -31,6 +33,10 @@ TURNS = np.array([0, -90, 90])
 _FEELER, _WALKING_FEELER = units(0.75), units(0.5)
 
 
+# With all of these to choose from, search takes several times as long to find a program that explores.
+_detail = partial(Word, group="detail")
+
+
 class Sensor(Words):
     """Up to `collide_back` in threes (ahead, left, right), which `sense` relies on."""
 
@@ -41,40 +47,40 @@ class Sensor(Words):
     FLOOR_LEFT = Word("There is safe ground just to the left, level or lower.")
     FLOOR_RIGHT = Word("There is safe ground just to the right, level or lower.")
     WALL_AHEAD = Word("A wall too high to jump onto is just ahead.")
-    WALL_LEFT = Word("A wall too high to jump onto is just to the left.")
-    WALL_RIGHT = Word("A wall too high to jump onto is just to the right.")
+    WALL_LEFT = _detail("A wall too high to jump onto is just to the left.")
+    WALL_RIGHT = _detail("A wall too high to jump onto is just to the right.")
     STEP_AHEAD = Word("A step low enough to jump onto is just ahead.")
-    STEP_LEFT = Word("A step low enough to jump onto is just to the left.")
-    STEP_RIGHT = Word("A step low enough to jump onto is just to the right.")
+    STEP_LEFT = _detail("A step low enough to jump onto is just to the left.")
+    STEP_RIGHT = _detail("A step low enough to jump onto is just to the right.")
     GAP_AHEAD = Word("A pit or lava is just ahead.")
-    GAP_LEFT = Word("A pit or lava is just to the left.")
-    GAP_RIGHT = Word("A pit or lava is just to the right.")
-    LANDING_AHEAD = Word("A gap is just ahead, with ground beyond it that an easy jump reaches.")
-    LANDING_LEFT = Word("A gap is just to the left, with ground beyond it that an easy jump reaches.")
-    LANDING_RIGHT = Word("A gap is just to the right, with ground beyond it that an easy jump reaches.")
+    GAP_LEFT = _detail("A pit or lava is just to the left.")
+    GAP_RIGHT = _detail("A pit or lava is just to the right.")
+    LANDING_AHEAD = _detail("A gap is just ahead, with ground beyond it that an easy jump reaches.")
+    LANDING_LEFT = _detail("A gap is just to the left, with ground beyond it that an easy jump reaches.")
+    LANDING_RIGHT = _detail("A gap is just to the right, with ground beyond it that an easy jump reaches.")
     ENEMY_AHEAD = Word("An enemy is within two cubes, more ahead than to a side.")
     ENEMY_LEFT = Word("An enemy is within two cubes, on the left.")
     ENEMY_RIGHT = Word("An enemy is within two cubes, on the right.")
     GOAL_AHEAD = Word("The goal is in sight, more ahead than to a side.")
-    GOAL_LEFT = Word("The goal is in sight, on the left.")
-    GOAL_RIGHT = Word("The goal is in sight, on the right.")
+    GOAL_LEFT = _detail("The goal is in sight, on the left.")
+    GOAL_RIGHT = _detail("The goal is in sight, on the right.")
     COMPASS_AHEAD = Word("The goal lies more ahead than to a side, seen or not.", group="compass")
     COMPASS_LEFT = Word("The goal lies on the left, seen or not.", group="compass")
     COMPASS_RIGHT = Word("The goal lies on the right, seen or not.", group="compass")
-    COLLIDE_FRONT = Word("The player touches a cube in front.")
-    COLLIDE_LEFT = Word("The player touches a cube on its left.")
-    COLLIDE_RIGHT = Word("The player touches a cube on its right.")
-    COLLIDE_BACK = Word("The player touches a cube behind.")
-    COLLIDE_ABOVE = Word("The player's head touches a cube.")
+    COLLIDE_FRONT = _detail("The player touches a cube in front.")
+    COLLIDE_LEFT = _detail("The player touches a cube on its left.")
+    COLLIDE_RIGHT = _detail("The player touches a cube on its right.")
+    COLLIDE_BACK = _detail("The player touches a cube behind.")
+    COLLIDE_ABOVE = _detail("The player's head touches a cube.")
     ON_GROUND = Word("The player stands on a cube.")
-    FALLING = Word("The player is on its way down.")
-    DROP_AHEAD = Word("There is safe but lower ground just ahead.")
-    HAZARD_AHEAD = Word("Lava is just ahead.")
-    GOAL_VISIBLE = Word("The goal is in sight, in any direction.")
+    FALLING = _detail("The player is on its way down.")
+    DROP_AHEAD = _detail("There is safe but lower ground just ahead.")
+    HAZARD_AHEAD = _detail("Lava is just ahead.")
+    GOAL_VISIBLE = _detail("The goal is in sight, in any direction.")
     COMPASS_ABOVE = Word("The goal is a cube or more higher than the player.", group="compass")
-    WALL_DISTANCE = Word("Cubes ahead to the next wall or step, up to 8.", 0, FARTHEST, 0.5)
-    GAP_DISTANCE = Word("Cubes ahead to the next pit or lava, up to 8.", 0, FARTHEST, 0.5)
-    ENEMY_DISTANCE = Word("Cubes to the nearest enemy on this floor, up to 2.5.", 0, NOTICE / TILE, 0.5)
+    WALL_DISTANCE = _detail("Cubes ahead to the next wall or step, up to 8.", 0, FARTHEST, 0.5)
+    GAP_DISTANCE = _detail("Cubes ahead to the next pit or lava, up to 8.", 0, FARTHEST, 0.5)
+    ENEMY_DISTANCE = _detail("Cubes to the nearest enemy on this floor, up to 2.5.", 0, NOTICE / TILE, 0.5)
 
 
 @compiled
