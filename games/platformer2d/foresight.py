@@ -95,7 +95,7 @@ def _fly(w: World, x: int, rise: int, time: int, may_brake: bool) -> Landing:
         if blocked or speeding_up:
             steady_x, steady_from = ahead, time
         x, floor = ahead, _floor_of(column, feet)
-        roof = ((row - int(column.ceiling) + 1) << SHIFT) + 2 * rules.half_height
+        rising = rise > 0
         slower = max(rise - rules.gravity * frames, -rules.fall_speed)
         feet, rise = feet - ((rise + slower) * frames >> 1), slower
         lands = feet >= floor
@@ -108,8 +108,9 @@ def _fly(w: World, x: int, rise: int, time: int, may_brake: bool) -> Landing:
             best = Landing(fate, x, floor, time, crossed, steady_x, steady_from)
         if lands or feet >= rules.bottom:
             break
-        if feet < roof:
-            feet, rise = roof, 0
+        # Left as a plain clamp, this makes each stride wait for the last one's look-up.
+        if rising and (feet - rules.body_height) >> SHIFT <= row - int(column.ceiling):
+            feet, rise = ((row - int(column.ceiling) + 1) << SHIFT) + rules.body_height, 0
     return best
 
 
@@ -160,11 +161,7 @@ def _is_hit(w: World, near: Near, rise: int, end: Landing, time: int, last_time:
         falling = rules.gravity * time >= rise
         feet = s.y + rules.half_height - rise * time + (rules.gravity * time * time >> 1)
         feet = min(feet, end.feet) if falling else feet
-        if (
-            height
-            and feet > y - height - _CLEARANCE
-            and (above or feet < y + 2 * rules.half_height + _CLEARANCE)
-        ):
+        if height and feet > y - height - _CLEARANCE and (above or feet < y + rules.body_height + _CLEARANCE):
             return not (above and falling) or w.movers[near.mover].spiky
         if time >= last_time:
             return False

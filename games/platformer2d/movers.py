@@ -129,7 +129,7 @@ def _meet_platform(w: World, index: int, feet_before: int) -> None:
     s.platform_below |= 0 <= top - feet < FAR
     lands = feet >= top and feet_before <= platform_at(w, index, s.frame - 1)[1] and not s.climbing
     # A lift that would press the player into a ceiling passes through the player instead.
-    if lands and not across(w, top - 2 * rules.half_height) & SOLID:
+    if lands and not across(w, top - rules.body_height) & SOLID:
         next_x, next_top = platform_at(w, index, s.frame + 1)
         s.carry_x, s.carry_y = next_x - x, max(next_top - top, 0)
         s.y, s.rise = top - rules.half_height, 0
@@ -160,7 +160,7 @@ def _meet_enemy(w: World, index: int, feet_before: int, falling: bool) -> int:
     s, rules, enemy = w.s, w.rules, w.movers[np.uint64(index)]
     x, y, height, run = enemy_at(w, index, s.frame)
     apart, feet = abs(x - s.x) - enemy.half_width - rules.half_width, s.y + rules.half_height
-    if apart < 0 < height and y - height < feet < y + 2 * rules.half_height:
+    if apart < 0 < height and y - height < feet < y + rules.body_height:
         if enemy.spiky or not falling or feet_before > y - height // 2:
             s.outcome = Outcome.KILLED
         else:

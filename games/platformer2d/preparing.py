@@ -73,6 +73,7 @@ def _rules_of(level: Level, settings: Settings) -> Rules:
     )
     rules.braking = 1 / max(rules.air_acceleration, 1)
     rules.stride = min(TILE // rules.run_speed, 6)
+    rules.body_height = 2 * rules.half_height
     rules.bounce_speed = launch_speed(settings["bounce_height"], rules.gravity)
     # Wings make for a slower arc than a jump's.
     rules.hop_frames = max(2, 3 * launch_speed(settings["enemy_hop"], rules.gravity) // rules.gravity)

@@ -78,7 +78,7 @@ class PlatformerView(TileView):
                 self._draw_enemy(surface, w, index)
         striding = (s.run != 0 or (s.climbing and s.rise != 0)) and s.frame // 5 % 2
         pose = "jumping" if not (s.on_ground or s.climbing) else "striding" if striding else "standing"
-        body = self._box(s.x, s.y + rules.half_height, rules.half_width * 6 // 5, 2 * rules.half_height)
+        body = self._box(s.x, s.y + rules.half_height, rules.half_width * 6 // 5, rules.body_height)
         surface.blit(_fitted(art.figure(pose), body.size, bool(s.facing < 0)), body)
         if s.outcome == Outcome.KILLED:
             pygame.draw.aacircle(surface, _DEADLY, body.center, self.camera.zoom * 0.8, 3)

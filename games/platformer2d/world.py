@@ -111,6 +111,7 @@ class Rules(JumpRules):
     goal_y: int
     half_width: int
     half_height: int
+    body_height: int
     run_speed: int
     stride: int
     """Frames in a step of foresight: few enough to cross at most one tile."""
