@@ -1,6 +1,6 @@
 """What a game declares. Everything else in the package knows games only through this."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gpagents.errors import InputError
 from gpagents.games import state
-from gpagents.games.legend import Tile, check_mark, check_tiles
+from gpagents.games.legend import Tile, check_mark, check_tiles, count_roles
 from gpagents.games.settings import Setting, Settings, read_settings
 from gpagents.games.state import Controls, World
 from gpagents.games.vocabulary import Vocabulary
@@ -102,6 +102,15 @@ class Game:
         self.check(level)
         world: World = self.prepare(level, self.settings_of(level))
         return world
+
+    def idle_words(self, levels: Sequence[Level]) -> set[str]:
+        """The controls and sensors that have nothing to work on in any of these levels."""
+        words = [word for word in (*self.vocabulary.controls, *self.vocabulary.sensors) if word.needs]
+        absent = {word.needs for word in words}
+        for level in levels:
+            if absent:
+                absent -= {role for role, count in count_roles(self.legend, level).items() if count}
+        return {word.name for word in words if word.needs in absent}
 
     def default_sensors(self, level: Level) -> tuple[int, ...]:
         """The ungrouped sensors, and the groups that the level switches on."""

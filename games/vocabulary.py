@@ -23,6 +23,8 @@ class Word:
     """Search leaves a grouped sensor alone unless `--sensors` or a level setting of that name asks for it."""
     key: str = ""
     """The keyboard key of a control or action, by its pygame name; several are separated by commas."""
+    needs: str = ""
+    """The role of the tiles without which the word is of no use, so that search can leave it out."""
     name: str = ""
 
     @property

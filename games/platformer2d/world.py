@@ -32,8 +32,8 @@ class Control(Words):
     LEFT = Word("Run left.", key="left,a")
     RIGHT = Word("Run right.", key="right,d")
     JUMPING = Word("Jump: higher the longer it is held. Each jump needs a new press.", key="space,z")
-    UP = Word("Climb up a ladder.", key="up,w")
-    DOWN = Word("Climb down a ladder.", key="down,s")
+    UP = Word("Climb up a ladder.", key="up,w", needs="ladder")
+    DOWN = Word("Climb down a ladder.", key="down,s", needs="ladder")
 
 
 class Kind(IntEnum):

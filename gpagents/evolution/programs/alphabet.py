@@ -1,7 +1,7 @@
 """The tokens that search may write for one game."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -31,9 +31,11 @@ def _multiples(word: Word, most: int) -> list[Decimal]:
 
 
 class Alphabet:
-    def __init__(self, vocabulary: Vocabulary, sensors: Sequence[int]) -> None:
+    def __init__(self, vocabulary: Vocabulary, sensors: Sequence[int], idle: Collection[str] = ()) -> None:
+        sensors = [sensor for sensor in sensors if vocabulary.sensors[sensor].name not in idle]
         self.vocabulary, self._sensors = vocabulary, sensors
-        controls, lights = range(len(vocabulary.controls)), range(min(_LIGHTS_TRIED, vocabulary.lights))
+        controls = [index for index, word in enumerate(vocabulary.controls) if word.name not in idle]
+        lights = range(min(_LIGHTS_TRIED, vocabulary.lights))
         self.starts = [token(Op.START, control) for control in controls]
         self.stops = [token(Op.STOP, control) for control in controls]
         self.actions = [self._uses_of(action, _DRAWN) for action in range(len(vocabulary.actions))]

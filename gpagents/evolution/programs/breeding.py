@@ -34,7 +34,10 @@ class Workshop:
         settings, ancestor = problem.settings, problem.ancestor
         self.random = Random(f"{stream} {settings.seed}")
         self.vocabulary = problem.game.vocabulary
-        self.genome = Genome(cast(Language, settings.agent), self.vocabulary, problem.sensors, self.random)
+        idle = problem.game.idle_words(problem.arena.levels)
+        self.genome = Genome(
+            cast(Language, settings.agent), self.vocabulary, problem.sensors, self.random, idle
+        )
         self.ancestor = ancestor if isinstance(ancestor, Program) else None
         self.steps_per_frame = settings.steps_per_frame or (
             self.ancestor.steps_per_frame if self.ancestor else 1

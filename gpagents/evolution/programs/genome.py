@@ -1,6 +1,6 @@
 """One language in one game: makes individuals, and varies them singly or a generation at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from random import Random
 from typing import Any, NamedTuple, cast
 
@@ -38,10 +38,15 @@ class Brood(NamedTuple):
 
 class Genome:
     def __init__(
-        self, language: Language, vocabulary: Vocabulary, sensors: Sequence[int], random: Random
+        self,
+        language: Language,
+        vocabulary: Vocabulary,
+        sensors: Sequence[int],
+        random: Random,
+        idle: Collection[str] = (),
     ) -> None:
         self.language, self._random = language, random
-        self.alphabet, self.nodes = Alphabet(vocabulary, sensors), Nodes(vocabulary)
+        self.alphabet, self.nodes = Alphabet(vocabulary, sensors, idle), Nodes(vocabulary)
         self._kind: type[Individual] = Tree if language == "lisp" else Listing
         self._genre = (Trees if language == "lisp" else Listings)(self.alphabet.letters())
 

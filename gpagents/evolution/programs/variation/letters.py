@@ -39,6 +39,7 @@ class Letters(Record):
     families: int
     """How many there are, with the statements' first. One family may be listed several times."""
     controls: int
+    """The first so many families each start a control, and the next so many stop them."""
     wait_family: int
     """-1 in a game without waits."""
     rungs: int
@@ -149,8 +150,8 @@ def joined(first: Code, second: Code) -> Code:
 @allocating
 def press(letters: Letters) -> Code:
     """A control held, or let go, for a while: three changes that are worth little one by one."""
-    control, held = below(letters, letters.controls) << 12, chance(letters, 70)
-    start, stop = Op.START.value | control, Op.STOP.value | control
+    control, held = below(letters, letters.controls), chance(letters, 70)
+    start, stop = _member(letters, control), _member(letters, letters.controls + control)
     wait = _member(letters, letters.wait_family)
     return run_of(start if held else stop, wait, stop if held else start)
 
