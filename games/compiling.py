@@ -74,29 +74,37 @@ class Kernel(Generic[P, R]):
                     self._variants[classes] = self._variant(classes)
         return self._variants[classes](*args, **kwargs)
 
+    def is_cached(self, *classes: type) -> bool:
+        """Whether a call with NamedTuples of these classes would need no compiling."""
+        return classes in self._variants or self._dispatcher(classes)[1]
+
     def _variant(self, classes: tuple[type, ...]) -> Callable[P, R]:
+        variant, cached = self._dispatcher(classes)
+        if not cached:
+            folder = Path(self._function.__code__.co_filename).parent
+            subject = classes[0].__name__.partition("#")[0] if classes else folder.name
+            log.warning("Compiling %s: %s (first use only)...", subject, self._function.__name__)
+        return variant
+
+    def _dispatcher(self, classes: tuple[type, ...]) -> tuple[Callable[P, R], bool]:
+        """Numba's function for these classes, and whether it is cached. Outdated entries are deleted."""
         source = self._function
-        folders = [
-            Path(file).parent for file in (source.__code__.co_filename, *map(inspect.getfile, classes))
-        ]
+        files = (source.__code__.co_filename, *map(inspect.getfile, classes))
+        sources = b"".join(map(_digest, [*_SHARED_FOLDERS, *(Path(file).parent for file in files)]))
         # After a `#`, the name of a user's game carries a fingerprint of code from outside its folder.
         names = [cls.__name__ for cls in classes]
-        sources = b"".join(map(_digest, [*_SHARED_FOLDERS, *folders]))
         digest = hashlib.sha256(sources + " ".join(names).encode()).hexdigest()[:16]
-        names = [name.partition("#")[0] for name in names]
         checks = "checked" if numba.config.BOUNDSCHECK else "fast"
-        family = "_".join([source.__name__, *names, checks])
+        family = "_".join([source.__name__, *(name.partition("#")[0] for name in names), checks])
         copy = FunctionType(source.__code__, source.__globals__, source.__name__, source.__defaults__)
         copy.__qualname__ = f"{family}_{digest}"
         variant = numba.njit(copy, cache=True, nogil=True, error_model="numpy", _nrt=self._allocates)
-        if not numba.config.DISABLE_JIT:
-            stored = list(Path(variant.stats.cache_path).glob(f"*.{family}_*.nb?"))
-            if not any(digest in path.name for path in stored):
-                subject = names[0] if names else folders[0].name
-                log.warning("Compiling %s: %s (first use only)...", subject, source.__name__)
-                for outdated in stored:
-                    outdated.unlink(missing_ok=True)
-        return cast(Callable[P, R], variant)
+        if numba.config.DISABLE_JIT:
+            return variant, True
+        stored = list(Path(variant.stats.cache_path).glob(f"*.{family}_*.nb?"))
+        for outdated in (path for path in stored if digest not in path.name):
+            outdated.unlink(missing_ok=True)
+        return variant, any(digest in path.name for path in stored)
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:

@@ -65,9 +65,10 @@ def execute(brain: Programs, w: World) -> None:
         if op == Op.LIGHT:
             holds = machine.lights >> instruction.word & 1 != 0
         else:
-            reading = sense(w, instruction.word + 0)
-            if op == Op.COMPARE:
-                reading -= sense(w, instruction.value + 0)
+            # A loop, so that the game's sensors are compiled once: a comparison reads `word` less `value`.
+            reading = 0.0
+            for turn in range(0 if op == Op.COMPARE else 1, 2):
+                reading = sense(w, (instruction.word if turn else instruction.value) + 0) - reading
             holds = (instruction.low <= reading) & (reading <= instruction.high)
     elif op == Op.ACT:
         machine.action, machine.argument, machine.steps = instruction.word, instruction.value, 0

@@ -13,16 +13,19 @@ from numpy.typing import NDArray
 
 from gpagents.agents import Agent, agent_text, parse_agent
 from gpagents.engine.arena import Arena, Case, Stopped
+from gpagents.engine.episode import Episode
 from gpagents.engine.outcomes import EpisodeResult
 from gpagents.engine.table import Results
 from gpagents.evolution.fitness import Fitness, FitnessFunction
 from gpagents.evolution.judging import Judge, Standing
 from gpagents.evolution.method import Batch, Finish, Problem, Scores
 from gpagents.evolution.methods import start_method
+from gpagents.evolution.programs.warming import compile_operators_beside
 from gpagents.evolution.sampling import Climb, Sampler, curriculum_levels
 from gpagents.evolution.settings import SearchSettings
 from gpagents.games import get_game
 from gpagents.games.state import Outcome
+from gpagents.languages.program import SUFFIXES
 from gpagents.levels.model import Level
 
 LOG_COLUMNS = ("generation", "evaluations", "frames", "seconds", "best", "median", "worst", "size", "solved")
@@ -103,6 +106,8 @@ class Search:
         lessons = curriculum_levels(game, settings.seed) if settings.curriculum else []
         self.settings, self.levels = settings, list(levels)
         self.arena = Arena([*levels, *lessons], jobs)
+        if settings.agent in SUFFIXES and self.arena.jobs > 1:
+            compile_operators_beside(settings.agent, lambda: Episode(levels[0]))
         self.judge = Judge(
             self.arena, Fitness(self.arena, settings.weights, fitness), len(levels), only_seed=only_seed
         )
@@ -143,7 +148,7 @@ class Search:
         tally, settings = self.tally, self.settings
         if tally.won_evaluations is None or tally.won_frames is None or settings.keep_going:
             return False
-        many = len(self.judge.cases) > 1 and settings.method == "auto" and settings.agent in ("lisp", "basic")
+        many = len(self.judge.cases) > 1 and settings.method == "auto" and settings.agent in SUFFIXES
         return (
             not (many or self.judge.fitness.shaped)
             or tally.evaluations >= tally.won_evaluations + _POLISH

@@ -130,6 +130,8 @@ def test_no_level_that_exhaustive_search_wins_is_called_impossible(name):
         start, goal = Point(0, random.randrange(4), depth // 2), Point(4, random.randrange(4), depth // 2)
         for x, y, z in (start, goal):
             grids[z][y, x] = ord(".")
+        if depth > 1:
+            grids[0][start.y, start.x] = ord("#")
         level = replace(Level(name, "small", tuple(grids)), start=start, goal=goal)
         if game.why_impossible(level, game.build(level)):
             refused += 1

@@ -19,6 +19,7 @@ from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.program import MAX_TOKENS, Language
 from gpagents.languages.tokens import Bundle, Op, bundle, token
 
+GENRES: dict[Language, type[Trees | Listings]] = {"lisp": Trees, "basic": Listings}
 NO_MEMORY = np.zeros(0, np.int32)
 
 
@@ -48,7 +49,7 @@ class Genome:
         self.language, self._random = language, random
         self.alphabet, self.nodes = Alphabet(vocabulary, sensors, idle), Nodes(vocabulary)
         self._kind: type[Individual] = Tree if language == "lisp" else Listing
-        self._genre = (Trees if language == "lisp" else Listings)(self.alphabet.letters())
+        self._genre = GENRES[language](self.alphabet.letters())
 
     def individual(self, tokens: Sequence[int]) -> Individual:
         """From tokens that are known to be a program."""

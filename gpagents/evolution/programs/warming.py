@@ -1,0 +1,32 @@
+"""On first use, compiles a language's operators in a second process while this one compiles the game."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from random import Random
+from typing import cast
+
+from gpagents.evolution.programs.genome import GENRES, Genome, Recipe
+from gpagents.evolution.programs.variation.broods import NOBODY, breed
+from gpagents.games.vocabulary import Vocabulary, Word
+from gpagents.languages.program import Language
+from gpagents.languages.tokens import Bundle
+
+
+def compile_operators_beside(language: Language, meanwhile: Callable[[], object]) -> None:
+    """The other process only fills the cache. If it fails, the operators compile when they are needed."""
+    if breed.is_cached(GENRES[language], Bundle):
+        return
+    with subprocess.Popen(
+        [sys.executable, "-m", __name__, language], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as other:
+        try:
+            meanwhile()
+            other.wait()
+        finally:
+            other.kill()
+
+
+if __name__ == "__main__":
+    any_game = Vocabulary("any", sensors=(), actions=(Word(""),))
+    Genome(cast(Language, sys.argv[1]), any_game, (), Random(0)).brood([], [NOBODY], NOBODY, Recipe())
