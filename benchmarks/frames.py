@@ -15,9 +15,10 @@ from gpagents.levels.model import Level
 from gpagents.loading import load_levels
 
 
-def frame_rate(levels: Sequence[Level]) -> tuple[float, float]:
+def frame_rate(levels: Sequence[Level], **switches: str) -> tuple[float, float]:
     """Of the programs that sense, in a population evolved on these levels; and their mean size."""
-    with Search(levels, search_settings({"evaluations": 8000, "keep_going": True}), jobs=1) as search:
+    settings = search_settings({"evaluations": 8000, "keep_going": True, "tuning": {"auto": switches}})
+    with Search(levels, settings, jobs=1) as search:
         search.run()
         batch = search.method.ask()
         programs = [
@@ -43,8 +44,10 @@ def main() -> None:
     with one_core():
         peer = yardstick()
         print(f"{'gymnax FourRooms':<26}{peer / 1e6:6.1f}M")
-        for name, levels in sets.items():
-            rate, size = frame_rate(levels)
+        rows = [(name, levels, {"racing": "no", "rules": "no"}) for name, levels in sets.items()]
+        rows.insert(1, ("mario/test, forecasts", sets["mario/test"], {"racing": "no", "lexicase": "no"}))
+        for name, levels, switches in rows:
+            rate, size = frame_rate(levels, **switches)
             print(
                 f"{name:<26}{rate / 1e6:6.1f}M  {rate / peer:4.1f} x  (programs of {size:.0f} nodes)",
                 flush=True,

@@ -18,15 +18,25 @@ _CLOSE = 2 * TILE
 class Sensor(Words):
     """`sense` relies on the order of those that foresee, and on those of enemies being together."""
 
-    SAFE_TO_RUN = Word("Running on without jumping would meet no pit, hazard or enemy by the next landing.")
-    CLEAR_TO_RUN = Word("It is safe to run, and no wall is in the way.")
-    SAFE_TO_STOP = Word("Letting go of everything would end on a safe floor.")
-    STOP_CLIMBS = Word("It is safe to stop, on a floor that is higher than the last one stood on.")
-    SAFE_TO_JUMP = Word("A jump can be begun or kept up, and would pass over or come down on a safe floor.")
-    JUMP_CLIMBS = Word("It is safe to jump, onto a floor that is higher than the last one stood on.")
-    JUMP_CROSSES = Word("It is safe to jump, onto a floor across a gap.")
-    SAFE_TO_CARRY_ON = Word("Running on, with jump held or not as it is now, would end on a safe floor.")
-    CARRY_ON_CLIMBS = Word("It is safe to carry on, onto a floor that is higher than the last one stood on.")
+    SAFE_TO_RUN = Word(
+        "Running on without jumping would meet no pit, hazard or enemy by the next landing.", dear=True
+    )
+    CLEAR_TO_RUN = Word("It is safe to run, and no wall is in the way.", dear=True)
+    SAFE_TO_STOP = Word("Letting go of everything would end on a safe floor.", dear=True)
+    STOP_CLIMBS = Word("It is safe to stop, on a floor that is higher than the last one stood on.", dear=True)
+    SAFE_TO_JUMP = Word(
+        "A jump can be begun or kept up, and would pass over or come down on a safe floor.", dear=True
+    )
+    JUMP_CLIMBS = Word(
+        "It is safe to jump, onto a floor that is higher than the last one stood on.", dear=True
+    )
+    JUMP_CROSSES = Word("It is safe to jump, onto a floor across a gap.", dear=True)
+    SAFE_TO_CARRY_ON = Word(
+        "Running on, with jump held or not as it is now, would end on a safe floor.", dear=True
+    )
+    CARRY_ON_CLIMBS = Word(
+        "It is safe to carry on, onto a floor that is higher than the last one stood on.", dear=True
+    )
     ON_GROUND = Word("The player stands on something.")
     RISING = Word("The player is moving up.")
     FALLING = Word("The player is moving down.")

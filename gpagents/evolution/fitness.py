@@ -19,6 +19,7 @@ COMMON_TERMS = (
     Term("progress", "The way made towards a win, from 0 to 1.", 1),
     Term("win", "1 for a win.", 1),
     Term("time", "For a win, the share of the time limit that was left."),
+    Term("stuck", "1 for an episode that stands still or runs out of time."),
     Term("score", "The game's own count."),
 )
 
@@ -50,6 +51,8 @@ class Fitness:
         if weights["time"]:
             limits = np.array([self._arena.world(case.level).rules.time_limit for case in cases])
             fitness += weights["time"] * won * (1 - results["frames"] / limits[:, None])
+        if weights["stuck"]:
+            fitness += weights["stuck"] * np.isin(results["outcome"], (Outcome.STUCK, Outcome.TIMEOUT))
         if weights["score"]:
             fitness += weights["score"] * results["score"]
         for index, term in enumerate(self._arena.game.terms):

@@ -30,11 +30,13 @@ _GLOBAL_RANDOM = RLock()
 class Workshop:
     """A language, a random generator and the headers with which a problem's programs are written."""
 
-    def __init__(self, problem: Problem, stream: str) -> None:
+    def __init__(self, problem: Problem, stream: str, thrifty: bool = True) -> None:
         settings, ancestor = problem.settings, problem.ancestor
         self.random = Random(f"{stream} {settings.seed}")
         self.vocabulary = problem.game.vocabulary
         idle = problem.game.idle_words(problem.arena.levels)
+        if thrifty and settings.sensors is None:
+            idle |= {word.name for word in self.vocabulary.sensors if word.dear}
         self.genome = Genome(
             cast(Language, settings.agent), self.vocabulary, problem.sensors, self.random, idle
         )
@@ -69,13 +71,15 @@ class Breeder(ABC):
     episodes = 8
     crossover = 0.0
     """The share of children that have two parents."""
+    thrifty = True
+    """Whether it does without dear sensors that the user hasn't asked for."""
     again = 35
     style = Style.FREE
     """Both as in `Recipe`."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.shop = Workshop(problem, type(self).__name__)
+        self.shop = Workshop(problem, type(self).__name__, self.thrifty)
         self.genome, self.random = self.shop.genome, self.shop.random
         self.size = problem.settings.population or self.population_size
         ancestor = self.shop.ancestor

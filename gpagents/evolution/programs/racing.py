@@ -38,6 +38,7 @@ def _merit(one: Individual) -> float:
 
 class Racing(Lexicase):
     crossover = 0.2
+    thrifty = False
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
