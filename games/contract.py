@@ -1,7 +1,7 @@
 """What a game declares. Everything else in the package knows games only through this."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -61,6 +61,8 @@ class Game:
     """If set, a level is won when the mean score over many seeds reaches this, not episode by episode."""
     frame_cost: int = 1
     """In frames of a compiled game. Above 1, search is sparing with episodes, and repeats its seeds."""
+    variation: Mapping[str, str] = field(default_factory=dict)
+    """Settings that make a level vary with the seed, for training generalists that can't rely on timing."""
     generate: Callable[[int, float], Level] | None = None
     """Makes a level from a seed and a difficulty from 0 to 1."""
     why_impossible: Callable[[Level, Any], str | None] | None = None

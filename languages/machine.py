@@ -47,6 +47,13 @@ def pack(
     return Programs(record(Machine), code, entries, starts, steps_per_frame, decide_every)
 
 
+def idler() -> Programs:
+    """The program `end`, which needs no linker, and so no wait for that to compile."""
+    code = records(Instruction, 1)
+    code[0].op = Op.END
+    return Programs(record(Machine), code, np.zeros(1, np.int64), np.arange(2, dtype=np.int64), 1, 1)
+
+
 @compiled
 def begin(brain: Programs, agent: int, held: int) -> None:
     machine = brain.memory

@@ -16,6 +16,7 @@ GAME = Game(
     frame_rate=FRAME_RATE,
     terms=movers.TERMS,
     program_size=80,
+    variation={"enemy_scatter": "2", "platform_scatter": "2"},
     network_pace=4,
     world=world.World,
     prepare=preparing.prepare,

@@ -1,6 +1,5 @@
 """One episode, played a frame or an instruction at a time: for windows, traces and pictures."""
 
-from functools import cache
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -12,8 +11,7 @@ from gpagents.engine.table import NO_TRAIL, Snapshot, Table, Trail, bytes_of, re
 from gpagents.engine.tables import open_table
 from gpagents.games import get_game
 from gpagents.games.state import NEVER, NO_ACTION, Outcome, World
-from gpagents.languages.machine import Programs, execute_one, pack
-from gpagents.languages.tokens import Op, token
+from gpagents.languages.machine import Programs, execute_one, idler
 from gpagents.levels.model import Level
 
 _TRAIL_CHUNK = 65_536
@@ -26,11 +24,6 @@ class Bookmark(NamedTuple):
     memory: NDArray[np.uint8]
 
 
-@cache
-def _idler() -> Programs:
-    return pack([[token(Op.END)]])
-
-
 class Episode:
     """Plays the first agent of `brain` (see `agents.brain_of`), or just what `press` is given."""
 
@@ -40,10 +33,10 @@ class Episode:
         """Pass the `world` of an earlier episode on this level to skip preparing it again."""
         self.level, self.seed = level, seed
         self.game = get_game(level.game, level.label)
-        self._table = open_table(world or self.game.build(level), brain or _idler())
+        self._table = open_table(world or self.game.build(level), brain or idler())
         self.world, self.brain = self._table.world, self._table.brain
         # A person plays through the same compiled loop, as a machine whose frame is already decided.
-        self._hands = open_table(self.world, _idler())
+        self._hands = open_table(self.world, idler())
         self._hands.world, self._hands.state = self.world, self._table.state
         self._request = requests([0], seed)
         self.restart()

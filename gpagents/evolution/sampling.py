@@ -1,6 +1,7 @@
 """Which levels and seeds each generation plays."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,9 @@ _LEVELS_A_RUNG = 24
 _PASS_MARK = 0.7
 _LONGEST_ON_A_RUNG = 30
 _GENERATIONS_A_SEED = 4
-_GENERATIONS_A_POOL = 60
+_GENERATIONS_A_POOL = 40
+_VARIED = 0.8
+"""The share of a pool that is of varied copies, where there are any."""
 _SMALLEST_POOL, _LARGEST_POOL = 120, 500
 
 
@@ -28,6 +31,13 @@ def curriculum_levels(game: Game, seed: int) -> list[Level]:
         raise InputError("--curriculum", f"{game.name} has no level generator", "Leave the option out.")
     seeds = np.random.default_rng(seed).integers(2**30, 2**31, (len(_RUNGS), _LEVELS_A_RUNG)).tolist()
     return [game.generate(one, rung) for rung, row in zip(_RUNGS, seeds, strict=True) for one in row]
+
+
+def varied_copies(game: Game, levels: Sequence[Level]) -> list[Level]:
+    """Where there are enough levels to train a generalist, each again with the game's variation."""
+    if not game.variation or len(levels) < _FEWEST_TO_HOLD_OUT:
+        return []
+    return [replace(level, settings={**game.variation, **level.settings}) for level in levels]
 
 
 @dataclass
@@ -40,12 +50,12 @@ class Climb:
 
 
 class Sampler:
-    """Draws on the judge's levels, and first on the curriculum's, which follow those in the arena."""
+    """Draws on the arena's levels: the judge's, then any `varied_copies` of them, then the curriculum's."""
 
-    def __init__(self, judge: Judge, episodes: int, seed: int) -> None:
+    def __init__(self, judge: Judge, episodes: int, seed: int, copies: int) -> None:
         self._judge, self._episodes, self._seed = judge, episodes, seed
-        count = len(judge.varies)
-        has_curriculum = len(judge.arena.levels) > count
+        count, self._copies = len(judge.varies), copies
+        has_curriculum = len(judge.arena.levels) > count + copies
         self.climb = Climb(0 if has_curriculum else len(_RUNGS))
         self.repeats = count <= episodes and not any(judge.varies) and not has_curriculum
         self.held_out = np.zeros(count, bool)
@@ -73,6 +83,8 @@ class Sampler:
         """As many cases as it takes to tell two good agents apart. A sample is drawn anew now and then."""
         random = np.random.default_rng([self._seed, generation // _GENERATIONS_A_POOL, 1])
         levels = random.permutation(self._usable(champion))[:_LARGEST_POOL]
+        if self.difficulty is None:
+            levels += self._copies * (random.random(len(levels)) < _VARIED)
         return self._cases(np.resize(levels, max(len(levels), _SMALLEST_POOL)), random, generation)
 
     def _cases(self, levels: NDArray[np.int64], random: np.random.Generator, generation: int) -> list[Case]:
@@ -90,7 +102,8 @@ class Sampler:
 
     def _usable(self, champion: Standing) -> NDArray[np.int64]:
         if self.difficulty is not None:
-            return len(self.held_out) + self.climb.rung * _LEVELS_A_RUNG + np.arange(_LEVELS_A_RUNG)
+            first = len(self.held_out) + self._copies + self.climb.rung * _LEVELS_A_RUNG
+            return first + np.arange(_LEVELS_A_RUNG)
         # Once nothing else is left to learn, the validation levels are the only way on to a win.
         return np.flatnonzero(~self.held_out | champion.won[~self.held_out].all())
 

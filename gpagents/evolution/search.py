@@ -21,7 +21,7 @@ from gpagents.evolution.judging import Judge, Standing
 from gpagents.evolution.method import Batch, Finish, Problem, Scores
 from gpagents.evolution.methods import start_method
 from gpagents.evolution.programs.warming import compile_operators_beside
-from gpagents.evolution.sampling import Climb, Sampler, curriculum_levels
+from gpagents.evolution.sampling import Climb, Sampler, curriculum_levels, varied_copies
 from gpagents.evolution.settings import SearchSettings
 from gpagents.games import get_game
 from gpagents.games.state import Outcome
@@ -31,7 +31,7 @@ from gpagents.levels.model import Level
 LOG_COLUMNS = ("generation", "evaluations", "frames", "seconds", "best", "median", "worst", "size", "solved")
 
 _CONTENDERS = 8
-_TRIAL_SHARE = 0.2
+_TRIAL_SHARE = 0.12
 """Of all frames, about the most that goes to trials of agents that lost some of their own cases."""
 _NEAR_MISS = 0.004
 """A finisher this close to the champion may yet beat it, by its size or on the validation levels."""
@@ -105,7 +105,8 @@ class Search:
         game = get_game(levels[0].game, levels[0].label)
         lessons = curriculum_levels(game, settings.seed) if settings.curriculum else []
         self.settings, self.levels = settings, list(levels)
-        self.arena = Arena([*levels, *lessons], jobs)
+        copies = varied_copies(game, levels)
+        self.arena = Arena([*levels, *copies, *lessons], jobs)
         if settings.agent in SUFFIXES and self.arena.jobs > 1:
             compile_operators_beside(settings.agent, lambda: Episode(levels[0]))
         self.judge = Judge(
@@ -120,7 +121,9 @@ class Search:
             self.arena, settings, sensors, single, self.judge.fitness.shaped, ancestor, toolbox
         )
         self.method = start_method(self.problem)
-        self.sampler = Sampler(self.judge, settings.episodes or self.method.episodes, settings.seed)
+        self.sampler = Sampler(
+            self.judge, settings.episodes or self.method.episodes, settings.seed, len(copies)
+        )
         self.tally = Tally()
         self.logbook = tools.Logbook()
         # Trying a first agent also compiles the rollout loop, before any clock runs.

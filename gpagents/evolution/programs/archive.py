@@ -22,7 +22,7 @@ _THRIFT = 2
 
 
 class Archive(Breeder):
-    population_size = 200
+    population_size = 400
     crossover = 0.2
 
     def __init__(self, problem: Problem) -> None:

@@ -59,6 +59,10 @@ def pick_by_lexicase(
         chosen[pick] = second if smaller else first
 
 
+def compile_selection() -> None:
+    pick_by_lexicase(np.zeros((1, 1)), np.zeros(1, np.int64), 0, np.zeros(0, np.int64))
+
+
 class Lexicase(Breeder):
     population_size = 400
     episodes = 10
@@ -67,7 +71,7 @@ class Lexicase(Breeder):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         # Compiling now keeps it off the search's clock.
-        pick_by_lexicase(np.zeros((1, 1)), np.zeros(1, np.int64), 0, np.zeros(0, np.int64))
+        compile_selection()
 
     def select(self, rivals: list[Individual], count: int) -> list[Individual]:
         fitness = np.ascontiguousarray(np.array([one.scores for one in rivals], np.float64).T)

@@ -22,7 +22,7 @@ _HEATS = ((3, 0.4), (10, 0.125), (30, 0.035), (90, 0.0125))
 _ELITES = 30
 _FIRST_DRAW = 5
 """Generations' worth of random programs from which rules start."""
-_PARSIMONY = 0.0005
+_PARSIMONY = 0.0006
 _NICHE = 0.06
 """Elites differ by at least this much fitness on the average case, in units of the best one's mean."""
 _FROM_THE_TOP = 0.5

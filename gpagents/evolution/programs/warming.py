@@ -7,8 +7,10 @@ from random import Random
 from typing import cast
 
 from gpagents.evolution.programs.genome import GENRES, Genome, Recipe
+from gpagents.evolution.programs.lexicase import compile_selection
 from gpagents.evolution.programs.variation.broods import NOBODY, breed
 from gpagents.games.vocabulary import Vocabulary, Word
+from gpagents.languages.machine import pack
 from gpagents.languages.program import Language
 from gpagents.languages.tokens import Bundle
 
@@ -29,4 +31,9 @@ def compile_operators_beside(language: Language, meanwhile: Callable[[], object]
 
 if __name__ == "__main__":
     any_game = Vocabulary("any", sensors=(), actions=(Word(""),))
-    Genome(cast(Language, sys.argv[1]), any_game, (), Random(0)).brood([], [NOBODY], NOBODY, Recipe())
+    pack(
+        Genome(cast(Language, sys.argv[1]), any_game, (), Random(0))
+        .brood([], [NOBODY], NOBODY, Recipe())
+        .programs
+    )
+    compile_selection()
