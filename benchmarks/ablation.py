@@ -44,7 +44,8 @@ def main(others_limit: float = SECONDS) -> None:
         print("| Method | Limit | Runs won | Geometric mean |\n|---|---|---|---|")
         for variant in VARIANTS:
             limit = SECONDS if variant == "auto" else others_limit
-            times = list(cores.map(seconds_to_win, product(hard, range(SEEDS), [variant], [limit])))
+            seeds = range(SEEDS if variant in ("auto", "classic") else 1)
+            times = list(cores.map(seconds_to_win, product(hard, seeds, [variant], [limit])))
             won, mean = sum(seconds < limit for seconds in times), statistics.geometric_mean(times)
             print(f"| {variant} | {limit:g} s | {won} of {len(times)} | {mean:.2f} s |", flush=True)
 
