@@ -1,7 +1,9 @@
 import csv
 import json
 import random
+import shutil
 from functools import partial
+from pathlib import Path
 
 import pytest
 from deap import gp, tools
@@ -181,3 +183,13 @@ def test_a_damaged_or_newer_folder_is_refused(evolve, tmp_path, name, old, new, 
     path.write_bytes(path.read_bytes().replace(old, new))
     with pytest.raises(InputError, match=message):
         gpagents.resume(tmp_path / "run")
+
+
+@pytest.mark.parametrize("sample", sorted((Path(__file__).parent / "samples").iterdir()), ids=lambda path: path.name)
+def test_a_stored_run_folder_goes_on(tmp_path, sample):
+    shutil.copytree(sample, tmp_path / "run")
+    stored = json.loads((sample / "checkpoint.json").read_text())["saved"]["search"]["tally"]["evaluations"]
+    resumed = gpagents.resume(tmp_path / "run", evaluations=stored + 600)
+    assert stored < resumed.evaluations <= stored + 600
+    assert (tmp_path / "run/log.csv").read_text().startswith("".join((sample / "log.csv").read_text().splitlines(True)[:2]))
+    assert not list((tmp_path / "run").glob("*edited*"))
