@@ -10,6 +10,7 @@ from gpagents.languages.tokens import Op, arity_of, op_of, split_trees
 from gpagents.languages.words import HEADERS, spell
 
 _WIDTH = 80
+_NARROWEST = 24
 _REMARK_COLUMN = 48
 _SCRIPT_STEPS = 8
 """A sequence with more steps than this fills its lines like a paragraph."""
@@ -107,6 +108,16 @@ def _lisp_tree(program: Program) -> _Tree:
     return stack[0]
 
 
+def _condition_rows(condition: _Tree, room: int) -> list[str]:
+    """A condition on one row if it fits or is too deep to gain, or else with its parts under one another."""
+    if len(condition.flat) <= room or room < _NARROWEST or not condition.children:
+        return [condition.flat]
+    head = condition.flat[: condition.flat.index(" ") + 1]
+    rows = [row for part in condition.children for row in _condition_rows(part, room - len(head))]
+    rows[-1] += ")"
+    return [head + rows[0], *(" " * len(head) + row for row in rows[1:])]
+
+
 def _lisp_lines(program: Program) -> list[_Line]:
     lines: list[_Line] = []
     # With each tree: its indent, the brackets that close after it, and whether it may share a line.
@@ -125,10 +136,14 @@ def _lisp_lines(program: Program) -> list[_Line]:
             continue
         if op_of(code) == Op.IF:
             condition, *children = children
-            text, end, inner = f"(if {condition.flat}", condition.end, indent + 4
+            end, inner = condition.end, indent + 4
+            first, *more = _condition_rows(condition, _WIDTH - inner)
+            text = f"(if {first}"
         else:
             text, end, inner = f"({spell(code, program.vocabulary)[0]}", tree.start + 1, indent + 2
+            more = []
         lines.append(_Line(indent, text, _comments(program, tree.start, end)))
+        lines += [_Line(inner, row) for row in more]
         for index in reversed(range(len(children))):
             child, is_last = children[index], index == len(children) - 1
             among_leaves = index > 0 and not child.children and not children[index - 1].children

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from threading import Event
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from deap import tools
@@ -25,7 +25,7 @@ from gpagents.evolution.sampling import Climb, Sampler, curriculum_levels, varie
 from gpagents.evolution.settings import SearchSettings
 from gpagents.games import get_game
 from gpagents.games.state import Outcome
-from gpagents.languages.program import SUFFIXES
+from gpagents.languages.program import SUFFIXES, Language
 from gpagents.levels.model import Level
 
 LOG_COLUMNS = ("generation", "evaluations", "frames", "seconds", "best", "median", "worst", "size", "solved")
@@ -108,7 +108,7 @@ class Search:
         copies = varied_copies(game, levels)
         self.arena = Arena([*levels, *copies, *lessons], jobs)
         if settings.agent in SUFFIXES and self.arena.jobs > 1:
-            compile_operators_beside(settings.agent, lambda: Episode(levels[0]))
+            compile_operators_beside(cast(Language, settings.agent), lambda: Episode(levels[0]))
         self.judge = Judge(
             self.arena, Fitness(self.arena, settings.weights, fitness), len(levels), only_seed=only_seed
         )

@@ -185,11 +185,11 @@ def test_a_damaged_or_newer_folder_is_refused(evolve, tmp_path, name, old, new, 
         gpagents.resume(tmp_path / "run")
 
 
-@pytest.mark.parametrize("sample", sorted((Path(__file__).parent / "samples").iterdir()), ids=lambda path: path.name)
-def test_a_stored_run_folder_goes_on(tmp_path, sample):
-    shutil.copytree(sample, tmp_path / "run")
-    stored = json.loads((sample / "checkpoint.json").read_text())["saved"]["search"]["tally"]["evaluations"]
-    resumed = gpagents.resume(tmp_path / "run", evaluations=stored + 600)
-    assert stored < resumed.evaluations <= stored + 600
-    assert (tmp_path / "run/log.csv").read_text().startswith("".join((sample / "log.csv").read_text().splitlines(True)[:2]))
-    assert not list((tmp_path / "run").glob("*edited*"))
+@pytest.mark.parametrize("name", ["format1-one-level", "format1-two-levels", "format1-neat"])
+def test_a_stored_run_folder_goes_on(tmp_path, name):
+    folder = shutil.copytree(Path(__file__).parent / "samples" / name, tmp_path / "run")
+    stored = json.loads((folder / "checkpoint.json").read_text())["saved"]["search"]["tally"]["evaluations"]
+    first_rows = (folder / "log.csv").read_text().splitlines()[:2]
+    assert stored < gpagents.resume(folder, evaluations=stored + 600).evaluations <= stored + 600
+    assert (folder / "log.csv").read_text().splitlines()[:2] == first_rows
+    assert not list(folder.glob("*edited*"))

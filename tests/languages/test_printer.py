@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gpagents.games import get_game
 from gpagents.languages.explainer import explained
 from gpagents.languages.parser import parse
 from gpagents.languages.printer import print_program
@@ -92,3 +93,15 @@ def test_explaining_twice_changes_nothing(toy, language, seed):
     once = print_program(explained(program))
     assert parse(once, language, toy) == program
     assert print_program(explained(parse(once, language, toy))) == once
+
+
+def test_a_long_condition_stands_under_itself():
+    text = """\
+; game: pathfinder
+(if (or (and freshest_ahead (not wall_left) (not wall_right) (> stamina 20))
+        (not (and food_ahead food_left food_right door_ahead exit_ahead)))
+    move_forward
+    turn_left)
+"""
+    flat = "; game: pathfinder\n" + " ".join(text.split()[3:])
+    assert print_program(parse(flat, "lisp", get_game("pathfinder").vocabulary)) == text
