@@ -28,6 +28,7 @@ _APPROXIMATIONS = {
     "12": "Hidden blocks are air",
     "kr": "Koopas are plain walkers, without shells",
     "GKRY": "Winged enemies hop",
+    "Egkry": "Walkers turn at edges and patrol near where they start",
 }
 
 

@@ -131,7 +131,9 @@ def test_no_level_that_exhaustive_search_wins_is_called_impossible(name):
         for x, y, z in (start, goal):
             grids[z][y, x] = ord(".")
         if depth > 1:
-            grids[0][start.y, start.x] = ord("#")
+            # A floor under the start, and a roof with one hole, as over open ground most goals are in reach.
+            grids[0][start.y, start.x] = grids[-1][:] = ord("#")
+            grids[-1][random.randrange(4), random.randrange(5)] = ord(".")
         level = replace(Level(name, "small", tuple(grids)), start=start, goal=goal)
         if game.why_impossible(level, game.build(level)):
             refused += 1
