@@ -3,6 +3,8 @@
 Commands import the rest of the package only when they run, so that `--help` is quick.
 """
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -13,9 +15,14 @@ from gpagents.cli.app import app
 from gpagents.errors import InputError
 
 BAD_INPUT = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        # Loading Numba makes so many lasting objects that scanning them is a third of a short run.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     logging.basicConfig(format="%(message)s")
     for module in iter_modules(__path__):

@@ -131,9 +131,12 @@ def test_no_level_that_exhaustive_search_wins_is_called_impossible(name):
         for x, y, z in (start, goal):
             grids[z][y, x] = ord(".")
         if depth > 1:
-            # A floor under the start, and a roof with one hole, as over open ground most goals are in reach.
-            grids[0][start.y, start.x] = grids[-1][:] = ord("#")
-            grids[-1][random.randrange(4), random.randrange(5)] = ord(".")
+            # A floor under the start, and a shell round the goal that sometimes has a hole.
+            goal = Point(3, random.choice((1, 2)), 1)
+            for grid in grids:
+                grid[goal.y - 1 : goal.y + 2, 2:] = ord("#")
+            grids[0][start.y, start.x], grids[1][goal.y, goal.x] = ord("#"), ord(".")
+            random.choice(grids)[goal.y + random.choice((-1, 0, 0, 1)), random.choice((2, 3))] = ord(".")
         level = replace(Level(name, "small", tuple(grids)), start=start, goal=goal)
         if game.why_impossible(level, game.build(level)):
             refused += 1
