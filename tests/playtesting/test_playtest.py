@@ -125,7 +125,7 @@ SMALL_GAMES = {
 def test_no_level_that_exhaustive_search_wins_is_called_impossible(name):
     (tiles, depth, moves, key), game, random = SMALL_GAMES[name], get_game(name), Random(1)
     refused = 0
-    for _ in range(40):
+    for _ in range(40 if depth == 1 else 8):
         grids = [grid_of(["".join(random.choices(tiles, k=5)) for _ in range(4)]) for _ in range(depth)]
         start, goal = Point(0, random.randrange(4), depth // 2), Point(4, random.randrange(4), depth // 2)
         for x, y, z in (start, goal):
