@@ -19,9 +19,9 @@ def compile_operators_beside(language: Language, meanwhile: Callable[[], object]
     """The other process only fills the cache. If it fails, the operators compile when they are needed."""
     if breed.is_cached(GENRES[language], Bundle):
         return
-    with subprocess.Popen(
-        [sys.executable, "-m", __name__, language], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as other:
+    # Without -P, a `random.py` in the user's folder would be imported in place of the real module.
+    command = [sys.executable, "-P", "-m", __name__, language]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as other:
         try:
             meanwhile()
             other.wait()
