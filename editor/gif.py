@@ -9,8 +9,8 @@ import pygame
 from PIL import Image
 
 from gpagents.engine.episode import Episode
-from gpagents.games.shared.drawing import badge
-from gpagents.games.shared.view import view_of
+from gpagents.games.drawing.shapes import badge
+from gpagents.games.drawing.view import view_of
 from gpagents.games.state import NEVER
 from gpagents.levels.files import write_file
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import pygame
 
 from gpagents.engine.brains import Brain
-from gpagents.games.shared.drawing import SENSE_ON, write
+from gpagents.games.drawing.shapes import SENSE_ON, write
 from gpagents.networks.brain import Networks
 from gpagents.networks.layout import INHIBITING, Layout, caption_of, lay_out
 from gpagents.networks.network import Network

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gpagents.games.contract import Game
     from gpagents.levels.model import Level
 
-_NOT_GAMES = ("shared", "custom", "gym")
+_NOT_GAMES = ("shared", "drawing", "custom", "gym")
 
 
 def _is_gym(name: str) -> bool:

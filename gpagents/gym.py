@@ -20,7 +20,7 @@ from gpagents.loading import load_levels
 if TYPE_CHECKING:
     import gymnasium
 
-    from gpagents.games.shared.view import View
+    from gpagents.games.drawing.view import View
 else:
     gymnasium = import_gymnasium("gpagents.gym")
 
@@ -115,7 +115,7 @@ class GameEnv(gymnasium.Env[Observation, Any]):
     def render(self) -> Any:
         if not self.render_mode:
             return None
-        from gpagents.games.shared.view import pygame, view_of  # type: ignore[attr-defined]
+        from gpagents.games.drawing.view import pygame, view_of  # type: ignore[attr-defined]
 
         self._view = self._view or view_of(self._episode.game, self._episode.level)
         # Video recorders need one size, whichever level is being played.

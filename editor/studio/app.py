@@ -18,7 +18,7 @@ from gpagents.editor.studio.screen import Screen
 from gpagents.editor.studio.theme import GAP, NORMAL, ROW, shortened
 from gpagents.editor.studio.widgets import Toolbar
 from gpagents.errors import InputError
-from gpagents.games.shared.drawing import write
+from gpagents.games.drawing.shapes import write
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.palette import Palette
 from gpagents.errors import Place
+from gpagents.games.drawing.view import Position
 from gpagents.games.settings import Setting
-from gpagents.games.shared.view import Position
 from gpagents.levels.model import MAX_SIDE, Point
 
 

@@ -7,7 +7,7 @@ import pygame
 
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.theme import GAP, SMALL
-from gpagents.games.shared.drawing import write
+from gpagents.games.drawing.shapes import write
 
 _AXIS = 52
 _MOST_POINTS = 200

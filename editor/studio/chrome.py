@@ -8,7 +8,7 @@ from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Notice
 from gpagents.editor.studio.theme import GAP, NORMAL, SMALL, keycap, shortened
-from gpagents.games.shared.drawing import font, tint, write
+from gpagents.games.drawing.shapes import font, tint, write
 
 _HELP_ROW = 24
 _HELP_COLUMN = 460

@@ -8,7 +8,7 @@ import pygame
 
 from gpagents.editor.studio import theme
 from gpagents.editor.text_buffer import Spot
-from gpagents.games.shared.drawing import Colour, Face, font, lettering, write
+from gpagents.games.drawing.shapes import Colour, Face, font, lettering, write
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.words import RESERVED, condition_words, instruction_words
 

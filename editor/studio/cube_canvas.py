@@ -11,9 +11,9 @@ from gpagents.editor.studio.canvas import Canvas, heat_colour, read_sizes
 from gpagents.editor.studio.commands import CONTROL, Command
 from gpagents.editor.studio.cube_stage import STEEPEST, CubeStage
 from gpagents.editor.studio.desk import Desk
+from gpagents.games.drawing.shapes import WHITE, badge
 from gpagents.games.platformer3d.view.camera import Camera, cells_along
 from gpagents.games.platformer3d.view.scene import Scene
-from gpagents.games.shared.drawing import WHITE, badge
 from gpagents.levels.model import EMPTY, Point
 
 REACH = 12

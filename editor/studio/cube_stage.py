@@ -11,9 +11,9 @@ import pygame
 from gpagents.editor.hands import DEGREES_A_PIXEL
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.hosting import Stage
+from gpagents.games.drawing.view import Position
 from gpagents.games.platformer3d.view.camera import Camera
 from gpagents.games.platformer3d.view.scene import Scene
-from gpagents.games.shared.view import Position
 from gpagents.levels.model import Level, Point
 
 STEEPEST = 89

@@ -15,7 +15,7 @@ from gpagents.editor.studio import theme
 from gpagents.editor.studio.hosting import Host
 from gpagents.editor.studio.widgets import Answer, Dialog, Manager
 from gpagents.errors import InputError
-from gpagents.games.shared.drawing import Colour
+from gpagents.games.drawing.shapes import Colour
 from gpagents.playtesting.verdicts import Finding
 
 Save = Callable[[Path | None, bool], Path]

@@ -12,7 +12,7 @@ from gpagents.editor.studio.screen import Screen, split_off_bottom
 from gpagents.editor.studio.settings_panel import SettingsPanel
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
-from gpagents.games.shared.drawing import Colour, tint
+from gpagents.games.drawing.shapes import Colour, tint
 from gpagents.levels.model import Level
 
 _ALARM = (110, 34, 44, 225)

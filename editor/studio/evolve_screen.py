@@ -13,7 +13,7 @@ from gpagents.editor.studio.pacing import Pace
 from gpagents.editor.studio.screen import Screen, split_off_bottom
 from gpagents.engine.episode import Episode
 from gpagents.evolution.search import Progress
-from gpagents.games.shared.view import Position
+from gpagents.games.drawing.view import Position
 from gpagents.languages.program import Program
 
 _SPEED = 2

@@ -9,9 +9,9 @@ from gpagents.editor.studio import theme
 from gpagents.editor.studio.canvas import Canvas, heat_colour, read_sizes
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
-from gpagents.games.shared.camera import zoom_to_fit
-from gpagents.games.shared.drawing import WHITE, tint
-from gpagents.games.shared.tile_view import map_of
+from gpagents.games.drawing.camera import zoom_to_fit
+from gpagents.games.drawing.shapes import WHITE, tint
+from gpagents.games.drawing.tile_view import map_of
 from gpagents.levels.model import EMPTY, Point
 
 _PAN_PIXELS = 60

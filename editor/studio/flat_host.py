@@ -12,9 +12,9 @@ from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.flat_canvas import FlatCanvas
 from gpagents.editor.studio.hosting import FIRST_SIZE, Host, Stage, layout_size
 from gpagents.games import get_game
-from gpagents.games.shared.camera import Camera
-from gpagents.games.shared.tile_view import TileView
-from gpagents.games.shared.view import Position, View, view_of
+from gpagents.games.drawing.camera import Camera
+from gpagents.games.drawing.tile_view import TileView
+from gpagents.games.drawing.view import Position, View, view_of
 from gpagents.levels.model import Level
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pygame
 
 from gpagents.editor.studio.commands import Command
-from gpagents.games.shared.view import Position
+from gpagents.games.drawing.view import Position
 from gpagents.levels.model import Level
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from gpagents.editor.studio import theme
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.theme import GAP, SMALL, shortened
 from gpagents.engine.episode import Episode
-from gpagents.games.shared.drawing import SENSE_ON, font, write
+from gpagents.games.drawing.shapes import SENSE_ON, font, write
 from gpagents.games.vocabulary import Word
 from gpagents.languages.machine import Machine
 from gpagents.languages.program import Program

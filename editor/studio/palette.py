@@ -5,8 +5,8 @@ import pygame
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.theme import GAP
-from gpagents.games.shared.drawing import write
-from gpagents.games.shared.tile_view import GOAL, START, map_of
+from gpagents.games.drawing.shapes import write
+from gpagents.games.drawing.tile_view import GOAL, START, map_of
 
 _SWATCH = 36
 _PITCH = _SWATCH + 5

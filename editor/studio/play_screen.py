@@ -14,7 +14,7 @@ from gpagents.editor.studio.driver import Driver
 from gpagents.editor.studio.inspector import Inspector
 from gpagents.editor.studio.screen import Screen, split_off_bottom
 from gpagents.engine.episode import Episode
-from gpagents.games.shared.drawing import write
+from gpagents.games.drawing.shapes import write
 from gpagents.games.state import Controls
 from gpagents.languages.program import SUFFIXES, Program
 

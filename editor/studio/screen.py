@@ -9,7 +9,7 @@ from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
 from gpagents.engine.episode import Episode
-from gpagents.games.shared.drawing import badge
+from gpagents.games.drawing.shapes import badge
 from gpagents.games.state import Outcome
 
 

@@ -12,7 +12,7 @@ from gpagents.editor.studio.code_view import CodeView
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.screen import split_off_bottom
 from gpagents.editor.studio.typing_keys import edit_text
-from gpagents.games.shared.drawing import Colour, write
+from gpagents.games.drawing.shapes import Colour, write
 from gpagents.languages.program import Span
 from gpagents.languages.tokens import Op
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pygame
 
-from gpagents.games.shared.drawing import Colour, Face, font, font_path, write
+from gpagents.games.drawing.shapes import Colour, Face, font, font_path, write
 
 BACK = (20, 22, 30)
 PANEL = (29, 32, 43)

@@ -6,7 +6,7 @@ import pygame
 
 from gpagents.editor.studio import theme
 from gpagents.editor.timeline import Timeline
-from gpagents.games.shared.drawing import write
+from gpagents.games.drawing.shapes import write
 from gpagents.games.state import Outcome
 
 HEIGHT = 30

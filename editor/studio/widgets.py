@@ -10,7 +10,7 @@ from pygame_gui.elements import UIButton, UILabel, UIPanel, UITextBox, UITextEnt
 
 from gpagents.editor.studio.commands import Command, chord_of
 from gpagents.editor.studio.theme import GAP, NORMAL, ROW, paragraph, widget_theme
-from gpagents.games.shared.drawing import font
+from gpagents.games.drawing.shapes import font
 
 T = TypeVar("T")
 

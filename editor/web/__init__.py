@@ -11,8 +11,8 @@ import pygame
 from gpagents.editor.level_editor import MARKS, LevelEditor
 from gpagents.errors import InputError
 from gpagents.games.contract import Game
+from gpagents.games.drawing.tile_view import GOAL, START, Edge, map_of
 from gpagents.games.legend import BLOCKING_ROLE
-from gpagents.games.shared.tile_view import GOAL, START, Edge, map_of
 from gpagents.levels.files import write_file
 from gpagents.levels.format import VERSION, format_level
 from gpagents.levels.model import MAX_CELLS, MAX_SIDE, Level

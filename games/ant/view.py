@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 
 from gpagents.games.ant.legend import FOOD, LEGEND
 from gpagents.games.ant.rules import World
+from gpagents.games.drawing.shapes import shade
+from gpagents.games.drawing.tile_view import GOAL, START, Edge
+from gpagents.games.drawing.walking_view import WalkingView
 from gpagents.games.legend import Tile
-from gpagents.games.shared.drawing import shade
-from gpagents.games.shared.tile_view import GOAL, START, Edge
-from gpagents.games.shared.walking_view import WalkingView
 from gpagents.levels.model import EMPTY, Grid
 
 _GROUND = LEGEND[0].colour

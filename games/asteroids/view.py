@@ -11,8 +11,8 @@ from pygame import Vector2
 from gpagents.games.asteroids import senses as sensing
 from gpagents.games.asteroids.rules import Control
 from gpagents.games.asteroids.world import PIXEL, Body, World
-from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON, Colour, badge, shade, write
-from gpagents.games.shared.view import Position, View
+from gpagents.games.drawing.shapes import SENSE_OFF, SENSE_ON, Colour, badge, shade, write
+from gpagents.games.drawing.view import Position, View
 from gpagents.games.state import Outcome, is_held
 
 MARGIN, SPACE, STAR = (4, 5, 10), (13, 16, 34), (190, 200, 235)

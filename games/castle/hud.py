@@ -12,8 +12,8 @@ from gpagents.games.castle.legend import GOLD, LEGEND, SILVER, Mode, Weapon
 from gpagents.games.castle.senses import FIRST_GRID, GRID_CELLS, GRID_SIDE, Grid, sense
 from gpagents.games.castle.weapons import RELOAD_FRAMES, weapon_of
 from gpagents.games.castle.world import NOBODY, UNIT, World, centre_of
-from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON, WHITE, shade, tint, write
-from gpagents.games.shared.view import Position
+from gpagents.games.drawing.shapes import SENSE_OFF, SENSE_ON, WHITE, shade, tint, write
+from gpagents.games.drawing.view import Position
 
 _PANEL, _LABEL, _DANGER, _PLAYER = (22, 26, 48), (150, 162, 206), (240, 70, 60), (64, 196, 255)
 _FLASH_FRAMES = 4

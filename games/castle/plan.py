@@ -6,9 +6,9 @@ import pygame
 from gpagents.games.castle import sprites
 from gpagents.games.castle.legend import KINDS, LEGEND, ORDERS, RECRUITS, Kind, Mode
 from gpagents.games.castle.textures import texture
+from gpagents.games.drawing.shapes import WHITE, shade, write
+from gpagents.games.drawing.tile_view import GOAL, START, Edge, TileView
 from gpagents.games.legend import Tile
-from gpagents.games.shared.drawing import WHITE, shade, write
-from gpagents.games.shared.tile_view import GOAL, START, Edge, TileView
 from gpagents.levels.model import EMPTY
 
 _FLOOR = (46, 46, 52)

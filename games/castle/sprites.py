@@ -9,7 +9,7 @@ import pygame
 from gpagents.games.castle.legend import BREED_COLOURS, Breed, Weapon
 from gpagents.games.castle.raycast import SIDE
 from gpagents.games.castle.textures import COLOURS
-from gpagents.games.shared.drawing import Colour, shade
+from gpagents.games.drawing.shapes import Colour, shade
 
 _SKIN, _IRON, _BLACK, _BLOOD = (232, 178, 140), (84, 88, 100), (26, 24, 28), (150, 20, 24)
 _GOLD, _WOOD, _BONE, _RED = (244, 200, 56), (124, 82, 42), (226, 222, 204), (214, 40, 40)

@@ -7,7 +7,7 @@ import pygame
 
 from gpagents.games.castle.legend import LEGEND
 from gpagents.games.castle.raycast import SIDE
-from gpagents.games.shared.drawing import Colour, shade, write
+from gpagents.games.drawing.shapes import Colour, shade, write
 
 COLOURS = {tile.name: tile.colour for tile in LEGEND}
 _GOLD = (226, 184, 60)

@@ -34,8 +34,8 @@ from gpagents.games.castle.world import (
     door_gap,
     relative,
 )
-from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON
-from gpagents.games.shared.view import Position, View
+from gpagents.games.drawing.shapes import SENSE_OFF, SENSE_ON
+from gpagents.games.drawing.view import Position, View
 from gpagents.levels.model import Level
 
 Layer = NDArray[Any]

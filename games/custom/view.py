@@ -9,9 +9,9 @@ import pygame
 from gpagents.games import get_game
 from gpagents.games.custom.faults import blaming
 from gpagents.games.custom.game import CustomGame
-from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON, badge, shade, write
-from gpagents.games.shared.tile_view import OUTSIDE, TileView
-from gpagents.games.shared.view import Position, View
+from gpagents.games.drawing.shapes import SENSE_OFF, SENSE_ON, badge, shade, write
+from gpagents.games.drawing.tile_view import OUTSIDE, TileView
+from gpagents.games.drawing.view import Position, View
 from gpagents.games.vocabulary import Word
 from gpagents.levels.model import Level
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import pygame
 
-from gpagents.games.shared.drawing import WHITE, shade
+from gpagents.games.drawing.pipes_view import SCENERY, SPRITE, PipesView, gradient
+from gpagents.games.drawing.shapes import WHITE, shade
 from gpagents.games.shared.pipes import PIXEL
-from gpagents.games.shared.pipes_view import SCENERY, SPRITE, PipesView, gradient
 
 _RED, _BEAK, _INK = (232, 72, 72), (255, 196, 60), (52, 28, 34)
 _HILLS = (((150, 196, 196), 170, 2), ((122, 184, 146), 110, 3), ((96, 164, 104), 56, 5))

@@ -6,14 +6,14 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from gpagents.games.drawing.shapes import WHITE, shade, write
+from gpagents.games.drawing.tile_view import GOAL, OUTSIDE, START, Edge
+from gpagents.games.drawing.walking_view import WalkingView
 from gpagents.games.legend import Tile
 from gpagents.games.pathfinder.legend import CHANCE_FOOD, FOOD, LEGEND, WALL
 from gpagents.games.pathfinder.rules import has_food
 from gpagents.games.pathfinder.world import World, is_door
-from gpagents.games.shared.drawing import WHITE, shade, write
-from gpagents.games.shared.tile_view import GOAL, OUTSIDE, START, Edge
 from gpagents.games.shared.walking import step_x, step_y
-from gpagents.games.shared.walking_view import WalkingView
 from gpagents.levels.model import EMPTY, Grid
 
 _GRASS = LEGEND[0]

@@ -5,9 +5,9 @@ from functools import lru_cache
 import pygame
 from pygame import draw
 
+from gpagents.games.drawing.shapes import WHITE, Colour, shade
+from gpagents.games.drawing.tile_view import SPRITE, Edge
 from gpagents.games.legend import Tile
-from gpagents.games.shared.drawing import WHITE, Colour, shade
-from gpagents.games.shared.tile_view import SPRITE, Edge
 
 INK = (36, 32, 48)
 _GRASS = (104, 186, 74)

@@ -5,6 +5,8 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
+from gpagents.games.drawing.shapes import SENSE_OFF, SENSE_ON, WHITE, badge, tint
+from gpagents.games.drawing.tile_view import GOAL, SPRITE, Edge, TileView
 from gpagents.games.legend import Tile
 from gpagents.games.platformer2d import art
 from gpagents.games.platformer2d.foresight import Plan, can_jump, is_safe, landing
@@ -13,9 +15,7 @@ from gpagents.games.platformer2d.movers import enemy_at, platform_at
 from gpagents.games.platformer2d.placing import territories
 from gpagents.games.platformer2d.senses import Sensor, sense
 from gpagents.games.platformer2d.world import COIN_TAKEN, SIGHT, Kind, World
-from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON, WHITE, badge, tint
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
-from gpagents.games.shared.tile_view import GOAL, SPRITE, Edge, TileView
 from gpagents.games.state import Outcome
 from gpagents.levels.model import EMPTY, Grid
 

@@ -1,1 +1,1 @@
-"""Rules and drawing that several games have in common."""
+"""Rules that several games have in common."""

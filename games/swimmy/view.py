@@ -6,9 +6,9 @@ from typing import Any
 
 import pygame
 
-from gpagents.games.shared.drawing import WHITE, shade
+from gpagents.games.drawing.pipes_view import SCENERY, SPRITE, PipesView, gradient
+from gpagents.games.drawing.shapes import WHITE, shade
 from gpagents.games.shared.pipes import PIXEL
-from gpagents.games.shared.pipes_view import SCENERY, SPRITE, PipesView, gradient
 
 _ORANGE, _INK = (255, 138, 40), (48, 26, 22)
 

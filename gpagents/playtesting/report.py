@@ -56,7 +56,7 @@ def _picture(game: Game, level: Level, z: int, finding: Finding, size: tuple[int
             game, level, 1 + int(max((at[2] for at in finding.route), default=len(level.grids)))
         )
     else:
-        from gpagents.games.shared.tile_view import map_of
+        from gpagents.games.drawing.tile_view import map_of
 
         surface = map_of(game, level).picture(z, size)
         image = Image.fromarray(np.asarray(surface.get_view("3")).swapaxes(0, 1))

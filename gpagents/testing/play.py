@@ -96,7 +96,7 @@ def check_view(game: Game, levels: Sequence[Level], random: Random) -> None:
         return
     import pygame
 
-    from gpagents.games.shared.view import view_of
+    from gpagents.games.drawing.view import view_of
 
     for episode in _episodes(game, [levels[0], levels[-1]], random):
         view, label = view_of(game, episode.level), episode.level.label

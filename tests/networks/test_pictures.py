@@ -5,7 +5,7 @@ import pytest
 
 from gpagents.agents import brain_of
 from gpagents.editor.network_panel import draw_network
-from gpagents.games.shared.drawing import SENSE_ON
+from gpagents.games.drawing.shapes import SENSE_ON
 from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.networks.diagram import network_svg
 from gpagents.networks.interface import Interface

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pygame
 
+from gpagents.games.drawing.shapes import badge
+from gpagents.games.drawing.view import Position, View
 from gpagents.games.platformer3d.view.context import hidden_window
 from gpagents.games.platformer3d.world import World
-from gpagents.games.shared.drawing import badge
-from gpagents.games.shared.view import Position, View
 from gpagents.levels.model import Level
 
 

@@ -7,6 +7,7 @@ from time import monotonic
 import numpy as np
 from numpy.typing import NDArray
 
+from gpagents.games.drawing.view import Position
 from gpagents.games.platformer3d.legend import AIR, COIN, ENEMY
 from gpagents.games.platformer3d.view import figures, models
 from gpagents.games.platformer3d.view.camera import Camera, cells_along
@@ -16,7 +17,6 @@ from gpagents.games.platformer3d.view.terrain import Terrain
 from gpagents.games.platformer3d.view.textures import LOOKS, OPAQUE
 from gpagents.games.platformer3d.world import World
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
-from gpagents.games.shared.view import Position
 from gpagents.levels.model import Level, Point
 
 _EYES = 0.75

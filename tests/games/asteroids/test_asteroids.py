@@ -11,8 +11,8 @@ from gpagents.errors import InputError
 from gpagents.games.asteroids import GAME
 from gpagents.games.asteroids.rules import POINTS, SCALED_POINTS, SURVIVAL, TIME_TO_CLEAR, Control
 from gpagents.games.asteroids.world import PIXEL, SETTINGS
-from gpagents.games.shared.drawing import SENSE_ON
-from gpagents.games.shared.view import view_of
+from gpagents.games.drawing.shapes import SENSE_ON
+from gpagents.games.drawing.view import view_of
 from gpagents.games.state import Outcome
 from gpagents.languages.machine import pack
 from gpagents.languages.parser import parse

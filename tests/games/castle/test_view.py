@@ -2,8 +2,8 @@ import pygame
 import pytest
 
 from gpagents.games.castle import GAME
-from gpagents.games.shared.tile_view import SPRITE, map_of
-from gpagents.games.shared.view import view_of
+from gpagents.games.drawing.tile_view import SPRITE, map_of
+from gpagents.games.drawing.view import view_of
 
 
 def picture(player, size=(320, 200), **options):

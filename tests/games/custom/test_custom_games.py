@@ -16,8 +16,8 @@ from gpagents.games import choose_game, get_game, installed_names, source_of
 from gpagents.games.custom import loading
 from gpagents.games.custom.declaration import _LANGUAGE_WORDS
 from gpagents.games.custom.game import KNOWN
-from gpagents.games.shared.drawing import SENSE_ON
-from gpagents.games.shared.view import view_of
+from gpagents.games.drawing.shapes import SENSE_ON
+from gpagents.games.drawing.view import view_of
 from gpagents.languages.words import RESERVED
 from gpagents.loading import load_level, load_levels
 

@@ -12,9 +12,9 @@ from gpagents.engine.arena import Arena, Case
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.games import choose_game, get_game, source_of
+from gpagents.games.drawing.view import view_of
 from gpagents.games.gym import game as gym_games
 from gpagents.games.gym.fleet import fleet_of
-from gpagents.games.shared.view import view_of
 from gpagents.languages.machine import pack
 from gpagents.loading import load_level
 from gpagents.testing import random_program

@@ -1,9 +1,9 @@
 import pygame
 import pytest
 
+from gpagents.games.drawing.view import view_of
 from gpagents.games.platformer2d import GAME, art
 from gpagents.games.platformer2d.legend import LEGEND
-from gpagents.games.shared.view import view_of
 
 
 def picture(game, **options):

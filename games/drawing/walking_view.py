@@ -8,8 +8,8 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON, Colour
-from gpagents.games.shared.tile_view import GOAL, SPRITE, TileView
+from gpagents.games.drawing.shapes import SENSE_OFF, SENSE_ON, Colour
+from gpagents.games.drawing.tile_view import GOAL, SPRITE, TileView
 from gpagents.levels.model import Level
 
 

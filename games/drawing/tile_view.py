@@ -11,10 +11,10 @@ import pygame
 
 from gpagents.games import get_game
 from gpagents.games.contract import Game
+from gpagents.games.drawing.camera import Camera, zoom_to_fit
+from gpagents.games.drawing.shapes import WHITE, Colour, badge, shade, write
+from gpagents.games.drawing.view import Position, View
 from gpagents.games.legend import Tile
-from gpagents.games.shared.camera import Camera, zoom_to_fit
-from gpagents.games.shared.drawing import WHITE, Colour, badge, shade, write
-from gpagents.games.shared.view import Position, View
 from gpagents.levels.model import EMPTY, Grid, Level
 
 SPRITE = 64

@@ -6,9 +6,9 @@ import pytest
 
 from gpagents.engine.episode import Episode
 from gpagents.games import game_names, get_game
-from gpagents.games.shared.camera import ZOOMS, Camera
-from gpagents.games.shared.tile_view import TileView, map_of
-from gpagents.games.shared.view import view_of
+from gpagents.games.drawing.camera import ZOOMS, Camera
+from gpagents.games.drawing.tile_view import TileView, map_of
+from gpagents.games.drawing.view import view_of
 from gpagents.levels.model import Level, Point, grid_of
 
 GRID_GAMES = [name for name in game_names() if get_game(name).legend]

@@ -6,9 +6,9 @@ from typing import Any
 
 import pygame
 
-from gpagents.games.shared.drawing import SENSE_OFF, SENSE_ON, Colour, badge, shade
+from gpagents.games.drawing.shapes import SENSE_OFF, SENSE_ON, Colour, badge, shade
+from gpagents.games.drawing.view import Position, View
 from gpagents.games.shared.pipes import PIXEL, distance_to_pipe, gap_of, miss
-from gpagents.games.shared.view import Position, View
 from gpagents.games.state import Outcome
 from gpagents.levels.model import Level
 
