@@ -16,11 +16,10 @@ import pygame
 
 from gpagents.agents import parse_agent
 from gpagents.editor import Debugger, LevelEditor, SourceEditor, has_display
-from gpagents.editor.background import quick_turns
-from gpagents.editor.debugger import warm_up
 from gpagents.editor.studio.app import FRAME_RATE, Studio
+from gpagents.editor.studio.background import quick_turns
 from gpagents.editor.studio.desk import Mode
-from gpagents.editor.windows import open_studio
+from gpagents.editor.studio.opening import open_studio
 from gpagents.levels.model import Level, Point
 
 SIDE, LINES, RUN = 512, 1000, 20_000
@@ -78,7 +77,7 @@ def time_windows(source: SourceEditor) -> None:
         time_frames("typing in the source", studio, lambda _: post(pygame.TEXTINPUT, text=" "))
         studio.desk.stage.handle(pygame.Event(pygame.MOUSEWHEEL, y=-8), watch.area.center, False)
         time_frames("watching the whole map", studio)
-        studio.modes.go(Mode.EDIT)
+        studio.modes.edit()
         studio.tick(0)
 
         def paint(frame: int) -> None:
@@ -90,7 +89,7 @@ def time_windows(source: SourceEditor) -> None:
         evolution = studio.desk.evolution
         studio.run(lambda: evolution.latest is not None)
         time_frames("watching a search", studio)
-        studio.modes.go(Mode.EDIT)
+        studio.modes.edit()
         time_frames("editing during a search", studio)
         evolution.stop.set()
         evolution.result()
@@ -112,7 +111,6 @@ def main() -> None:
         os.environ["SDL_VIDEODRIVER"] = "dummy"
     level = big_level()
     source = SourceEditor(parse_agent(long_program(), ".bas"), level)
-    warm_up(source.debugger.agent, level)
     print(f"{'milliseconds':28} {'by the clock':>23} {'of CPU':>23}")
     print(" " * 28, *(f"{name:>7}" for name in ("median", "99%", "worst") * 2))
     time_seeks(source)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks.common import data, searched
+from gpagents.editor import LevelEditor
 from gpagents.engine.episode import Episode
 from gpagents.games.platformer3d import GAME
 from gpagents.games.platformer3d.legend import AIR, STONE
@@ -32,11 +33,12 @@ def view_rates() -> None:
     from gpagents.games.platformer3d.view.scene import Scene
 
     episode, canvas = Episode(monu9()), Canvas()
-    scene, w = Scene(episode.level), episode.world
+    scene, w, editor = Scene(episode.level), episode.world, LevelEditor(episode.level)
     print(f"monu9 at {WINDOW[0]}x{WINDOW[1]} on {gl.gl_info.get_renderer()}")
 
     def edited() -> object:
-        scene.set_cell(Point(40, 40, 8), "#."[episode.frame % 2])
+        editor.paint((40, 40, 8), "#."[episode.frame % 2])
+        scene.show(editor.level)
         return scene.overview()
 
     cameras = {

@@ -15,7 +15,7 @@ import gpagents
 from gpagents.editor import LevelEditor, SourceEditor
 from gpagents.editor.gif import image_of, write_gif
 from gpagents.editor.studio.desk import Mode
-from gpagents.editor.windows import open_studio
+from gpagents.editor.studio.opening import open_studio
 from gpagents.games import get_game
 
 IMAGES = Path(__file__).resolve().parent / "images"

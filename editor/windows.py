@@ -1,43 +1,34 @@
-"""Opening the studio."""
+"""The studio's doors. Each checks what it was given, and only then loads the graphics."""
 
-import logging
 import os
 import sys
-import time
 import webbrowser
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
-
-import pygame
+from threading import Event
+from typing import TYPE_CHECKING, Unpack
 
 from gpagents.agents import AgentSource
-from gpagents.editor.background import Evolution, StartSearch
-from gpagents.editor.debugger import warm_up
-from gpagents.editor.level_editor import LevelEditor, blank_level, is_cubic
-from gpagents.editor.saving import Home
-from gpagents.editor.source_editor import SourceEditor
-from gpagents.editor.studio.app import Studio
-from gpagents.editor.studio.desk import Desk, Mode
-from gpagents.editor.studio.flat_host import FlatHost
-from gpagents.editor.studio.hosting import FIRST_SIZE, Host
-from gpagents.editor.web import write_page
+from gpagents.editor.documents.level_editor import LevelEditor, blank_level
+from gpagents.editor.documents.saving import free_name
+from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.errors import InputError
-from gpagents.evolution.runs import Evolved
 from gpagents.games import choose_game, game_names
-from gpagents.games.contract import Game
 from gpagents.levels.files import refuse_overwrite
 from gpagents.levels.format import SUFFIX
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSource
 from gpagents.loading import load_level
 
-_UNSEEN_DRIVERS = ("offscreen", "dummy")
-_CURTAIN_CALL_SECONDS = 8
+if TYPE_CHECKING:
+    from gpagents.evolution.runs import Evolved
+    from gpagents.evolution.search import Progress
 
-log = logging.getLogger(__name__)
+StartSearch = Callable[[Callable[["Progress"], None], Event], "Evolved"]
+"""Runs a search, given what to call with its progress and the event that stops it."""
+
+_UNSEEN_DRIVERS = ("offscreen", "dummy")
 
 
 def has_display() -> bool:
@@ -45,6 +36,8 @@ def has_display() -> bool:
     # Asked to look for a server that isn't named, SDL prints Wayland's complaints.
     if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
         return False
+    import pygame
+
     try:
         pygame.display.init()
     except pygame.error:
@@ -59,65 +52,26 @@ def _require_display(instead: str) -> None:
         raise InputError("the studio", "there is no display to open a window on", remedy)
 
 
-def _open_host(game: Game, size: tuple[int, int]) -> Host:
-    if not is_cubic(game):
-        return FlatHost(size)
-    from gpagents.games.platformer3d.view.context import require_opengl
-
-    require_opengl()
-    from gpagents.editor.studio.cube_host import CubeHost
-
-    return CubeHost(size)
-
-
-def _rescue(desk: Desk) -> None:
-    """After Ctrl-C or a fault, unsaved work goes into new files in the current folder."""
-    for document in (desk.editor, desk.source):
-        if document and document.unsaved:
-            path = Home(None, document.home.suffix).suggestion(f"{desk.editor.level.name}-rescued")
-            log.warning("Unsaved work is kept in %s", document.save(path))
-
-
-@contextmanager
-def open_studio(
-    editor: LevelEditor,
-    mode: Mode,
-    source: SourceEditor | None = None,
-    seed: int = 0,
-    evolution: Evolution | None = None,
-    size: tuple[int, int] = FIRST_SIZE,
-) -> Iterator[Studio]:
-    """A studio that moves only as it is told to `run` or `tick`. On leaving, a search stops and is saved."""
-    host = _open_host(editor.game, size)
-    desk = Desk(host, editor, source, seed)
-    desk.evolution = evolution
-    try:
-        yield Studio(desk, mode)
-    except BaseException:
-        _rescue(desk)
-        raise
-    finally:
-        desk.stop_work()
-        host.close()
-
-
 def watch(agent: AgentSource, level: LevelSource, *, seed: int = 0, **options: Unpack[LevelOptions]) -> None:
     """Open the debugger: the agent's source beside its game."""
     editor = LevelEditor(load_level(level, **options))
     source = SourceEditor(agent, editor.level, seed)
     _require_display("`gpagents run AGENT LEVEL` has --trace and --gif")
-    warm_up(source.debugger.agent, editor.level)
-    with open_studio(editor, Mode.WATCH, source, seed) as studio:
-        studio.run()
+    from gpagents.editor.studio.desk import Mode
+    from gpagents.editor.studio.opening import run_studio
+
+    run_studio(editor, Mode.WATCH, source, seed)
 
 
 def play(level: LevelSource, *, seed: int = 0, **options: Unpack[LevelOptions]) -> None:
     """Play a level by hand."""
     editor = LevelEditor(load_level(level, **options))
-    editor.game.build(editor.level)
+    editor.game.check(editor.level)
     _require_display("`gpagents run AGENT LEVEL --gif FILE` shows a game")
-    with open_studio(editor, Mode.PLAY, seed=seed) as studio:
-        studio.run()
+    from gpagents.editor.studio.desk import Mode
+    from gpagents.editor.studio.opening import run_studio
+
+    run_studio(editor, Mode.PLAY, seed=seed)
 
 
 def _editor_for(level: LevelSource | None, options: LevelOptions) -> LevelEditor:
@@ -133,7 +87,9 @@ def _editor_for(level: LevelSource | None, options: LevelOptions) -> LevelEditor
 
 
 def _edit_in_browser(level: Level, out: str | PathLike[str] | None, force: bool) -> Path:
-    path = Path(out) if out else Home(None, ".html").suggestion(level.name)
+    from gpagents.editor.web import write_page
+
+    path = Path(out) if out else free_name(level.name, ".html")
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(path, "isn't named like a web page", "End it in .html.")
     refuse_overwrite(path, force)
@@ -159,34 +115,20 @@ def edit(
     if out:
         raise InputError("--out", "names the page that --web writes", "Add --web, or leave out --out.")
     _require_display("`gpagents edit LEVEL --web` writes an editor for a browser")
-    with open_studio(editor, Mode.EDIT) as studio:
-        studio.run()
+    from gpagents.editor.studio.desk import Mode
+    from gpagents.editor.studio.opening import run_studio
+
+    run_studio(editor, Mode.EDIT)
     return None
 
 
-def watch_evolution(start: StartSearch) -> Evolved:
+def watch_evolution(start: StartSearch) -> "Evolved":
     """Show the search that `start(on_progress, stop)` runs, and return its result.
 
     Closing the window stops the search. When it ends by itself its champion plays, and the window closes
     a few seconds later unless the user has touched it.
     """
     _require_display("leave out --watch")
-    evolution = Evolution(start)
-    try:
-        while evolution.latest is None and not evolution.done:
-            time.sleep(0.02)
-        if progress := evolution.latest:
-            editor = LevelEditor(progress.level)
-            with open_studio(editor, Mode.EVOLVE, seed=progress.seed, evolution=evolution) as studio:
-                studio.run(lambda: studio.desk.evolution is None)
-                curtain = time.monotonic() + _CURTAIN_CALL_SECONDS
-                if not studio.touched:
-                    studio.desk.say(f"{studio.desk.notice.text} Press a key to keep this window open.")
-                studio.run(lambda: not studio.touched and time.monotonic() > curtain)
-    except KeyboardInterrupt:
-        evolution.stop.set()
-        folder = evolution.result().agent.parent
-        raise KeyboardInterrupt(f"The work is saved; go on with: gpagents resume {folder}") from None
-    finally:
-        evolution.stop.set()
-    return evolution.result()
+    from gpagents.editor.studio.opening import run_with_search
+
+    return run_with_search(start)

@@ -8,17 +8,17 @@ import pygame
 from pygame_gui import UI_DROP_DOWN_MENU_CHANGED
 from pygame_gui.elements import UIDropDownMenu
 
-from gpagents.editor.background import quick_turns
 from gpagents.editor.studio import chrome, theme
+from gpagents.editor.studio.background import quick_turns
 from gpagents.editor.studio.commands import Command, chord_of, is_shortcut
 from gpagents.editor.studio.desk import Desk, Mode
 from gpagents.editor.studio.keyboard import Keyboard
 from gpagents.editor.studio.modes import AGENT_KINDS, Modes
-from gpagents.editor.studio.screen import Screen
+from gpagents.editor.studio.screens.screen import Screen
 from gpagents.editor.studio.theme import GAP, NORMAL, ROW, shortened
 from gpagents.editor.studio.widgets import Toolbar
 from gpagents.errors import InputError
-from gpagents.games.drawing.shapes import write
+from gpagents.games.drawing.shapes import tint, write
 
 T = TypeVar("T")
 
@@ -58,10 +58,10 @@ class Studio:
 
         return [
             Command("f1", "Show or hide the keys", self._toggle_help, "Help  F1", "all keys"),
-            tab("f2", Mode.PLAY, "Play the level yourself", lambda: modes.go(Mode.PLAY)),
+            tab("f2", Mode.PLAY, "Play the level yourself", modes.play),
             tab("f3", Mode.WATCH, "Watch the agent in the debugger", modes.watch),
-            tab("f4", Mode.EDIT, "Edit the level", lambda: modes.go(Mode.EDIT)),
-            tab("f5", Mode.EVOLVE, "Evolve an agent for the level as it stands", modes.evolve),
+            tab("f4", Mode.EDIT, "Edit the level", modes.edit),
+            tab("f5", Mode.EVOLVE, "Evolve an agent for this level", modes.evolve),
             Command("tab", "Go to the level editor, and back", modes.toggle_editing),
             Command("ctrl+q", "Close the studio", self.close),
         ]
@@ -123,11 +123,13 @@ class Studio:
             desk.ui.pointer = event.pos
         if event.type == pygame.WINDOWFOCUSLOST:
             screen.let_go()
-        elif desk.dialog:
-            desk.dialog.handle(event)
         elif event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            if desk.dialog:
+                desk.dialog.answer("Cancel")
             screen.let_go()
             self.close()
+        elif desk.dialog:
+            desk.dialog.handle(event)
         elif self.helping:
             self.helping = not pressed
         elif event.type == UI_DROP_DOWN_MENU_CHANGED:
@@ -191,7 +193,8 @@ class Studio:
             Toolbar(desk.ui, screen.commands, GAP, _BAR + 6, self._carry_out),
         ]
         side_width = min(max(screen.side_width, _LEAST_SIDE), width - _LEAST_MAIN)
-        body = pygame.Rect(0, 2 * _BAR, width, height - 2 * _BAR - _FOOT)
+        top = self.toolbars[-1].top + _BAR - 6
+        body = pygame.Rect(0, top, width, height - top - _FOOT)
         side = body.move_to(left=width - side_width, width=side_width)
         self._divider = body.move_to(left=side.left - _DIVIDER, width=_DIVIDER)
         self._main = body.move_to(width=self._divider.left)
@@ -208,12 +211,16 @@ class Studio:
         surface.fill(theme.LINE if near else theme.BACK, self._divider)
         surface.fill(theme.FAINT, self._divider.inflate(-4, 36 - self._divider.height))
         self._draw_bars(surface)
+        if desk.errand:
+            chrome.draw_waiting(surface, screen.area, desk.errand.excuse, desk.errand.seconds)
         if desk.notice.text and time.monotonic() < desk.notice.until:
             chrome.draw_notice(surface, screen.area, desk.notice)
         foot = pygame.Rect(0, surface.height - _FOOT, surface.width, _FOOT)
         chrome.draw_hints(
             surface, foot, [("F1", "all keys"), *screen.hints], "" if desk.dialog else desk.hover
         )
+        if desk.dialog:
+            tint(surface, chrome.VEIL, surface.get_rect())
         desk.ui.draw_ui(surface)
         if self.helping:
             chrome.draw_help(surface, {mode.name.title(): screen.commands, "Everywhere": self.commands})
@@ -221,18 +228,20 @@ class Studio:
     def _draw_bars(self, surface: pygame.Surface) -> None:
         desk, mode, width = self.desk, self.modes.mode, surface.width
         surface.fill(theme.BACK, (0, 0, width, _BAR))
-        surface.fill(theme.PANEL, (0, _BAR, width, _BAR))
+        surface.fill(theme.PANEL, (0, _BAR, width, self._main.top - _BAR))
         label = pygame.Rect(GAP, 6, 108, ROW)
         pygame.draw.rect(surface, mode.value, label, border_radius=4)
         write(surface, _TITLES[mode], label.center, NORMAL, theme.BACK, "center", "DejaVuSans-Bold")
         left, right = self.toolbars[0].right + 84 + 2 * GAP, width - 84 - 2 * GAP
         if desk.evolution:
-            bar = pygame.Rect(left, _BAR // 2 - 4, 120, 8)
+            bar = pygame.Rect(left, _BAR // 2 - 4, min(120, right - left), 8)
             spent = desk.evolution.latest.spent if desk.evolution.latest else 0
             pygame.draw.rect(surface, theme.RAISED, bar, border_radius=4)
-            pygame.draw.rect(surface, theme.VIOLET, bar.move_to(width=8 + 112 * spent), border_radius=4)
+            pygame.draw.rect(
+                surface, theme.VIOLET, bar.move_to(width=8 + (bar.width - 8) * spent), border_radius=4
+            )
             left = bar.right + 2 * GAP
         name = f"{desk.editor.level.name}{' •' * desk.editor.unsaved}   {desk.game.name}"
         write(surface, shortened(name, right - left), (right, _BAR // 2), NORMAL, theme.TEXT, "midright")
         status = shortened(self.modes.screen.status, width - self.toolbars[-1].right - 2 * GAP)
-        write(surface, status, (width - GAP, 3 * _BAR // 2), NORMAL, theme.DIM, "midright")
+        write(surface, status, (width - GAP, self._main.top - _BAR // 2), NORMAL, theme.DIM, "midright")

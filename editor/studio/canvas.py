@@ -7,7 +7,7 @@ import pygame
 
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
-from gpagents.editor.studio.palette import Palette
+from gpagents.editor.studio.panels.palette import Palette
 from gpagents.errors import Place
 from gpagents.games.drawing.view import Position
 from gpagents.games.settings import Setting

@@ -8,10 +8,14 @@ from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Notice
 from gpagents.editor.studio.theme import GAP, NORMAL, SMALL, keycap, shortened
-from gpagents.games.drawing.shapes import font, tint, write
+from gpagents.games.drawing.shapes import Colour, font, tint, write
 
+COMPILING = "A game is compiled when it is first used."
+VEIL = (0, 0, 0, 150)
+
+_PATIENCE_SECONDS = 0.15
 _HELP_ROW = 24
-_HELP_COLUMN = 460
+_KEY_COLUMN = 96
 
 
 def draw_hints(
@@ -41,27 +45,46 @@ def draw_notice(surface: pygame.Surface, area: pygame.Rect, notice: Notice) -> N
     text = theme.paragraph(notice.text, area.width - 8 * GAP, notice.colour)
     plate = text.get_bounding_rect().move_to(height=text.height).inflate(3 * GAP, 2 * GAP)
     plate.midbottom = area.centerx, area.bottom - 2 * GAP
-    pygame.draw.rect(surface, theme.BACK, plate, border_radius=GAP)
-    pygame.draw.rect(surface, theme.LINE, plate, 1, GAP)
+    _draw_plate(surface, plate)
     surface.blit(text, plate.move(3 * GAP // 2, GAP))
+
+
+def draw_waiting(surface: pygame.Surface, area: pygame.Rect, excuse: str, seconds: float) -> None:
+    """A plate with a turning wheel, unless the wait is still too short to notice."""
+    if seconds > _PATIENCE_SECONDS:
+        text = theme.paragraph(excuse, area.width - 12 * GAP)
+        plate = text.get_bounding_rect().move_to(height=text.height).inflate(8 * GAP, 3 * GAP)
+        _draw_plate(surface, plate := plate.move_to(center=area.center))
+        surface.blit(text, plate.move(6 * GAP, 3 * GAP // 2))
+        for spoke in range(8):
+            dot = pygame.Vector2(plate.left + 3 * GAP, plate.centery) + pygame.Vector2(9, 0).rotate(
+                45 * spoke
+            )
+            colour = pygame.Color(theme.TEXT).lerp(theme.RAISED, (seconds - spoke / 8) % 1)
+            pygame.draw.aacircle(surface, colour, dot, 2.5)
+
+
+def _draw_plate(surface: pygame.Surface, plate: pygame.Rect, colour: Colour = theme.BACK) -> None:
+    pygame.draw.rect(surface, colour, plate, border_radius=GAP)
+    pygame.draw.rect(surface, theme.LINE, plate, 1, GAP)
 
 
 def draw_help(surface: pygame.Surface, sections: dict[str, Sequence[Command]]) -> None:
     """A column for each section."""
     listed = [[c for c in commands if c.keys and c.description] for commands in sections.values()]
     longest = max(map(len, listed))
-    width = min(_HELP_COLUMN, (surface.width - 4 * GAP) // len(listed))
+    widths = [
+        _KEY_COLUMN + 2 * GAP + max(font(SMALL).size(c.description)[0] for c in each) for each in listed
+    ]
     pitch = min(_HELP_ROW, (surface.height - 64) // longest)
-    page = pygame.Rect(0, 0, width * len(listed) + 2 * GAP, pitch * longest + 64)
+    page = pygame.Rect(0, 0, sum(widths) + 2 * GAP, pitch * longest + 64)
     page.center = surface.get_rect().center
-    tint(surface, (0, 0, 0, 150), surface.get_rect())
-    pygame.draw.rect(surface, theme.PANEL, page, border_radius=GAP)
-    pygame.draw.rect(surface, theme.LINE, page, 1, GAP)
+    tint(surface, VEIL, surface.get_rect())
+    _draw_plate(surface, page, theme.PANEL)
     for column, (title, commands) in enumerate(zip(sections, listed, strict=True)):
-        left = page.left + 2 * GAP + column * width
+        left = page.left + 2 * GAP + sum(widths[:column])
         write(surface, title, (left, page.top + 16), 16, theme.TEXT, face="DejaVuSans-Bold")
         for row, command in enumerate(commands):
             middle = page.top + 60 + row * pitch
             keycap(surface, command.key_name, (left, middle))
-            text = shortened(command.description, width - 104, SMALL)
-            write(surface, text, (left + 96, middle), SMALL, theme.TEXT, "midleft")
+            write(surface, command.description, (left + _KEY_COLUMN, middle), SMALL, theme.TEXT, "midleft")

@@ -14,6 +14,8 @@ _NAMES = {
     "up": "↑",
     "down": "↓",
     "=": "+",
+    "left shift": "Shift",
+    "right shift": "Shift",
 }
 
 

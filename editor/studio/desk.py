@@ -4,15 +4,16 @@ import time
 from collections.abc import Callable, Mapping
 from enum import Enum
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gpagents.agents import Agent
-from gpagents.editor.background import Evolution, Job
-from gpagents.editor.level_editor import LevelEditor
-from gpagents.editor.saving import Home, WouldOverwrite
-from gpagents.editor.source_editor import SourceEditor
+from gpagents.editor.documents.level_editor import LevelEditor
+from gpagents.editor.documents.saving import Home, WouldOverwrite, free_name
+from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.studio import theme
+from gpagents.editor.studio.background import Errand, Evolution, Job
 from gpagents.editor.studio.hosting import Host
+from gpagents.editor.studio.rehearsal import Rehearsal
 from gpagents.editor.studio.widgets import Answer, Dialog, Manager
 from gpagents.errors import InputError
 from gpagents.games.drawing.shapes import Colour
@@ -42,11 +43,15 @@ def _nothing() -> None:
 
 
 class Desk:
-    def __init__(self, host: Host, editor: LevelEditor, source: SourceEditor | None, seed: int) -> None:
+    def __init__(
+        self, host: Host, editor: LevelEditor, source: SourceEditor | None, seed: int, rehearsal: Rehearsal
+    ) -> None:
         self.host, self.editor, self.source, self.seed = host, editor, source, seed
-        self.game = editor.game
+        self.game, self.rehearsal = editor.game, rehearsal
         self.ui = Manager(host.surface.size)
         self.stage = host.stage()
+        self.errand: Errand[Any] | None = None
+        """What a change of mode is waiting for."""
         self.evolution: Evolution | None = None
         self.playtest: Job[Finding] | None = None
         self.newcomer: Agent | None = None
@@ -87,6 +92,9 @@ class Desk:
                     "Replace": lambda _: attempt(path, force=True),
                 }
                 self.ask("Replace the file?", f"{error.place} {error.cause}.", answers)
+            except InputError as error:
+                message = f"{error.place} {error.cause}. {error.remedy}"
+                self.ask(f"The {what} isn't saved", message, {"Another name": lambda _: ask_name()})
             else:
                 then()
 
@@ -101,7 +109,7 @@ class Desk:
                 f"Save the {what}",
                 f"Name a {home.suffix} file. A relative path starts from the current folder.",
                 {"Save": named},
-                {"File": str(home.suggestion(self.editor.level.name))},
+                {"File": str(home.path or free_name(self.editor.level.name, home.suffix))},
             )
 
         if rename or home.path is None:

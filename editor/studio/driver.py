@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pygame
 
-from gpagents.editor.hands import Hands
+from gpagents.editor.playing.hands import Hands
 from gpagents.editor.studio.commands import CONTROL, key_name
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.pacing import Pace

@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from threading import Event
+from typing import TypeVar
 
-from gpagents.agents import Agent
-from gpagents.editor.background import Evolution, spare_cores
-from gpagents.editor.recording import program_of_run
-from gpagents.editor.source_editor import SourceEditor
-from gpagents.editor.studio import theme
+from gpagents.agents import Agent, kind_of
+from gpagents.editor.documents.source_editor import SourceEditor
+from gpagents.editor.playing.recording import program_of_run
+from gpagents.editor.studio import chrome, theme
+from gpagents.editor.studio.background import Errand, Evolution, spare_cores
 from gpagents.editor.studio.desk import Desk, Mode
-from gpagents.editor.studio.edit_screen import EditScreen
-from gpagents.editor.studio.evolve_screen import EvolveScreen
-from gpagents.editor.studio.play_screen import PlayScreen
-from gpagents.editor.studio.screen import Screen
-from gpagents.editor.studio.watch_screen import WatchScreen
+from gpagents.editor.studio.screens.edit import EditScreen
+from gpagents.editor.studio.screens.evolve import EvolveScreen
+from gpagents.editor.studio.screens.play import PlayScreen
+from gpagents.editor.studio.screens.screen import Screen
+from gpagents.editor.studio.screens.watch import WatchScreen
 from gpagents.evolution.runs import Evolved, evolve
 from gpagents.evolution.search import Progress
+from gpagents.games.state import World
+
+T = TypeVar("T")
 
 AGENT_KINDS = ("lisp", "basic", "neat", "mlp")
 
@@ -30,7 +34,7 @@ class Modes:
 
     def __init__(self, desk: Desk, mode: Mode) -> None:
         self.desk, self.mode = desk, mode
-        self.kind = AGENT_KINDS[0]
+        self.kind = kind_of(desk.source.debugger.agent) if desk.source else AGENT_KINDS[0]
         """Of the agents that are evolved."""
         self.screens: dict[Mode, Screen] = {}
         self.screen = self._screen_for(mode)
@@ -38,17 +42,19 @@ class Modes:
         self._searches = 0
         """Each search has a seed of its own, so that asking again can find something else."""
 
-    def go(self, mode: Mode) -> None:
-        self.screen.settle()
-        screen = self._screen_for(mode)
-        if screen is not self.screen:
-            screen.enter()
-            self.screen.leave()
-            self._before_editing = self._before_editing if mode in (Mode.EDIT, Mode.EVOLVE) else mode
-            self.mode, self.screen = mode, screen
+    def play(self) -> None:
+        self._when_ready(None, lambda world: world, lambda _: self._show(Mode.PLAY))
+
+    def edit(self) -> None:
+        self._show(Mode.EDIT)
 
     def toggle_editing(self) -> None:
-        self.go(self._before_editing if self.mode == Mode.EDIT else Mode.EDIT)
+        if self.mode != Mode.EDIT:
+            self.edit()
+        elif self._before_editing == Mode.WATCH:
+            self._watch_source()
+        else:
+            self.play()
 
     def evolve(self) -> None:
         """Start a search on the level as it stands, or show the one that is running."""
@@ -64,53 +70,96 @@ class Modes:
             desk.game.check(level)
             desk.evolution = Evolution(search)
             self._searches += 1
-        self.go(Mode.EVOLVE)
-
-    def update(self) -> None:
-        """When a search ends, its champion plays, unless the user has gone on to something else."""
-        desk = self.desk
-        if desk.evolution is None or not desk.evolution.done or desk.dialog:
-            return
-        if isinstance(self.screen, EvolveScreen) and not self.screen.seen_enough:
-            return
-        evolution, desk.evolution, watched = desk.evolution, None, self.mode == Mode.EVOLVE
-        self.screens.pop(Mode.EVOLVE, None)
-        try:
-            evolved = evolution.result()
-            self.desk.newcomer = evolved.champion
-            desk.say(
-                _verdict(evolved) + " F3 plays it." * (not watched),
-                theme.GREEN if evolved.solved else theme.AMBER,
-            )
-            if watched:
-                self.watch()
-        finally:
-            if self.mode == Mode.EVOLVE:
-                self.go(Mode.EDIT)
+        self._show(Mode.EVOLVE)
 
     def watch(self) -> None:
         """Watch a champion that is waiting, or the agent in hand, or else the run that was played."""
-        champion, source = self.desk.newcomer, self.desk.source
-        if champion and not (source and source.unsaved):
+        champion, source, played = self.desk.newcomer, self.desk.source, self.screens.get(Mode.PLAY)
+        if champion and source and source.unsaved:
+            self._watch_source(lambda: self._adopt(champion))
+        elif champion:
             self._adopt(champion)
         elif source:
-            self.go(Mode.WATCH)
-            self.desk.newcomer = None
-            if champion:
-                self.desk.before_dropping_source(lambda: self._adopt(champion))
+            self._watch_source()
+        elif isinstance(played, PlayScreen) and played.frames:
+            self._adopt(played.program())
         else:
-            played = self.screens.get(Mode.PLAY)
-            self._adopt(
-                played.program()
-                if isinstance(played, PlayScreen)
-                else program_of_run([], self.desk.game.vocabulary)
-            )
+            self.desk.say("There is no agent yet. Press Enter to type a program, or F5 to evolve one.")
+            self._adopt(program_of_run([], self.desk.game.vocabulary))
+
+    def update(self) -> None:
+        desk = self.desk
+        if desk.dialog:
+            return
+        if desk.errand and desk.errand.done:
+            errand, desk.errand = desk.errand, None
+            errand.finish()
+        elif desk.evolution and desk.evolution.done:
+            self._end_search(desk.evolution)
+        elif self.mode == Mode.EVOLVE and not (desk.evolution or desk.errand):
+            self.edit()
+
+    def _end_search(self, evolution: Evolution) -> None:
+        """Its champion plays, unless the user has gone on to something else."""
+        if isinstance(self.screen, EvolveScreen) and not self.screen.seen_enough:
+            return
+        desk, watched = self.desk, self.mode == Mode.EVOLVE and self.desk.errand is None
+        desk.evolution = None
+        self.screens.pop(Mode.EVOLVE, None)
+        evolved = evolution.outcome()
+        desk.newcomer = evolved.champion
+        colour = theme.GREEN if evolved.solved else theme.AMBER
+        desk.say(_verdict(evolved) + " F3 plays it." * (not watched), colour)
+        if watched:
+            self.watch()
+
+    def _watch_source(self, then: Callable[[], None] = lambda: None) -> None:
+        def show(_: World) -> None:
+            self._show(Mode.WATCH)
+            then()
+
+        assert self.desk.source
+        self._when_ready(self.desk.source.debugger.agent, lambda world: world, show)
 
     def _adopt(self, agent: Agent) -> None:
-        self.desk.source = SourceEditor(agent, self.desk.editor.level, self.desk.seed)
-        self.desk.newcomer = None
-        self.screens.pop(Mode.WATCH, None)
-        self.go(Mode.WATCH)
+        desk, level = self.desk, self.desk.editor.level
+
+        def replace_source(source: SourceEditor) -> None:
+            desk.source = source
+            self.screens.pop(Mode.WATCH, None)
+            self._show(Mode.WATCH)
+
+        def offer(source: SourceEditor) -> None:
+            desk.newcomer = None
+            desk.before_dropping_source(lambda: replace_source(source))
+
+        self._when_ready(agent, lambda world: SourceEditor(agent, level, desk.seed, world), offer)
+
+    def _when_ready(self, agent: Agent | None, make: Callable[[World], T], use: Callable[[T], None]) -> None:
+        """Prepare the level and `make` something of its world in the background, and then `use` that."""
+        desk, level = self.desk, self.desk.editor.level
+
+        def arrive(made: T) -> None:
+            self.screen.settle()
+            if desk.editor.level is level:
+                use(made)
+            else:
+                desk.say(f"Ready. {'F3' if agent else 'F2'} plays the level with your latest changes.")
+
+        excuse = f" {chrome.COMPILING}" * desk.rehearsal.is_first(agent)
+        desk.errand = Errand(
+            f"Getting ready.{excuse}", lambda: make(desk.rehearsal.run(level, agent)), arrive
+        )
+
+    def _show(self, mode: Mode) -> None:
+        self.desk.errand = None
+        self.screen.settle()
+        screen = self._screen_for(mode)
+        if screen is not self.screen:
+            screen.enter()
+            self.screen.leave()
+            self._before_editing = self._before_editing if mode in (Mode.EDIT, Mode.EVOLVE) else mode
+            self.mode, self.screen = mode, screen
 
     def _screen_for(self, mode: Mode) -> Screen:
         desk = self.desk

@@ -86,15 +86,18 @@ def shortened(text: str, width: int, size: int = NORMAL, face: Face = "DejaVuSan
     cut = ""
     while kept and font(size, face).size(kept + cut)[0] > width:
         kept, cut = kept[:-1], "…"
-    return kept + cut
+    return kept and kept + cut
 
 
 def heading(surface: pygame.Surface, text: str, area: pygame.Rect, note: str = "") -> pygame.Rect:
     """Clear a panel and give it a title and a note on the right. Returns the room below them."""
     surface.fill(PANEL, area)
     middle = area.top + ROW // 2 + 1
+    note = shortened(
+        note, area.width - 4 * GAP - min(area.width // 3, font(SMALL, "DejaVuSans-Bold").size(text)[0]), SMALL
+    )
     used = write(surface, note, (area.right - GAP - 2, middle), SMALL, DIM, "midright")
-    title = shortened(text, used.left - area.left - 3 * GAP, SMALL, "DejaVuSans-Bold")
+    title = shortened(text, used.left - area.left - 2 * GAP, SMALL, "DejaVuSans-Bold")
     write(surface, title, (area.left + GAP + 2, middle), SMALL, DIM, "midleft", "DejaVuSans-Bold")
     return pygame.Rect(area.left, area.top + ROW, area.width, area.height - ROW)
 
@@ -107,9 +110,17 @@ def keycap(surface: pygame.Surface, key: str, at: tuple[int, int]) -> pygame.Rec
     return box
 
 
-def scroll_bar(surface: pygame.Surface, area: pygame.Rect, first: int, shown: int, total: int) -> None:
-    """A thumb at the right edge, if only some of the rows are shown."""
+def scroll_bar(
+    surface: pygame.Surface, area: pygame.Rect, first: int, shown: int, total: int, level: bool = False
+) -> None:
+    """A thumb at the right edge, or if `level` at the bottom, when only a part of something is shown."""
     if total > shown:
-        height = max(16, area.height * shown // total)
-        top = area.top + (area.height - height) * first // (total - shown)
-        pygame.draw.rect(surface, FAINT, (area.right - 8, top, 5, height), border_radius=3)
+        room = area.width if level else area.height
+        length = max(16, room * shown // total)
+        at = (room - length) * first // (total - shown)
+        thumb = (
+            (area.left + at, area.bottom - 8, length, 5)
+            if level
+            else (area.right - 8, area.top + at, 5, length)
+        )
+        pygame.draw.rect(surface, FAINT, thumb, border_radius=3)

@@ -38,7 +38,7 @@ def button_width(text: str) -> int:
 
 
 class Toolbar:
-    """A button for each command that has a face, lit and enabled as the command says."""
+    """A button for each command that has a face, lit and enabled as the command says. It wraps."""
 
     def __init__(
         self,
@@ -49,12 +49,15 @@ class Toolbar:
         run: Callable[[Command], None],
     ) -> None:
         self.buttons: list[tuple[UIButton, Command]] = []
-        self.right = left
+        self.right, self.top = left, top
+        """Of the last button."""
         for command in filter(lambda command: command.button, commands):
-            area = pygame.Rect(self.right, top, button_width(command.button), ROW)
+            area = pygame.Rect(self.right, self.top, button_width(command.button), ROW)
+            if self.buttons and area.right > manager.window_resolution[0] - GAP:
+                area.topleft = left, area.bottom + GAP // 2
             button = UIButton(area, command.button, manager, command=_thunk(run, command))
             self.buttons.append((button, command))
-            self.right = area.right + GAP // 2
+            self.right, self.top = area.right + GAP // 2, area.top
 
     @property
     def hovered(self) -> Command | None:

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 import pygame
 
-from gpagents.editor.level_editor import MARKS, LevelEditor
+from gpagents.editor.documents.level_editor import MARKS, LevelEditor
 from gpagents.errors import InputError
 from gpagents.games.contract import Game
 from gpagents.games.drawing.tile_view import GOAL, START, Edge, map_of

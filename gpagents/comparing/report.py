@@ -4,8 +4,6 @@ import io
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from markupsafe import Markup
@@ -81,17 +79,14 @@ def _learning_curves(comparison: Comparison, colours: dict[str, str]) -> str:
 
 def _replay(agent: Agent, level: Level) -> tuple[str | None, str]:
     """A GIF and its caption, or else why there is none."""
-    from gpagents.editor.gif import save_gif
+    from gpagents.editor.gif import gif_of
 
     episode = Episode(level, brain_of([agent]))
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "replay.gif")
-        try:
-            save_gif(episode, path)
-        except InputError as error:
-            return None, f"No replay: {error.cause}. {error.remedy}"
-        ending = f"{episode.outcome.name.lower()} after {episode.frame:,} frames"
-        return data_url(path.read_bytes(), "image/gif"), f"{level.name}: {ending}"
+    try:
+        replay = data_url(gif_of(episode), "image/gif")
+    except InputError as error:
+        return None, f"No replay: {error.cause}. {error.remedy}"
+    return replay, f"{level.name}: {episode.outcome.name.lower()} after {episode.frame:,} frames"
 
 
 def _exhibit(comparison: Comparison, entrant: Entrant, replays: bool) -> Exhibit:

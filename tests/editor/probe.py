@@ -6,10 +6,10 @@ from pathlib import Path
 
 from gpagents.cli import main
 from gpagents.editor.studio.app import Studio
-from gpagents.editor.studio.edit_screen import EditScreen
-from gpagents.editor.studio.flat_canvas import FlatCanvas
-from gpagents.editor.studio.play_screen import PlayScreen
-from gpagents.editor.studio.watch_screen import WatchScreen
+from gpagents.editor.studio.flat.canvas import FlatCanvas
+from gpagents.editor.studio.screens.edit import EditScreen
+from gpagents.editor.studio.screens.play import PlayScreen
+from gpagents.editor.studio.screens.watch import WatchScreen
 
 
 def canvas_of(canvas):

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from gpagents.agents import brain_of, parse_agent
-from gpagents.editor import Debugger, timeline
+from gpagents.editor import Debugger
+from gpagents.editor.debugging import timeline
 from gpagents.engine.episode import Episode
 from gpagents.games import get_game
 from gpagents.games.state import NEVER, Controls, Outcome

@@ -1,7 +1,8 @@
 import pytest
 
-from gpagents.editor import LevelEditor, blank_level, history
-from gpagents.editor.saving import WouldOverwrite
+from gpagents.editor import LevelEditor, blank_level
+from gpagents.editor.documents import history
+from gpagents.editor.documents.saving import WouldOverwrite
 from gpagents.errors import InputError
 from gpagents.games import game_names, get_game
 from gpagents.levels.format import format_level

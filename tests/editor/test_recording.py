@@ -5,7 +5,7 @@ import pytest
 
 from gpagents.agents import agent_text, brain_of, parse_agent
 from gpagents.editor import program_of_run
-from gpagents.editor.hands import Hands, bindings_of
+from gpagents.editor.playing.hands import Hands, bindings_of
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.games import game_names, get_game

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpagents.editor import SourceEditor
-from gpagents.editor.listing import match_lines
-from gpagents.editor.text_buffer import TextBuffer
+from gpagents.editor.debugging.listing import match_lines
+from gpagents.editor.documents.text_buffer import TextBuffer
 from gpagents.loading import load_level
 
 

@@ -1,8 +1,11 @@
 """The studio's modes in an invisible window, fed with pygame's events."""
 
 import os
+import signal
 import subprocess
 import sys
+import tempfile
+import threading
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,9 +15,10 @@ import pytest
 
 from gpagents import editor
 from gpagents.editor import LevelEditor, SourceEditor, blank_level
-from gpagents.editor.level_editor import is_cubic
+from gpagents.editor.documents.level_editor import is_cubic
 from gpagents.editor.studio.desk import Mode
-from gpagents.editor.windows import open_studio
+from gpagents.editor.studio.hosting import LEAST_SIZE
+from gpagents.editor.studio.opening import open_studio
 from gpagents.errors import InputError
 from gpagents.games import game_names, get_game
 from gpagents.games.state import Outcome
@@ -43,6 +47,9 @@ class Seat:
     def tick(self, frames=1, seconds=0.1):
         for _ in range(frames):
             self.studio.tick(seconds)
+            while self.desk.errand and not self.desk.dialog:
+                time.sleep(0.01)
+                self.studio.tick(0)
 
     def until(self, condition):
         deadline = time.monotonic() + 900
@@ -73,6 +80,10 @@ class Seat:
     def click(self, pixel, button=1):
         self.drag(pixel, pixel, button)
 
+    def buttons_fit(self):
+        above = self.desk.host.surface.get_rect(height=self.screen.area.top)
+        return all(above.contains(button.rect) for bar in self.studio.toolbars for button, _ in bar.buttons)
+
     def cell(self, x, y):
         canvas = self.screen.canvas
         return canvas.camera.rect(x, y).move(canvas.area.topleft).center
@@ -84,12 +95,12 @@ def sit(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     with ExitStack() as stack:
 
-        def sit(level, mode, text=None):
+        def sit(level, mode, text=None, size=SIZE):
             level = load_level(level)
             if text:
                 Path("agent.bas").write_text(text)
             source = SourceEditor("agent.bas", level) if text else None
-            seat = Seat(stack.enter_context(open_studio(LevelEditor(level), mode, source, size=SIZE)))
+            seat = Seat(stack.enter_context(open_studio(LevelEditor(level), mode, source, size=size)))
             seat.tick(seconds=0)
             return seat
 
@@ -98,19 +109,22 @@ def sit(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", FLAT_GAMES)
 def test_every_game_is_played_watched_and_edited(sit, name):
-    seat = sit(load_levels(f"{name}/")[0], Mode.PLAY)
+    seat = sit(load_levels(f"{name}/")[0], Mode.PLAY, size=LEAST_SIZE)
     seat.keys("up")
     played = seat.screen.episode
     assert played.frame > 0
     seat.keys("f3", "space")
     seat.screen.debugger.seek(played.frame)
     assert seat.screen.debugger.episode.save().game.state.tobytes() == played.save().game.state.tobytes()
+    assert seat.buttons_fit()
     seat.keys("tab", "f1", "escape")
     assert seat.mode == Mode.EDIT
     assert [row.setting.name for row in seat.screen.settings.rows[1:]] == [
         s.name for s in seat.desk.game.settings
     ]
-    assert all(bar.right < SIZE[0] for bar in seat.studio.toolbars)
+    assert seat.buttons_fit()
+    if canvas := seat.screen.canvas:
+        assert canvas.palette.swatch(canvas.palette.chars[-1]).bottom < seat.screen.settings.area.top
 
 
 def test_pause_and_reset(sit):
@@ -266,6 +280,74 @@ def test_ctrl_c_rescues_unsaved_work(sit):
     with pytest.raises(KeyboardInterrupt), open_studio(level_editor, Mode.EDIT):
         raise KeyboardInterrupt
     assert load_level("zigzag-rescued.level") == level_editor.level
+
+
+def test_a_closed_terminal_rescues_work_also_from_a_folder_that_is_gone(sit, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    Path("gone").mkdir()
+    monkeypatch.chdir("gone")
+    (tmp_path / "gone").rmdir()
+    level_editor = LevelEditor(load_level("pathfinder/zigzag"))
+    level_editor.paint((0, 0), "~")
+    with pytest.raises(SystemExit), open_studio(level_editor, Mode.EDIT):
+        signal.raise_signal(signal.SIGTERM)
+    assert load_level(next(tmp_path.glob("*/zigzag-rescued.level"))) == level_editor.level
+
+
+@pytest.mark.parametrize(("key", "mode"), [(pygame.K_F2, Mode.PLAY), (pygame.K_F3, Mode.WATCH)])
+def test_the_window_goes_on_while_a_game_compiles(sit, monkeypatch, key, mode):
+    seat, compiled = sit("pathfinder/zigzag", Mode.EDIT), threading.Event()
+    rehearse = seat.desk.rehearsal.run
+    monkeypatch.setattr(seat.desk.rehearsal, "run", lambda *given: compiled.wait(60) and rehearse(*given))
+    seat.send(pygame.KEYDOWN, key=key, mod=0)
+    seat.send(pygame.KEYUP, key=key, mod=0)
+    seat.studio.tick(0)
+    assert (seat.mode, seat.desk.errand.done) == (Mode.EDIT, False)
+    compiled.set()
+    seat.tick()
+    assert seat.mode == mode
+
+
+@pytest.mark.parametrize(("key", "work"), [("f5", "modes.evolve"), ("f6", "panels.playtest_overlay.examine")])
+def test_the_window_outlives_a_crash_in_the_background(sit, monkeypatch, key, work):
+    monkeypatch.setattr(f"gpagents.editor.studio.{work}", lambda *_, **__: 1 / 0)
+    seat = sit("pathfinder/zigzag", Mode.EDIT)
+    seat.desk.editor.paint((0, 0), "~")
+    seat.keys(key)
+    seat.until(lambda: "ZeroDivisionError" in seat.desk.notice.text and seat.mode == Mode.EDIT)
+    assert seat.desk.editor.unsaved
+
+
+def test_a_save_that_fails_keeps_the_window_open_and_asks_for_another_name(sit):
+    Path("file").touch()
+    seat = sit("pathfinder/zigzag", Mode.EDIT)
+    seat.desk.editor.paint((0, 0), "~")
+    seat.keys("ctrl+q", "return")
+    seat.type("file/mine")
+    seat.keys("return")
+    assert (seat.studio.open, seat.desk.dialog.title) == (True, "The level isn't saved")
+    seat.keys("return", "return")
+    assert (seat.studio.open, load_level("zigzag.level")) == (False, seat.desk.editor.level)
+
+
+def test_a_read_only_file_is_replaced_only_when_asked(sit):
+    seat = sit("pathfinder/zigzag", Mode.WATCH, "turn_left")
+    Path("agent.bas").chmod(0o444)
+    seat.desk.source.buffer.insert("end\n")
+    seat.keys("ctrl+s")
+    assert (seat.desk.dialog.title, Path("agent.bas").read_text()) == ("Replace the file?", "turn_left")
+
+
+def test_a_file_saved_elsewhere_replaces_typed_changes_only_when_asked(sit):
+    seat = sit("pathfinder/zigzag", Mode.WATCH, "turn_left")
+    seat.desk.source.buffer.insert("# mine\n")
+    Path("agent.bas").write_text("turn_right")
+    seat.until(lambda: seat.desk.dialog)
+    seat.keys("return")
+    seat.tick(5)
+    assert (seat.desk.dialog, seat.desk.source.buffer.lines[0]) == (None, "# mine")
+    seat.keys("ctrl+s")
+    assert seat.desk.dialog.title == "Replace the file?"
 
 
 def test_a_new_level_needs_its_game(tmp_path):

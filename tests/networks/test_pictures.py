@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from gpagents.agents import brain_of
-from gpagents.editor.network_panel import draw_network
+from gpagents.editor.studio.panels.network_panel import draw_network
 from gpagents.games.drawing.shapes import SENSE_ON
 from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.networks.diagram import network_svg

@@ -32,20 +32,19 @@ class Scene:
     """Make and use it while its context is current. Cameras and cells are in the level's own coordinates."""
 
     def __init__(self, level: Level) -> None:
-        self.terrain = Terrain(level)
-        self._start, self._goal = level.start, level.goal
+        self.level, self.terrain = level, Terrain(level)
         self._painter = Painter()
         self._sky, self._tints, self._moving = Mesh().load(models.sky(HORIZON)), Mesh(), Mesh()
         self._standing: dict[int, NDArray[np.intp]] = {}
         self._chased: tuple[int, Camera] | None = None
 
-    def set_cell(self, cell: Point, char: str) -> None:
-        """Change a cell inside the level. Its chunk is built again when next drawn."""
-        self.terrain.set_tile(cell, ord(char))
-        self._standing.clear()
-
-    def set_marks(self, start: Point | None, goal: Point | None) -> None:
-        self._start, self._goal = start, goal
+    def show(self, level: Level) -> None:
+        """Change to a level with layers of the same sizes. Chunks that differ are built when next drawn."""
+        for z, (old, new) in enumerate(zip(self.level.grids, level.grids, strict=True)):
+            if new is not old:
+                self.terrain.set_layer(z, new)
+                self._standing.clear()
+        self.level = level
 
     def set_tints(self, tints: Mapping[Point, Sequence[float]]) -> None:
         """Cells to show as see-through cubes, each with red, green, blue and opacity from 0 to 255."""
@@ -147,18 +146,19 @@ class Scene:
 
     def _at_rest(self, camera: Camera, seconds: float) -> tuple[Parts, Parts]:
         if not self._standing:
-            self._standing = {
-                tile: np.argwhere(self.terrain.tiles == tile)[:, ::-1] for tile in (COIN, ENEMY)
-            }
+            tiles = self.terrain.tiles
+            for tile in (COIN, ENEMY):
+                found = np.unravel_index(np.flatnonzero(tiles == tile), tiles.shape)
+                self._standing[tile] = np.column_stack(found[::-1])
         homes = self._standing[ENEMY]
         solid = [
             figures.coins(self._standing[COIN], camera.eye, seconds),
             models.ENEMY.at(homes[figures.nearest(homes, camera.eye)] + MIDDLE, heading=90),
         ]
-        if self._start:
-            solid.append(models.PLAYER.at(MIDDLE + self._start))
-        if self._goal:
-            solid.append(figures.goal(np.array(self._goal), seconds))
+        if start := self.level.start:
+            solid.append(models.PLAYER.at(MIDDLE + start))
+        if goal := self.level.goal:
+            solid.append(figures.goal(np.array(goal), seconds))
         return solid, []
 
     def close(self) -> None:

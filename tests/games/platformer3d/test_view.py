@@ -85,9 +85,9 @@ class TestWithOpenGL:
             return scene.terrain.chunks_built - before
 
         assert chunks_built_for_a_new_picture() == 3
-        scene.set_cell(Point(8, 0, 1), "b")
+        scene.show(level("#" * 40, "." * 8 + "b" + "." * 31))
         assert chunks_built_for_a_new_picture() == 1
-        scene.set_cell(Point(15, 0, 1), "+")
+        scene.show(level("#" * 40, "." * 8 + "b......+" + "." * 24))
         assert chunks_built_for_a_new_picture() == 2
         assert chunks_built_for_a_new_picture(target=Point(8, 0, 1)) == 0
         scene.set_tints({Point(10, 0, 1): (255, 0, 0, 128)})

@@ -1,0 +1,1 @@
+"""Stepping an agent through a level, forwards and backwards. Nothing here draws."""

@@ -1,0 +1,199 @@
+"""Stepping an agent through a level, forwards and backwards. Nothing here draws."""
+
+from bisect import bisect_left
+from dataclasses import replace
+
+import numpy as np
+
+from gpagents.agents import Agent, brain_of
+from gpagents.editor.debugging.listing import Listing
+from gpagents.editor.debugging.timeline import Timeline
+from gpagents.engine.episode import Episode
+from gpagents.games.state import NEVER, Controls, World
+from gpagents.languages import counting
+from gpagents.languages.counting import LAST_FRAME, RUNS, Counted
+from gpagents.languages.machine import Machine, pack
+from gpagents.languages.parser import parse
+from gpagents.languages.printer import print_program
+from gpagents.languages.program import Program, Span
+from gpagents.languages.tokens import Op, op_of
+from gpagents.levels.model import Level
+
+
+class Debugger:
+    """Plays through the same compiled loop as `run`, so it shows exactly what happens there.
+
+    Lines count from 1, in the source that the program was parsed from, or else in its printed form.
+    A network has no lines, and steps by frames.
+    """
+
+    def __init__(self, agent: Agent, level: Level, seed: int = 0, world: World | None = None) -> None:
+        """Pass the level's `world` to skip preparing it again."""
+        self.level, self.seed = level, seed
+        self.breakpoints: set[int] = set()
+        """Lines before which `run` stops."""
+        self._world = world
+        self.load(agent)
+
+    def load(self, agent: Agent) -> None:
+        """Start again with another agent."""
+        if isinstance(agent, Program) and not agent.spans:
+            agent = replace(agent, spans=parse(print_program(agent), agent.language, agent.vocabulary).spans)
+        self.agent = agent
+        self.program = agent if isinstance(agent, Program) else None
+        self.listing = Listing(self.program) if self.program else None
+        self.restart()
+
+    def change_level(self, level: Level, world: World | None = None) -> None:
+        """Start again on another level of the same game."""
+        self._world = world or self.episode.game.build(level)
+        self.level = level
+        self.restart()
+
+    def restart(self, seed: int | None = None) -> None:
+        """Go back to the start, and forget what was played by hand."""
+        self.seed = self.seed if seed is None else seed
+        program = self.program
+        brain = (
+            counting.counted(pack([program.tokens], program.steps_per_frame, program.decide_every))
+            if program
+            else brain_of([self.agent])
+        )
+        self.timeline = Timeline(self.level, brain, self.seed, self._world)
+        self._world = self.episode.world
+        self._within_frame = False
+        self._at_breakpoint = False
+
+    @property
+    def episode(self) -> Episode:
+        return self.timeline.episode
+
+    @property
+    def frame(self) -> int:
+        return self.timeline.frame
+
+    @property
+    def machine(self) -> Machine | None:
+        """A program's position, wait counter, held controls and lights."""
+        brain = self.episode.brain
+        return brain.memory if isinstance(brain, Counted) else None
+
+    @property
+    def held(self) -> int:
+        """A bit for each control that is held."""
+        return int(
+            self.machine.held
+            if self.machine is not None and self._within_frame
+            else self.episode.world.s.held
+        )
+
+    @property
+    def position(self) -> int | None:
+        """The token that runs next, or the `wait` that is running out."""
+        if self.program is None or self.machine is None:
+            return None
+        if self.machine.waiting:
+            return next(at for at in self.latest if op_of(self.program.tokens[at]) == Op.WAIT)
+        return int(self.machine.position)
+
+    @property
+    def span(self) -> Span | None:
+        """Where `position` stands in the source."""
+        return self.program.spans[self.position] if self.program and self.position is not None else None
+
+    @property
+    def latest(self) -> list[int]:
+        """The tokens that ran in the latest frame in which any did."""
+        frames = self.timeline.tally[LAST_FRAME]
+        return np.flatnonzero(frames == frames.max(initial=1)).tolist()
+
+    def runs(self, line: int) -> int | None:
+        """How often the line has run so far, or None if it holds no code."""
+        entries = self.listing.entries.get(line) if self.listing else None
+        return int(self.timeline.tally[RUNS, entries].max()) if entries else None
+
+    def toggle_breakpoint(self, line: int) -> None:
+        """Set or clear a breakpoint on the first line from here on that holds code."""
+        lines = sorted(self.listing.entries if self.listing else ())
+        self.breakpoints ^= set(lines[bisect_left(lines, line) :][:1])
+
+    def seek(self, frame: int) -> None:
+        """Go to the moment when so many frames have been played, or to the end if that comes first."""
+        self.timeline.seek(frame)
+        self._within_frame = self._at_breakpoint = False
+
+    def step_frame(self) -> None:
+        self.seek(self.frame + 1)
+
+    def step_back(self) -> None:
+        """Go to the start of this frame, or from there to the start of the one before."""
+        self.seek(self.frame - (not self._within_frame))
+
+    def step_instruction(self) -> None:
+        """Run one instruction, and then play the frame if that completes it."""
+        if not (self._execute() and self.machine is not None and self.machine.steps > 0):
+            self.step_frame()
+
+    def before_end(self) -> None:
+        """Go to half a second before the death, or whatever else ends the run."""
+        self.seek(NEVER)
+        self.seek(self.frame - max(1, self.episode.game.frame_rate // 2))
+
+    def run(self, frames: int = NEVER) -> bool:
+        """Play up to so many frames. Returns whether a breakpoint stopped it."""
+        entries = self.listing.entries if self.listing else {}
+        stops = [at for line in self.breakpoints for at in entries.get(line, ())]
+        first, last = self.frame, self.frame + frames
+        if self._at_breakpoint:
+            self.step_instruction()
+        if self.frame == first and self._finish_frame(stops):
+            return True
+        first, hits = self.frame, self._hits(stops)
+        if last > first:
+            self.seek(last)
+        if self._hits(stops) == hits:
+            return False
+
+        def hits_by(frame: int) -> int:
+            self.seek(frame)
+            return self._hits(stops)
+
+        # Running at full speed overshoots, but the counts tell which frame came upon the breakpoint.
+        self.seek(bisect_left(range(self.frame), hits + 1, lo=first, key=hits_by) - 1)
+        return self._finish_frame(stops)
+
+    def press(self, controls: Controls) -> None:
+        """Play a frame by hand while the agent stands by. It goes on from where it was at the next step."""
+        if self._within_frame:
+            self.seek(self.frame)
+        self.timeline.press(controls)
+        self._at_breakpoint = False
+
+    def _hits(self, stops: list[int]) -> int:
+        return int(self.timeline.tally[RUNS, stops].sum())
+
+    def _ready(self) -> bool:
+        """Whether the program has an instruction to run before the coming frame."""
+        brain = self.episode.brain
+        if not isinstance(brain, Counted) or self.episode.over or self.timeline.by_hand:
+            return False
+        return bool(
+            brain.memory.steps > 0 and not brain.memory.waiting and self.frame % brain.decide_every == 0
+        )
+
+    def _execute(self) -> bool:
+        brain = self.episode.brain
+        ran = self._ready() and isinstance(brain, Counted) and counting.execute_one(self.episode.world, brain)
+        self._within_frame |= ran
+        self._at_breakpoint = False
+        return ran
+
+    def _finish_frame(self, stops: list[int]) -> bool:
+        """Play the rest of this frame, unless one of `stops` comes first."""
+        while stops and self._ready():
+            if self.position in stops:
+                self._at_breakpoint = True
+                return True
+            self._execute()
+        self.step_frame()
+        return False

@@ -1,0 +1,1 @@
+"""Levels and sources as they are edited, undone and saved. Nothing here draws."""

@@ -1,0 +1,259 @@
+"""Changing a level, flat or in cubes, with undo. Nothing here draws."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gpagents.editor.documents.history import History
+from gpagents.editor.documents.saving import Home
+from gpagents.errors import InputError, Place, suggest
+from gpagents.games import get_game
+from gpagents.games.contract import Game
+from gpagents.games.legend import BLOCKING_ROLE
+from gpagents.games.settings import read_settings
+from gpagents.levels.format import SUFFIX, format_level
+from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
+
+MARKS = {"S": "start", "G": "goal"}
+SOLID = ord("#")
+
+
+def is_cubic(game: Game) -> bool:
+    """Whether the game's grids are layers of one space, not separate maps."""
+    return game.grids_are == "layers"
+
+
+def blank_level(game: Game, name: str = "untitled") -> Level:
+    """A floor or a walled room, with whichever marks the game needs."""
+    if not game.legend:
+        return Level(game.name, name)
+    grids = np.full((6, 12, 16) if is_cubic(game) else (1, 14, 24), EMPTY, np.uint8)
+    if is_cubic(game):
+        grids[0] = SOLID
+        marks = {"start": Point(1, 6, 1), "goal": Point(14, 6, 1)}
+    else:
+        if any(ord(tile.char) == SOLID for tile in game.legend):
+            grids[0, [0, -1]] = grids[0, :, [0, -1]] = SOLID
+        marks = {"start": Point(1, 12), "goal": Point(22, 12)}
+    start, goal = (cell if mark in game.marks else None for mark, cell in marks.items())
+    return Level(game.name, name, tuple(grids), start, goal)
+
+
+def _own_file(level: Level) -> Path | None:
+    """An imported file isn't the level's own: saving our format there would destroy it."""
+    path = Path(level.origin.address)
+    return path if not level.origin.imported and path.is_file() and path.suffix != ".py" else None
+
+
+def _size_of(earlier: Level, later: Level) -> int:
+    kept = set(map(id, later.grids))
+    return sum(grid.nbytes for grid in earlier.grids if id(grid) not in kept)
+
+
+class LevelEditor:
+    """Tiles are given by their characters, where `S` and `G` move the start and the goal.
+
+    A level may be unplayable while it is edited: see `problem`. Calls in a row that pass the same `gesture`
+    are undone as one.
+    """
+
+    def __init__(self, level: Level, path: str | PathLike[str] | None = None) -> None:
+        """`path` is where to save, if not in the level's own file."""
+        self.game = get_game(level.game, level.label)
+        self.home = Home(Path(path) if path else _own_file(level), SUFFIX)
+        self.history = History(level, _size_of)
+        self._saved = level
+
+    @property
+    def level(self) -> Level:
+        return self.history.present
+
+    @property
+    def unsaved(self) -> bool:
+        return self.level is not self._saved
+
+    @property
+    def brushes(self) -> str:
+        """The characters that can be painted."""
+        marks = (char for char, name in MARKS.items() if name in self.game.marks or name == "start")
+        return "".join([*(tile.char for tile in self.game.legend), *marks]) if self.game.legend else ""
+
+    def undo(self) -> None:
+        self.history.undo()
+
+    def redo(self) -> None:
+        self.history.redo()
+
+    def problem(self) -> InputError | None:
+        """Why the level can't be played as it stands."""
+        try:
+            self.game.build(self.level)
+        except InputError as error:
+            return error
+        return None
+
+    def holds(self, cell: Sequence[int]) -> bool:
+        x, y, z = Point(*cell)
+        grids = self.level.grids
+        return 0 <= z < len(grids) and 0 <= y < grids[z].shape[0] and 0 <= x < grids[z].shape[1]
+
+    def pick(self, cell: Sequence[int]) -> str | None:
+        """The mark or the tile in a cell; None outside the level."""
+        x, y, z = cell = Point(*cell)
+        marks = [char for char, name in MARKS.items() if getattr(self.level, name) == cell]
+        return (marks or [chr(self.level.grids[z][y, x])])[0] if self.holds(cell) else None
+
+    def paint(self, cell: Sequence[int], char: str, gesture: object = None) -> None:
+        self.box(cell, cell, char, gesture)
+
+    def line(self, first: Sequence[int], last: Sequence[int], char: str, gesture: object = None) -> None:
+        """Paint the cells from one to another on the same grid, as a dragged brush does."""
+        ends = np.array([Point(*first), Point(*last)])
+        cells = np.linspace(ends[0], ends[1], np.ptp(ends, axis=0).max() + 1).round().astype(int).tolist()
+        if inside := [Point(*cell) for cell in cells if self.holds(cell)]:
+            xs, ys, zs = np.transpose(inside)
+            self._set(inside[-1], char, [int(zs[0])], (ys, xs), gesture)
+
+    def box(self, first: Sequence[int], last: Sequence[int], char: str, gesture: object = None) -> None:
+        """Fill the rectangle or the box between two corners."""
+        ends = np.array([Point(*first), Point(*last)])
+        xs, ys, zs = map(slice, ends.min(0).clip(0), (ends.max(0) + 1).clip(0))
+        self._set(Point(*last), char, range(len(self.level.grids))[zs], (ys, xs), gesture)
+
+    def flood(self, cell: Sequence[int], char: str) -> None:
+        """Fill the patch of like tiles around a cell."""
+        from scipy.ndimage import label  # Slow to import.
+
+        if self.holds(cell):
+            x, y, z = cell = Point(*cell)
+            patches, _ = label(self.level.grids[z] == self.level.grids[z][y, x])
+            self._set(cell, char, [z], patches == patches[y, x], None)
+
+    def build(self, first: Sequence[int], last: Sequence[int], char: str) -> tuple[int, int]:
+        """Like `box`, but a level of cubes grows to hold it. Returns how far x and y had to shift."""
+        ends, gesture = np.array([Point(*first), Point(*last)]), object()
+        size = [*self.level.grids[0].shape[::-1], len(self.level.grids)]
+        if char == chr(EMPTY):
+            self.box(first, last, char)
+            return 0, 0
+        right, down, _ = (-ends.min(0)).clip(0).tolist()
+        width, height, layers = np.maximum(size, ends.max(0) + 1).tolist()
+        if [width + right, height + down, layers] != size:
+            self.resize(width + right, height + down, 0, (right, down), layers, gesture)
+        first, last = (ends + np.array([right, down, 0])).tolist()
+        self.box(first, last, char, gesture)
+        return right, down
+
+    def resize(
+        self,
+        width: int,
+        height: int,
+        z: int = 0,
+        shift: tuple[int, int] = (0, 0),
+        layers: int | None = None,
+        gesture: object = None,
+    ) -> None:
+        """Resize the map `z`, or all grids where they belong together, with `layers` of them.
+
+        What is there moves right and down by `shift`.
+        """
+        count = len(self.level.grids) if layers is None else layers
+        self._check_size(width, height, count)
+        chosen = [z] if self.game.grids_are == "maps" else range(count)
+        grids = [*self.level.grids, *[np.zeros((0, 0), np.uint8)] * count][:count]
+        for index in chosen:
+            kept = grids[index][max(0, -shift[1]) :, max(0, -shift[0]) :]
+            grids[index] = np.full((height, width), EMPTY, np.uint8)
+            room = grids[index][max(0, shift[1]) :, max(0, shift[0]) :]
+            rows, columns = map(min, kept.shape, room.shape)
+            room[:rows, :columns] = kept[:rows, :columns]
+        moved = {
+            name: cell._replace(x=cell.x + shift[0], y=cell.y + shift[1]) if cell.z in chosen else cell
+            for name, cell in self._marks().items()
+        }
+        self._reshape(grids, moved, gesture)
+
+    def add_grid(self) -> None:
+        """Add an empty map or layer after the last, and of its size."""
+        grids = self.level.grids
+        self._check_size(grids[-1].shape[1], grids[-1].shape[0], len(grids) + 1)
+        self._reshape([*grids, np.full_like(grids[-1], EMPTY)], self._marks())
+
+    def remove_grid(self, z: int) -> None:
+        grids = [*self.level.grids[:z], *self.level.grids[z + 1 :]]
+        self._check_size(1, 1, len(grids))
+        kept = {name: cell for name, cell in self._marks().items() if cell.z != z}
+        self._reshape(grids, {name: cell._replace(z=cell.z - (cell.z > z)) for name, cell in kept.items()})
+
+    def rename(self, name: str) -> None:
+        self._change(replace(self.level, name=" ".join(name.split()) or self.level.name))
+
+    def set(self, name: str, value: object) -> None:
+        """Change a setting; "" gives it its default. A value that it can't have is refused."""
+        settings = {**self.level.settings, name: str(value).strip()}
+        if settings[name]:
+            origin = Origin(setting_places={name: Place("settings")})
+            read_settings(
+                self.game.settings, Level(self.game.name, "", settings={name: settings[name]}, origin=origin)
+            )
+        else:
+            del settings[name]
+        self._change(replace(self.level, settings=settings))
+
+    def save(self, path: str | PathLike[str] | None = None, force: bool = False) -> Path:
+        """Save in the level's own file or under a new name, which ends in `.level`. Returns the path."""
+        saved = self.home.write(format_level(self.level), Path(path) if path else None, force)
+        self._saved = self.level
+        return saved
+
+    def _marks(self) -> dict[str, Point]:
+        return {name: cell for name in MARKS.values() if (cell := getattr(self.level, name))}
+
+    def _check_size(self, width: int, height: int, depth: int) -> None:
+        check_size("size", width, height, depth)
+        if min(width, height, depth) < 1:
+            raise InputError("size", "a level can't be smaller than one cell", "Give 1 or more.")
+        if depth > self.game.max_grids:
+            raise InputError("size", f"{self.game.name} allows {self.game.max_grids} grids", "Use fewer.")
+
+    def _reshape(self, grids: Sequence[Grid], marks: Mapping[str, Point], gesture: object = None) -> None:
+        """Marks that no longer lie inside the level are dropped."""
+        inside = {
+            name: cell
+            for name, cell in marks.items()
+            if cell.z < len(grids)
+            and all(0 <= at < size for at, size in zip(cell[1::-1], grids[cell.z].shape, strict=True))
+        }
+        self._change(
+            replace(self.level, grids=tuple(grids), start=inside.get("start"), goal=inside.get("goal")),
+            gesture,
+        )
+
+    def _set(self, last: Point, char: str, layers: Iterable[int], where: Any, gesture: object) -> None:
+        """Paint `grid[where]` in each of the layers. A mark goes to the cell `last` alone."""
+        if len(char) != 1 or char not in self.brushes:
+            raise InputError("tile", f"{self.game.name} has no tile `{char}`", suggest(char, self.brushes))
+        grids, marks = list(self.level.grids), self._marks()
+        if char in MARKS:
+            if not self.holds(last):
+                return
+            marks[MARKS[char]] = last
+            under = chr(grids[last.z][last.y, last.x])
+            blocked = any(tile.char == under and tile.role == BLOCKING_ROLE for tile in self.game.legend)
+            char, layers, where = chr(EMPTY), [last.z] * blocked, (last.y, last.x)
+        for z in layers:
+            grids[z] = grids[z].copy()
+            grids[z][where] = ord(char)
+        self._change(
+            replace(self.level, grids=tuple(grids), start=marks.get("start"), goal=marks.get("goal")), gesture
+        )
+
+    def _change(self, level: Level, gesture: object = None) -> None:
+        if level != self.level:
+            # Line numbers of the file would now mislead.
+            origin = replace(level.origin, setting_places={}, row_lines=(), mark_advice="")
+            self.history.change(replace(level, origin=origin), gesture)

@@ -1,0 +1,61 @@
+"""The file behind something that is being edited, and the rules that keep saving from losing work."""
+
+import re
+import stat
+from itertools import count
+from pathlib import Path
+
+from gpagents.errors import InputError
+from gpagents.levels.files import write_file
+
+
+class WouldOverwrite(InputError):
+    """Saving would replace something that the editor doesn't hold. It goes ahead with `force`."""
+
+
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    try:
+        return (status.st_mtime_ns, status.st_size) if path and (status := path.stat()) else None
+    except (OSError, ValueError):
+        return None
+
+
+def free_name(name: str, suffix: str) -> Path:
+    """A file in the current folder that isn't there yet."""
+    stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "untitled"
+    names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}{suffix}") for n in count(1))
+    return next(path for path in names if _stamp(path) is None)
+
+
+class Home:
+    """Where a document is saved: nowhere yet, or a file as it was when last read or written."""
+
+    def __init__(self, path: Path | None, suffix: str) -> None:
+        self.path, self.suffix = path, suffix
+        self._seen = _stamp(path)
+
+    @property
+    def changed_outside(self) -> bool:
+        """A file that is gone doesn't count: editors replace files by renaming."""
+        return _stamp(self.path) not in (self._seen, None)
+
+    def note_read(self) -> None:
+        self._seen = _stamp(self.path)
+
+    def write(self, content: str, path: Path | None = None, force: bool = False) -> Path:
+        """Save atomically. Another name than the file's own gets the suffix, so no other format is hit."""
+        if path is None or path == self.path:
+            if (path := self.path) is None:
+                raise InputError("save", "there is no file for this yet", f"Name a {self.suffix} file.")
+            objection = "was changed by another program" * self.changed_outside
+            if _stamp(path) and not path.stat().st_mode & stat.S_IWUSR:
+                objection = "is read-only"
+        else:
+            path = path if path.suffix.lower() == self.suffix else Path(f"{path}{self.suffix}")
+            objection = "already exists" * bool(_stamp(path))
+        if objection and not force:
+            raise WouldOverwrite(path, objection, "Replace it, or use another name.")
+        write_file(path.resolve() if _stamp(path) else path, content)
+        self.path = path
+        self.note_read()
+        return path

@@ -1,0 +1,1 @@
+"""The window, the stage and the canvas of games that draw on a surface, with pygame."""

@@ -1,0 +1,53 @@
+"""The panel that shows a network, with its activations as it plays."""
+
+from functools import lru_cache
+
+import pygame
+
+from gpagents.engine.brains import Brain
+from gpagents.games.drawing.shapes import SENSE_ON, write
+from gpagents.networks.brain import Networks
+from gpagents.networks.layout import INHIBITING, Layout, caption_of, lay_out
+from gpagents.networks.network import Network
+
+_BACKGROUND, _RESTING, _RIM = (22, 25, 34), (44, 49, 64), (150, 158, 178)
+_TEXT, _FAINT_TEXT = (226, 230, 240), (140, 148, 168)
+_CAPTION = 24
+_SMALLEST_LABEL = 7
+_SMALLEST_WITH_VALUES = 9
+"""The radius at which rows are far enough apart for a second line of text."""
+
+
+@lru_cache(4)
+def _layout(network: Network, width: int, height: int) -> Layout:
+    return lay_out(network, width, max(1, height - _CAPTION), _CAPTION)
+
+
+def draw_network(surface: pygame.Surface, network: Network, brain: Brain | None = None) -> None:
+    """Fill `surface`. Given the `brain` of an episode that `network` plays, nodes and links light up."""
+    layout = _layout(network, *surface.size)
+    activations = brain.memory.tolist() if isinstance(brain, Networks) else None
+    surface.fill(_BACKGROUND)
+    write(surface, caption_of(network), (8, 5), 12, _FAINT_TEXT)
+    for strand in layout.strands:
+        signal = min(1, abs(activations[strand.link.source])) if activations else 1
+        colour = pygame.Color(_BACKGROUND).lerp(strand.colour, 0.35 + 0.65 * signal * strand.strength**0.5)
+        dashes = [strand.points[at : at + 2] for at in range(0, len(strand.points) - 1, 2)]
+        for points in dashes if strand.recurrent else [strand.points]:
+            pygame.draw.aalines(surface, colour, False, points)
+            if strand.strength > 0.5:
+                pygame.draw.aalines(surface, colour, False, [(x, y + 1) for x, y in points])
+    linked = {strand.link.source for strand in layout.strands}
+    for spot in layout.spots:
+        value = activations[spot.node] if activations else 0
+        glow = pygame.Color(_RESTING).lerp(SENSE_ON if value > 0 else INHIBITING, min(1, abs(value)))
+        pygame.draw.aacircle(surface, glow, spot.at, layout.radius)
+        pygame.draw.aacircle(surface, _RIM, spot.at, layout.radius, 1)
+        if spot.label and layout.label_size >= _SMALLEST_LABEL:
+            side, anchor = (-1, "midright") if spot.is_input else (1, "midleft")
+            x, y = spot.at[0] + side * (layout.radius + 5), spot.at[1]
+            in_use = spot.node in linked or not spot.is_input
+            with_value = bool(activations) and in_use and layout.radius >= _SMALLEST_WITH_VALUES
+            write(surface, spot.label, (x, y - 5 * with_value), int(layout.label_size), _TEXT, anchor)
+            if with_value:
+                write(surface, f"{value:.2f}", (x, y + 8), 10, _FAINT_TEXT, anchor)

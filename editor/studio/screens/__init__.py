@@ -1,0 +1,1 @@
+"""A screen for each of the studio's modes."""

@@ -1,0 +1,140 @@
+"""Watching a search: its population as ghosts, its fitness curve, and its champion."""
+
+import textwrap
+
+import pygame
+
+from gpagents.agents import agent_text, brain_of
+from gpagents.editor.studio import chrome, theme
+from gpagents.editor.studio.background import Evolution, Job
+from gpagents.editor.studio.commands import Command
+from gpagents.editor.studio.desk import Desk
+from gpagents.editor.studio.pacing import Pace
+from gpagents.editor.studio.panels import charts
+from gpagents.editor.studio.panels.code_view import CodeView
+from gpagents.editor.studio.panels.network_panel import draw_network
+from gpagents.editor.studio.rehearsal import Rehearsal
+from gpagents.editor.studio.screens.screen import Screen, split_off_bottom
+from gpagents.engine.episode import Episode
+from gpagents.evolution.search import Progress
+from gpagents.games.drawing.view import Position
+from gpagents.languages.program import Program
+
+_SPEED = 2
+_WAVE_SECONDS = (2, 8)
+"""The least and the most that a generation is shown for, if a newer one is waiting."""
+_LEAST_SECONDS = 2.5
+
+
+def _standing(progress: Progress) -> str:
+    return f"wins {progress.solved} of {progress.levels}" if progress.levels > 1 else str(progress.ending)
+
+
+def _wrapped(line: str, columns: int) -> list[str]:
+    indent = " " * min(len(line) - len(line.lstrip()) + 2, columns // 2)
+    return textwrap.wrap(line, columns, subsequent_indent=indent, break_on_hyphens=False)
+
+
+class Wave:
+    """One generation playing at once, led by the champion. It is made in the background."""
+
+    def __init__(self, progress: Progress, rehearsal: Rehearsal, columns: int) -> None:
+        self.progress, self.seconds = progress, 0.0
+        world = rehearsal.run(progress.level)
+        self.leader, *self._ghosts = (
+            Episode(progress.level, brain_of([agent]), progress.seed, world)
+            for agent in (progress.champion, *progress.ghosts)
+        )
+        text = agent_text(progress.champion) if isinstance(progress.champion, Program) else ""
+        self.lines = [part for line in text.splitlines() for part in _wrapped(line, columns)]
+
+    @property
+    def ghosts(self) -> list[Position]:
+        states = (ghost.world.s for ghost in self._ghosts)
+        return [(s.x, s.y, s.z) for s in states]
+
+    def gives_way_to(self, progress: Progress) -> bool:
+        ended = self.leader.over or progress.champion is not self.progress.champion
+        return progress is not self.progress and self.seconds > _WAVE_SECONDS[not ended]
+
+    def advance(self, frames: int) -> None:
+        if frames:
+            for episode in (self.leader, *self._ghosts):
+                episode.advance(frames)
+            self._ghosts = [ghost for ghost in self._ghosts if not ghost.over]
+
+
+class EvolveScreen(Screen):
+    side_width = 480
+
+    def __init__(self, desk: Desk, evolution: Evolution) -> None:
+        super().__init__(desk)
+        self.evolution = evolution
+        self.wave: Wave | None = None
+        self._code = CodeView(desk.game.vocabulary)
+        self._coming: Job[Wave] | None = None
+        self._seconds = 0.0
+        self._pace = Pace()
+        self.commands = [
+            Command("escape", "Stop, and keep the best agent so far", evolution.stop.set, "Stop", "stop"),
+            *desk.stage.commands,
+        ]
+
+    @property
+    def seen_enough(self) -> bool:
+        """Many searches end in a blink, and their ghosts should still be seen."""
+        return self._seconds > _LEAST_SECONDS or self.evolution.latest is None or self.evolution.stop.is_set()
+
+    @property
+    def status(self) -> str:
+        if (progress := self.evolution.latest) is None:
+            return ""
+        work = f"generation {progress.generation:,}   {progress.evaluations:,} evaluations"
+        return f"{work}   {progress.seconds:.0f} s"
+
+    def lay_out(self, main: pygame.Rect, side: pygame.Rect) -> None:
+        self.area, self._charts = split_off_bottom(main, main.height // 4)
+        self.desk.stage.area, self._side, self._code.area = self.area, side, side
+
+    def handle(self, event: pygame.Event) -> bool:
+        self.desk.stage.handle(event, self.desk.ui.pointer, False)
+        return self._code.scroll(event, self.desk.ui.pointer)
+
+    def update(self, seconds: float) -> None:
+        if (progress := self.evolution.latest) is None:
+            return
+        if self._coming and self._coming.done:
+            self.wave, self._coming = self._coming.result(), None
+            self._code.lines = self.wave.lines
+        wave = self.wave
+        if self._coming is None and (wave is None or wave.gives_way_to(progress)):
+            self._coming = Job(
+                "Showing the search", lambda _: Wave(progress, self.desk.rehearsal, self._code.columns - 2)
+            )
+        if wave:
+            wave.seconds += seconds
+            self._seconds += seconds
+            wave.advance(self._pace.frames(seconds, _SPEED * self.desk.game.frame_rate))
+
+    def draw(self, surface: pygame.Surface) -> None:
+        wave, species = self.wave, self.evolution.species
+        curve_area = self._charts.copy()
+        if species and species[-1]:
+            curve_area.width = curve_area.width * 3 // 5
+            rest = pygame.Rect(
+                curve_area.topright, (self._charts.right - curve_area.right, curve_area.height)
+            )
+            charts.draw_species(surface, rest, species)
+        charts.draw_curve(surface, curve_area, self.evolution.curve)
+        if wave is None:
+            surface.fill(theme.BACK, self.area)
+            theme.heading(surface, "CHAMPION", self._side)
+            chrome.draw_waiting(surface, self.area, f"Starting. {chrome.COMPILING}", self.evolution.seconds)
+            return
+        self.desk.stage.draw(surface, wave.leader.level, wave.leader.world, ghosts=wave.ghosts)
+        room = theme.heading(surface, "CHAMPION", self._side, _standing(wave.progress))
+        if isinstance(champion := wave.progress.champion, Program):
+            self._code.area = room
+            self._code.draw(surface)
+        else:
+            draw_network(surface.subsurface(room), champion, wave.leader.brain)
