@@ -13,6 +13,9 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 import numba
 from numba.extending import overload, register_jitable
 
+from gpagents.games.caching import cache_on_disk
+from gpagents.games.pieces import PieceCompiler
+
 P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -20,8 +23,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 log = logging.getLogger("gpagents")
 
 # Without reference counting nothing can allocate, which is what keeps a frame cheap.
-_IN_A_FRAME = {"_nrt": False, "error_model": "numpy", "forceinline": True}
-_OUTSIDE_FRAMES = {"_nrt": True, "error_model": "numpy"}
+_IN_A_FRAME = {"_nrt": False, "error_model": "numpy", "pipeline_class": PieceCompiler, "forceinline": True}
+_OUTSIDE_FRAMES = {"_nrt": True, "error_model": "numpy", "pipeline_class": PieceCompiler}
 _SHARED_FOLDERS = (Path(__file__).parent, Path(__file__).parent / "shared")
 
 
@@ -54,9 +57,8 @@ def _digest(folder: Path) -> bytes:
 class Kernel(Generic[P, R]):
     """An entry point from Python into compiled code, cached on disk.
 
-    Numba's cache watches only the function's own file, and two processes that add to one cache index
-    can mix up its entries. So each choice of NamedTuple arguments (a game, a kind of agent) is cached
-    under a name of its own, which includes a digest of every folder that its code can come from.
+    Numba's cache watches only the function's own file. So each choice of NamedTuple arguments (a game, a
+    kind of agent) is cached under a name that includes a digest of every folder that its code can come from.
     """
 
     def __init__(self, function: Callable[P, R], allocates: bool) -> None:
@@ -67,7 +69,7 @@ class Kernel(Generic[P, R]):
         self._lock = threading.Lock()
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        classes = tuple([type(arg) for arg in args if hasattr(arg, "_fields")])
+        classes = tuple([type(arg) for arg in args if isinstance(arg, tuple) and type(arg) is not tuple])
         if classes not in self._variants:
             with self._lock:
                 if classes not in self._variants:
@@ -87,7 +89,7 @@ class Kernel(Generic[P, R]):
         return variant
 
     def _dispatcher(self, classes: tuple[type, ...]) -> tuple[Callable[P, R], bool]:
-        """Numba's function for these classes, and whether it is cached. Outdated entries are deleted."""
+        """Numba's function for these classes, and whether it is cached."""
         source = self._function
         files = (source.__code__.co_filename, *map(inspect.getfile, classes))
         sources = b"".join(map(_digest, [*_SHARED_FOLDERS, *(Path(file).parent for file in files)]))
@@ -98,13 +100,8 @@ class Kernel(Generic[P, R]):
         family = "_".join([source.__name__, *(name.partition("#")[0] for name in names), checks])
         copy = FunctionType(source.__code__, source.__globals__, source.__name__, source.__defaults__)
         copy.__qualname__ = f"{family}_{digest}"
-        variant = numba.njit(copy, cache=True, nogil=True, error_model="numpy", _nrt=self._allocates)
-        if numba.config.DISABLE_JIT:
-            return variant, True
-        stored = list(Path(variant.stats.cache_path).glob(f"*.{family}_*.nb?"))
-        for outdated in (path for path in stored if digest not in path.name):
-            outdated.unlink(missing_ok=True)
-        return variant, any(digest in path.name for path in stored)
+        variant = numba.njit(copy, nogil=True, error_model="numpy", _nrt=self._allocates)
+        return variant, bool(numba.config.DISABLE_JIT) or cache_on_disk(copy, variant, family, digest)
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:

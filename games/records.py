@@ -52,4 +52,4 @@ def record(cls: type[R], **values: Any) -> R:
 
 def memory_of(made: Record) -> NDArray[np.uint8]:
     """The bytes of a record from `record`, as a view: for copying and restoring it whole."""
-    return cast(NDArray[np.uint8], cast(Any, made).base[:1].view(np.uint8))
+    return np.asarray(cast(Any, made).base[:1].view(np.uint8))

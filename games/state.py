@@ -11,6 +11,8 @@ from gpagents.games.records import Record
 NO_ACTION = -1
 NEVER = 2**62
 MAX_TERMS = 8
+DICE_STEP = 0x3779B97F
+"""A counter that moves on by this much gives `scramble` a fresh number for each draw."""
 
 
 class Outcome(IntEnum):
@@ -99,7 +101,7 @@ def scramble(number: int) -> int:
 @compiled
 def random_below(s: BaseState, bound: int) -> int:
     """The episode's next random whole number, from 0 to `bound` - 1."""
-    s.random += 0x3779B97F
+    s.random += DICE_STEP
     return scramble(s.random) * bound >> 31
 
 

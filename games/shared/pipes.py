@@ -6,7 +6,7 @@ from random import Random
 from gpagents.errors import InputError
 from gpagents.games.compiling import compiled
 from gpagents.games.settings import TIME_LIMIT, Setting, Settings
-from gpagents.games.state import BaseRules, BaseState, Outcome, scramble
+from gpagents.games.state import DICE_STEP, BaseRules, BaseState, Outcome, scramble
 from gpagents.levels.model import Level
 
 PIXEL = 100
@@ -109,7 +109,7 @@ def generate_course(game: str, seed: int, difficulty: float, ramps: dict[str, tu
 @compiled
 def gap_of(s: Traveller, rules: PipeRules, pipe: int) -> int:
     """The middle of a pair's gap. It follows from the episode's seed, so a view can look ahead."""
-    drawn = scramble(s.random + (pipe + 1) * 0x3779B97F) * rules.heights >> 31
+    drawn = scramble(s.random + (pipe + 1) * DICE_STEP) * rules.heights >> 31
     return rules.highest_gap + drawn * rules.height_step
 
 

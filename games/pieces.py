@@ -1,0 +1,37 @@
+"""Compiling a function that only other compiled code calls.
+
+Numba would optimise it and make machine code for it, and then do both again inside each caller, at every
+level of calling. Leaving that to the entry point takes a third off the time to compile.
+"""
+
+from typing import Any, Self
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _Piece(JITCodeLibrary):  # type: ignore[misc]
+    """A library that can be linked into another, but not run."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    @property
+    def codegen(self) -> Self:
+        """Numba asks for this only to call `set_env`, which would look for the machine code."""
+        return self
+
+    def set_env(self, name: str, environment: object) -> None:
+        pass
+
+
+class PieceCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        self.state.library = _Piece(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
