@@ -30,5 +30,18 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="gpagents")
     except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        _refuse(error)
+    except OSError as error:
+        cause = error.strerror or str(error)
+        _refuse(
+            InputError(error.filename or "gpagents", cause, "Check the path, its rights and the free space.")
+        )
+    except MemoryError:
+        _refuse(
+            InputError("gpagents", "memory ran out", "Use fewer or smaller levels, or a smaller population.")
+        )
+
+
+def _refuse(error: InputError) -> None:
+    print(error, file=sys.stderr)
+    sys.exit(BAD_INPUT)

@@ -8,25 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gpagents.cli.app import (
-    AgentFile,
-    Force,
-    GameName,
-    Goal,
-    Jobs,
-    Json,
-    Levels,
-    Map,
-    Seed,
-    Set,
-    Start,
-    app,
-    level_options,
-    print_json,
-)
+from gpagents.cli.app import AgentFile, Force, Jobs, Json, Levels, Seed, level_command, print_json
 
 if TYPE_CHECKING:
     from gpagents.engine.outcomes import EpisodeResult
+    from gpagents.levels.options import LevelOptions
 
 
 def print_results(results: Sequence["EpisodeResult"], with_seeds: bool = False) -> None:
@@ -36,19 +22,15 @@ def print_results(results: Sequence["EpisodeResult"], with_seeds: bool = False) 
         print(f"{name:<{width}}  {result}")
 
 
-@app.command()
+@level_command
 def run(
+    options: "LevelOptions",
     agent: AgentFile,
     levels: Levels,
     seed: Seed = 0,
     seeds: Annotated[int, typer.Option(help="Play this many seeds, from --seed up.")] = 1,
     trace: Annotated[bool, typer.Option("--trace", help="Print every frame.")] = False,
     gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a film of the first level.")] = None,
-    game: GameName = None,
-    settings: Set = None,
-    start: Start = None,
-    goal: Goal = None,
-    roles: Map = None,
     jobs: Jobs = None,
     force: Force = False,
     json: Json = False,
@@ -59,7 +41,6 @@ def run(
     def write(line: str) -> None:
         print(line, file=sys.stderr if json else sys.stdout)
 
-    options = level_options(game, settings, start, goal, roles)
     played = running.run(
         agent,
         levels,
@@ -80,18 +61,14 @@ def run(
     print(f"Won {won} of {episodes}" + (f" episodes, with a mean score of {mean:.6g}." if seeds > 1 else "."))
 
 
-@app.command()
+@level_command
 def simplify(
+    options: "LevelOptions",
     agent: AgentFile,
     levels: Levels,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the result, as well as print it.")
     ] = None,
-    game: GameName = None,
-    settings: Set = None,
-    start: Start = None,
-    goal: Goal = None,
-    roles: Map = None,
     jobs: Jobs = None,
     force: Force = False,
     json: Json = False,
@@ -99,7 +76,6 @@ def simplify(
     """Find a smaller program that wins the same levels."""
     from gpagents.simplifier import command
 
-    options = level_options(game, settings, start, goal, roles)
     found = command.simplify(agent, levels, out=out, force=force, jobs=jobs, **options)
     if json:
         names = ("solved", "levels", "size", "size_before", "source")

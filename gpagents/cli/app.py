@@ -1,9 +1,11 @@
 """The application, and the arguments that several commands take."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
+from inspect import Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -32,15 +34,6 @@ Levels = Annotated[list[str], typer.Argument(metavar="LEVEL...", help=_LEVEL)]
 OneLevel = Annotated[str, typer.Argument(metavar="LEVEL", help=_LEVEL)]
 AgentFile = Annotated[Path, typer.Argument(metavar="AGENT", help="A .lisp, .bas or network .json file.")]
 GameName = Annotated[str | None, typer.Option("--game", help="The game, where the files leave it open.")]
-Set = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a level setting.")
-]
-Start = Annotated[str | None, typer.Option("--start", metavar="X,Y[,Z]", help="The start, from 0.")]
-Goal = Annotated[str | None, typer.Option("--goal", metavar="X,Y[,Z]", help="The goal, from 0.")]
-Map = Annotated[
-    list[str] | None,
-    typer.Option("--map", metavar="NAME=ROLE", help="What a layer, object or colour of an imported map is."),
-]
 Seed = Annotated[int, typer.Option("--seed", min=0, max=2**31 - 1, help="The random seed.")]
 Jobs = Annotated[int | None, typer.Option("--jobs", min=1, max=1024, help="Threads; by default one a core.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already at the output path.")]
@@ -64,8 +57,18 @@ def tuning_tables(items: list[str] | None) -> dict[str, dict[str, str]]:
     return tables
 
 
-def level_options(
-    game: str | None, settings: list[str] | None, start: str | None, goal: str | None, roles: list[str] | None
+def _level_options(
+    *,
+    game: GameName = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a level setting.")
+    ] = None,
+    start: Annotated[str | None, typer.Option(metavar="X,Y[,Z]", help="The start, from 0.")] = None,
+    goal: Annotated[str | None, typer.Option(metavar="X,Y[,Z]", help="The goal, from 0.")] = None,
+    roles: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="NAME=ROLE", help="The role of a map's layer, object or colour."),
+    ] = None,
 ) -> "LevelOptions":
     from gpagents.levels.options import LevelOptions, read_point
 
@@ -76,6 +79,22 @@ def level_options(
         goal=read_point(goal, "--goal") if goal else None,
         roles=pairs("--map", roles),
     )
+
+
+def level_command(command: Callable[..., None]) -> None:
+    """Add a command that reads levels. Its `options` are filled in from the flags that all those share."""
+    shared = signature(_level_options).parameters
+
+    @wraps(command)
+    def with_flags(**given: Any) -> None:
+        options = _level_options(**{name: given.pop(name) for name in shared})
+        command(options=options, **given)
+
+    own = [parameter for parameter in signature(command).parameters.values() if parameter.name != "options"]
+    flags = [*own, *shared.values()]
+    cast(Any, with_flags).__signature__ = Signature(flags)
+    with_flags.__annotations__ = {flag.name: flag.annotation for flag in flags}
+    app.command()(with_flags)
 
 
 def print_json(result: Mapping[str, Any]) -> None:

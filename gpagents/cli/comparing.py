@@ -6,24 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gpagents.cli.app import (
-    Force,
-    GameName,
-    Goal,
-    Json,
-    Levels,
-    Map,
-    Set,
-    Start,
-    app,
-    level_options,
-    print_json,
-    tuning_tables,
-)
+from gpagents.cli.app import Force, Json, Levels, level_command, print_json, tuning_tables
 
 if TYPE_CHECKING:
     from gpagents.comparing.measuring import Run
     from gpagents.comparing.results import Comparison
+    from gpagents.levels.options import LevelOptions
 
 
 def _show_run(run: "Run", done: int, total: int) -> None:
@@ -44,8 +32,9 @@ def _print_comparison(comparison: "Comparison") -> None:
     print(comparison.test_means, *comparison.cautions, f"Report: {comparison.report}", sep="\n")
 
 
-@app.command()
+@level_command
 def compare(
+    options: "LevelOptions",
     levels: Levels,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="For the report and the runs.")] = None,
     agents: Annotated[
@@ -71,11 +60,6 @@ def compare(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")
     ] = None,
-    game: GameName = None,
-    settings: Set = None,
-    start: Start = None,
-    goal: Goal = None,
-    roles: Map = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
@@ -99,7 +83,7 @@ def compare(
             scheduler=scheduler,
             force=force,
             on_run=_show_run,
-            **level_options(game, settings, start, goal, roles),
+            **options,
         )
     except KeyboardInterrupt:
         again = "run the same command" + (" without --force" if force else "")

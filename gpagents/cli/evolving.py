@@ -14,24 +14,21 @@ from gpagents.cli.agents import print_results
 from gpagents.cli.app import (
     Force,
     GameName,
-    Goal,
     Jobs,
     Json,
     Levels,
-    Map,
     Seed,
-    Set,
-    Start,
     app,
-    level_options,
+    level_command,
     pairs,
     print_json,
     tuning_tables,
 )
 
 if TYPE_CHECKING:
+    from gpagents.evolution.progress import Progress
     from gpagents.evolution.runs import Evolved
-    from gpagents.evolution.search import Progress
+    from gpagents.levels.options import LevelOptions
 
 Seconds = Annotated[float | None, typer.Option(help="The time budget; 60 unless another budget is given.")]
 Evaluations = Annotated[
@@ -124,8 +121,9 @@ def _print_as_json(evolved: "Evolved") -> None:
     print_json(report)
 
 
-@app.command()
+@level_command
 def evolve(
+    options: "LevelOptions",
     levels: Levels,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The run folder; a new one under runs/.")
@@ -162,11 +160,6 @@ def evolve(
     ] = None,
     simplify: Annotated[bool | None, typer.Option(help="Simplify the champion; on by default.")] = None,
     watch: Watch = False,
-    game: GameName = None,
-    settings: Set = None,
-    start: Start = None,
-    goal: Goal = None,
-    roles: Map = None,
     jobs: Jobs = None,
     force: Force = False,
     json: Json = False,
@@ -201,7 +194,7 @@ def evolve(
         weights=pairs("--weight", weight),
         tuning=tuning_tables(tune),
         jobs=jobs,
-        **level_options(game, settings, start, goal, roles),
+        **options,
     )
     _carry_out(search, watch, json)
 

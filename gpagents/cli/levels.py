@@ -6,46 +6,30 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gpagents.cli.app import (
-    Force,
-    GameName,
-    Goal,
-    Json,
-    Map,
-    OneLevel,
-    Seed,
-    Set,
-    Start,
-    app,
-    level_options,
-    print_json,
-)
+from gpagents.cli.app import Force, Json, OneLevel, Seed, app, level_command, print_json
 
 if TYPE_CHECKING:
     from gpagents.converting import Conversion
+    from gpagents.levels.options import LevelOptions
     from gpagents.reference import Table
 
 AnyGame = Annotated[str | None, typer.Argument(metavar="[GAME]", help="Only this game.")]
 
 
-@app.command()
+@level_command
 def convert(
+    options: "LevelOptions",
     level: OneLevel,
     out: Annotated[
         Path | None, typer.Option(help="The file, or a folder for several levels. By default NAME.level.")
     ] = None,
-    game: GameName = None,
-    settings: Set = None,
-    start: Start = None,
-    goal: Goal = None,
-    roles: Map = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
     """Turn a level of another format into a .level file."""
     from gpagents import converting
 
-    done = converting.convert(level, out, force=force, **level_options(game, settings, start, goal, roles))
+    done = converting.convert(level, out, force=force, **options)
     first = _facts(done[0])
     if json:
         print_json({**first, "results": [_facts(each) for each in done]})

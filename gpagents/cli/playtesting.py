@@ -6,30 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gpagents.cli.app import (
-    Force,
-    GameName,
-    Goal,
-    Jobs,
-    Json,
-    Levels,
-    Map,
-    Seed,
-    Set,
-    Start,
-    app,
-    level_options,
-    print_json,
-)
+from gpagents.cli.app import Force, Jobs, Json, Levels, Seed, level_command, print_json
 
 if TYPE_CHECKING:
+    from gpagents.levels.options import LevelOptions
     from gpagents.playtesting.command import Playtested
 
 NOT_SHOWN_BEATABLE = 1
 
 
-@app.command()
+@level_command
 def playtest(
+    options: "LevelOptions",
     levels: Levels,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="For the report and proofs; runs/playtest.")
@@ -39,11 +27,6 @@ def playtest(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")
     ] = None,
-    game: GameName = None,
-    settings: Set = None,
-    start: Start = None,
-    goal: Goal = None,
-    roles: Map = None,
     jobs: Jobs = None,
     force: Force = False,
     json: Json = False,
@@ -64,7 +47,7 @@ def playtest(
         scheduler=scheduler,
         force=force,
         on_result=show,
-        **level_options(game, settings, start, goal, roles),
+        **options,
     )
     if json:
         print_json({"results": [result.summary() for result in tested.results], "report": tested.report})
