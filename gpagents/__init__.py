@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from gpagents.engine.episode import Episode as Episode
     from gpagents.engine.outcomes import EpisodeResult as EpisodeResult
     from gpagents.errors import InputError as InputError
+    from gpagents.evolution.progress import Progress as Progress
     from gpagents.evolution.runs import Evolved as Evolved
     from gpagents.evolution.runs import evolve as evolve
     from gpagents.evolution.runs import resume as resume
-    from gpagents.evolution.search import Progress as Progress
     from gpagents.generating import generate as generate
     from gpagents.languages.program import Program as Program
     from gpagents.levels.format import format_level as format_level
@@ -55,7 +55,7 @@ _HOMES = {
     "Network": "networks.network",
     "Point": "levels.model",
     "Program": "languages.program",
-    "Progress": "evolution.search",
+    "Progress": "evolution.progress",
     "check": "checking",
     "check_game": "testing",
     "compare": "comparing.command",

@@ -3,7 +3,8 @@
 from os import PathLike
 from typing import Unpack
 
-from gpagents.evolution.runs import Evolved, Hooks, evolve, new_folder
+from gpagents.evolution.folder import free_folders
+from gpagents.evolution.runs import Evolved, Hooks, evolve
 from gpagents.running import run
 
 LEVEL = "platformer2d/meadow"
@@ -14,6 +15,6 @@ def demo(
     *, out: str | PathLike[str] | None = None, seed: int = 0, force: bool = False, **hooks: Unpack[Hooks]
 ) -> Evolved:
     """Evolve a program for a built-in level, and save a film of it beside its source."""
-    evolved = evolve(LEVEL, out=out or new_folder("demo"), seed=seed, force=force, **hooks)
+    evolved = evolve(LEVEL, out=out or next(free_folders("demo")), seed=seed, force=force, **hooks)
     run(evolved.agent, LEVEL, gif=evolved.agent.with_name(FILM), force=force)
     return evolved

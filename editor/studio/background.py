@@ -12,8 +12,8 @@ from typing import Generic, TypeVar
 from gpagents.editor.windows import StartSearch
 from gpagents.engine.arena import default_jobs
 from gpagents.errors import InputError
+from gpagents.evolution.progress import Progress
 from gpagents.evolution.runs import Evolved
-from gpagents.evolution.search import Progress
 
 T = TypeVar("T")
 

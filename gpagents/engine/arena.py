@@ -2,9 +2,11 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -22,10 +24,12 @@ from gpagents.levels.model import Level
 
 _PREPARED_CELLS = 20_000_000
 """Worlds are kept for reuse up to about this many cells in all."""
-_PIECE = 2_000_000
-"""Frames to play between looks at whether to stop."""
-_WORTH_THREADS = 40_000
-"""Frames. Below this, handing a batch to other threads costs more than it saves."""
+_SHARED_PIECE, _LONE_PIECE = 0.0007, 0.1
+"""Seconds of play at a go: short enough that threads end together, or that a lone one soon sees a stop."""
+_FIRST_PIECE = 64
+"""The most episodes to play before their pace is known."""
+_WORTH_THREADS = 0.0006
+"""Seconds. Below this, handing a batch to other threads costs more than it saves."""
 
 
 class Case(NamedTuple):
@@ -45,6 +49,18 @@ class Task(NamedTuple):
 
 class Stopped(Exception):
     """The arena's `should_stop` ended a batch early."""
+
+
+def _take(queue: deque[Task], size: int) -> Task | None:
+    """At most so many episodes off the front of a queue that threads share."""
+    try:
+        task = queue.popleft()
+    except IndexError:
+        return None
+    if len(task.results) <= size:
+        return task
+    queue.appendleft(Task(task.level, task.results[size:], task.start))
+    return Task(task.level, task.results[:size], task.start)
 
 
 def default_jobs() -> int:
@@ -74,7 +90,7 @@ class Arena:
         self.world: Callable[[int], World] = lru_cache(keep)(lambda i: self.game.build(self.levels[i]))
         self._threads = ThreadPoolExecutor(max(1, self.jobs - 1))
         self._own = threading.local()
-        self._frames_an_episode = _PIECE / 16
+        self._seconds_an_episode = _LONE_PIECE / 4
 
     def __enter__(self) -> Self:
         return self
@@ -98,25 +114,24 @@ class Arena:
 
     def perform(self, brain: Brain, tasks: Sequence[Task], impatient: bool = False) -> None:
         """Fill in the results of every task."""
-        episodes = sum(len(task.results) for task in tasks)
-        helpers = min(self.jobs, episodes) - 1 if episodes * self._frames_an_episode > _WORTH_THREADS else 0
-        # Several pieces a thread even out episodes of unequal length.
-        piece = -(-episodes // (4 * helpers + 4)) if helpers else episodes
-        piece = min(piece, 1 + int(_PIECE / (1 + self._frames_an_episode)))
-        pieces = [
-            task._replace(results=task.results[first : first + piece])
-            for task in tasks
-            for first in range(0, len(task.results), piece)
-        ]
-        queue = iter(pieces)
-        working = [self._threads.submit(self._work, brain, queue, impatient) for _ in range(helpers)]
+        if not (episodes := sum(len(task.results) for task in tasks)):
+            return
+        # Prepared now, a lone level isn't prepared by each thread at once.
+        self.world(tasks[0].level)
+        worth_threads = episodes * self._seconds_an_episode > _WORTH_THREADS
+        helpers, queue = min(self.jobs, episodes) - 1 if worth_threads else 0, deque(tasks)
+        work = partial(self._work, brain, queue, impatient, _SHARED_PIECE if helpers else _LONE_PIECE)
+        began, working = time.perf_counter(), [self._threads.submit(work) for _ in range(helpers)]
         try:
-            frames = self._work(brain, queue, impatient) + sum(helper.result() for helper in working)
+            work()
+            for helper in working:
+                helper.result()
         finally:
-            pieces.clear()
-            wait(working)
-        self.frames += frames
-        self._frames_an_episode = frames / max(1, episodes)
+            while queue or not all(helper.done() for helper in working):
+                queue.clear()
+                wait(working, _SHARED_PIECE)
+        self.frames += int(np.concatenate([task.results["frames"] for task in tasks]).sum())
+        self._seconds_an_episode = (time.perf_counter() - began) * (1 + helpers) / episodes
 
     def table(self, level: int, brain: Brain) -> Table:
         """A table on this thread's marks, good until the thread next plays."""
@@ -124,11 +139,18 @@ class Arena:
         self._own.marks = table.world.marks
         return table
 
-    def _work(self, brain: Brain, queue: Iterable[Task], impatient: bool) -> int:
-        frames = 0
-        for task in queue:
+    def _work(self, brain: Brain, queue: deque[Task], impatient: bool, seconds: float) -> None:
+        """Play pieces of the tasks that take about `seconds` each, until none is left."""
+        table, level, size = None, None, min(_FIRST_PIECE, 1 + int(seconds / self._seconds_an_episode))
+        while task := _take(queue, size):
             if self.should_stop():
                 raise Stopped
-            self.table(task.level, brain).play(task.results, task.start, impatient)
-            frames += int(task.results["frames"].sum())
-        return frames
+            if table is None:
+                table = self.table(task.level, brain)
+            elif task.level != level:
+                table.lay(self.world(task.level))
+                self._own.marks = table.world.marks
+            level, began = task.level, time.perf_counter()
+            table.play(task.results, task.start, impatient)
+            fitting = len(task.results) * seconds / (time.perf_counter() - began + 1e-9)
+            size = 1 + int(min(fitting, max(size, 4 * len(task.results))))

@@ -56,12 +56,17 @@ class Table:
     """
 
     def __init__(self, world: World, brain: Brain, marks: Marks | None = None) -> None:
-        needed = len(world.marks.values)
-        if marks is None or len(marks.values) < needed:
-            marks = new_marks(needed)
-        self.world: World = cast(Any, world)._replace(s=_blank_like(world.s), marks=marks)
+        self.world: World = cast(Any, world)._replace(s=_blank_like(world.s), marks=marks or new_marks())
         self.brain: Brain = cast(Any, brain)._replace(memory=_blank_like(brain.memory))
         self.state = memory_of(self.world.s)
+        self.lay(world)
+
+    def lay(self, world: World) -> None:
+        """Change to another level of the game. The next play must start from a reset or a snapshot."""
+        marks, needed = self.world.marks, len(world.marks.values)
+        self.world = cast(Any, world)._replace(
+            s=self.world.s, marks=marks if len(marks.values) >= needed else new_marks(needed)
+        )
 
     def play(
         self,

@@ -2,64 +2,69 @@
 
 import csv
 import hashlib
-import io
 import json
 import os
+import re
 import shutil
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 import filelock
-import numpy as np
 
 from gpagents.errors import InputError
 from gpagents.evolution.album import kept_generations
-from gpagents.evolution.search import LOG_COLUMNS
+from gpagents.evolution.progress import LOG_COLUMNS
+from gpagents.evolution.settings import BUDGETS
+from gpagents.evolution.stored_levels import MAX_ARCHIVE_BYTES, pack_levels, unpack_grids, unpack_level
 from gpagents.levels.files import read_bytes, read_text, refuse_overwrite, write_file
-from gpagents.levels.model import Level, Origin, Point
+from gpagents.levels.model import Level
 
 FORMAT = 1
 SETTINGS, LEVELS, LOG, CHECKPOINT = "settings.json", "levels.npz", "log.csv", "checkpoint.json"
 _OURS = (SETTINGS, CHECKPOINT, LEVELS, LOG, "champion.lisp", "champion.bas", "champion.json")
 _LOCK = ".lock"
 _MAX_BYTES = 2**30
+_FREE_TO_EDIT = (*BUDGETS, "keep_going", "keep_generations", "simplify")
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _pack_levels(levels: Sequence[Level]) -> tuple[list[dict[str, Any]], bytes]:
-    """Levels as JSON values, and their grids as an archive that holds each shared grid once."""
-    grids = {id(grid): grid for level in levels for grid in level.grids}
-    names = {key: f"grid{index}" for index, key in enumerate(grids)}
-    archive = io.BytesIO()
-    np.savez_compressed(archive, allow_pickle=False, **{names[key]: grid for key, grid in grids.items()})
-    listed = [
-        {
-            "game": level.game,
-            "name": level.name,
-            "address": level.origin.address,
-            "start": level.start,
-            "goal": level.goal,
-            "settings": dict(level.settings),
-            "grids": [names[id(grid)] for grid in level.grids],
-        }
-        for level in levels
-    ]
-    return listed, archive.getvalue()
+def _as_text(settings: Mapping[str, Any]) -> str:
+    return json.dumps(settings, indent=1) + "\n"
+
+
+def _terms_of(record: Mapping[str, Any]) -> str:
+    """A digest of all in `settings.json` that a checkpoint depends on."""
+    settings = {name: value for name, value in record["settings"].items() if name not in _FREE_TO_EDIT}
+    terms = [settings, *(record[name] for name in ("training_levels", "levels", "ancestor"))]
+    return _digest(json.dumps(terms, sort_keys=True).encode())
+
+
+def free_folders(name: str) -> Iterator[Path]:
+    """Paths under `runs/` that aren't taken."""
+    stem = re.sub(r"[^\w.]+", "-", name).strip("-.")[:60].lower()
+    paths = (Path("runs", stem if number == 1 else f"{stem}-{number}") for number in count(1))
+    return (path for path in paths if not path.exists())
 
 
 class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, spares: Iterator[Path] | None = None) -> None:
+        """With `spares`, a new run takes the first of those that is free once it starts."""
+        self.path, self._spares, self._terms = path, spares, ""
         self._champions: list[str] = []
         """Digests of the champion files that we wrote. Any other was edited, and is set aside."""
+
+    @property
+    def _remedy(self) -> str:
+        return f"Restore it, or start again: gpagents evolve LEVEL --from {self.path / 'champion.*'}"
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -82,9 +87,9 @@ class RunFolder:
             ArithmeticError,
             RecursionError,
             zipfile.BadZipFile,
+            zlib.error,
         ) as error:
-            remedy = f"Restore it, or start again: gpagents evolve LEVEL --from {self.path / 'champion.*'}"
-            raise InputError(self.path / name, f"is damaged or was edited ({error})", remedy) from None
+            raise InputError(self.path / name, f"is damaged or was edited ({error})", self._remedy) from None
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -105,74 +110,73 @@ class RunFolder:
         self, record: Mapping[str, Any], levels: Sequence[Level], extras: Mapping[str, str], force: bool
     ) -> Iterator[None]:
         """Make the folder and hold its lock. A new folder appears whole, so any folder can be resumed."""
-        refuse_overwrite(self.path, force)
-        listed, archive = _pack_levels(levels)
+        listed, archive = pack_levels(levels)
         settings = {"format": FORMAT, **record, "levels_sha256": _digest(archive), "levels": listed}
-        files: dict[str, str | bytes] = {
-            **extras,
-            LEVELS: archive,
-            SETTINGS: json.dumps(settings, indent=1) + "\n",
-        }
-        is_new = not self.path.exists()
-        if is_new:
-            draft = self.path.parent / f".{uuid4().hex}.part"
-            with self._writing():
-                draft.mkdir(parents=True)
-                try:
-                    for name, content in files.items():
-                        write_file(draft / name, content)
-                    draft.rename(self.path)
-                finally:
-                    shutil.rmtree(draft, ignore_errors=True)
+        files: dict[str, str | bytes] = {**extras, LEVELS: archive, SETTINGS: _as_text(settings)}
+        self._terms = _terms_of(settings)
+        is_new = self._appear(files)
+        if not is_new:
+            refuse_overwrite(self.path, force)
         with self.locked():
             if not is_new:
                 with self._writing():
-                    for name in _OURS:
-                        (self.path / name).unlink(missing_ok=True)
-                    for kept in kept_generations(self.path):
-                        kept.unlink()
+                    for path in (*(self.path / name for name in _OURS), *kept_generations(self.path)):
+                        path.unlink(missing_ok=True)
                 for name, content in files.items():
                     write_file(self.path / name, content)
             yield
 
-    def read_settings(self) -> dict[str, Any]:
+    def _appear(self, files: Mapping[str, str | bytes]) -> bool:
+        """Take the path, or else the first spare one that no other run is quicker to. False if none."""
+        if self.path.exists() and not self._spares:
+            return False
+        draft = self.path.parent / f".{uuid4().hex}.part"
+        with self._writing():
+            draft.mkdir(parents=True)
+            try:
+                for name, content in files.items():
+                    write_file(draft / name, content)
+                for path in self._spares or [self.path]:
+                    try:
+                        self.path = draft.rename(path)
+                        return True
+                    except OSError:
+                        if not path.exists():
+                            raise
+            except InputError as error:
+                raise InputError(self.path, error.cause, error.remedy) from None
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+        return False
+
+    @contextmanager
+    def reopen(self) -> Iterator[dict[str, Any]]:
+        """Hold an earlier run's lock, and give its `settings.json`."""
         if not (self.path / SETTINGS).is_file():
             raise InputError(self.path, "isn't a run folder", "Give the folder that `evolve --out` made.")
-        with self.reading(SETTINGS):
-            settings: dict[str, Any] = json.loads(read_text(self.path / SETTINGS))
-            if settings["format"] > FORMAT:
-                cause = (
-                    f"this is run folder format {settings['format']}, and this gpagents reads up to {FORMAT}"
-                )
-                raise InputError(self.path, cause, "Upgrade gpagents.")
-        return settings
+        with self.locked():
+            with self.reading(SETTINGS):
+                settings = json.loads(read_text(self.path / SETTINGS, _MAX_BYTES))
+                if (found := settings["format"]) > FORMAT:
+                    cause = f"this is run folder format {found}, and this gpagents reads up to {FORMAT}"
+                    raise InputError(self.path, cause, "Upgrade gpagents.")
+                self._terms = _terms_of(settings)
+            with self._writing():
+                for left_by_a_kill in self.path.glob(f".{'?' * 32}.part"):
+                    left_by_a_kill.unlink()
+            yield settings
 
     def write_settings(self, settings: Mapping[str, Any]) -> None:
-        write_file(self.path / SETTINGS, json.dumps(settings, indent=1) + "\n")
+        write_file(self.path / SETTINGS, _as_text(settings))
 
     def read_levels(self, settings: Mapping[str, Any]) -> list[Level]:
-        archive = read_bytes(self.path / LEVELS, _MAX_BYTES)
+        archive = read_bytes(self.path / LEVELS, MAX_ARCHIVE_BYTES)
         with self.reading(LEVELS):
             if _digest(archive) != settings["levels_sha256"]:
                 raise ValueError("its checksum differs")
-            if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(archive)).infolist()) > _MAX_BYTES:
-                raise ValueError("it unpacks to over 1 GB")
-            grids = dict(np.load(io.BytesIO(archive), allow_pickle=False))
-            if any(grid.dtype != np.uint8 or grid.ndim != 2 or not grid.size for grid in grids.values()):
-                raise ValueError("it holds something other than grids")
+            grids = unpack_grids(archive)
         with self.reading(SETTINGS):
-            return [
-                Level(
-                    str(level["game"]),
-                    str(level["name"]),
-                    tuple(grids[name] for name in level["grids"]),
-                    Point(*map(int, level["start"])) if level["start"] else None,
-                    Point(*map(int, level["goal"])) if level["goal"] else None,
-                    {name: str(value) for name, value in level["settings"].items()},
-                    Origin(str(level["address"])),
-                )
-                for level in settings["levels"]
-            ]
+            return [unpack_level(level, grids) for level in settings["levels"]]
 
     def save(
         self, state: Mapping[str, Any], rows: Iterable[Mapping[str, Any]], champion: str, suffix: str
@@ -191,7 +195,7 @@ class RunFolder:
             write_file(path.with_stem(f"champion.edited-{_digest(found)[:6]}"), found)
         # Both champions are noted, so that being killed between the two writes doesn't look like an edit.
         self._champions = [_digest(found), _digest(champion.encode())]
-        saved = {"champions": self._champions, "search": state}
+        saved = {"terms": self._terms, "champions": self._champions, "search": state}
         body = json.dumps(saved, separators=(",", ":"))
         write_file(self.path / CHECKPOINT, f'{{"sha256":"{_digest(body.encode())}","saved":{body}}}\n')
         write_file(path, champion)
@@ -206,6 +210,9 @@ class RunFolder:
                 saved = stored["saved"]
                 if _digest(json.dumps(saved, separators=(",", ":")).encode()) != stored["sha256"]:
                     raise ValueError("its checksum differs")
+                if saved.get("terms", self._terms) != self._terms:
+                    cause = f"was edited, but in a run only these may change: {', '.join(_FREE_TO_EDIT)}"
+                    raise InputError(self.path / SETTINGS, cause, self._remedy)
         with self.reading(CHECKPOINT), self._writing(), (self.path / LOG).open("a+b") as log:
             search: dict[str, Any] | None = saved["search"]
             self._champions = list(saved["champions"])

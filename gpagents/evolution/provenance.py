@@ -7,12 +7,11 @@ from dataclasses import fields, replace
 
 from gpagents.agents import Agent
 from gpagents.evolution.judging import Standing
-from gpagents.evolution.settings import SearchSettings
+from gpagents.evolution.settings import BUDGETS, SearchSettings
 from gpagents.languages.program import Program
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSources
 
-_BUDGETS = ("seconds", "evaluations", "frames")
 _MOST_NAMED = 4
 
 
@@ -35,7 +34,7 @@ def command_line(
             given += [
                 ("tune", f"{table}.{key}={text}") for table in value for key, text in value[table].items()
             ]
-        elif name in ("agent", "seed") or (value != setting.default and name not in _BUDGETS):
+        elif name in ("agent", "seed") or (value != setting.default and name not in BUDGETS):
             given.append((name.replace("_", "-"), value))
     for flag, value in [*given, ("from", ancestor_file)]:
         if isinstance(value, bool):

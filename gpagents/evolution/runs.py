@@ -1,13 +1,10 @@
 """`evolve` and `resume`: a search with a run folder around it, and simplifying at its end."""
 
-import re
-import signal
+import shlex
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -18,11 +15,13 @@ from gpagents.engine.outcomes import EpisodeResult
 from gpagents.errors import InputError
 from gpagents.evolution.album import keep_generation
 from gpagents.evolution.fitness import Fitness, FitnessFunction
-from gpagents.evolution.folder import CHECKPOINT, SETTINGS, RunFolder
+from gpagents.evolution.folder import CHECKPOINT, SETTINGS, RunFolder, free_folders
+from gpagents.evolution.interrupting import ctrl_c_sets
 from gpagents.evolution.judging import Judge, Standing
+from gpagents.evolution.progress import Progress
 from gpagents.evolution.provenance import command_line, with_header
-from gpagents.evolution.search import Generation, Progress, Search
-from gpagents.evolution.settings import SearchOptions, search_settings
+from gpagents.evolution.search import Generation, Search
+from gpagents.evolution.settings import BUDGETS, SearchOptions, SearchSettings, search_settings
 from gpagents.games import choose_game, get_game
 from gpagents.levels.files import refuse_overwrite
 from gpagents.levels.model import Level
@@ -78,13 +77,6 @@ class Evolved:
         return agent_text(self.champion)
 
 
-def new_folder(name: str) -> Path:
-    """A path under `runs/` that isn't taken."""
-    stem = re.sub(r"[^\w.]+", "-", name).strip("-.")[:60].lower()
-    paths = (Path("runs", stem if number == 1 else f"{stem}-{number}") for number in count(1))
-    return next(path for path in paths if not path.exists())
-
-
 def evolve(
     levels: LevelSources,
     *,
@@ -111,9 +103,10 @@ def evolve(
     if ancestor and settings.agent not in kinds_of(ancestor):
         cause = f"this is a {kind_of(ancestor)} agent, but --agent is {settings.agent}"
         raise InputError("--from", cause, "Leave --agent out.")
-    name = training[0].name if len(training) == 1 else game.name
-    folder = RunFolder(Path(out) if out else new_folder(f"{name}-{settings.agent}"))
-    refuse_overwrite(folder.path, force)
+    if out:
+        refuse_overwrite(Path(out), force)
+    name = f"{training[0].name if len(training) == 1 else game.name}-{settings.agent}"
+    folder = RunFolder(Path(out)) if out else RunFolder(next(free_folders(name)), free_folders(name))
     with Arena([*training, *unseen]) as everything:
         for index in range(len(training), len(everything.levels)):
             everything.world(index)
@@ -128,10 +121,10 @@ def evolve(
         "training_levels": len(training),
     }
     extras = {ancestor_file: agent_text(ancestor)} if ancestor and ancestor_file else {}
-    search = Search(
-        training, settings, options.get("jobs"), ancestor, options.get("fitness"), options.get("toolbox")
-    )
-    with search, folder.create(record, [*training, *unseen], extras, force):
+    with (
+        _search(training, settings, ancestor, options) as search,
+        folder.create(record, [*training, *unseen], extras, force),
+    ):
         return _Run(search, folder, record["command"], unseen, options).finish()
 
 
@@ -147,56 +140,36 @@ def resume(
     """Go on from a run folder's checkpoint: for `seconds` more, or up to `evaluations` or `frames` in all."""
     if game:
         choose_game(game)
+    budget = {"seconds": seconds, "evaluations": evaluations, "frames": frames}
+    renewed = any(value is not None for value in budget.values())
     store = RunFolder(Path(folder))
-    record = store.read_settings()
-    levels = store.read_levels(record)
-    with store.reading(SETTINGS):
-        budget = {"seconds": seconds, "evaluations": evaluations, "frames": frames}
-        renewed = any(value is not None for value in budget.values())
-        settings = search_settings({**record["settings"], **(budget if renewed else {})})
-        training, unseen = levels[: record["training_levels"]], levels[record["training_levels"] :]
-        found = get_game(training[0].game, str(folder))
-        ancestor = (
-            load_agent(store.path / Path(record["ancestor"]).name, found) if record["ancestor"] else None
-        )
-        for name in set(record["hooks"]) - {name for name, hook in hooks.items() if hook}:
-            remedy = f"Pass it again: gpagents.resume(folder, {name}=...)."
-            raise InputError(folder, f"this run was given a Python function as `{name}`", remedy)
-    search = Search(
-        training, settings, hooks.get("jobs"), ancestor, hooks.get("fitness"), hooks.get("toolbox")
-    )
-    with search, store.locked():
-        if saved := store.read_checkpoint():
-            with store.reading(CHECKPOINT):
-                search.load(saved)
-        limit, used = settings.time_limit, search.tally.seconds
-        if limit and (renewed or used >= limit):
-            search.settings = replace(settings, seconds=used + limit)
-        if renewed:
-            store.write_settings({**record, "settings": asdict(search.settings)})
-        return _Run(search, store, record["command"], unseen, hooks).finish()
+    with store.reopen() as record:
+        saved, levels = store.read_checkpoint(), store.read_levels(record)
+        with store.reading(SETTINGS):
+            settings = search_settings({**record["settings"], **(budget if renewed else {})})
+            training, unseen = levels[: record["training_levels"]], levels[record["training_levels"] :]
+            found, command = get_game(training[0].game, str(folder)), record["command"]
+            ancestor = record["ancestor"] and load_agent(store.path / Path(record["ancestor"]).name, found)
+            for name in set(record["hooks"]) - {name for name, hook in hooks.items() if hook}:
+                remedy = f"Pass it again: gpagents.resume(folder, {name}=...)."
+                raise InputError(folder, f"this run was given a Python function as `{name}`", remedy)
+        with _search(training, settings, ancestor or None, hooks) as search:
+            if saved:
+                with store.reading(CHECKPOINT):
+                    search.load(saved)
+            limit, used = settings.time_limit, search.tally.seconds
+            if limit and (renewed or used >= limit):
+                search.settings = replace(settings, seconds=used + limit)
+            if renewed:
+                record["settings"] |= {name: getattr(search.settings, name) for name in BUDGETS}
+                store.write_settings(record)
+            return _Run(search, store, command, unseen, hooks).finish()
 
 
-@contextmanager
-def _ctrl_c_sets(stop: threading.Event, folder: Path) -> Iterator[None]:
-    """Hold Ctrl-C back until the block has saved its work. A second one is not held back."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    pressed = threading.Event()
-
-    def note(*_: object) -> None:
-        pressed.set()
-        stop.set()
-        signal.signal(signal.SIGINT, usual)
-
-    usual = signal.signal(signal.SIGINT, note)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if pressed.is_set():
-        raise KeyboardInterrupt(f"The work is saved; go on with: gpagents resume {folder}")
+def _search(
+    levels: Sequence[Level], settings: SearchSettings, ancestor: Agent | None, hooks: Hooks
+) -> Search:
+    return Search(levels, settings, hooks.get("jobs"), ancestor, hooks.get("fitness"), hooks.get("toolbox"))
 
 
 class _Run:
@@ -231,8 +204,15 @@ class _Run:
                 next_save = began + max(_SAVE_EVERY, 30 * (time.perf_counter() - began))
 
     def finish(self) -> Evolved:
+        try:
+            return self._finish()
+        except KeyboardInterrupt:
+            again = shlex.join(["gpagents", "resume", str(self._folder.path)])
+            raise KeyboardInterrupt(f"The work is saved; go on with: {again}") from None
+
+    def _finish(self) -> Evolved:
         search, stop = self._search, self._stop
-        with _ctrl_c_sets(stop, self._folder.path):
+        with ctrl_c_sets(stop):
             self._search_and_save()
             standing = search.champion
             champion, path = self._save(standing)

@@ -1,7 +1,8 @@
 """Which levels and seeds each generation plays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from gpagents.engine.arena import Case
 from gpagents.errors import InputError
 from gpagents.evolution.judging import FIRST_TRIAL_SEED, Judge, Standing
+from gpagents.evolution.restoring import restored
 from gpagents.games.contract import Game
 from gpagents.levels.model import Level
 
@@ -106,6 +108,11 @@ class Sampler:
             return first + np.arange(_LEVELS_A_RUNG)
         # Once nothing else is left to learn, the validation levels are the only way on to a win.
         return np.flatnonzero(~self.held_out | champion.won[~self.held_out].all())
+
+    def load(self, saved: Mapping[str, Any]) -> None:
+        """Without a curriculum, a search stays past the last rung."""
+        if self.difficulty is not None:
+            self.climb = restored(Climb, saved)
 
     def note_wins(self, best_win_rate: float) -> None:
         """Move up the curriculum when the best of the population keeps winning, or has had long enough."""

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from threading import Event
 from typing import Any, NamedTuple, Self, cast
@@ -14,21 +14,20 @@ from numpy.typing import NDArray
 from gpagents.agents import Agent, agent_text, parse_agent
 from gpagents.engine.arena import Arena, Case, Stopped
 from gpagents.engine.episode import Episode
-from gpagents.engine.outcomes import EpisodeResult
 from gpagents.engine.table import Results
 from gpagents.evolution.fitness import Fitness, FitnessFunction
 from gpagents.evolution.judging import Judge, Standing
 from gpagents.evolution.method import Batch, Finish, Problem, Scores
 from gpagents.evolution.methods import start_method
 from gpagents.evolution.programs.warming import compile_operators_beside
-from gpagents.evolution.sampling import Climb, Sampler, curriculum_levels, varied_copies
+from gpagents.evolution.progress import LOG_COLUMNS, Progress, Tally
+from gpagents.evolution.restoring import restored
+from gpagents.evolution.sampling import Sampler, curriculum_levels, varied_copies
 from gpagents.evolution.settings import SearchSettings
 from gpagents.games import get_game
 from gpagents.games.state import Outcome
 from gpagents.languages.program import SUFFIXES, Language
 from gpagents.levels.model import Level
-
-LOG_COLUMNS = ("generation", "evaluations", "frames", "seconds", "best", "median", "worst", "size", "solved")
 
 _CONTENDERS = 8
 _TRIAL_SHARE = 0.12
@@ -40,19 +39,6 @@ _POLISH_FRAMES = 100_000_000
 """After a win on many cases, the search for a better winner ends at either of these."""
 
 
-@dataclass
-class Tally:
-    generation: int = 0
-    evaluations: int = 0
-    frames: int = 0
-    trial_frames: int = 0
-    seconds: float = 0
-    won_evaluations: int | None = None
-    won_frames: int | None = None
-    won_seconds: float | None = None
-    """These three are as they stood when a champion first won every level."""
-
-
 class Generation(NamedTuple):
     """What observers are shown after each generation, before the method breeds the next."""
 
@@ -61,31 +47,6 @@ class Generation(NamedTuple):
     scores: Scores
     ranking: Sequence[int]
     """The batch's candidates, best first."""
-
-
-class Progress(NamedTuple):
-    generation: int
-    evaluations: int
-    seconds: float
-    spent: float
-    """The share of the budget."""
-    best: float
-    median: float
-    worst: float
-    """Fitness in this generation."""
-    champion: Agent
-    solved: int
-    levels: int
-    ending: EpisodeResult
-    """Of the champion's worst episode."""
-    level: Level
-    seed: int
-    """One of the cases that this generation played."""
-    ghosts: Sequence[Agent]
-    """A spread of this generation, best first."""
-    species: Sequence[int]
-    difficulty: float | None
-    """Of the curriculum."""
 
 
 class Search:
@@ -299,7 +260,8 @@ class Search:
         }
 
     def load(self, saved: dict[str, Any]) -> None:
-        self.tally, self.sampler.climb = Tally(**saved["tally"]), Climb(**saved["climb"])
+        self.tally = restored(Tally, saved["tally"])
+        self.sampler.load(saved["climb"])
         self.method.load(saved["method"])
         agent = parse_agent(saved["champion"], self.champion.agent.suffix, self.arena.game, "checkpoint")
         self.champion = self.judge.try_agent(agent, bool(saved["impatient"]))

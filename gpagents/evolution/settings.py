@@ -13,6 +13,7 @@ from gpagents.levels.files import read_text
 
 DEFAULT_SECONDS = 60.0
 MAX_POPULATION = 100_000
+BUDGETS = ("seconds", "evaluations", "frames")
 _MOST = 2**53
 _MAX_CONFIG_BYTES = 2**20
 

@@ -10,8 +10,9 @@ import numpy as np
 from gpagents.agents import Agent, brain_of
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
+from gpagents.evolution.progress import Progress
 from gpagents.evolution.provenance import with_header
-from gpagents.evolution.search import Generation, Progress, Search
+from gpagents.evolution.search import Generation, Search
 from gpagents.evolution.settings import search_settings
 from gpagents.games import get_game
 from gpagents.games.contract import Game

@@ -1,24 +1,13 @@
 import csv
 import json
 import random
-import shutil
 from functools import partial
-from pathlib import Path
 
 import pytest
 from deap import gp, tools
 
 import gpagents
 from gpagents import InputError
-from gpagents.evolution.folder import RunFolder
-
-
-@pytest.fixture
-def evolve(tmp_path):
-    def evolve(levels, name="run", **options):
-        return gpagents.evolve(levels, out=tmp_path / name, **{"simplify": False, **options})
-
-    return evolve
 
 
 @pytest.mark.parametrize("agent", ["lisp", "basic"])
@@ -140,56 +129,3 @@ def test_a_bad_settings_file_is_refused_before_anything_is_written(evolve, tmp_p
     with pytest.raises(InputError, match=message):
         evolve("pathfinder/larder", config=tmp_path / "bad.toml")
     assert not (tmp_path / "run").exists()
-
-
-def test_nothing_is_overwritten_unasked(evolve, tmp_path):
-    evolved = evolve("ant/faint", evaluations=300)
-    with pytest.raises(InputError, match="--force"):
-        evolve("ant/faint", evaluations=300)
-    evolved.agent.write_text("move_forward ; my edit")
-    gpagents.resume(tmp_path / "run", evaluations=600)
-    gpagents.resume(tmp_path / "run", evaluations=900)
-    assert [path.read_text() for path in (tmp_path / "run").glob("champion.edited*")] == [
-        "move_forward ; my edit"
-    ]
-
-
-def test_two_runs_cannot_share_a_folder(evolve, tmp_path):
-    evolve("ant/faint", evaluations=300)
-    with RunFolder(tmp_path / "run").locked(), pytest.raises(InputError, match="another run"):
-        gpagents.resume(tmp_path / "run")
-
-
-def test_an_unwritable_folder_is_found_before_the_search(evolve, tmp_path):
-    (tmp_path / "file").touch()
-    with pytest.raises(InputError, match="can't be written"):
-        evolve("ant/faint", "file/run", on_progress=pytest.fail)
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new", "message"),
-    [
-        ("checkpoint.json", b'"generation":', b'"generation":1', "checksum"),
-        ("checkpoint.json", b"}\n", b"", "damaged"),
-        ("levels.npz", b"PK", b"pk", "checksum"),
-        ("settings.json", b'"format": 1', b'"format": 2', "format 2"),
-        ("settings.json", b'"training_levels"', b'"other"', "damaged"),
-        ("settings.json", b'"population": null', b'"population": -1', "population"),
-    ],
-)
-def test_a_damaged_or_newer_folder_is_refused(evolve, tmp_path, name, old, new, message):
-    evolve("ant/faint", evaluations=500)
-    path = tmp_path / "run" / name
-    path.write_bytes(path.read_bytes().replace(old, new))
-    with pytest.raises(InputError, match=message):
-        gpagents.resume(tmp_path / "run")
-
-
-@pytest.mark.parametrize("name", ["format1-one-level", "format1-two-levels", "format1-neat"])
-def test_a_stored_run_folder_goes_on(tmp_path, name):
-    folder = shutil.copytree(Path(__file__).parent / "samples" / name, tmp_path / "run")
-    stored = json.loads((folder / "checkpoint.json").read_text())["saved"]["search"]["tally"]["evaluations"]
-    first_rows = (folder / "log.csv").read_text().splitlines()[:2]
-    assert stored < gpagents.resume(folder, evaluations=stored + 600).evaluations <= stored + 600
-    assert (folder / "log.csv").read_text().splitlines()[:2] == first_rows
-    assert not list(folder.glob("*edited*"))

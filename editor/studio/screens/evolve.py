@@ -16,7 +16,7 @@ from gpagents.editor.studio.panels.network_panel import draw_network
 from gpagents.editor.studio.rehearsal import Rehearsal
 from gpagents.editor.studio.screens.screen import Screen, split_off_bottom
 from gpagents.engine.episode import Episode
-from gpagents.evolution.search import Progress
+from gpagents.evolution.progress import Progress
 from gpagents.games.drawing.view import Position
 from gpagents.languages.program import Program
 

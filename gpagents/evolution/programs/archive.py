@@ -8,17 +8,18 @@ from gpagents.evolution.method import Problem, Scores
 from gpagents.evolution.programs.breeding import Breeder
 from gpagents.evolution.programs.genome import Brood
 from gpagents.evolution.programs.individuals import Individual
+from gpagents.evolution.restoring import whole_numbers
 
 _CAPACITY = 200
 _NEWCOMERS = 0.05
-_GREED = 1.5
-"""The same for its rank."""
 _FATIGUE = 100
 """Picks after which a parent has half its first weight."""
 _PATIENCE = 3000
 """Candidates without a gain, after which the search starts afresh."""
 _THRIFT = 2
 """The power of its size that an elite's weight as a parent is divided by."""
+_GREED = 1.5
+"""The same for its rank."""
 
 
 class Archive(Breeder):
@@ -80,8 +81,5 @@ class Archive(Breeder):
 
     def load(self, saved: dict[str, Any]) -> None:
         super().load(saved)
-        self._places, self._stale, self._restarts = (
-            list(saved["places"]),
-            int(saved["stale"]),
-            int(saved["restarts"]),
-        )
+        self._places = [int(place) for place, _ in zip(saved["places"], self.kept, strict=True)]
+        self._stale, self._restarts = whole_numbers([saved["stale"], saved["restarts"]])

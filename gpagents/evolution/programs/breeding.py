@@ -18,6 +18,7 @@ from gpagents.evolution.programs.genome import NO_MEMORY, Brood, Genome, Recipe
 from gpagents.evolution.programs.individuals import Individual
 from gpagents.evolution.programs.variation.broods import NOBODY
 from gpagents.evolution.programs.variation.letters import Style
+from gpagents.evolution.restoring import real_numbers, whole_numbers
 from gpagents.languages.machine import Programs, pack
 from gpagents.languages.program import Language, Program
 from gpagents.languages.tokens import Bundle, bundle
@@ -91,9 +92,11 @@ class Breeder(ABC):
         self.toolbox = base.Toolbox()
         self.genome.equip(self.toolbox, self.recipe)
         self.toolbox.register("select", self.select)
+        our_selection = self.toolbox.select
         ours = [getattr(self.toolbox, name) for name in _VARIATION]
         if problem.customise:
             problem.customise(self.toolbox)
+        self.selects_itself = self.toolbox.select is our_selection
         self._compiled = ours == [getattr(self.toolbox, name) for name in _VARIATION]
         self.kept: list[Individual] = []
         """Scored individuals that the method holds on to."""
@@ -193,21 +196,17 @@ class Breeder(ABC):
         }
 
     def load(self, saved: dict[str, Any]) -> None:
-        def restored(
-            tokens: list[int], fitness: list[float], size: int, focus: int, picks: int
-        ) -> Individual:
-            one = self.genome.adopt(tokens)
-            one.size, one.focus, one.picks, one.fitness.wvalues = (
-                int(size),
-                int(focus),
-                int(picks),
-                tuple(fitness),
-            )
+        def elite(tokens: list[int], fitness: list[float], *counts: int) -> Individual:
+            one, (mean, size) = self.genome.adopt(tokens), real_numbers(fitness)
+            one.fitness.wvalues = mean, size
+            one.size, one.focus, one.picks = whole_numbers(counts, 0, 2**31)
             return one
 
         self.shop.load_random(saved["random"])
         programs = [self.genome.adopt(tokens).nodes for tokens in saved["population"]]
-        self.population = Brood(bundle(programs), np.array(saved["sizes"], np.int64).reshape(len(programs)))
-        self.kept = [restored(*one) for one in saved["kept"]]
+        self.population = Brood(bundle(programs), np.array(whole_numbers(saved["sizes"], 1, 2**31)))
+        if not len(saved["sizes"]) == len(programs) > 0:
+            raise ValueError("the population doesn't match its sizes")
+        self.kept = [elite(*one) for one in saved["kept"]]
         seen = zlib.decompressobj().decompress(base64.b64decode(saved["seen"]), 4 * _FINGERPRINTS)
         self.recipe.seen[:] = np.frombuffer(seen, "<i4")

@@ -14,7 +14,7 @@ from gpagents.evolution.method import Problem, Scores
 from gpagents.evolution.programs.genome import Brood
 from gpagents.evolution.programs.individuals import Individual
 from gpagents.evolution.programs.lexicase import Lexicase
-from gpagents.languages.program import Program
+from gpagents.evolution.restoring import restored
 from gpagents.languages.tokens import Op, bundle, op_of
 
 _REMEMBERING = {Op.SEQUENCE, Op.WAIT, Op.LIGHT, Op.LIGHT_ON, Op.LIGHT_OFF}
@@ -28,8 +28,6 @@ _SPARE_CHILDREN, _SPARE_NEWCOMERS = 3, 20
 class _Round:
     number: int = 0
     stalled: int = 0
-    champion: int = 0
-    """A hash of its tokens."""
 
     @property
     def trees_only(self) -> bool:
@@ -59,8 +57,7 @@ class Frugal(Lexicase):
 
     def breed(self, scores: Scores) -> Brood:
         now = self._round
-        champion = hash(scores.champion.tokens) if isinstance(scores.champion, Program) else 0
-        now.stalled, now.champion = (now.stalled + 1 if champion == now.champion else 0), champion
+        now.stalled = 0 if scores.crowned else now.stalled + 1
         if now.stalled > _PATIENCE * (1 + now.number / 4):
             now.number, now.stalled = now.number + 1, 0
             if now.trees_only:
@@ -73,4 +70,4 @@ class Frugal(Lexicase):
 
     def load(self, saved: dict[str, Any]) -> None:
         super().load(saved)
-        self._round = _Round(**{name: int(value) for name, value in saved["round"].items()})
+        self._round = restored(_Round, saved["round"])

@@ -1,23 +1,37 @@
 """Reflex programs for many levels or seeds: lexicase selection on a fresh sample of them each generation."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gpagents.evolution.method import Problem, Scores
 from gpagents.evolution.programs.breeding import Breeder
 from gpagents.evolution.programs.genome import Brood
 from gpagents.evolution.programs.individuals import Individual
-from gpagents.games.compiling import kernel
-from gpagents.games.state import scramble
+from gpagents.evolution.restoring import restored
+from gpagents.games.compiling import compiled, kernel
+from gpagents.games.state import DICE_STEP, scramble
 from gpagents.languages.program import Program
 
 _ELITES, _FROM_CHAMPION, _NEWCOMERS = 0.05, 0.1, 0.03
 """Shares of a generation. The rest are children of parents picked by lexicase."""
 _PATIENCE, _GAIN, _SMOOTHING = 30, 0.02, 8
 """An explorer starts afresh after so many generations without this gain, in a mean over about so many."""
+
+
+@compiled
+def _narrow(fitness: NDArray[np.float64], field: NDArray[np.int64], count: int) -> int:
+    """Move the best of the field's first `count` to its front, and return how many they are."""
+    best, left = -np.inf, 0
+    for at in range(count):
+        best = max(best, fitness[field[at]])
+    for at in range(count):
+        field[left] = field[at]
+        left += fitness[field[at]] >= best
+    return left
 
 
 @kernel
@@ -29,30 +43,28 @@ def pick_by_lexicase(
 ) -> None:
     """For each pick, narrow the field to the best on one case after another, in a new random order."""
     cases, count = fitness.shape
-    leaders = [np.flatnonzero(fitness[case] >= fitness[case].max()) for case in range(cases)]
-    order, field = np.arange(cases), np.empty(count, np.int64)
+    order, field = np.empty(cases, np.int64), np.empty(count, np.int64)
+    leaders, leading = np.empty((cases, count), np.int64), np.empty(cases, np.int64)
+    for case in range(cases):
+        for at in range(count):
+            leaders[case, at] = at
+        order[case], leading[case] = case, _narrow(fitness[case], leaders[case], count)
     for pick in range(len(chosen)):
         left = 0
         for turn in range(cases):
-            seed += 0x3779B97F
+            seed += DICE_STEP
             swap = turn + scramble(seed) % (cases - turn)
             order[turn], order[swap] = order[swap], order[turn]
             case = order[turn]
             if turn == 0:
-                left = len(leaders[case])
+                left = leading[case]
                 for at in range(left):
-                    field[at] = leaders[case][at]
-                continue
-            best = -np.inf
-            for at in range(left):
-                best = max(best, fitness[case, field[at]])
-            contested, left = left, 0
-            for at in range(contested):
-                field[left] = field[at]
-                left += fitness[case, field[at]] >= best
-            if left == 1:
+                    field[at] = leaders[case, at]
+            else:
+                left = _narrow(fitness[case], field, left)
+            if left == 1 and turn > 0:
                 break
-        seed += 0x3779B97F
+        seed += DICE_STEP
         first, second = field[scramble(seed) % left], field[scramble(seed + 1) % left]
         # Half of the ties go to the smaller of two, which holds bloat back and leaves room to grow.
         smaller = sizes[second] < sizes[first] and scramble(seed + 2) & 1
@@ -73,24 +85,39 @@ class Lexicase(Breeder):
         # Compiling now keeps it off the search's clock.
         compile_selection()
 
+    def _pick(self, fitness: ArrayLike, sizes: ArrayLike, count: int) -> list[int]:
+        chosen, seed = np.empty(count, np.int64), self.random.getrandbits(50)
+        pick_by_lexicase(np.ascontiguousarray(fitness, np.float64), np.array(sizes, np.int64), seed, chosen)
+        return list(chosen.tolist())
+
     def select(self, rivals: list[Individual], count: int) -> list[Individual]:
-        fitness = np.ascontiguousarray(np.array([one.scores for one in rivals], np.float64).T)
-        sizes, chosen = np.array([one.size for one in rivals], np.int64), np.empty(count, np.int64)
-        pick_by_lexicase(fitness, sizes, self.random.getrandbits(50), chosen)
-        return [rivals[index] for index in chosen.tolist()]
+        chosen = self._pick(np.transpose([one.scores for one in rivals]), [one.size for one in rivals], count)
+        return [rivals[index] for index in chosen]
+
+    def _rivals(self, scores: Scores, picked: Sequence[int]) -> list[Individual]:
+        distinct = list(set(picked))
+        made = dict(
+            zip(distinct, self.graded(scores, distinct, scores.fitness.mean(0).tolist()), strict=True)
+        )
+        for one, row in zip(made.values(), scores.fitness.T[distinct].tolist(), strict=True):
+            one.scores = row
+        return [made[index] for index in picked]
+
+    def _chosen_parents(self, scores: Scores, count: int) -> list[Individual]:
+        """Few candidates are ever picked, so our own selection doesn't wait for them to be individuals."""
+        if self.selects_itself:
+            return self._rivals(scores, self._pick(scores.fitness, self.population.sizes, count))
+        return list(self.toolbox.select(self._rivals(scores, range(self.size)), count))
 
     def breed(self, scores: Scores) -> Brood:
-        rivals = self.graded(scores, range(self.size), scores.fitness.mean(0).tolist())
-        for one, row in zip(rivals, scores.fitness.T.tolist(), strict=True):
-            one.scores = row
-        ranked = sorted(rivals, key=lambda one: one.fitness.wvalues, reverse=True)
-        survivors = ranked[: int(_ELITES * self.size)]
+        ranking = np.lexsort((self.population.sizes, -scores.fitness.mean(0)))
+        survivors = self._rivals(scores, ranking[: int(_ELITES * self.size)].tolist())
         parents = []
         if isinstance(scores.champion, Program):
             survivors.append(self.genome.individual(scores.champion.tokens))
             parents += survivors[-1:] * int(_FROM_CHAMPION * self.size)
         newcomers = int(_NEWCOMERS * self.size)
-        parents += self.toolbox.select(rivals, self.size - len(survivors) - len(parents) - newcomers)
+        parents += self._chosen_parents(scores, self.size - len(survivors) - len(parents) - newcomers)
         return self.offspring(parents, survivors, newcomers)
 
 
@@ -126,4 +153,4 @@ class Explorer(Lexicase):
 
     def load(self, saved: dict[str, Any]) -> None:
         super().load(saved)
-        self._lineage = _Lineage(**saved["lineage"])
+        self._lineage = restored(_Lineage, saved["lineage"])

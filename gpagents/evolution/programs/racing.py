@@ -15,6 +15,7 @@ from gpagents.evolution.programs.genome import Brood
 from gpagents.evolution.programs.individuals import Individual
 from gpagents.evolution.programs.lexicase import Lexicase
 from gpagents.evolution.programs.variation.letters import Style
+from gpagents.evolution.restoring import real_numbers, whole_numbers
 from gpagents.languages.program import Program
 
 _HEATS = ((3, 0.4), (10, 0.125), (30, 0.035), (90, 0.0125))
@@ -135,10 +136,17 @@ class Racing(Lexicase):
 
     def load(self, saved: dict[str, Any]) -> None:
         super().load(saved)
-        self._pool, self._champion = [Case(*case) for case in saved["pool"]], tuple(saved["champion"])
-        self._order, self._parents = list(saved["order"]), list(saved["parents"])
+        self._pool = [Case(*whole_numbers(case)) for case in saved["pool"]]
+        whole_numbers((case.level for case in self._pool), 0, len(self.problem.arena.levels))
+        self._order = whole_numbers(saved["order"], 0, len(self._pool))
+        self._parents = whole_numbers(saved["parents"], -1, len(self.kept))
+        self._champion = tuple(saved["champion"])
         for one, scores in zip(self.kept, saved["scores"], strict=True):
-            one.scores = scores
+            one.scores = real_numbers(scores)
+        if {len(self._order), *(len(one.scores) for one in self.kept)} != {len(self._pool)} or (
+            self._pool and len(self._parents) != len(self.population.sizes)
+        ):
+            raise ValueError("a race doesn't match its pool or its runners")
 
 
 class RuleRacing(Racing):

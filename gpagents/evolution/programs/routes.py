@@ -15,6 +15,7 @@ from gpagents.evolution.method import Batch, Problem, Scores
 from gpagents.evolution.programs import scripts
 from gpagents.evolution.programs.breeding import Workshop
 from gpagents.evolution.programs.waypoints import Stretch, Waypoint, Waypoints
+from gpagents.evolution.restoring import whole_numbers
 from gpagents.games.state import Outcome
 from gpagents.languages.program import MAX_TOKENS, Program
 from gpagents.languages.tokens import Op, nodes_of, token
@@ -203,4 +204,4 @@ class Routes:
         self._parents = self._waypoints.load(saved["waypoints"], checked)
         self._stretches = [checked(stretch) for stretch in saved["stretches"]]
         self._proven = deque(map(checked, saved["proven"]), self._proven.maxlen)
-        self._coasting_seed = int(saved["coasting_seed"])
+        (self._coasting_seed,) = whole_numbers([saved["coasting_seed"]])

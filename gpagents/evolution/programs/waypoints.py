@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gpagents.engine.table import Snapshot
+from gpagents.evolution.restoring import real_numbers
 
 Stretch = tuple[int, ...]
 
@@ -124,8 +125,14 @@ class Waypoints:
     def load(self, saved: dict[str, Any], checked: Callable[[list[int]], Stretch]) -> list[Waypoint]:
         made: list[Waypoint] = []
         for parent, stretch, *facts in saved["rows"]:
-            made.append(Waypoint(made[parent] if parent >= 0 else None, checked(stretch), *facts))
+            place, progress, reserve, *counts = real_numbers(facts)
+            size, tries, serial = map(int, counts)
+            before = made[parent] if parent >= 0 else None
+            made.append(
+                Waypoint(before, checked(stretch), int(place), progress, reserve, size, tries, serial)
+            )
         self._start = made[0]
-        self._serial, self._record, self._stale, self._retreats = saved["counters"]
+        last, self._record, stale, retreats = real_numbers(saved["counters"])
+        self._serial, self._stale, self._retreats = int(last), int(stale), int(retreats)
         self._refile(made[number] for number in saved["filed"])
         return [made[number] for number in saved["also"]]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gpagents.games.compiling import allocating, compiled
 from gpagents.games.records import Record
-from gpagents.games.state import scramble
+from gpagents.games.state import DICE_STEP, scramble
 from gpagents.languages.tokens import Op, is_condition
 
 Code = NDArray[np.int64]
@@ -54,7 +54,7 @@ class Letters(Record):
 
 @compiled
 def below(letters: Letters, bound: int) -> int:
-    letters.dice += 0x3779B97F
+    letters.dice += DICE_STEP
     return scramble(letters.dice) * bound >> 31
 
 

@@ -1,0 +1,49 @@
+"""How far a search has come: its counts, its log's columns, and what watchers are told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gpagents.agents import Agent
+from gpagents.engine.outcomes import EpisodeResult
+from gpagents.levels.model import Level
+
+LOG_COLUMNS = ("generation", "evaluations", "frames", "seconds", "best", "median", "worst", "size", "solved")
+
+
+@dataclass
+class Tally:
+    generation: int = 0
+    evaluations: int = 0
+    frames: int = 0
+    trial_frames: int = 0
+    seconds: float = 0
+    won_evaluations: int | None = None
+    won_frames: int | None = None
+    won_seconds: float | None = None
+    """These three are as they stood when a champion first won every level."""
+
+
+class Progress(NamedTuple):
+    generation: int
+    evaluations: int
+    seconds: float
+    spent: float
+    """The share of the budget."""
+    best: float
+    median: float
+    worst: float
+    """Fitness in this generation."""
+    champion: Agent
+    solved: int
+    levels: int
+    ending: EpisodeResult
+    """Of the champion's worst episode."""
+    level: Level
+    seed: int
+    """One of the cases that this generation played."""
+    ghosts: Sequence[Agent]
+    """A spread of this generation, best first."""
+    species: Sequence[int]
+    difficulty: float | None
+    """Of the curriculum."""

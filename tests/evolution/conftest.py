@@ -1,0 +1,11 @@
+import pytest
+
+import gpagents
+
+
+@pytest.fixture
+def evolve(tmp_path):
+    def evolve(levels, name="run", **options):
+        return gpagents.evolve(levels, out=tmp_path / name, **{"simplify": False, **options})
+
+    return evolve
