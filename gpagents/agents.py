@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
+from gpagents.collector import collector_paused
 from gpagents.engine.brains import Brain
 from gpagents.errors import InputError, Place
 from gpagents.games import game_for_agent, game_names, get_game
@@ -21,7 +22,7 @@ from gpagents.networks.storage import format_network, parse_network
 Agent = Program | Network
 AgentSource = Agent | str | PathLike[str]
 
-MAX_AGENT_BYTES = 8 * 2**20
+MAX_AGENT_BYTES = 16 * 2**20
 _LANGUAGES = {suffix: language for language, suffix in SUFFIXES.items()}
 
 
@@ -52,6 +53,7 @@ def _parse_for_any_game(text: str, language: Language, file: str | PathLike[str]
     )
 
 
+@collector_paused()
 def parse_agent(
     text: str, suffix: str, game: Game | None = None, file: str | PathLike[str] = "<agent>"
 ) -> Agent:
@@ -83,6 +85,7 @@ def load_agent(source: AgentSource, game: Game | None = None) -> Agent:
     return source
 
 
+@collector_paused()
 def agent_text(agent: Agent) -> str:
     return print_program(agent) if isinstance(agent, Program) else format_network(agent)
 

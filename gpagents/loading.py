@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Unpack
 
+from gpagents.collector import collector_paused
 from gpagents.errors import InputError
 from gpagents.games import choose_game, outside_levels, settle
 from gpagents.levels.finding import Finder
@@ -12,6 +13,7 @@ from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSource, LevelSources
 
 
+@collector_paused()
 def load_levels(sources: LevelSources, **options: Unpack[LevelOptions]) -> list[Level]:
     """Every level that `sources` name, in their order. `Game.check` and `Game.build` check them."""
     if unknown := options.keys() - LevelOptions.__annotations__.keys():

@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from gpagents.agents import AgentSource, load_agent
+from gpagents.collector import collector_paused
 from gpagents.errors import InputError, suggest
 from gpagents.games import choose_game
 from gpagents.languages.explainer import explained
@@ -22,6 +23,7 @@ def load_program(agent: AgentSource, game: str | None = None) -> Program:
     return loaded
 
 
+@collector_paused()
 def fmt(agent: AgentSource, *, game: str | None = None, explain: bool = False) -> str:
     """Check a program and return it in standard form; with `explain`, commented in plain words."""
     program = load_program(agent, game)
@@ -34,6 +36,7 @@ def fmt(agent: AgentSource, *, game: str | None = None, explain: bool = False) -
     return print_program(explained(program) if explain else program, names_game=not is_guess)
 
 
+@collector_paused()
 def export(
     agent: AgentSource,
     out: str | PathLike[str] | None = None,

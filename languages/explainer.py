@@ -28,6 +28,8 @@ def explained(program: Program) -> Program:
                 leads |= {end: "then", subtree_end(tokens, end): "otherwise"}
             else:
                 text = f"do the next line only {text}"
+        elif op == Op.GOTO:
+            text = f"go on at line {program.labels.jumps[index] if program.labels else value_of(code)}"
         else:
             text = _step(code, program.vocabulary)
         text = f"{leads.get(index, '')} {text}".strip()
@@ -58,8 +60,6 @@ def _step(code: int, vocabulary: Vocabulary) -> str:
             return f"{_phrase(action)}: {value}" if action.numeric else _phrase(action)
         case Op.WAIT:
             return f"let {value} frame{'s' * (value > 1)} pass"
-        case Op.GOTO:
-            return f"go on at line {value}"
         case Op.END:
             return "stop here, and keep holding what is held"
     return "do these in order"

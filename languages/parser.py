@@ -8,12 +8,13 @@ from os import PathLike
 
 from gpagents.errors import InputError, Place
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.labels import as_written, targets_of
 from gpagents.languages.program import Language, Program, Span
-from gpagents.languages.resolver import Others, Resolver, label_of
+from gpagents.languages.resolver import Others, Resolver
 from gpagents.languages.syntax import OTHER_LANGUAGE, Comment, Label, Node, Source
 from gpagents.languages.words import FORMAT, HEADERS
 
-_DECLARATION = re.compile(r"\s*(?:game\s*:\s*(?P<game>\S+)|format\s*:\s*(?P<format>[0-9]+))", re.IGNORECASE)
+_DECLARATION = re.compile(r"\s*(?:game\s*:\s*(?P<game>\S+)|format\s*:\s*(?P<format>[0-9]+(?:\.[0-9]+)?))", re.IGNORECASE)
 
 # Finding the game of a program that names none tries the same text against each vocabulary.
 _source = lru_cache(1)(Source)
@@ -39,15 +40,18 @@ def parse(
         raise source.error(
             trees[0].span, "the Lisp-like language has no line numbers", OTHER_LANGUAGE["lisp"]
         )
-    resolver.labels = _labels(source, body, len(trees))
+    resolver.targets = targets_of(source, body, len(trees))
     for index, tree in enumerate(trees):
         if language == "lisp" and index:
             remedy = "Check the brackets before this, or put the steps in one (progn ...)."
             raise source.error(tree.span, "the program has already ended", remedy)
         resolver.add(tree)
 
-    first_line = next(part for part in parts if isinstance(part, Node)).span.line
-    remarks = [comment for comment in source.comments if not _DECLARATION.fullmatch(comment.text)]
+    first_line = parts[0].span.line if isinstance(parts[0], Node) else parts[0].head.line or 1
+    # The printer names the game itself.
+    naming, _ = next(_declarations(source.comments, "game"), (0, ""))
+    comments = [comment for comment in source.comments if comment.line != naming]
+    remarks = [comment for comment in comments if comment.line >= first_line]
     return Program(
         language,
         vocabulary,
@@ -55,8 +59,9 @@ def parse(
         headers.get("steps_per_frame", 1),
         headers.get("decide_every", 1),
         tuple(resolver.spans),
-        tuple(comment.text for comment in remarks if comment.line < first_line),
-        _attach([comment for comment in remarks if comment.line >= first_line], resolver.spans),
+        tuple(comment.text for comment in comments if comment.line < first_line),
+        _attach(remarks, resolver.spans),
+        as_written(body, resolver.spans, remarks, resolver.jumps) if resolver.targets else None,
     )
 
 
@@ -100,25 +105,6 @@ def _split_headers(
             part = part._replace(operands=(number,))
         headers[part.word] = resolver.whole_number(part, 1, HEADERS[part.word])
     return headers, []
-
-
-def _labels(source: Source, body: Sequence[Node | Label], count: int) -> dict[str, int]:
-    """A label names the next instruction, which after the last is the first."""
-    labels: dict[str, int] = {}
-    line = 0
-    for part in body:
-        if isinstance(part, Node):
-            line += 1
-            continue
-        label, at = label_of(part.node), part.node.span
-        if part.node.is_number and not label.isdigit():
-            raise source.error(
-                at, f"`{part.node.head[:40]}` can't number a line", "Use a whole number from 0."
-            )
-        if label in labels:
-            raise source.error(at, f"there are two lines `{label[:40]}`", "Give this one another label.")
-        labels[label] = line % count
-    return labels
 
 
 def _attach(comments: Sequence[Comment], spans: Sequence[Span]) -> dict[int, tuple[str, ...]]:

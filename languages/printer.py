@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.program import Program
+from gpagents.languages.program import LabelRow, Program
 from gpagents.languages.tokens import Op, arity_of, op_of, split_trees
-from gpagents.languages.words import HEADERS, spell
+from gpagents.languages.words import COMMENT_MARKS, HEADERS, spell
 
 _WIDTH = 80
 _NARROWEST = 24
@@ -36,19 +37,23 @@ class _Tree(NamedTuple):
 
 
 def print_program(program: Program, names_game: bool = True) -> str:
-    mark = ";" if program.language == "lisp" else "#"
+    mark = COMMENT_MARKS[program.language]
     lines = _lisp_lines(program) if program.language == "lisp" else _basic_lines(program)
+    last = len(program.tokens)
+    lines += _below_labels(program, last, _Line(0, "", program.comments.get(last, ())))
     widths = [line.indent + len(line.text) for line in lines if any(line.comments[-1:])]
     column = max((width for width in widths if width <= _REMARK_COLUMN), default=0)
 
     output = _comment_lines(mark, [*([f"game: {program.game}"] if names_game else []), *program.header])
     output += [f"{name} {getattr(program, name)}" for name in HEADERS if getattr(program, name) != 1]
     for line in lines:
-        *above, beside = line.comments or [""]
-        output += _comment_lines(" " * line.indent + mark, above)
         text = " " * line.indent + line.text
-        output.append(f"{text:{column}}  {mark} {' '.join(beside.splitlines())}" if beside else text)
-    output += _comment_lines(mark, filter(None, program.comments.get(len(program.tokens), ())))
+        if line.comments:
+            *above, beside = line.comments
+            output += _comment_lines(" " * line.indent + mark, above)
+            text = f"{text:{column}}  {mark} {' '.join(beside.splitlines())}" if beside else text
+        if text:
+            output.append(text)
     return "\n".join(output) + "\n"
 
 
@@ -75,14 +80,30 @@ def _comments(program: Program, start: int, end: int) -> list[str]:
     return [*above, " ".join(comments[-1] for comments in found if comments[-1])] if found else []
 
 
+def _below_labels(program: Program, index: int, line: _Line) -> list[_Line]:
+    """The line of a token, after the labels that stand alone above it, which take some of its comments."""
+    rows: Sequence[LabelRow] = program.labels.above.get(index, ()) if program.labels else ()
+    lines, taken = [], 0
+    for row in rows:
+        own = row.comments_before
+        beside = line.comments[own] if row.commented else ""
+        lines.append(_Line(0, row.text, [*line.comments[taken:own], beside]))
+        taken = own + row.commented
+    return [*lines, _Line(0, line.text, line.comments[taken:])]
+
+
 def _basic_lines(program: Program) -> list[_Line]:
-    lines, start = [], 0
+    @cache
+    def text_of(tree: tuple[int, ...]) -> str:
+        condition = [infix(tree[1:], program.vocabulary)] if tree[1:] else []
+        return " ".join([*spell(tree[0], program.vocabulary), *condition])
+
+    lines, start, labels = [], 0, program.labels
     for number, tree in enumerate(split_trees(program.tokens)):
-        words = [
-            *spell(tree[0], program.vocabulary),
-            *([infix(tree[1:], program.vocabulary)] if tree[1:] else []),
-        ]
-        lines.append(_Line(0, f"{number} {' '.join(words)}", _comments(program, start, start + len(tree))))
+        label = labels.beside.get(start, "") if labels else number
+        text = f"goto {labels.jumps[start]}" if labels and start in labels.jumps else text_of(tree)
+        line = _Line(0, f"{label} {text}".lstrip(), _comments(program, start, start + len(tree)))
+        lines += _below_labels(program, start, line)
         start += len(tree)
     return lines
 
@@ -94,11 +115,14 @@ def _lisp_tree(program: Program) -> _Tree:
         children = [stack.pop() for _ in range(arity_of(code))]
         words = [*spell(code, program.vocabulary), *(child.flat for child in children)]
         flat = f"({' '.join(words)})" if len(words) > 1 else words[0]
+        if not children:
+            stack.append(_Tree(start, start + 1, children, flat, 0, False))
+            continue
         commented = any(child.commented or child.start in program.comments for child in children)
         stack.append(
             _Tree(
                 start,
-                children[-1].end if children else start + 1,
+                children[-1].end,
                 children,
                 flat[: _WIDTH + 1] if op_of(code) >= Op.IF else flat,
                 (op_of(code) == Op.IF) + sum(child.branches for child in children),

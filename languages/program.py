@@ -1,6 +1,6 @@
 """A program in either language, with its words resolved against one game's vocabulary."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -26,6 +26,25 @@ class Span(NamedTuple):
     end_column: int
 
 
+class LabelRow(NamedTuple):
+    """Labels with no instruction on their line."""
+
+    text: str
+    comments_before: int
+    """How many of the comments above the next instruction come first."""
+    commented: bool
+    """Whether the comment after those is on this line."""
+
+
+class Labels(NamedTuple):
+    """A BASIC-like program's line numbers and names as they were written, by the index of a token."""
+
+    beside: Mapping[int, str]
+    above: Mapping[int, Sequence[LabelRow]]
+    jumps: Mapping[int, str]
+    """The label that each `goto` names."""
+
+
 @dataclass(frozen=True)
 class Program:
     language: Language
@@ -39,6 +58,8 @@ class Program:
     """Comment lines above the program, other than the one that names the game."""
     comments: Mapping[int, tuple[str, ...]] = field(default_factory=dict, compare=False)
     """The other comments, by the index of the token that they belong to."""
+    labels: Labels | None = field(default=None, compare=False, repr=False)
+    """Without any, lines are numbered from 0."""
 
     @property
     def game(self) -> str:

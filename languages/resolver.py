@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from gpagents.errors import InputError, suggest
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.labels import Target, label_of
 from gpagents.languages.program import MAX_NESTING, MAX_TOKENS, MAX_WAIT, Span
 from gpagents.languages.syntax import OTHER_LANGUAGE, Node, Source
 from gpagents.languages.tokens import MAX_DIGITS, Op, Relation, op_of, threshold, token, value_of, word_of
@@ -29,18 +30,15 @@ _MIRRORED = {
 }
 
 
-def label_of(node: Node) -> str:
-    return (node.word.lstrip("0") or "0") if node.is_number else node.word
-
-
 class Resolver:
     """Collects the tokens and spans of the trees that it is given."""
 
     def __init__(self, source: Source, vocabulary: Vocabulary, others: Others) -> None:
         self.tokens: list[int] = []
         self.spans: list[Span] = []
-        self.labels: dict[str, int] = {}
-        """The index of the line that each names."""
+        self.targets: Mapping[str, Target] = {}
+        self.jumps: dict[int, str] = {}
+        """The label that each `goto` names, by the index of its token."""
         self._source, self._vocabulary, self._others = source, vocabulary, others
         self._lisp = source.language == "lisp"
         self._instructions = {**instruction_words(vocabulary), **KEYWORDS[source.language]}
@@ -53,11 +51,11 @@ class Resolver:
             if depth > MAX_NESTING:
                 raise self._source.too_deep(node.span)
             if len(self.tokens) == MAX_TOKENS:
-                raise self._source.too_long(node.span)
+                raise self._error(node, f"the program has over {MAX_TOKENS:,} words", "Shorten the program.")
             code = self._condition(node) if is_condition else self._instruction(node)
             self.tokens.append(code)
             self.spans.append(node.span)
-            if (op := op_of(code)) >= Op.NOT:
+            if node.operands and (op := op_of(code)) >= Op.NOT:
                 pending += [
                     (child, op != Op.SEQUENCE and (op != Op.IF or index == 0), depth + 1)
                     for index, child in enumerate(node.operands)
@@ -156,10 +154,11 @@ class Resolver:
 
     def _line(self, target: Node) -> int:
         label = label_of(target)
-        if label in self.labels:
-            return self.labels[label]
-        numbers = [name for name in self.labels if name[0].isdigit()]
-        names = [name for name in self.labels if not name[0].isdigit()]
+        if label in self.targets:
+            line, self.jumps[len(self.tokens)] = self.targets[label]
+            return line
+        numbers = [name for name in self.targets if name[0].isdigit()]
+        names = [name for name in self.targets if not name[0].isdigit()]
         if target.is_number and numbers:
             nearest = min(numbers, key=lambda number: abs(float(number) - float(label)))
             remedy = f"Did you mean `{nearest}`, the nearest?"

@@ -3,15 +3,23 @@
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
-from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from gpagents.errors import InputError, Place
 from gpagents.languages.program import MAX_NESTING, MAX_TOKENS, Language, Span
+from gpagents.languages.words import COMMENT_MARKS, RESERVED
 
 MAX_CHARACTERS = 8_000_000
-_MAX_LEXEMES = 10 * MAX_TOKENS
+MAX_LEXEMES = 10 * MAX_TOKENS
+"""Words, signs, comments and line ends. Counting them is far quicker than parsing them."""
+
+_LEXEME = re.compile(r"[#;].*|[\w.]+|[^\w\s]|\n")
+_PROSE = re.compile(rf"\s*(?!(?:{'|'.join(RESERVED)})\b)[^\W\d_]+\s+[^\W\d_]", re.IGNORECASE)
+"""How no program of either language can start."""
+_DECLARING = re.compile(r"\s*(?:[#;]+|rem)\s*(?:game|format)\s*:", re.IGNORECASE)
 
 OTHER_LANGUAGE = {
     "lisp": "That is how the BASIC-like language is written; its files end in .bas.",
@@ -38,7 +46,7 @@ class Node(NamedTuple):
 class Label(NamedTuple):
     """A line number or a `name:`."""
 
-    node: Node
+    head: Token
 
 
 class Comment(NamedTuple):
@@ -48,40 +56,38 @@ class Comment(NamedTuple):
     """Whether it has the line to itself."""
 
 
-def _span(first: Token | Node, last: Token | Node) -> Span:
-    start, end = (part.span if isinstance(part, Node) else part for part in (first, last))
-    return Span(start.line or 1, start.column or 1, end.end_line or 1, end.end_column or 1)
+def _span(first: Any, last: Any) -> Span:
+    """From the start of one `Token` or `Span` to the end of another."""
+    return Span(first.line, first.column, last.end_line, last.end_column)
 
 
-@v_args(inline=True)
 class _Nodes(Transformer[Token, list[Node | Label]]):
     """Lark calls these as it parses, so deep nesting needs no recursion."""
 
-    def start(self, *parts: Node | Label) -> list[Node | Label]:
-        return list(parts)
+    def start(self, parts: list[Node | Label]) -> list[Node | Label]:
+        return parts
 
-    def atom(self, head: Token) -> Node:
+    def atom(self, parts: list[Token]) -> Node:
+        (head,) = parts
         return Node(head, _span(head, head))
 
-    def call(self, opening: Token, head: Token, *rest: Node | Token) -> Node:
-        return Node(head, _span(opening, rest[-1]), tuple(part for part in rest if isinstance(part, Node)))
+    def call(self, parts: list[Any]) -> Node:
+        opening, head, *operands, closing = parts
+        return Node(head, _span(opening, closing), tuple(operands))
 
-    def label(self, head: Token) -> Label:
-        return Label(self.atom(head))
+    def label(self, parts: list[Token]) -> Label:
+        return Label(*parts)
 
-    def instruction(self, head: Token, *operands: Node) -> Node:
-        return Node(head, _span(head, operands[-1] if operands else head), operands)
+    def instruction(self, parts: list[Any]) -> Node:
+        head, *operands = parts
+        return Node(head, _span(head, operands[-1].span if operands else head), tuple(operands))
 
-    negation = instruction
+    def infix(self, parts: list[Any]) -> Node:
+        return Node(parts[1], _span(parts[0].span, parts[-1].span), tuple(parts[::2]))
 
-    def infix(self, *parts: Node | Token) -> Node:
-        operands = tuple(part for part in parts if isinstance(part, Node))
-        if len(parts) > 1 and isinstance(parts[1], Token):
-            return Node(parts[1], _span(operands[0], operands[-1]), operands)
-        return operands[0]
-
-    def brackets(self, opening: Token, inside: Node, closing: Token) -> Node:
-        return inside._replace(span=_span(opening, closing))
+    def brackets(self, parts: list[Any]) -> Node:
+        opening, inside, closing = parts
+        return Node(inside.head, _span(opening, closing), inside.operands)
 
 
 @cache
@@ -97,13 +103,24 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
+        """A title right above the `game:` comment becomes a comment too."""
         if len(self.text) > MAX_CHARACTERS:
             raise InputError(self.file, f"is over {MAX_CHARACTERS:,} characters long", "Shorten the program.")
-        return re.split(r"\r\n?|\n", self.text.removeprefix("\ufeff"))
+        text = self.text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        if len(text) > MAX_LEXEMES and next(islice(_LEXEME.finditer(text), MAX_LEXEMES, None), None):
+            raise InputError(self.file, f"has over {MAX_LEXEMES:,} words and signs", "Shorten the program.")
+        lines = text.split("\n")
+        top = list(islice((index for index, line in enumerate(lines) if line.strip()), 2))
+        if len(top) == 2 and _PROSE.match(lines[top[0]]) and _DECLARING.match(lines[top[1]]):
+            lines[top[0]] = f"# {lines[top[0]].strip()}"
+        return lines
 
     def error(self, at: Token | Span, cause: str, remedy: str) -> InputError:
         line = at.line or 1
-        return InputError(Place(self.file, line, at.column, self.lines[line - 1]), cause, remedy)
+        text = self.lines[line - 1]
+        if line == 1 and text[:1].isupper() and "_" not in text:
+            remedy += f" If this line is a title, start it with `{COMMENT_MARKS[self.language]}`."
+        return InputError(Place(self.file, line, at.column, text), cause, remedy)
 
     @cached_property
     def comments(self) -> list[Comment]:
@@ -118,28 +135,26 @@ class Source:
     def parts(self) -> list[Node | Label]:
         """What stands at the top level: headers, labels, and the tree or the instructions."""
         grammar, text = _grammar(self.language), "\n".join(self.lines)
-        parser = grammar.parse_interactive()
+        feed = grammar.parse_interactive().parser_state.feed_token
         unclosed: list[Token] = []
         line: list[Token] = []
         try:
-            for count, lexeme in enumerate(grammar.lex(text)):
-                parser.feed_token(lexeme)
+            for lexeme in grammar.lex(text):
+                feed(lexeme)
                 if line and line[-1].line != lexeme.line:
                     line.clear()
                 line.append(lexeme)
                 if lexeme.type == "OPEN":
                     unclosed.append(lexeme)
+                    if len(unclosed) > MAX_NESTING + 1:
+                        raise self.too_deep(lexeme)
                 elif lexeme.type == "CLOSE":
                     unclosed.pop()
-                if len(unclosed) > MAX_NESTING + 1:
-                    raise self.too_deep(lexeme)
-                if count > _MAX_LEXEMES:
-                    raise self.too_long(lexeme)
-            parts: list[Node | Label] = parser.feed_token(Token("$END", ""))
+            parts: list[Node | Label] = feed(Token("$END", ""), True)
         except UnexpectedCharacters as error:
             at = Span(error.line, error.column, error.line, error.column + 1)
             shown = f"`{error.char}`" if error.char.isprintable() else f"the character {error.char!a}"
-            remedy = f"Remove it, or start a comment with `{';' if self.language == 'lisp' else '#'}`."
+            remedy = f"Remove it, or start a comment with `{COMMENT_MARKS[self.language]}`."
             if error.char in "!&|":
                 remedy = "Join conditions with `not`, `and` and `or`."
             raise self.error(at, f"{shown} has no meaning here", remedy) from None
@@ -149,9 +164,6 @@ class Source:
 
     def too_deep(self, at: Token | Span) -> InputError:
         return self.error(at, f"this is nested more than {MAX_NESTING} deep", "Flatten the program.")
-
-    def too_long(self, at: Token | Span) -> InputError:
-        return self.error(at, f"the program has over {MAX_TOKENS:,} words", "Shorten the program.")
 
     def _unexpected(self, found: Token, line: list[Token], unclosed: list[Token]) -> InputError:
         """Explain the lexeme that stopped the parser, given those before it on the last line read."""

@@ -7,6 +7,7 @@ from gpagents.languages.program import MAX_DECIDE_EVERY, MAX_STEPS_PER_FRAME, La
 from gpagents.languages.tokens import Op, Relation, constant_of, op_of, relation_of, token, value_of, word_of
 
 FORMAT = 1
+COMMENT_MARKS: Mapping[Language, str] = {"lisp": ";", "basic": "#"}
 HEADERS = {"steps_per_frame": MAX_STEPS_PER_FRAME, "decide_every": MAX_DECIDE_EVERY}
 """Each with its highest value."""
 
@@ -25,6 +26,7 @@ KEYWORDS: Mapping[Language, Mapping[str, int]] = {
 }
 RESERVED = {*HEADERS, *CONNECTIVES, *KEYWORDS["lisp"], *KEYWORDS["basic"], "rem"}
 """No game may use these as words."""
+_OPS = tuple(Op)
 
 
 def instruction_words(vocabulary: Vocabulary) -> dict[str, int]:
@@ -52,7 +54,7 @@ def condition_words(vocabulary: Vocabulary) -> dict[str, int]:
 
 def spell(code: int, vocabulary: Vocabulary) -> tuple[str, ...]:
     """A token's word and its arguments, in prefix order and without its children."""
-    op, word, value = Op(op_of(code)), word_of(code), value_of(code)
+    op, word, value = _OPS[op_of(code)], word_of(code), value_of(code)
     match op:
         case Op.START | Op.STOP:
             return (f"{op.name.lower()}_{vocabulary.controls[word].name}",)

@@ -45,7 +45,7 @@ class _Shrinker:
         self.program, self._size = program, program.size
 
     def _take(self, tokens: Sequence[int]) -> None:
-        self.program = replace(self.program, tokens=tuple(tokens), spans=(), comments={})
+        self.program = replace(self.program, tokens=tuple(tokens), spans=(), comments={}, labels=None)
         self._size = self.program.size
 
     def _by_size(self, brood: Brood) -> list[tuple[int, int, tuple[int, ...]]]:
