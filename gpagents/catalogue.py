@@ -1,15 +1,20 @@
 """What exists: the games with all that they declare, and the built-in levels."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from gpagents.errors import InputError, suggest
 from gpagents.games import choose_game, game_names, installed_names, outside_levels
-from gpagents.games.contract import Game, Term
 from gpagents.games.legend import Tile
 from gpagents.games.settings import Setting
-from gpagents.games.vocabulary import Word
 from gpagents.levels.builtin import builtin_games, builtin_levels
 from gpagents.levels.model import Level
+
+if TYPE_CHECKING:  # Listing levels needn't wait for Numba.
+    from gpagents.games.contract import Game, Term
+    from gpagents.games.vocabulary import Word
 
 
 @dataclass(frozen=True)

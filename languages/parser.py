@@ -14,7 +14,9 @@ from gpagents.languages.resolver import Others, Resolver
 from gpagents.languages.syntax import OTHER_LANGUAGE, Comment, Label, Node, Source
 from gpagents.languages.words import FORMAT, HEADERS
 
-_DECLARATION = re.compile(r"\s*(?:game\s*:\s*(?P<game>\S+)|format\s*:\s*(?P<format>[0-9]+(?:\.[0-9]+)?))", re.IGNORECASE)
+_DECLARATION = re.compile(
+    r"\s*(?:game\s*:\s*(?P<game>\S+)|format\s*:\s*(?P<format>[0-9]+(?:\.[0-9]+)?))", re.IGNORECASE
+)
 
 # Finding the game of a program that names none tries the same text against each vocabulary.
 _source = lru_cache(1)(Source)
@@ -67,7 +69,9 @@ def parse(
 
 def declared_game(text: str, language: Language, file: str | PathLike[str] = "<program>") -> str | None:
     """The name in the `game:` comment, in lower case up to any colon, as in `gym:CartPole-v1`."""
-    for _, name in _declarations(_source(text, language, str(file)).comments, "game"):
+    source = _source(text, language, str(file))
+    _check_format(source)  # A newer file may name a game that isn't known yet.
+    for _, name in _declarations(source.comments, "game"):
         family, colon, rest = name.partition(":")
         return family.lower() + colon + rest
     return None

@@ -21,9 +21,13 @@ def suggest_marks(standable: Mask, origin: tuple[int, ...] = (0, 0, 0), connecte
     """
     if not standable.any():
         return ""
-    cells = np.argwhere(_largest_stretch(standable) if connected else standable)[:, ::-1]
-    along = cells[:, :2].sum(axis=1) if connected else cells[:, 0]
-    ends = cells[[along.argmin(), along.argmax()]] + origin[: standable.ndim]
+    mask = _largest_stretch(standable) if connected else standable
+    rows = mask.any(axis=-1)
+    where = np.argwhere(rows)[:, ::-1]
+    firsts, lasts = mask.argmax(axis=-1)[rows], mask.shape[-1] - 1 - mask[..., ::-1].argmax(axis=-1)[rows]
+    down = where[:, 0] * connected
+    near, far = (firsts + down).argmin(), (lasts + down).argmax()
+    ends = np.array([(firsts[near], *where[near]), (lasts[far], *where[far])]) + origin[: mask.ndim]
     return "For example: --start {} --goal {}".format(*(",".join(map(str, cell)) for cell in ends))
 
 
@@ -32,6 +36,8 @@ def _largest_stretch(standable: Mask) -> Mask:
 
     # A walker can't cut corners, but takes a step up or down in its stride.
     neighbours = ndimage.generate_binary_structure(2, 1)
-    stretches, _ = ndimage.label(standable, neighbours if standable.ndim == 2 else [neighbours] * 3)
-    largest: Mask = stretches == np.bincount(stretches[standable]).argmax()
+    stretches, count = ndimage.label(standable, neighbours if standable.ndim == 2 else [neighbours] * 3)
+    sizes = np.zeros(count + 1, np.int64)
+    np.add.at(sizes, stretches[standable], 1)  # `bincount` would first copy them, at twice the size.
+    largest: Mask = stretches == sizes.argmax()
     return largest

@@ -75,6 +75,8 @@ class Finder:
             return [self._adjust(level) for level in builtin_levels(game.lower(), name)]
         if is_folder:
             raise InputError(address, "holds no level files", _formats())
+        if os.path.exists(address):  # noqa: PTH110
+            return self._file(Path(address))  # It is a pipe or a device, and reading it says so.
         raise InputError(address or "LEVEL", "isn't a file, a folder or a built-in level", _nearest(address))
 
     def _source(self, path: Path, in_folder: bool = False) -> Source:
@@ -108,12 +110,14 @@ class Finder:
 
     def _read(self, reader: Reader, source: Source) -> list[Level]:
         levels = []
-        found = reader.read(source)
+        found, file = reader.read(source), str(source.path)
         for number, level in enumerate(found, 1):
-            address = f"{source.path}#{number}" if len(found) > 1 else str(source.path)
+            address = f"{file}#{number}" if len(found) > 1 else file
             if level.origin.interpreted:
                 log.warning("%s:\n  %s", address, "\n  ".join(level.origin.notes))
-            levels.append(self._adjust(level.with_origin(address=address), marks=not reader.places_marks))
+            if level.origin.address != address:
+                level = level.with_origin(address=address)
+            levels.append(self._adjust(level, marks=not reader.places_marks))
         return levels
 
     def _adjust(self, level: Level, marks: bool = True) -> Level:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gpagents.errors import InputError, Place
 from gpagents.levels.files import refuse_overwrite, write_file
-from gpagents.levels.lines import Line, find_mark, lines_of, read_grid
+from gpagents.levels.lines import Line, find_mark, lines_of, read_grid, skip_title
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
 from gpagents.levels.options import read_point
 
@@ -23,6 +23,8 @@ _FREE_TEXT = ("name", "description")
 """Keys whose value runs to the end of the line, semicolons and all."""
 _ENTRY = re.compile(r"([A-Za-z][\w.-]*)\s*=(.*)")
 _GRID_HEADING = re.compile(r"\[\s*grid\s*\]", re.IGNORECASE)
+_NO_TITLE = re.compile(r";.*|[A-Za-z][\w.-]*\s*=.*|\[\s*(?i:grid)\s*\].*|[a-z_]+[\s:]+\S+")
+"""Comments, entries, headings, and what looks like an entry that lacks its `=`."""
 _END = ""
 
 
@@ -144,7 +146,11 @@ def parse_level(
     sections = _Sections()
     if bare:
         sections.add(Line(str(file), 1, "[grid]"))
-    for line in lines_of(text, str(file)):
+    lines = lines_of(text, str(file))
+    body = skip_title(lines, _NO_TITLE)
+    if title := [f" {line.text.strip()}" for line in lines[: len(lines) - len(body)] if line.text]:
+        sections.comments["format"] = title
+    for line in body:
         sections.add(line)
     values = sections.values
     if not (game := values.get("game") or game):

@@ -110,7 +110,8 @@ def grid_of(rows: Sequence[str]) -> Grid:
 
 def translate(grid: Grid, meanings: Mapping[str, str]) -> Grid:
     """A grid in which each character of a key has become that key's value. Others become empty."""
-    table = np.full(256, EMPTY, np.uint8)
+    table = bytearray([EMPTY]) * 256
     for chars, tile in meanings.items():
-        table[list(chars.encode())] = ord(tile)
-    return table[grid]
+        for code in chars.encode():
+            table[code] = ord(tile)
+    return np.frombuffer(bytearray(grid.data).translate(table), np.uint8).reshape(grid.shape)

@@ -26,5 +26,5 @@ class LevelOptions(TypedDict, total=False):
 def read_point(text: str, place: Place | str) -> Point:
     parts = re.findall(r"[^\s,()]+", text)
     if len(parts) not in (2, 3) or not all(re.fullmatch(r"-?[0-9]{1,9}", part) for part in parts):
-        raise InputError(place, f"`{text}` isn't a cell", "Give X,Y or X,Y,Z in whole numbers from 0.")
+        raise InputError(place, f"`{text[:40]}` isn't a cell", "Give X,Y or X,Y,Z in whole numbers from 0.")
     return Point(*map(int, parts))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -32,11 +33,12 @@ class Network:
     def expressed_by(cls, genome: Genome, interface: Interface, decide_every: int = 1) -> Self:
         """Just the enabled links that lead to an output. It plays exactly as the genome does."""
         brain = pack(pool_of([genome]), interface, decide_every)
-        wires = np.asarray(brain.wires).tolist()
+        wires = np.asarray(brain.wires)
+        sources, weights = wires["source"].tolist(), wires["weight"].tolist()
         links = [
-            Link(source, node, weight)
+            Link(sources[wire], node, weights[wire])
             for node, first, last in np.asarray(brain.neurons)[: brain.plans[0].last_neuron].tolist()
-            for weight, source in wires[first:last]
+            for wire in range(first, last)
         ]
         network = cls(interface, tuple(links), decide_every)
         numbers = {node: new for new, node in enumerate(network.hidden, interface.frame.first_hidden)}
@@ -70,7 +72,7 @@ class Network:
         return tuple(sensor for node, sensor in enumerate(self.interface.sensors) if node in sources)
 
     def genome(self) -> Genome:
-        return genome_of(*np.array(self.links).reshape(-1, 3).T)
+        return genome_of(*np.array([*chain.from_iterable(self.links)], float).reshape(-1, 3).T)
 
     def with_sensors(self, sensors: Iterable[int]) -> Self:
         """The same network with these inputs, and any others that it reads."""

@@ -1,6 +1,8 @@
 """Networks as JSON. Compiled code has no bounds checks, so loading trusts nothing."""
 
 import json
+from functools import cache
+from itertools import islice
 from os import PathLike
 from typing import Any
 
@@ -33,9 +35,9 @@ def format_network(network: Network) -> str:
         "hidden": len(network.hidden),
     }
     entries = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in header.items())
+    name_of = cache(lambda node: json.dumps(interface.name_of(node)))
     links = ",".join(
-        f"\n    {json.dumps([interface.name_of(source), interface.name_of(target), weight])}"
-        for source, target, weight in network.links
+        f"\n    [{name_of(source)}, {name_of(target)}, {weight}]" for source, target, weight in network.links
     )
     return f'{{\n{entries}  "links": [{links}\n  ]\n}}\n'
 
@@ -50,7 +52,8 @@ def parse_network(text: str, file: str | PathLike[str] = "<network>") -> Network
 
 
 def _shown(value: object) -> str:
-    text = json.dumps(value)
+    """Only its start is spelt out, since it may be huge, or nested as deeply as Python can bear."""
+    text = "".join(islice(json.JSONEncoder().iterencode(value), 81))
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 
@@ -58,13 +61,13 @@ class _Reader:
     def __init__(self, text: str, file: str | PathLike[str]) -> None:
         self.file = file
         try:
-            self.entries: dict[str, Any] = json.loads(text)
+            self.entries: dict[str, Any] = json.loads(text, object_pairs_hook=self._object)
         except json.JSONDecodeError as error:
             place = Place(file, error.lineno, error.colno, text.split("\n")[error.lineno - 1])
             raise InputError(place, f"isn't valid JSON: {error.msg}", "Mend the file there.") from None
         except (RecursionError, ValueError):
             raise InputError(file, "is nested too deeply or holds a huge number", _USE_ANOTHER) from None
-        if not isinstance(self.entries, dict) or self.entries.get("format") != FORMAT:
+        if not isinstance(self.entries, dict) or _shown(self.entries.get("format")).lower() != f'"{FORMAT}"':
             raise InputError(file, f'isn\'t a network: it lacks "format": "{FORMAT}"', _USE_ANOTHER)
         if (version := self.whole_number("version", 1, 1_000_000)) > VERSION:
             cause = f"is a network of version {version}, and this gpagents reads up to version {VERSION}"
@@ -72,6 +75,14 @@ class _Reader:
         for key in self.entries:
             if key not in _KEYS:
                 raise InputError(file, f"a network has no entry {_shown(key)}", suggest(key, _KEYS))
+
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        for key, value in pairs:
+            if key.lower() in entries:
+                raise InputError(self.file, f"{_shown(key)} is given twice", "Keep one of the two.")
+            entries[key.lower()] = value
+        return entries
 
     def entry(self, key: str, kind: type, wanted: str) -> Any:
         if key not in self.entries:

@@ -12,7 +12,7 @@ from pathlib import Path
 from pkgutil import iter_modules
 
 from gpagents.levels.files import read_text
-from gpagents.levels.lines import Line, lines_of
+from gpagents.levels.lines import Line, lines_of, title_length
 from gpagents.levels.model import Level, Point
 
 _SAMPLE = 2**16
@@ -38,18 +38,21 @@ class Source:
 
     @cached_property
     def lines(self) -> list[Line]:
-        """From the first line that isn't blank to the last."""
-        lines = list(lines_of(self.text.rstrip(), str(self.path)))
-        return lines[next((line.number - 1 for line in lines if line.text), len(lines)) :]
+        return lines_of(self.text, str(self.path))
 
     @cached_property
     def head(self) -> str:
         """Enough of the text to tell its format by."""
         return self.text[:_SAMPLE]
 
+    @cached_property
+    def _sample(self) -> str:
+        lines = lines_of(self.head, str(self.path))
+        return "".join("".join(line.text for line in lines[title_length(lines) :]).split())
+
     def share_of(self, chars: str) -> float:
-        """How much of the text, blanks aside, is made of `chars`. It tells a grid from prose."""
-        sample = "".join(self.head.split())
+        """How much of the text, title and blanks aside, is made of `chars`. It tells a grid from prose."""
+        sample = self._sample
         return sum(map(sample.count, chars)) / max(1, len(sample))
 
 

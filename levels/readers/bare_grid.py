@@ -18,7 +18,9 @@ def _read(source: Source) -> list[Level]:
 
 def _recognises(source: Source) -> bool:
     is_trail = ant.READER.recognises and ant.READER.recognises(source)
-    return source.share_of("#.SG") > 0.6 and "=" not in source.lines[0].text and not is_trail
+    return (
+        source.share_of("#.SG") > 0.6 and "=" not in source.head.lstrip().partition("\n")[0] and not is_trail
+    )
 
 
 READER = Reader("bare grids", _read, recognises=_recognises)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError
-from gpagents.levels.files import read_bytes
+from gpagents.levels.files import find_file, read_bytes
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point
 from gpagents.levels.readers import Reader, Source
 
@@ -97,11 +97,10 @@ def _plane(packed: bytes, marker: int, width: int, height: int) -> Plane:
 
 def partner_of(path: Path, stem: str) -> Path:
     """The other file of the pair, in any letter case."""
-    wanted = f"{stem}{path.suffix.lower()}"
-    for other in sorted(path.parent.iterdir()):
-        if other.name.lower() == wanted:
-            return other
-    raise InputError(path, f"has no {wanted.upper()} beside it", "Put both files of the pair in one folder.")
+    wanted = f"{stem}{path.suffix}".upper()
+    if not (partner := find_file(path.with_name(wanted))):
+        raise InputError(path, f"has no {wanted} beside it", "Put both files of the pair in one folder.")
+    return partner
 
 
 def decode(path: Path) -> Iterator[Map]:
@@ -130,8 +129,11 @@ def decode(path: Path) -> Iterator[Map]:
 
 
 def _paint(grid: Grid, codes: Plane, tiles: dict[str, tuple[int, ...]]) -> None:
+    chars = np.zeros(2**16, np.uint8)
     for char, wanted in tiles.items():
-        grid[np.isin(codes, wanted)] = ord(char)
+        chars.put(wanted, ord(char))
+    painted = chars[codes]
+    np.copyto(grid, painted, where=painted > 0)
 
 
 def _enemy(code: int, lurks: bool) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gpagents.errors import InputError
-from gpagents.levels.lines import find_mark, read_grid
+from gpagents.levels.lines import find_mark, read_grid, skip_title
 from gpagents.levels.model import Grid, Level, Mask, Origin, Point, translate
 from gpagents.levels.readers import Reader, Source
 
@@ -21,7 +21,7 @@ _TILES = {
     "Y": "Y",
 }
 _ALPHABET = "".join(_TILES)
-_FLOORS = list(b"#CT-")
+_IS_FLOOR = np.isin(np.arange(256), list(b"#CT-"))
 
 _APPROXIMATIONS = {
     "SCUL?@Q!": "Bricks and question blocks are plain solid tiles: nothing breaks or comes out",
@@ -33,11 +33,11 @@ _APPROXIMATIONS = {
 
 
 def _read(source: Source) -> list[Level]:
-    rows = [line._replace(text=line.text.strip()) for line in source.lines]
+    rows = [line._replace(text=line.text.strip()) for line in skip_title(source.lines)]
     drawn = read_grid(rows, _ALPHABET, f"A Mario level holds only rows of {_ALPHABET}")
     grid = translate(drawn, _TILES)
-    counts = np.bincount(drawn.ravel(), minlength=128)
-    notes = {note: int(counts[list(chars.encode())].sum()) for chars, note in _APPROXIMATIONS.items()}
+    cells = drawn.tobytes()
+    notes = {note: sum(map(cells.count, chars.encode())) for chars, note in _APPROXIMATIONS.items()}
     grid[_tops(drawn == ord("*"))] = ord("C")
     grid[_plants(drawn)] = ord("T")
     notes["Plants rise from their pipes on a timer"] = int((grid == ord("T")).sum())
@@ -82,7 +82,7 @@ def _plants(drawn: Grid) -> Mask:
 def _on_a_floor(grid: Grid, columns: Iterable[int]) -> Point | None:
     """The cell above the lowest run of floor, in the first of `columns` that has one."""
     for x in columns:
-        surfaces = np.flatnonzero(_tops(np.isin(grid[:, x], _FLOORS)))
+        surfaces = np.flatnonzero(_tops(_IS_FLOOR[grid[:, x]]))
         if len(surfaces) and surfaces[-1] > 0:
             return Point(x, int(surfaces[-1]) - 1)
     return None

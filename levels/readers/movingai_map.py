@@ -4,7 +4,7 @@ import re
 
 from gpagents.errors import InputError
 from gpagents.levels.advice import suggest_marks
-from gpagents.levels.lines import read_grid
+from gpagents.levels.lines import read_grid, skip_title
 from gpagents.levels.model import Level, Origin, translate
 from gpagents.levels.readers import Reader, Source
 
@@ -15,7 +15,7 @@ _HEADER_REMEDY = "Start the file with the lines `type octile`, `height N`, `widt
 
 def read_map(source: Source) -> Level:
     """The map as a pathfinder level without marks."""
-    lines = (line._replace(text=line.text.strip()) for line in source.lines if line.text)
+    lines = (line._replace(text=line.text.strip()) for line in skip_title(source.lines, _HEADER) if line.text)
     size = {}
     for line in lines:
         if not (header := _HEADER.fullmatch(line.text)):
@@ -56,7 +56,7 @@ def _read(source: Source) -> list[Level]:
 
 
 def _recognises(source: Source) -> bool:
-    return bool(re.match(r"\s*type\s+octile\b", source.head, re.IGNORECASE))
+    return bool(re.search(r"^[ \t]*type\s+octile\b", source.head, re.IGNORECASE | re.MULTILINE))
 
 
 READER = Reader("MovingAI .map", _read, ("*.map",), _recognises, needed_by="*.scen")

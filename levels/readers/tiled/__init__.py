@@ -1,6 +1,6 @@
 """Tiled maps, for the 2D platformer and the pathfinder.
 
-`document` reads tiles and shapes, `roles` says what their names mean, and `painting` makes the level.
+`document` reads `tiles` and `shapes`, `roles` says what their names mean, and `painting` makes the level.
 """
 
 import re

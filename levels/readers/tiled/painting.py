@@ -1,16 +1,18 @@
 """From a Tiled map's tiles and shapes to a level, with an account of what became of each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpagents.errors import InputError, suggest
-from gpagents.levels.advice import listed, suggest_marks
+from gpagents.levels.advice import suggest_marks
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
 from gpagents.levels.readers import Source
 from gpagents.levels.readers.tiled.account import Account, counted
 from gpagents.levels.readers.tiled.document import Document, Layer, Shape, Tiles
+from gpagents.levels.readers.tiled.patch import Cells, Patch
 from gpagents.levels.readers.tiled.roles import (
     GOAL,
     IGNORE,
@@ -23,7 +25,7 @@ from gpagents.levels.readers.tiled.roles import (
     game_of,
     mentions,
 )
-from gpagents.levels.readers.tiled.shapes import Cells, Outline
+from gpagents.levels.readers.tiled.shapes import Outline
 
 MAX_COVER_WORK = 2**26
 """Cells times corners, over all of a map's shapes."""
@@ -32,6 +34,7 @@ _FIGURES = (START, GOAL, "enemy", "spiky")
 _SMALL_THINGS = ("coin", "food")
 _LARGEST_MARK = 4
 """Cells across. A door drawn with a few tiles is one goal."""
+_LISTED_MARKS = 12
 _PLATFORM_WIDTH = 2
 
 
@@ -42,17 +45,25 @@ class _Painter:
         self.document, self.game = document, game
         self.roles = Roles(game, document, source.roles)
         self.cells: dict[str, list[Cells]] = defaultdict(list)
+        self.masks: dict[str, list[Patch]] = defaultdict(list)
+        """Tiles and filled shapes are gathered here, and the rest in `cells`."""
         self.tracks: list[tuple[str, Cells]] = []
         self.account = Account([*reversed(TILES[game]), START, GOAL])
         self.work = 0.0
+        edges = np.array(document.tilesets.edges(self.roles.range_ends), np.uint32)
         for tiles in document.tile_layers:
-            self._add_tiles(tiles)
+            self._add_tiles(tiles, edges)
         shapes = [(shape, self._role_of(shape)) for shape in document.shapes]
         marks = [mark for mark in (source.start, source.goal) if mark]
         self.low, self.high = self._bounds([shape.outline for shape, role in shapes if role], marks)
         for shape, role in shapes:
-            if role:
-                self.cells[role].append(self._cells_of(shape, role))
+            if not role:
+                continue
+            covered = self._cells_of(shape, role)
+            if isinstance(covered, Patch):
+                self.masks[role].append(covered)
+            else:
+                self.cells[role].append(covered)
         for name in document.pictures:
             self.account.count(IGNORE, name, "image")
         if self.low.any():
@@ -63,15 +74,24 @@ class _Painter:
         self.account.count(role, name, f"hidden {unit}" if layer.hidden else unit, count)
         return None if role == IGNORE else role
 
-    def _add_tiles(self, tiles: Tiles) -> None:
-        gids, which = np.unique(tiles.gids, return_inverse=True)
-        verdicts = [self.roles.of((), self.document.tilesets.name(int(gid)), tiles.layer) for gid in gids]
-        numbers = {verdict: number for number, verdict in enumerate(dict.fromkeys(verdicts))}
-        verdict_at = np.array([numbers[verdict] for verdict in verdicts])[which]
-        for (role, name), number in numbers.items():
-            cells = tiles.cells[verdict_at == number] + np.rint(tiles.layer.offset).astype(int)
-            if role := self._record(role, name, tiles.layer, "tile", len(cells)):
-                self.cells[role].append(cells)
+    def _add_tiles(self, tiles: Tiles, edges: NDArray[np.uint32]) -> None:
+        """The numbers from one of `edges` to the next all mean the same, so each stretch is judged once."""
+        gids, counts = tiles.gids, Counter[int]()
+        stretches = np.empty(gids.values.shape, np.min_scalar_type(len(edges)))
+        for band in gids.bands():
+            found = np.searchsorted(edges, gids.values[band], "right") - 1
+            stretches[band] = found
+            counts.update(dict(zip(*np.unique(found.astype(np.int32), return_counts=True), strict=True)))
+        by_role: dict[str, list[int]] = defaultdict(list)
+        for stretch in sorted(counts.keys() - {0}):
+            role, name = self.roles.of((), self.document.tilesets.name(int(edges[stretch])), tiles.layer)
+            if role := self._record(role, name, tiles.layer, "tile", int(counts[stretch])):
+                by_role[role].append(stretch)
+        x, y = map(round, tiles.layer.offset)
+        for role, listed in by_role.items():
+            has_role = np.zeros(len(edges), bool)
+            has_role[listed] = True
+            self.masks[role].append(Patch(gids.left + x, gids.top + y, has_role[stretches]).trimmed())
 
     def _role_of(self, shape: Shape) -> str | None:
         role, name = self.roles.of(shape.names, shape.tile, shape.layer)
@@ -79,8 +99,8 @@ class _Painter:
 
     def _bounds(self, outlines: list[Outline], marks: list[Point]) -> tuple[Cells, Cells]:
         """The first cell, and the one past the last. An infinite map ends where its content does."""
-        drawn = [tiles.cells for tiles in self.document.tile_layers]
-        drawn += [cells for listed in self.cells.values() for cells in listed]
+        drawn = [tiles.gids.corners() for tiles in self.document.tile_layers]
+        drawn += [mask.corners() for masks in self.masks.values() for mask in masks]
         drawn += [np.array([np.floor(each.low), np.ceil(each.high) - 1], int) for each in outlines]
         drawn += [np.array([mark[:2]]) for mark in marks]
         if not self.document.infinite or not drawn:
@@ -90,7 +110,7 @@ class _Painter:
         check_size(str(self.document.path), *(high - low).tolist())
         return low, high
 
-    def _cells_of(self, shape: Shape, role: str) -> Cells:
+    def _cells_of(self, shape: Shape, role: str) -> Cells | Patch:
         outline = shape.outline
         if role in _FIGURES and self.game == PLATFORMER:
             return outline.foot()
@@ -105,7 +125,7 @@ class _Painter:
             return outline.middle()
         return self._cover(outline)
 
-    def _cover(self, outline: Outline) -> Cells:
+    def _cover(self, outline: Outline) -> Cells | Patch:
         self.work += outline.work(self.low, self.high)
         if self.work > MAX_COVER_WORK:
             raise InputError(
@@ -113,10 +133,14 @@ class _Painter:
             )
         return outline.cover(self.low, self.high)
 
+    def _cells_under(self, outline: Outline) -> Cells:
+        covered = self._cover(outline)
+        return covered.cells() if isinstance(covered, Patch) else covered
+
     def _moving_platform(self, shape: Shape) -> Cells:
         """A tile is the platform, and `boundary_` properties its range. Any other shape is its path."""
         self.account.remark("Moving platforms are one-way, and travel at the game's own speed.")
-        cells = self._cover(shape.outline)
+        cells = self._cells_under(shape.outline)
         (left, top), (right, bottom) = cells.min(axis=0), cells.max(axis=0)
         if shape.tile:
             platform = cells[cells[:, 1] == top]
@@ -128,7 +152,7 @@ class _Painter:
         x, y = platform[0]
         ends = [(x, top), (x, bottom)] if upright else [(left, y), (right, y)]
         self.tracks.append(
-            ("|" if upright else "~", self._cover(Outline(np.array(ends) + 0.5, closed=False)))
+            ("|" if upright else "~", self._cells_under(Outline(np.array(ends) + 0.5, closed=False)))
         )
         return np.asarray(platform)
 
@@ -149,22 +173,27 @@ class _Painter:
 
     def grid(self) -> Grid:
         grid = np.full((self.high - self.low)[::-1], EMPTY, np.uint8)
-        for char, cells in self.tracks:
-            grid[self._inside(cells)] = ord(char)
-        painted = {
-            role: self._inside(np.concatenate(self.cells[role]))
-            for role in TILES[self.game]
-            if self.cells[role]
-        }
-        for role, cells_at in painted.items():
-            grid[cells_at] = ord(TILES[self.game][role])
-        for role, cells_at in painted.items():
-            lost = sum(map(len, self.cells[role])) - int(
-                (grid[cells_at] == ord(TILES[self.game][role])).sum()
-            )
+        for track, cells in self.tracks:
+            grid[self._inside(cells)] = ord(track)
+        whole = Patch(int(self.low[0]), int(self.low[1]), grid)
+        chars = {role: ord(char) for role, char in TILES[self.game].items()}
+        covered = {role: self._inside(self._shape_cells(role)) for role in chars}
+        for role, char in chars.items():
+            grid[covered[role]] = char
+            for mask in self.masks[role]:
+                np.copyto(whole.within(mask), char, where=mask.within(whole))
+        for role, char in chars.items():
+            lost = sum(map(len, self.cells[role])) - np.count_nonzero(grid[covered[role]] == char)
+            for mask in self.masks[role]:
+                shown = (whole.within(mask) == char) & mask.within(whole)
+                lost += np.count_nonzero(mask.values) - np.count_nonzero(shown)
             if lost and role != "floor":
-                self.account.remark(f"{counted(lost, role + ' cell')}: under something else, or off the map.")
+                hidden = counted(int(lost), f"{role} cell")
+                self.account.remark(f"{hidden}: under something else, or off the map.")
         return grid
+
+    def _shape_cells(self, role: str) -> Cells:
+        return np.concatenate([np.empty((0, 2), np.int64), *self.cells[role]])
 
     def _inside(self, cells: Cells) -> tuple[Cells, Cells]:
         """An index into the grid, for the cells that are on it."""
@@ -175,11 +204,14 @@ class _Painter:
         if given:
             self.account.remark(f"The {role} is from --{role}.")
             return Point(given.x - int(self.low[0]), given.y - int(self.low[1]), given.z)
-        if not self.cells[role]:
+        # More cells than a mark can cover are bound to be too far apart.
+        tiles = [mask.cells(_LARGEST_MARK**2 + 1) for mask in self.masks[role]]
+        cells = np.concatenate([*tiles, self._shape_cells(role)])
+        if not len(cells):
             return None
-        cells = np.concatenate(self.cells[role])
         if np.ptp(cells, axis=0).max() >= _LARGEST_MARK:
-            places = listed([f"({x},{y})" for x, y in np.unique(cells, axis=0)])
+            first = [f"({x},{y})" for x, y in np.unique(cells[:_LISTED_MARKS], axis=0)]
+            places = ", ".join([*first, *["..."] * (len(cells) > _LISTED_MARKS)])
             raise InputError(
                 self.document.path, f"has more than one {role}: {places}", f"Choose one with --{role} X,Y."
             )
@@ -196,7 +228,7 @@ def _advice(grid: Grid, game: str, low: Cells) -> str:
     if game == PATHFINDER:
         cells = suggest_marks(grid != ord("#"), tuple(low))
     else:
-        standable = (grid[:-1] == EMPTY) & np.isin(grid[1:], list(b"#-"))
+        standable = (grid[:-1] == EMPTY) & ((grid[1:] == ord("#")) | (grid[1:] == ord("-")))
         cells = suggest_marks(standable, tuple(low), connected=False)
     return f"In Tiled, objects named `start` and `goal` are the marks. {cells}".strip()
 

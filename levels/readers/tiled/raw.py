@@ -1,58 +1,82 @@
 """Tiled's files as XML elements or JSON objects, checked and mended for pytiled-parser.
 
-The library sets no limit on what it unpacks or opens, and needs keys that older or hand-made maps lack. So
-files are opened here, and it gets one layer at a time.
+The library sets no limit on what it opens, and needs keys that older or hand-made maps lack. So files are
+opened here, and it gets one object at a time.
 """
 
 import json
-import os
-import zlib
-from base64 import b64decode
+import re
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from gpagents.errors import InputError, Place
-from gpagents.levels.files import read_text
+from gpagents.levels.files import MAX_FILE_BYTES, find_file, read_text
 
 Node = Any
 """An `Element` or a `dict`. Both have `get`."""
 
-MAX_NODES = 2_000_000
+MAX_NODES = 4_000_000
+"""Elements and attributes, in a map and the files that it refers to."""
 RESAVE = "Open the map in Tiled and save it again."
 
 _JSON_LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects", "chunk": "chunks"}
+_XML = re.compile(r"[^{]*?<")
+"""A tag before any brace: what stands above it is then a fault in XML, not in JSON."""
 _XML_LAYERS = ("layer", "objectgroup", "imagelayer", "group")
 _OBJECT_DEFAULTS = {"id": 0, "x": 0, "y": 0, "width": 0, "height": 0, "rotation": 0, "name": "", "visible": 1}
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
-def parse(text: str, path: Path) -> Node:
-    if sum(map(text.count, "<[{")) > MAX_NODES:
-        raise InputError(path, f"has over {MAX_NODES:,} elements", "Save its tile layers as CSV, or crop it.")
+class Files:
+    """Opens a map and what it refers to, each file once, and holds them to the limits together."""
+
+    def __init__(self) -> None:
+        self._linked: dict[Path, Node] = {}
+        self._characters = self._nodes = 0
+
+    def parse(self, text: str, path: Path) -> Node:
+        self._characters += len(text)
+        self._nodes += sum(map(text.count, "<=[{:"))
+        if self._characters > MAX_FILE_BYTES:
+            raise InputError(path, f"takes its map over {MAX_FILE_BYTES // 2**20} MB", "Use smaller files.")
+        if self._nodes > MAX_NODES:
+            cause = f"has over {MAX_NODES:,} elements and attributes"
+            raise InputError(path, cause, "Save its tile layers as CSV, or crop it.")
+        return _parse(text, path)
+
+    def linked(self, name: str, beside: Path, kind: str) -> tuple[Node, Path]:
+        """A tileset or template that the file `beside` refers to."""
+        wanted = beside.parent / name.replace("\\", "/")
+        if not (path := find_file(wanted)):
+            remedy = f"Put it at {wanted}, or embed it in the map with Tiled."
+            raise InputError(beside, f"its {kind} {name} isn't there", remedy)
+        if (key := path.resolve()) not in self._linked:
+            self._linked[key] = self.parse(read_text(path), path)
+        return self._linked[key], path
+
+
+def _parse(text: str, path: Path) -> Node:
     try:
-        if not text.lstrip().startswith("<"):
+        if not _XML.match(text):
             return json.loads(text)
-        if "<!ENTITY" in text:
-            raise InputError(path, "defines XML entities, which Tiled never does", RESAVE)
+        if "<!ENTITY" in text or "<!ATTLIST" in text:
+            raise InputError(path, "defines XML entities or defaults, which Tiled never does", RESAVE)
         return ElementTree.fromstring(text.lstrip())
     except json.JSONDecodeError as error:
         raise InputError(
             Place(path, error.lineno, error.colno), f"broken JSON: {error.msg}", RESAVE
         ) from None
     except ElementTree.ParseError as error:
-        raise InputError(Place(path, error.position[0]), f"broken XML: {error}", RESAVE) from None
+        line = error.position[0] + text[: len(text) - len(text.lstrip())].count("\n")
+        cause = f"broken XML: {error.msg.partition(':')[0]}"
+        raise InputError(Place(path, line), cause, RESAVE) from None
 
 
-def open_linked(name: str, beside: Path, kind: str) -> tuple[Node, Path]:
-    """A tileset or template that the file `beside` refers to."""
-    path = beside.parent / name.replace("\\", "/")
-    if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on overlong names)
-        raise InputError(
-            beside, f"its {kind} {name} isn't there", f"Put it at {path}, or embed it in the map with Tiled."
-        )
-    return parse(read_text(path), path), path
+def finite(value: Any) -> float:
+    if not abs(number := float(value)) < 2**31:
+        raise ValueError(f"{value} is out of range")
+    return number
 
 
 def children(node: Node, kind: str) -> list[Node]:
@@ -101,58 +125,8 @@ def plain_object(node: Node, template: Node | None) -> Node:
     return merged
 
 
-def plain_tile_layer(node: Node) -> Node:
-    """A tile layer with only its size and data, none of which unpacks to more than its size."""
-    if isinstance(node, Element):
-        plain = Element("layer", width=node.attrib["width"], height=node.attrib["height"])
-        data = node.findall("data")[0]
-        for block in data.findall("chunk") or [data]:
-            if tiles := block.findall("tile"):
-                block.text = ",".join(tile.get("gid", "0") for tile in tiles)
-            if not (block.text or "").strip():
-                return plain  # An infinite map's layer with nothing on it.
-            _check_packing(block.text, data.get("compression"), node if block is data else block)
-        plain.append(data)
-        return plain
-    kept = {key: node[key] for key in ("type", "width", "height", "data", "chunks") if key in node}
-    if node.get("encoding") == "base64":
-        kept |= {"encoding": "base64", "compression": node.get("compression", "")}
-        for block in [*children(node, "chunk"), *([node] if "data" in node else [])]:
-            _check_packing(block["data"], kept["compression"], block)
-    return {"name": "", "opacity": 1, "visible": True, **kept}
-
-
-def tile_count(node: Node) -> int:
-    """How many tiles a layer says that it holds."""
-    chunks = node.findall("data/chunk") if isinstance(node, Element) else children(node, "chunk")
-    return sum(_area(block) for block in chunks or [node])
-
-
-def _area(block: Node) -> int:
-    return abs(int(block.get("width")) * int(block.get("height")))
-
-
-def _check_packing(text: Any, compression: str | None, block: Node) -> None:
-    if not compression:
-        return
-    packed, size = b64decode(text), 4 * _area(block)
-    if compression == "zstd":
-        fits = packed.count(_ZSTD_MAGIC) == 1 and _zstd_size(packed) == size
-    elif compression in ("zlib", "gzip"):
-        stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
-        fits = len(stream.decompress(packed, size + 1)) == size and stream.eof and not stream.unused_data
-    else:
-        raise ValueError(f"the compression `{compression}` is unknown")
-    if not fits:
-        raise ValueError("a layer's data doesn't unpack to the layer's size")
-
-
-def _zstd_size(frame: bytes) -> int | None:
-    """The unpacked size that a frame declares, to which the decoder holds it (RFC 8878, 3.1.1.1)."""
-    descriptor = frame[4]
-    one_segment = descriptor >> 5 & 1
-    length = (one_segment, 2, 4, 8)[descriptor >> 6]
-    first = 6 - one_segment + (0, 1, 2, 4)[descriptor & 3]
-    if not frame.startswith(_ZSTD_MAGIC) or not length:
-        return None
-    return int.from_bytes(frame[first : first + length], "little") + (256 if length == 2 else 0)
+def corner_count(plain: Node) -> int:
+    """Of an object that is a polygon or a line."""
+    if isinstance(plain, Element):
+        return sum(child.get("points", "").count(",") for child in plain)
+    return len(plain.get("polygon") or ()) + len(plain.get("polyline") or ())

@@ -150,6 +150,11 @@ class Roles:
                     return self._refine(role, name, names), name
         return None, (own or layer.names)[0]
 
+    @property
+    def range_ends(self) -> set[int]:
+        """The first tile id in each of the user's ranges, and the one past its last."""
+        return {end for *_, first, last in self.ranges for end in (first, last + 1)}
+
     def _matching_ranges(self, tile: TileName | None) -> list[str]:
         return [
             name

@@ -1,14 +1,16 @@
 """The geometry of Tiled's objects: their outlines, and the cells that those cover."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from pytiled_parser import tiled_object
 
+from gpagents.levels.readers.tiled.patch import Cells, Patch
+
 Points = NDArray[np.float64]
-Cells = NDArray[np.int64]
-"""Rows of x and y."""
 
 _TRACING_COST = 100
 """Of a cell along a line, against a cell within a shape."""
@@ -23,11 +25,11 @@ class Outline:
     """In cells."""
     closed: bool = True
 
-    @property
+    @cached_property
     def low(self) -> Points:
         return np.asarray(self.points.min(axis=0))
 
-    @property
+    @cached_property
     def high(self) -> Points:
         return np.asarray(self.points.max(axis=0))
 
@@ -44,29 +46,30 @@ class Outline:
         box = np.clip(self.high, low, high) - np.clip(self.low, low, high) + 1
         return float(len(self.points) * (box.prod() + _TRACING_COST * (self.high - self.low).max()))
 
-    def cover(self, low: Cells, high: Cells) -> Cells:
+    def cover(self, low: Cells, high: Cells) -> Cells | Patch:
         """The cells within the bounds whose middles are inside. A thinner shape still gets some."""
         if not self.closed or (self.high - self.low).min() < 1:
             return self._trace()
         first, last = (np.clip(np.floor(end), low, high).astype(int) for end in (self.low, self.high + 1))
-        y, x = np.ogrid[first[1] : last[1], first[0] : last[0]]
+        y, x = np.arange(first[1], last[1])[:, None] + 0.5, np.arange(first[0], last[0]) + 0.5
         inside = np.zeros((y.size, x.size), bool)
-        for (x0, y0), (x1, y1) in zip(self.points, np.roll(self.points, 1, axis=0), strict=True):
+        corners = self.points.tolist()
+        for (x1, y1), (x0, y0) in pairwise([corners[-1], *corners]):
             if y0 != y1:
-                crossing = x0 + (y + 0.5 - y0) * (x1 - x0) / (y1 - y0)
-                inside ^= ((y0 > y + 0.5) != (y1 > y + 0.5)) & (x + 0.5 < crossing)
-        cells: Cells = np.argwhere(inside)[:, ::-1] + first
-        return cells if len(cells) else self.middle()
+                crossing = x0 + (y - y0) * (x1 - x0) / (y1 - y0)
+                inside ^= ((y0 > y) != (y1 > y)) & (x < crossing)
+        return Patch(int(first[0]), int(first[1]), inside) if inside.any() else self.middle()
 
     def _trace(self) -> Cells:
         """The cells along a line, or along the middle of a thin shape, short of those that it only grazes."""
         margin = np.minimum(0.5 if self.closed else 0.01, (self.high - self.low) / 2)
         points = np.clip(self.points, self.low + margin, self.high - margin)
-        samples = [
-            np.linspace(start, end, 2 + int(2 * np.abs(end - start).max()))
-            for start, end in zip(points, [*points[1:], points[-1]], strict=True)
-        ]
-        return np.unique(_cell(np.concatenate(samples)), axis=0)
+        strides = np.diff(points, axis=0, append=points[-1:])
+        gaps = 1 + (2 * np.abs(strides).max(axis=1)).astype(int)
+        side = np.repeat(np.arange(len(points)), gaps)
+        passed = np.arange(len(side)) - (gaps.cumsum() - gaps)[side]
+        samples = points[side] + passed[:, None] * (strides / gaps[:, None])[side]
+        return np.unique(_cell(samples), axis=0)
 
 
 def _cell(points: Points) -> Cells:

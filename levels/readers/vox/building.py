@@ -30,15 +30,16 @@ _SOLID = np.isin(np.arange(256), list(f"{''.join(_MATERIALS)}+".encode()))
 
 def build_level(source: Source) -> Level:
     file = read_vox(source.path)
-    colours, notes = assemble(file, source.path)
+    (colours, notes), palette = assemble(file, source.path), file.palette
+    del file  # It is four times the size of the level.
     counts = sum(np.bincount(layer.ravel(), minlength=256) for layer in colours)
-    names = _colour_names(np.asarray(counts), file.palette)
+    names = _colour_names(np.asarray(counts), palette)
     roles = _roles(source, names)
-    tiles = _materials(file.palette)
+    tiles = _materials(palette)
     for colour, role in roles.items():
         tiles[colour] = ord(_ROLES[role])
     notes += _account(names, roles)
-    cubes = np.concatenate([tiles[colours], np.full_like(colours[:1], EMPTY)])
+    cubes = np.stack([*map(tiles.take, colours), np.full_like(colours[0], EMPTY)])
 
     marks = {name: getattr(source, name) or _painted(colours, roles, name, source) for name in _MARKS}
     # Floorless models are common. But an open bottom may be meant as a pit, so it is closed only when needed.
@@ -48,7 +49,8 @@ def build_level(source: Source) -> Level:
         cubes = np.concatenate([np.full_like(cubes[:1], ord("#")), cubes])
         notes.append("A floor is added below the model, so the level's z is one more than the file's.")
     standable = np.zeros(cubes.shape, bool)
-    standable[1:] = (cubes[1:] == EMPTY) & _SOLID[cubes[:-1]]
+    for z in range(1, len(cubes)):
+        standable[z] = (cubes[z] == EMPTY) & _SOLID.take(cubes[z - 1])
     start, goal = (
         mark and _stand(source, name, mark, cubes[floor:], standable[floor:], notes)
         for name, mark in marks.items()
@@ -112,12 +114,12 @@ def _painted(colours: Grid, roles: dict[int, str], name: str, source: Source) ->
     """The voxel whose colour was mapped to a mark."""
     if not (wanted := [colour for colour, role in roles.items() if role == name]):
         return None
-    cells = np.argwhere(np.isin(colours, wanted))
-    if len(cells) > 1:
+    painted = np.isin(np.arange(256), wanted)[colours]
+    if (count := np.count_nonzero(painted)) > 1:
         raise InputError(
-            source.path, f"{len(cells)} voxels have the {name}'s colour", "Keep that colour for just one."
+            source.path, f"{count} voxels have the {name}'s colour", "Keep that colour for just one."
         )
-    return Point(*cells[0, ::-1].tolist())
+    return Point(*np.argwhere(painted)[0, ::-1].tolist())
 
 
 def _stand(source: Source, name: str, mark: Point, cubes: Grid, standable: Mask, notes: list[str]) -> Point:
@@ -135,8 +137,10 @@ def _stand(source: Source, name: str, mark: Point, cubes: Grid, standable: Mask,
                 notes.append(f"The {name} {x},{y},{z} is in the air, so it is let down to {x},{y},{lowest}.")
             return Point(x, y, lowest)
         fault = "has no ground under it"
-    cells = np.argwhere(standable)[:, ::-1]
-    nearest = cells[np.argsort((np.abs(cells - mark) * (3, 3, 1)).sum(axis=1), kind="stable")[:3]]
+    nearest = np.empty((0, 3), np.int64)
+    for layer, mask in enumerate(standable):
+        cells = np.concatenate([nearest, np.insert(np.argwhere(mask)[:, ::-1], 2, layer, axis=1)])
+        nearest = cells[np.argsort(np.abs(cells - mark) @ (3, 3, 1), kind="stable")[:3]]
     options = " or ".join(",".join(map(str, cell)) for cell in nearest) or "this model has none"
     raise InputError(
         source.path,

@@ -1,6 +1,7 @@
 """The chunks of a `.vox` file: models, the palette, layers, and the nodes of the scene graph."""
 
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +13,11 @@ from gpagents.errors import InputError
 from gpagents.levels.files import read_bytes
 
 NEWEST_VERSION = 200
+MAX_BYTES = 160 * 2**20
+"""A voxel takes four bytes, so a full model is just over the limit for other files."""
 MAX_CHUNKS = 200_000
 MODEL_SIDE = 256
+_MOST_ATTRIBUTES = 100
 RESAVE = "Open it in MagicaVoxel and save it again."
 
 Vector = NDArray[np.int64]
@@ -29,7 +33,7 @@ class Model(NamedTuple):
 class Node:
     """A transform, a group or a shape. Each has only some of these."""
 
-    children: list[int] = field(default_factory=list)
+    children: Sequence[int] | NDArray[np.int32] = ()
     model: int | None = None
     rotation: Vector = field(default_factory=lambda: np.eye(3, dtype=np.int64))
     shift: Vector = field(default_factory=lambda: np.zeros(3, np.int64))
@@ -63,11 +67,13 @@ class _Cursor:
         return str(self.take(self.number()), "latin-1")
 
     def attributes(self) -> dict[str, str]:
-        return {self.text(): self.text() for _ in range(self.number())}
+        if (count := self.number()) > _MOST_ATTRIBUTES:
+            raise ValueError(f"a node has {count:,} attributes")
+        return {self.text(): self.text() for _ in range(count)}
 
 
 def read_vox(path: Path) -> VoxFile:
-    data = read_bytes(path)
+    data = read_bytes(path, MAX_BYTES)
     if not data.startswith(b"VOX "):
         raise InputError(path, "isn't a MagicaVoxel file", "Save or export the model as MagicaVoxel .vox.")
     cursor = _Cursor(memoryview(data)[4:])
@@ -81,14 +87,14 @@ def read_vox(path: Path) -> VoxFile:
         cursor.take(4)
         own, nested = cursor.number(), cursor.number()
         cursor.take(own)
-        return _read_chunks(_Cursor(cursor.take(nested)))
+        return _read_chunks(_Cursor(cursor.take(nested)), path)
     except ValueError as error:
         raise InputError(path, f"is damaged: {str(error)[:200]}", RESAVE) from None
 
 
-def _read_chunks(cursor: _Cursor) -> VoxFile:
+def _read_chunks(cursor: _Cursor, path: Path) -> VoxFile:
     file, size = VoxFile(), np.zeros(3, np.int64)
-    for _ in range(MAX_CHUNKS):
+    for _ in range(MAX_CHUNKS + 1):
         if not cursor.rest:
             return file
         kind, own, nested = bytes(cursor.take(4)), cursor.number(), cursor.number()
@@ -108,14 +114,14 @@ def _read_chunks(cursor: _Cursor) -> VoxFile:
         elif kind in (b"nTRN", b"nGRP", b"nSHP"):
             number = body.number()
             file.nodes[number] = _node(kind, body)
-    raise ValueError(f"it has over {MAX_CHUNKS:,} chunks")
+    raise InputError(path, f"has over {MAX_CHUNKS:,} chunks", "Merge some of its objects.")
 
 
 def _model(size: Vector, body: _Cursor) -> Model:
     voxels = np.frombuffer(body.take(4 * body.number()), np.uint8).reshape(-1, 4)
     if size.min() < 1 or size.max() > MODEL_SIDE:
         raise ValueError(f"a model's sides aren't from 1 to {MODEL_SIDE}")
-    if (voxels[:, :3] >= size).any():
+    if any(voxels[:, axis].max(initial=0) >= size[axis] for axis in range(3)):
         raise ValueError("a voxel lies outside its model")
     return Model(size, voxels)
 
@@ -124,14 +130,14 @@ def _node(kind: bytes, body: _Cursor) -> Node:
     """Of an animation, only the first frame is read."""
     node = Node(hidden=body.attributes().get("_hidden") == "1")
     if kind == b"nGRP":
-        node.children = np.frombuffer(body.take(4 * body.number()), "<i4").tolist()
+        node.children = np.frombuffer(body.take(4 * body.number()), "<i4")
     elif kind == b"nSHP":
         node.model = body.number() if body.number() else None
     else:
         child, _, node.layer, frames = (body.number() for _ in range(4))
         node.children = [child]
         frame = body.attributes() if frames else {}
-        shift = [int(part) for part in frame.get("_t", "0 0 0").split()]
+        shift = [int(part) for part in frame.get("_t", "0 0 0").split(maxsplit=3)]
         if len(shift) != 3 or max(map(abs, shift)) >= 2**31:
             raise ValueError("a model's position isn't three numbers")
         node.shift, node.rotation = np.array(shift), _rotation(int(frame.get("_r", "4")))

@@ -13,7 +13,7 @@ MAX_PLACEMENTS = 50_000
 """Visits to nodes. It also ends a graph that loops."""
 
 _ROOT = 0
-_BATCH = 2**18
+_BATCH = 2**15
 """Voxels placed at a time, which keeps memory low."""
 
 
@@ -22,11 +22,18 @@ class Placed(NamedTuple):
     rotation: Vector
     shift: Vector
 
-    def cells(self, points: np.ndarray) -> Vector:
-        """Where cells of the model end up. It turns about the corner of its middle cell."""
-        doubled_centres = 2 * (points.astype(np.int32) - (self.model.size // 2).astype(np.int32)) + 1
-        turned = doubled_centres[:, np.abs(self.rotation).argmax(axis=1)] * self.rotation.sum(axis=1)
-        return np.asarray(turned // 2 + self.shift)
+    def corners(self) -> Vector:
+        """Where the model's first and last cells end up. It turns about the corner of its middle cell."""
+        doubled_centres = 2 * (self.model.size - 1) * [[0], [1]] - self.model.size // 2 * 2 + 1
+        return np.asarray(doubled_centres @ self.rotation.T // 2 + self.shift)
+
+    def paint(self, colours: Grid, first_cell: Vector) -> None:
+        """A step along one of the model's axes is a fixed step through `colours`, however it is turned."""
+        strides = np.array(colours.strides[::-1])
+        steps = strides @ self.rotation
+        for first in range(0, len(self.model.voxels), _BATCH):
+            x, y, z, colour = self.model.voxels[first : first + _BATCH].T
+            colours.ravel()[strides @ first_cell + x * steps[0] + y * steps[1] + z * steps[2]] = colour
 
 
 def _placements(file: VoxFile, path: Path) -> tuple[list[Placed], list[str]]:
@@ -52,7 +59,7 @@ def _placements(file: VoxFile, path: Path) -> tuple[list[Placed], list[str]]:
             placed.append(Placed(file.models[node.model], rotation, shift))
         if visits + len(waiting) + len(node.children) >= MAX_PLACEMENTS:
             break
-        waiting += [(child, rotation, shift) for child in reversed(node.children)]
+        waiting += [(int(child), rotation, shift) for child in reversed(node.children)]
     raise InputError(
         path, f"its scene loops, or has over {MAX_PLACEMENTS:,} nodes", "Merge some of its objects."
     )
@@ -68,16 +75,13 @@ def assemble(file: VoxFile, path: Path) -> tuple[Grid, list[str]]:
         )
     if voxels > MAX_CELLS:
         raise InputError(path, f"has over {MAX_CELLS:,} voxels", "Remove some of its objects.")
-    corners = np.concatenate([each.cells(np.array([(0, 0, 0), each.model.size - 1])) for each in placed])
-    low = corners.min(axis=0)
-    width, height, depth = (corners.max(axis=0) - low + 1).tolist()
+    corners = np.array([each.corners() for each in placed])
+    low = corners.min(axis=(0, 1))
+    width, height, depth = (corners.max(axis=(0, 1)) - low + 1).tolist()
     check_size(str(path), width, height, depth + 2)  # with room for a floor, and for standing on the top
     colours = np.zeros((depth, height, width), np.uint8)
-    for each in placed:
-        for first in range(0, len(each.model.voxels), _BATCH):
-            batch = each.model.voxels[first : first + _BATCH]
-            x, y, z = (each.cells(batch[:, :3]) - low).T
-            colours[z, y, x] = batch[:, 3]
+    for each, first_cell in zip(placed, corners[:, 0] - low, strict=True):
+        each.paint(colours, first_cell)
     if len(placed) > 1:
         notes.append("Cells count from the scene's lowest corner, which is at {},{},{} in it.".format(*low))
     return colours, notes

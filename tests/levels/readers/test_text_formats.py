@@ -69,7 +69,7 @@ def test_missing_mario_marks_go_above_the_lowest_floor_of_the_nearest_column(sam
         ("mario.txt", "-%%%", "-%z%", "mario.txt:3:3: 'z' isn't a tile"),
         ("mario.txt", "-%%%", "-%%", "mario.txt:3:16: this row has 15 cells"),
         ("mario.txt", "-%%%", "M%%%", "mario.txt:5:2: this is a second start"),
-        ("mario.txt", "-", "World 1\n-", "mario.txt:1:1: 'W' isn't a tile"),
+        ("mario.txt", "-M|g", "World 1\n-M|g", "mario.txt:5:1: 'W' isn't a tile"),
         ("trail.txt", "...#", "..#", "trail.txt:2:4: this row has 3 cells"),
         ("trail.trl", "5 4", "4 4", "trail.trl:3:5: this is outside the trail"),
         ("trail.trl", "5 4", "5 2", "trail.trl:4:1: this is outside the trail"),

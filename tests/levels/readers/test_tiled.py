@@ -6,11 +6,11 @@ import zlib
 from pathlib import Path
 
 import pytest
-import zstd
 
 from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.levels.model import Point
+from gpagents.levels.readers.tiled.tiles import zstd
 from gpagents.loading import load_level
 
 SIDE = [".o.H.^^.", "...H....", "...H....", "##^#==~#"]
@@ -140,7 +140,7 @@ def test_a_missing_mark_is_never_guessed(samples, edit):
         ("11,11,13", "11,13", "layer `Terrain` doesn't hold 8 x 4 tiles"),
         ('x="34"', 'x="nan"', "object 4 is out of range"),
         ('width="8" height="4" t', 'width="9000" height="9000" t', "too large"),
-        ('"Terrain" width="8" height="4"', '"Terrain" width="9000" height="9000"', "over 8,388,608 tiles"),
+        ('"Terrain" width="8" height="4"', '"Terrain" width="9000" height="9000"', "over 33,554,432 tiles"),
         ('height="4"/>', 'height="2000000000"/>', "shapes are too many or too large"),
         pytest.param("<group ", "<group>" * 40 + "</group>" * 40 + "<group ", "over 32 deep", id="nesting"),
     ],
