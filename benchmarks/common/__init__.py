@@ -1,7 +1,8 @@
 """What several benchmarks need: the outside data, one core, and a search in memory."""
 
+import multiprocessing
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,19 @@ def one_core() -> Iterator[None]:
         yield
     finally:
         os.sched_setaffinity(0, cores)
+
+
+def in_new_process(function: Callable[..., Any], *arguments: object, timeout: float | None = None) -> Any:
+    """Call `function` in a process that has imported the package and done nothing else."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["benchmarks.common", "gpagents.converting", "gpagents.programs"])
+    with context.Pool(1) as pool:
+        return pool.apply_async(function, arguments).get(timeout)
+
+
+def peak_memory() -> int:
+    """This process's most resident bytes. `ru_maxrss` would start at its parent's. Linux only."""
+    return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
 
 
 def searched(levels: Sequence[Level], jobs: int | None = None, **options: Any) -> Search:

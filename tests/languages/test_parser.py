@@ -58,6 +58,8 @@ ERRORS = [
     ("basic", "(if wall walk walk)", "1:1", "can't start with `(`", ".lisp"),
     ("basic", "walk\ndecide_every 2", "2:1", "is a header", "above"),
     ("basic", "decide_every 2\ndecide_every 2\nwalk", "2:1", "twice", "Remove"),
+    ("basic", "My walker\nwalk", "1:1", "no instruction", "is a title, start it with `#`"),
+    ("basic", "10 REM Format: 1.5\n20 walk", "1:1", "program format 1.5", "Upgrade"),
     ("basic", "10\nloop:", "1", "is empty", "instruction"),
 ]
 

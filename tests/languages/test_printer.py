@@ -43,6 +43,36 @@ def test_standard_form_is_left_alone(toy, language):
     assert print_program(parse(STANDARD[language], language, toy)) == STANDARD[language]
 
 
+LABELLED = """\
+# game: toy
+# format: 1
+10             # the top
+Loop:          # again and again
+# game: over
+20 check wall  # see line 30
+30 turn: walk
+goto Loop
+goto 30
+goto done
+# before
+done:          # the end
+# after
+"""
+
+
+def test_labels_are_kept_as_written(toy):
+    program = parse(LABELLED.replace("goto Loop", "GOTO loop").replace("30 turn", "030: turn"), "basic", toy)
+    assert print_program(program) == LABELLED
+    assert "go on at line done" in print_program(explained(program))
+    assert print_program(parse("walk\nend", "basic", toy), names_game=False) == "0 walk\n1 end\n"
+
+
+@given(st.lists(st.sampled_from(["{}", "n{}:", "{} walk", "n{}: goto 0", "walk", "", "# c{}", "{} # c{}"])))
+def test_labels_and_comments_keep_their_order(toy, shapes):
+    text = "\n".join(shape.format(n, n) for n, shape in enumerate([*shapes[:5], "0 walk", *shapes[5:]], 1))
+    assert print_program(parse(text, "basic", toy), names_game=False).split() == text.split()
+
+
 def test_long_scripts_fill_their_lines(toy):
     text = print_program(parse(f"(progn {'start_running (wait 12) ' * 30})", "lisp", toy))
     assert text.count("\n") == 12

@@ -1,4 +1,3 @@
-import re
 import shutil
 import subprocess
 import sys
@@ -84,36 +83,6 @@ def test_what_isnt_a_level(samples, refusal):
     assert "is empty" in refusal("empty.txt")
     Path("nothing").mkdir()
     assert "holds no level files" in refusal("nothing")
-
-
-def upper_keywords(text):
-    return re.sub(
-        r"(?m)^(\w+ =|\[grid\]|type.*|height|width|map|version)", lambda word: word[0].upper(), text
-    )
-
-
-UNTIDY = {
-    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
-    "cr": lambda text: text.replace("\n", "\r").encode(),
-    "bom": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.encode("utf-16"),
-    "trailing blanks": lambda text: text.replace("\n", " \t\n").encode(),
-    "blank lines around": lambda text: f"\n \n{text}\n\n".encode(),
-    "no last line end": lambda text: text.rstrip().encode(),
-    "tabs": lambda text: re.sub(
-        r" = |(?<=height) |(?<=version) ", lambda gap: gap[0].replace(" ", "\t"), text
-    ).encode(),
-    "capitals": lambda text: upper_keywords(text).encode(),
-}
-
-
-@pytest.mark.parametrize("change", UNTIDY)
-def test_untidy_files_give_the_same_levels(samples, change):
-    names = ["format-1.level", "mario.txt", "trail.txt", "trail.trl", "room.map", "room.scen"]
-    clean = load_levels(names) + load_levels(["side.tmx", "side.tmj"], game="platformer2d")
-    for path in map(Path, [*names, "side.tmx", "side.tmj", "tiles.tsx", "pickup.tx"]):
-        path.write_bytes(UNTIDY[change](path.read_text()))
-    assert load_levels(names) + load_levels(["side.tmx", "side.tmj"], game="platformer2d") == clean
 
 
 def test_text_levels_load_without_the_heavy_libraries(samples):

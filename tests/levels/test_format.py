@@ -29,6 +29,11 @@ def test_comments_outlive_what_they_stood_above():
     assert format_level(replace(level, settings={})).endswith("; a stroll\n; the end\n")
 
 
+def test_a_title_is_kept_as_a_comment(caplog):
+    assert format_level(parse_level(f"My cave\n\n{HEAD}")).startswith("; My cave\nformat = 1\n")
+    assert "taken as a title: 'My cave'" in caplog.text
+
+
 def test_a_start_on_the_goal_is_written_as_lines():
     level = Level("pathfinder", "here", (grid_of([".."]),), Point(1, 0), Point(1, 0))
     assert "start = 1,0\ngoal = 1,0\n" in format_level(level)
@@ -54,7 +59,8 @@ def test_errors_of_the_game_point_into_the_file():
         ("", "doesn't name its game"),
         ("format = 2\nnew syntax!", r":1:10: level format 2 is newer"),
         ("format = one", "isn't a whole number"),
-        ("My level\n" + HEAD, r":1:1: this line isn't `key = value`"),
+        (HEAD + "My level", r":2:1: this line isn't `key = value`"),
+        ("stamina: 30\n" + HEAD, r":1:1: this line isn't `key = value`"),
         (HEAD + "Game = ant", "already set on line 1"),
         (HEAD + "[grid]\n[grid]\n.", r":2:1: this grid has no rows"),
         (HEAD + "[grid]\n...\n..", r":4:3: this row has 2 cells"),

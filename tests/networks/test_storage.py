@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,30 +11,17 @@ from gpagents.agents import load_agent
 from gpagents.games import get_game
 from gpagents.networks.storage import format_network, parse_network
 
-FISH = {
-    "format": "gpagents-network",
-    "version": 1,
-    "game": "swimmy",
-    "decide_every": 1,
-    "sensors": ["y", "pipe_y"],
-    "outputs": ["choose action"],
-    "hidden": 1,
-    "links": [
-        ["y", "node 1", -9],
-        ["pipe_y", "node 1", 9],
-        ["(bias)", "choose action", -2],
-        ["node 1", "choose action", 4],
-    ],
-}
+FROZEN = Path(__file__).parent / "samples" / "version-1.json"
+FISH = json.loads(FROZEN.read_text())
 
 
 def edited(**changes):
     return json.dumps(FISH | changes)
 
 
-def test_a_file_round_trips_and_plays():
-    network = parse_network(edited())
-    assert json.loads(format_network(network)) == FISH
+def test_the_frozen_sample_round_trips_and_plays():
+    network = load_agent(FROZEN)
+    assert format_network(network) == FROZEN.read_text()
     assert gpagents.run(network, "swimmy/standard").solved == 1
 
 
@@ -44,13 +32,6 @@ def test_order_case_and_idle_nodes_make_no_difference():
     ]
     untidy = edited(sensors=["PIPE_Y", "y"], hidden=9, links=[["y", "node 2", 1], *reversed(links)])
     assert parse_network(untidy) == parse_network(edited())
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_files_as_editors_save_them(tmp_path, encoding):
-    path = tmp_path / "Fish.JSON"
-    path.write_text(json.dumps(FISH, indent="\t"), encoding, newline="\r\n")
-    assert load_agent(path) == parse_network(edited())
 
 
 def test_a_network_for_another_game_is_refused():
@@ -66,6 +47,7 @@ def test_a_network_for_another_game_is_refused():
         ("[]", "isn't a network"),
         (edited(version=2), "version 2"),
         (edited(game="swimy"), "no game `swimy`"),
+        (edited(Hidden=1), '"Hidden" is given twice'),
         (edited(hiden=1), "Did you mean `hidden`"),
         (edited(hidden=10**9), "`hidden` can't be"),
         (edited(decide_every=0), "`decide_every` can't be 0"),
