@@ -1,14 +1,16 @@
 """Feed damaged files to every reader and parser. Each must give a result or an `InputError`, and quickly.
 
-`NUMBA_BOUNDSCHECK=1 python -m benchmarks.fuzz --inputs 1000000` is the full run. What loads is also played.
-An input follows from the seed, the sample's name and its own number, so `--only NAME --first N --inputs 1`
-repeats a find. Finds are also saved as files.
+`python -m benchmarks.fuzz --inputs 1000000` is the full run. Atheris keeps the inputs that reach new code,
+and goes on from those. What loads is also saved, read back, and played with bounds checks on. Finds are saved
+as files. Linux only.
 """
 
 import argparse
+import gc
 import logging
+import math
+import multiprocessing
 import os
-import re
 import shutil
 import signal
 import sys
@@ -16,194 +18,145 @@ import tempfile
 import time
 import traceback
 import warnings
-from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache
+import zlib
+from collections.abc import MutableSequence, Sequence
 from pathlib import Path
 from random import Random
+from types import FunctionType
 
-from gpagents.agents import agent_text, brain_of, load_agent, parse_agent
-from gpagents.engine.episode import Episode
+import numba
+
+from benchmarks.common.damage import damage, edit_json
+from benchmarks.common.targets import Target, targets
 from gpagents.errors import InputError
-from gpagents.games import game_names
-from gpagents.levels.builtin import builtin_levels
-from gpagents.levels.format import format_level, parse_level
-from gpagents.levels.model import Level
-from gpagents.levels.options import LevelOptions
-from gpagents.loading import load_levels
 
-ROOT = Path(__file__).parents[1]
-DATA = Path(os.environ.get("GPAGENTS_DATA", ROOT.parent / "shared" / "data"))
-OUTSIDE_SAMPLES = ("wolf/*.WL1", "tiled/encodings/*/*")
-OUTSIDE_TARGETS = r"wolf/|(b64_zstd|infinite_map_b64|template)/map"
-"""The other outside files are copied only because these refer to them."""
-OPTIONS: dict[str, LevelOptions] = {
-    r"side\.": {"game": "platformer2d"},
-    r"map\.(tmx|json)": {"game": "pathfinder", "start": (0, 0), "goal": (1, 0)},
-    r"room\.map": {"start": (0, 0), "goal": (4, 2)},
-    r"scene\.vox": {"start": (0, 0, 1), "goal": (3, 3, 1)},
-}
-"""What a user would add, by the name of the file."""
-AGENT_SAMPLES = {
-    "walker.lisp": "; game: pathfinder\n(if (and food_ahead (not light0)) move_forward ; eat\n"
-    "  (prog3 turn_right (light_on light0) (if (> stamina 20.5) (wait 3) (progn turn_left))))\n",
-    "runner.bas": "# game: platformer2d\nsteps_per_frame 2\n0 start_right\nlook: check collide_right or not "
-    "on_ground\n20 goto 40\n30 goto look\n40 start_jumping\n50 wait 20\n60 light_on light1\n70 end\n",
-    "network.json": '{"format": "gpagents-network", "version": 1, "game": "flappy", "decide_every": 1,\n'
-    '"sensors": ["pipe_dx"], "outputs": ["do flap"], "hidden": 1,\n'
-    '"links": [["pipe_dx", "node 1", 1.5], ["node 1", "do flap", 2], ["(bias)", "do flap", -0.5]]}\n',
-}
-
-SECONDS_AN_INPUT = 20
+SECONDS_AN_INPUT = 30
 """Of CPU time. It leaves room for a damaged file to name a game that has yet to be compiled."""
-FRAMES = 30
+MOST_BYTES = 200_000
+ACCEPTED, REFUSED, FAULTS, SECONDS, SLOWEST = range(5)
 
-_PIECE = re.compile(rb"-?[0-9][0-9.]*|[A-Za-z_]+|\s+|.", re.DOTALL)
-_NUMBERS = [b"9" * 5000, *b"0 -1 1 2 255 256 0.5 16384 65536 2147483647 -2147483649 1e309 nan 00".split()]
-_ODDITIES = [
-    *b"""( ) [ ] { } < > " , ; # = : null true [] {} "" \\ud800""".split(),
-    *(b"\x00", b"\xff", b"\xff\xff\xff\x7f", b"\xff\xff\xff\xff"),
-    *(char.encode() for char in "\n\r\t \ufefféİ²٣\u2028"),
-]
-
-
-def damage(sample: bytes, random: Random) -> bytes:
-    """The sample after one to three slips, most of which keep it close to valid."""
-    for _ in range(random.choice((1, 1, 2, 3))):
-        pieces = _PIECE.findall(sample) or [b""]
-        at, kind = random.randrange(len(pieces)), random.randrange(10)
-        until = at + random.choice((1, 1, 2, 5, 20))
-        if kind < 3:
-            at = random.choice([index for index, piece in enumerate(pieces) if piece[-1:].isdigit()] or [at])
-            pieces[at] = random.choice(_NUMBERS)
-        elif kind == 3:
-            pieces[at:until] = [random.choice(_ODDITIES)]
-        elif kind == 4:
-            pieces[at] = random.choice(pieces)
-        elif kind == 5:
-            del pieces[at : until if random.random() < 0.8 else None]
-        elif kind == 6:
-            pieces[at:until] *= random.choice((2, 2, 3, 1000))
-        else:
-            # In place, so that rows and binary offsets stay as they are.
-            bytes_at = random.randrange(len(sample) + 1)
-            byte = random.choice(
-                (random.randrange(256), random.randrange(33, 127), *sample[bytes_at // 2 :][:1])
-            )
-            pieces = [sample[:bytes_at], bytes([byte]), sample[bytes_at + 1 :]]
-        sample = b"".join(pieces)[:200_000]
-    return sample
+_WATCHED = tuple(
+    f"gpagents.{name}"
+    for name in ("levels", "networks.storage", "languages.syntax", "languages.parser", "languages.resolver")
+)
+"""The modules whose branches guide the search. Numba couldn't compile instrumented code."""
 
 
-def try_level(path: Path, random: Random) -> None:
-    options = next((OPTIONS[name] for name in OPTIONS if re.match(name, path.name)), LevelOptions())
-    level = random.choice(load_levels(path, **options))
-    assert parse_level(format_level(level)) == level, "saving changes the level"
-    if sum(grid.size for grid in level.grids) < 100_000:
-        Episode(level).advance(FRAMES)
+class _Session:
+    """One target's share of the inputs. It runs in a process of its own, which a hang or a crash ends."""
 
+    def __init__(self, name: str, target: Target, finds: Path) -> None:
+        self.name, self.target, self.finds = name, target, finds
+        self.clean = target.path.read_bytes()
+        self.tally: MutableSequence[float] = multiprocessing.RawArray("d", 5)
+        self.seen: set[tuple[str, int | None]] = set()
 
-def try_agent(path: Path, random: Random) -> None:
-    agent = load_agent(path)
-    text = agent_text(agent)
-    assert agent_text(parse_agent(text, path.suffix)) == text, "saving changes the agent"
-    Episode(_first_level(agent.game), brain_of([agent])).advance(FRAMES)
+    def mutate(self, data: bytes, most: int, seed: int) -> bytes:
+        """What Atheris has kept is mostly broken already, so half of the inputs start from the clean one."""
+        import atheris
 
+        random = Random(seed)
+        if random.random() < 0.5:
+            is_json = self.clean.startswith(b"{") and random.random() < 0.7
+            data = (edit_json if is_json else damage)(self.clean, random)
+            if random.random() < 0.8:
+                return data[:most]
+        return (atheris.Mutate(data, most) if random.random() < 0.4 else damage(data, random))[:most]
 
-@cache
-def _first_level(game: str) -> Level:
-    return builtin_levels(game)[0]
-
-
-Trial = Callable[[Path, Random], None]
-
-
-def lay_out(folder: Path) -> dict[str, tuple[Path, Path, Trial]]:
-    """Copy the samples. By name: the file to damage, the file to load then, and how to try it."""
-    shutil.copytree(ROOT / "tests" / "levels" / "samples", folder, dirs_exist_ok=True)
-    for game in game_names():
-        levels = sorted(map(format_level, builtin_levels(game)), key=len)
-        (folder / f"{game}.level").write_text(levels[len(levels) // 2], "utf-8")
-    for path in (path for pattern in OUTSIDE_SAMPLES for path in DATA.glob(pattern)):
-        (folder / path.parent.name).mkdir(exist_ok=True)
-        shutil.copyfile(path, folder / path.parent.name / path.name)
-    for name, text in AGENT_SAMPLES.items():
-        (folder / name).write_text(text, "utf-8")
-    loaded_through = {"tiles.tsx": "side.tmx", "pickup.tx": "side.tmx", "MAPHEAD.WL1": "GAMEMAPS.WL1"}
-    return {
-        path.relative_to(folder).as_posix(): (
-            path,
-            path.with_name(loaded_through.get(path.name, path.name)),
-            try_agent if path.name in AGENT_SAMPLES else try_level,
-        )
-        for path in sorted(folder.rglob("*.*"))
-        if path.parent == folder or re.match(OUTSIDE_TARGETS, path.relative_to(folder).as_posix())
-    }
-
-
-def _give_up(*_: object) -> None:
-    raise TimeoutError(f"over {SECONDS_AN_INPUT} s")
-
-
-def fuzz(name: str, sample: tuple[Path, Path, Trial], numbers: range, seed: int, finds: Path) -> Counter[str]:
-    """Count the inputs that were accepted, refused or found a fault. Each new kind of fault is printed."""
-    path, entry, trial = sample
-    clean, counts, seen = path.read_bytes(), Counter[str](), set()
-    trial(entry, Random(0))  # The clean sample must pass, or its damaged copies would test nothing.
-    for number in numbers:
-        random = Random(f"{seed} {name} {number}")
-        path.write_bytes(damage(clean, random))
+    def attempt(self, data: bytes) -> None:
+        self.target.path.write_bytes(data)
+        began = time.process_time()
         signal.setitimer(signal.ITIMER_PROF, SECONDS_AN_INPUT)
         try:
-            trial(entry, random)
-            counts["accepted"] += 1
+            self.target.trial(Random(zlib.crc32(data)))
+            self.tally[ACCEPTED] += 1
         except InputError as error:
-            assert str(error)
-            counts["refused"] += 1
+            self.tally[REFUSED] += 1
+            if not (str(error) and error.cause and error.remedy):
+                self.note_fault(f"a message without a cause or a remedy: {error}")
         except Exception as error:
-            counts["faults"] += 1
             last = traceback.extract_tb(error.__traceback__)[-1]
-            if (last.filename, last.lineno) not in seen:
-                seen.add((last.filename, last.lineno))
-                finds.mkdir(exist_ok=True)
-                shutil.copyfile(path, finds / f"{number}-{path.name}")
-                print(
-                    f"{name}, input {number}:", "".join(traceback.format_exception(error, limit=-3))[-1500:]
-                )
-        signal.setitimer(signal.ITIMER_PROF, 0)
-    path.write_bytes(clean)
-    return counts
+            is_new = (last.filename, last.lineno) not in self.seen
+            self.seen.add((last.filename, last.lineno))
+            self.note_fault("".join(traceback.format_exception(error, limit=-3))[-1500:] if is_new else "")
+        self.tally[SECONDS] = time.process_time()
+        self.tally[SLOWEST] = max(self.tally[SLOWEST], self.tally[SECONDS] - began)
+
+    def note_fault(self, report: str) -> None:
+        self.tally[FAULTS] += 1
+        if report:
+            self.finds.mkdir(exist_ok=True)
+            saved = self.finds / f"{self.name.replace('/', '-')}.{self.tally[FAULTS]:.0f}"
+            print(f"{shutil.copyfile(self.target.path, saved)}: {report}", flush=True)
+
+    def _fuzz(self, inputs: int, seed: int, corpus: str) -> None:
+        import atheris
+
+        Path(corpus, "clean").write_bytes(self.clean)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        flags = {"runs": inputs, "seed": seed + 1, "max_len": MOST_BYTES, "mutate_depth": 1, "reload": 0}
+        arguments = [*(f"-{flag}={value}" for flag, value in flags.items()), f"-artifact_prefix={corpus}/"]
+        atheris.Setup(["fuzz", *arguments, corpus], self.attempt, custom_mutator=self.mutate)
+        atheris.Fuzz()
+
+    def run(self, inputs: int, seed: int) -> None:
+        with tempfile.TemporaryDirectory(dir=self.target.path.parents[1]) as corpus:
+            process = multiprocessing.get_context("fork").Process(
+                target=self._fuzz, args=(inputs, seed, corpus)
+            )
+            process.start()
+            process.join()
+        if process.exitcode:
+            self.note_fault(
+                "a hang" if process.exitcode == -signal.SIGPROF else f"a crash ({process.exitcode})"
+            )
+        self.target.path.write_bytes(self.clean)
+
+
+def _instrument() -> None:
+    import atheris
+
+    for found in gc.get_objects():
+        if type(found) is FunctionType and (found.__module__ or "").startswith(_WATCHED):
+            atheris.instrument_func(found)
 
 
 def main(arguments: Sequence[str] = ()) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--inputs", type=int, default=10_000, help="in all, shared among the samples")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--first", type=int, default=0, help="the number of each sample's first input")
-    parser.add_argument("--only", default="", help="a pattern that the samples' names must hold")
+    parser.add_argument("--only", nargs="+", default=[""], help="beginnings of the samples' names")
     parser.add_argument("--finds", type=Path, default=Path("fuzz-finds"), help="where to save finds")
     options = parser.parse_args(arguments)
+    os.environ["NUMBA_BOUNDSCHECK"] = "1"
+    numba.config.reload_config()
     logging.disable(logging.WARNING)
-    signal.signal(signal.SIGPROF, _give_up)
-    total = Counter[str]()
     with (
-        tempfile.TemporaryDirectory() as folder,
+        tempfile.TemporaryDirectory(
+            dir="/dev/shm"
+        ) as folder,  # On a disk, writing takes a third of the time.
         warnings.catch_warnings(action="error", category=RuntimeWarning),
     ):
-        samples = {
-            name: each for name, each in lay_out(Path(folder)).items() if re.search(options.only, name)
-        }
-        numbers = range(options.first, options.first - (-options.inputs // len(samples)))
-        for name, sample in samples.items():
-            started = time.process_time()
-            counts = fuzz(name, sample, numbers, options.seed, options.finds)
-            total += counts
+        chosen = targets(Path(folder), tuple(options.only))
+        for target in chosen.values():
+            target.trial(Random(0))  # The clean sample must pass, or its damaged copies would test nothing.
+        _instrument()
+        gc.freeze()
+        print(
+            "| Sample | Accepted | Refused | Faults | CPU s | Slowest, s |\n" + "|---" * 6 + "|", flush=True
+        )
+        shares, tallies = sum(target.share for target in chosen.values()), []
+        for name, target in chosen.items():
+            session = _Session(name, target, options.finds)
+            session.run(math.ceil(options.inputs * target.share / shares), options.seed)
+            tallies.append(list(session.tally))
             print(
-                f"{name:32} {dict(sorted(counts.items()))} {time.process_time() - started:.1f} s", flush=True
+                "| {} | {:.0f} | {:.0f} | {:.0f} | {:.1f} | {:.2f} |".format(name, *tallies[-1]), flush=True
             )
     logging.disable(logging.NOTSET)
-    print(f"{total['accepted'] + total['refused'] + total['faults']:,} inputs, {total['faults']} faults")
-    if total["faults"]:
+    accepted, refused, faults, seconds, _ = map(sum, zip(*tallies, strict=True))
+    print(f"\n{accepted + refused + faults:,.0f} inputs in {seconds:.0f} s of CPU time, {faults:.0f} faults")
+    if faults:
         sys.exit(1)
 
 

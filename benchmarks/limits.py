@@ -98,9 +98,7 @@ def far_chunks(folder: Path) -> Path:
 def carmack_bomb(folder: Path) -> Path:
     """A hundred maps whose planes copy, over and over, a run of 65,535 cells."""
     plane = struct.pack("<5H", 65534, 8192, 0xABCD, 65535, 1) + bytes([255, 0xA7, 3]) * 129
-    header = struct.pack("<3i3H2H16s", 46, 46, 0, len(plane), len(plane), 0, 64, 64, b"Bomb")
-    written(folder / "MAPHEAD.WL1", struct.pack("<H100i", 0xABCD, *[8] * 100))
-    return written(folder / "GAMEMAPS.WL1", b"TED5v1.0" + header + plane)
+    return inputs.gamemaps(folder, plane, plane, 64, maps=100)
 
 
 def vox_scene(model: bytes, places: list[str]) -> Maker:

@@ -11,7 +11,7 @@ from gpagents.games import game_for_agent, game_names, get_game
 from gpagents.games.contract import Game
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.machine import pack
-from gpagents.languages.parser import declared_game, parse
+from gpagents.languages.parser import check_syntax, declared_game, parse
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import SUFFIXES, Language, Program
 from gpagents.levels.files import read_text, write_file
@@ -41,6 +41,7 @@ def _vocabularies() -> Iterator[Vocabulary]:
 
 
 def _parse_for_any_game(text: str, language: Language, file: str | PathLike[str]) -> Program:
+    check_syntax(text, language, file)
     errors = []
     for vocabulary in _vocabularies():
         try:

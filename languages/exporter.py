@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
@@ -18,14 +19,10 @@ _DEEPEST = 16
 def python_source(program: Program) -> str:
     writer = _Writer(program)
     body = writer.tree(0, 2) if program.language == "lisp" else writer.table()
-    source = Path(__file__).with_name("module.py.jinja").read_text(encoding="utf-8")
-    template: Template = Template(
-        source, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined, autoescape=False
-    )
     used = {word_of(code) for code in program.tokens if op_of(code) in (Op.SENSOR, Op.THRESHOLD, Op.COMPARE)}
     used |= {value_of(code) for code in program.tokens if op_of(code) == Op.COMPARE}
     sensors = [program.vocabulary.sensors[index] for index in sorted(used)]
-    return template.render(
+    return _template().render(
         program=program,
         header=_comments(program.header, 0),
         game=_quoted(program.game),
@@ -33,6 +30,15 @@ def python_source(program: Program) -> str:
         body=body,
         helpers=writer.helpers(),
     )
+
+
+@cache
+def _template() -> Template:
+    source = Path(__file__).with_name("module.py.jinja").read_text(encoding="utf-8")
+    template: Template = Template(
+        source, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined, autoescape=False
+    )
+    return template
 
 
 def _printable(text: str) -> str:

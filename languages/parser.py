@@ -67,6 +67,11 @@ def parse(
     )
 
 
+def check_syntax(text: str, language: Language, file: str | PathLike[str] = "<program>") -> None:
+    """Refuse a text that is no program of any game."""
+    _ = _source(text, language, str(file)).parts
+
+
 def declared_game(text: str, language: Language, file: str | PathLike[str] = "<program>") -> str | None:
     """The name in the `game:` comment, in lower case up to any colon, as in `gym:CartPole-v1`."""
     source = _source(text, language, str(file))

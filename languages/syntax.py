@@ -134,12 +134,12 @@ class Source:
     @cached_property
     def parts(self) -> list[Node | Label]:
         """What stands at the top level: headers, labels, and the tree or the instructions."""
-        grammar, text = _grammar(self.language), "\n".join(self.lines)
-        feed = grammar.parse_interactive().parser_state.feed_token
+        parser: Any = _grammar(self.language).parse_interactive("\n".join(self.lines))
+        feed = parser.parser_state.feed_token
         unclosed: list[Token] = []
         line: list[Token] = []
         try:
-            for lexeme in grammar.lex(text):
+            for lexeme in parser.lexer_thread.lex(parser.parser_state):
                 feed(lexeme)
                 if line and line[-1].line != lexeme.line:
                     line.clear()

@@ -107,6 +107,15 @@ def vox(folder: Path, cells: int) -> Path:
     return vox_file(folder, vox_chunk(b"SIZE", *colours.shape) + model)
 
 
+def gamemaps(folder: Path, walls: bytes, things: bytes, side: int, maps: int = 1) -> Path:
+    """With `MAPHEAD` beside it. The planes are given packed, with 0xABCD as the marker of a run."""
+    header = struct.pack(
+        "<3i3H2H16s", 46, 46 + len(walls), 0, len(walls), len(things), 0, side, side, b"Made"
+    )
+    written(folder / "MAPHEAD.WL1", struct.pack(f"<H{maps}i", 0xABCD, *[8] * maps))
+    return written(folder / "GAMEMAPS.WL1", b"TED5v1.0" + header + walls + things)
+
+
 def basic(folder: Path, lines: int) -> Path:
     steps = ("start_right", "check collide_right or not on_ground", "goto 0  # again", "wait 5", "stop_right")
     body = "".join(f"{10 * line} {steps[line % 5]}\n" for line in range(lines))
