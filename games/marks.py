@@ -23,12 +23,18 @@ def new_marks(count: int = 0) -> Marks:
 
 
 @compiled
+def get_mark(marks: Marks, index: int) -> int:
+    """Here and throughout, an unsigned index spares Numba's test for one that counts from the end."""
+    return int(marks.values[np.uint64(index)]) + 0
+
+
+@compiled
 def set_mark(marks: Marks, index: int, value: int) -> None:
     """`value` must not be zero: only wiping takes a mark off the log."""
-    if marks.values[index] == 0:
+    if marks.values[np.uint64(index)] == 0:
         marks.log[0] += 1
-        marks.log[marks.log[0]] = index
-    marks.values[index] = value
+        marks.log[np.uint64(marks.log[0])] = index
+    marks.values[np.uint64(index)] = value
 
 
 @compiled

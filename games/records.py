@@ -6,12 +6,13 @@ from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type
 import numpy as np
 from numpy.typing import NDArray
 
+Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
 
 
 class Record:
-    """Fields are `int`, `float`, `bool`, `Int16`, `Int32`, a record, or `Annotated[list[X], length]`."""
+    """Fields are `int`, `float`, `bool`, `Int8` to `Int32`, a record, or `Annotated[list[X], length]`."""
 
 
 R = TypeVar("R", bound=Record)

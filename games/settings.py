@@ -51,6 +51,11 @@ TIME_LIMIT = Setting(
 )
 
 
+def time_limit(settings: Settings, fitted: int) -> int:
+    """The level's own limit, or else `fitted`. Neither is past 32 bits, so a mark can hold any frame."""
+    return int(settings[TIME_LIMIT.name] or min(fitted, TIME_LIMIT.high))
+
+
 def read_settings(declared: Sequence[Setting], level: Level) -> Settings:
     """A checked value for every declared setting."""
     by_name = {setting.name: setting for setting in declared}

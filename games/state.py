@@ -90,6 +90,12 @@ def is_held(held: int, control: int) -> bool:
 
 
 @compiled
+def held_way(held: int, more: int, less: int) -> int:
+    """1, -1 or 0, for two controls that cancel each other."""
+    return (held >> (more + 0) & 1) - (held >> (less + 0) & 1)
+
+
+@compiled
 def scramble(number: int) -> int:
     """A hash to 31 bits. Its products stay below 2**63, so plain Python and compiled code agree."""
     number = (number ^ number >> 31) & 0x7FFFFFFF

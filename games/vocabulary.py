@@ -8,6 +8,9 @@ from typing import Self
 
 from gpagents.errors import InputError, suggest
 
+MAX_CONTROLS = 30
+"""Trails keep the held controls in 32 bits."""
+
 
 @dataclass(frozen=True)
 class Word:

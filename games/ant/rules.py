@@ -10,15 +10,15 @@ from gpagents.games.compiling import compiled
 from gpagents.games.legend import check_mark
 from gpagents.games.marks import Marks, new_marks, set_mark
 from gpagents.games.records import record
-from gpagents.games.settings import Settings
+from gpagents.games.settings import Settings, time_limit
 from gpagents.games.shared.walking import (
+    FRAMES_A_MOVE,
     Action,
     Walker,
     WalkRules,
     spend_move,
     step_x,
     step_y,
-    time_limit,
     turn,
 )
 from gpagents.games.state import Controls, Outcome
@@ -68,7 +68,7 @@ def prepare(level: Level, settings: Settings) -> World:
     pellets = np.count_nonzero(tiles == FOOD)
     rules = record(
         Rules,
-        time_limit=time_limit(settings, settings["max_moves"]),
+        time_limit=time_limit(settings, FRAMES_A_MOVE * settings["max_moves"]),
         max_moves=settings["max_moves"],
         width=width,
         height=height,

@@ -2,11 +2,13 @@
 
 import math
 
+import numpy as np
+
 from gpagents.games.asteroids.world import DRAG_BITS, Body, Rock, Rules, State, World
 from gpagents.games.compiling import compiled
 from gpagents.games.contract import Term
 from gpagents.games.shared.angles import cosine, sine, times
-from gpagents.games.state import Controls, Outcome, is_held, random_below
+from gpagents.games.state import Controls, Outcome, held_way, is_held, random_below
 from gpagents.games.vocabulary import Word, Words
 
 
@@ -94,7 +96,7 @@ def _slowed(speed: int, drag: int) -> int:
 
 @compiled
 def _fly(s: State, rules: Rules, held: int) -> None:
-    turn = is_held(held, Control.RIGHT) - is_held(held, Control.LEFT)
+    turn = held_way(held, Control.RIGHT, Control.LEFT)
     s.heading = (s.heading + turn * rules.turn_speed) % 360
     s.vx, s.vy = _slowed(s.vx, rules.drag), _slowed(s.vy, rules.drag)
     if is_held(held, Control.THRUST):
@@ -141,14 +143,27 @@ def _break_rock(s: State, rules: Rules, index: int) -> None:
 
 
 @compiled
+def _passed_through(rules: Rules, dx: int, dy: int, vx: int, vy: int, radius: int) -> bool:
+    """Whether a body that moved by vx, vy to dx, dy came within `radius` of 0, 0 on its way."""
+    dx, dy = _shortest(dx, rules.width), _shortest(dy, rules.height)
+    along, across, squared = dx * vx + dy * vy, float(dx * vy - dy * vx), vx * vx + vy * vy
+    return 0 < along < squared and across * across < float(radius * radius) * squared
+
+
+@compiled
 def _rock_at(s: State, rules: Rules, shot: Body) -> int:
-    """The index of a rock that the shot is inside, or -1."""
+    """The index of a rock that the shot is inside or has just crossed, or -1."""
     for index in range(s.rock_count):
         rock = s.rocks[index]
-        radius = rules.radius[rock.generation]
+        radius = rules.radius[np.uint64(rock.generation)]
         dx, dy = abs(rock.dx - shot.dx), abs(rock.dy - shot.dy)
         dx, dy = min(dx, rules.width - dx), min(dy, rules.height - dy)
         if dx * dx + dy * dy <= radius * radius:
+            return index
+    for index in range(s.rock_count if rules.swept else 0):
+        rock = s.rocks[index]
+        dx, dy, radius = rock.dx - shot.dx, rock.dy - shot.dy, rules.radius[rock.generation]
+        if _passed_through(rules, dx, dy, rock.vx - shot.vx, rock.vy - shot.vy, radius):
             return index
     return -1
 
@@ -178,6 +193,17 @@ def _is_hit(s: State, rules: Rules) -> bool:
 
 
 @compiled
+def _is_overrun(s: State, rules: Rules) -> bool:
+    """Whether a rock crossed the ship in this frame's drift."""
+    for index in range(s.rock_count):
+        rock = s.rocks[index]
+        reach = rules.radius[rock.generation] + rules.ship_radius
+        if _passed_through(rules, rock.dx, rock.dy, rock.vx - s.vx, rock.vy - s.vy, reach):
+            return True
+    return False
+
+
+@compiled
 def _tally(s: State, rules: Rules) -> None:
     won, elapsed = s.outcome == Outcome.WON, s.frame / rules.time_limit
     s.tally[POINTS] = s.score / rules.all_points
@@ -194,10 +220,11 @@ def step(w: World, controls: Controls) -> None:
         _fire(s, rules)
     for index in range(s.rock_count):
         _drift(s, rules, s.rocks[index])
+    overrun = rules.swept and _is_overrun(s, rules)
     _move_shots(s, rules)
     _sort_rocks(s)
     if s.rock_count == 0:
         s.outcome = Outcome.WON
-    elif _is_hit(s, rules):
+    elif overrun or _is_hit(s, rules):
         s.outcome = Outcome.KILLED
     _tally(s, rules)

@@ -3,10 +3,12 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from gpagents.games.asteroids.rules import can_fire
 from gpagents.games.asteroids.world import PIXEL, Rock, Rules, State, World
 from gpagents.games.compiling import compiled
-from gpagents.games.shared.angles import ANGLE_BITS, cosine, sine, times
+from gpagents.games.shared.angles import cosine, seen_facing, sine, times
 from gpagents.games.vocabulary import Word, Words
 
 NO_ROCK = -1
@@ -69,13 +71,6 @@ SENSORS = (
 
 
 @compiled
-def _seen_facing(heading: int, x: int, y: int) -> tuple[int, int]:
-    """A vector as its parts ahead and to the right."""
-    east, south = cosine(heading), sine(heading)
-    return x * east + y * south >> ANGLE_BITS, y * east - x * south >> ANGLE_BITS
-
-
-@compiled
 def _first_to_meet(s: State, rules: Rules, vx: int, vy: int, radius: int, frames: int) -> int:
     """The rock that a body leaving the ship's spot at this velocity meets first, within `frames`."""
     first, soonest = NO_ROCK, float(frames)
@@ -87,7 +82,7 @@ def _first_to_meet(s: State, rules: Rules, vx: int, vy: int, radius: int, frames
         closing_x, closing_y = vx - rock.vx, vy - rock.vy
         approach = float(rock.dx * closing_x + rock.dy * closing_y)
         closing = closing_x * closing_x + closing_y * closing_y
-        clearance = float(rock.distance - (rules.radius[rock.generation] + radius) ** 2)
+        clearance = float(rock.distance - (rules.radius[np.uint64(rock.generation)] + radius) ** 2)
         discriminant = approach * approach - closing * clearance
         if (approach > 0) & (discriminant >= 0):
             when = (approach - math.sqrt(discriminant)) / closing
@@ -116,7 +111,7 @@ def whisker_reach(s: State, rules: Rules, whisker: int) -> int:
         rock = s.rocks[index]
         if rock.distance > (reach + rules.radius[0]) ** 2:
             break
-        along, across = _seen_facing(heading, rock.dx, rock.dy)
+        along, across = seen_facing(heading, rock.dx, rock.dy)
         depth = rules.radius[rock.generation] ** 2 - across * across
         if (along > 0) & (depth >= 0):
             reach = max(0, min(reach, along - int(math.sqrt(depth))))
@@ -132,7 +127,7 @@ def _rock_fact(s: State, rules: Rules, index: int, fact: int) -> float:
         return rules.radius[rock.generation] / PIXEL
     moving = fact == Fact.SPEED_AHEAD or fact == Fact.SPEED_RIGHT
     x, y = (rock.vx - s.vx, rock.vy - s.vy) if moving else (rock.dx, rock.dy)
-    ahead, right = _seen_facing(s.heading, x, y)
+    ahead, right = seen_facing(s.heading, x, y)
     return (ahead if fact == Fact.AHEAD or fact == Fact.SPEED_AHEAD else right) / PIXEL
 
 
@@ -141,7 +136,7 @@ def _gunsight(s: State, rules: Rules, sensor: int) -> float:
     if s.rock_count == 0:
         return 0.0
     x, y = aim_at(s, rules, s.rocks[0])
-    ahead, right = _seen_facing(s.heading, x, y)
+    ahead, right = seen_facing(s.heading, x, y)
     if sensor == Sensor.AIM_ERROR:
         # Within 5 degrees of the true angle, exact at the quarters, and alike on every platform.
         quarters = 1 - ahead / max(1, abs(ahead) + abs(right))
@@ -154,7 +149,7 @@ def _warning(s: State, rules: Rules, sensor: int) -> bool:
     threat = first_threat(s, rules)
     if threat == NO_ROCK or sensor == Sensor.DANGER:
         return threat != NO_ROCK
-    ahead, right = _seen_facing(s.heading, s.rocks[threat].dx, s.rocks[threat].dy)
+    ahead, right = seen_facing(s.heading, s.rocks[threat].dx, s.rocks[threat].dy)
     return ahead > 0 if sensor == Sensor.DANGER_AHEAD else (right < 0) == (sensor == Sensor.DANGER_LEFT)
 
 
@@ -183,7 +178,7 @@ def sense(w: World, sensor: int) -> float:
     if sensor == Sensor.CAN_FIRE:
         return can_fire(s, rules, s.frame + 1)
     if sensor == Sensor.MOVING_FORWARD:
-        return _seen_facing(s.heading, s.vx, s.vy)[0] > 0
+        return seen_facing(s.heading, s.vx, s.vy)[0] > 0
     if sensor == Sensor.SPEED:
         return math.sqrt(s.vx * s.vx + s.vy * s.vy) / PIXEL
     if s.rock_count == 0:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gpagents.errors import InputError
 from gpagents.games.marks import Marks, new_marks
 from gpagents.games.records import Record, record
-from gpagents.games.settings import TIME_LIMIT, Setting, Settings
+from gpagents.games.settings import TIME_LIMIT, Setting, Settings, time_limit
 from gpagents.games.state import BaseRules, BaseState
 from gpagents.levels.model import Level
 
@@ -19,6 +19,8 @@ MAX_ROCKS = 128
 MAX_SHOTS = 16
 DRAG_BITS = 16
 _FRAMES_TO_SPARE, _FRAMES_A_HIT = 1200, 60
+_LONGEST_LEAP = 3
+"""In radii of the smallest rock. Up to this, most shots that are aimed well end a frame inside it."""
 _POINTS = (20, 50, 100, 150, 200)
 
 SETTINGS = (
@@ -56,6 +58,8 @@ class Rules(BaseRules):
     points: Annotated[list[int], MAX_SPLITS + 1]
     """These three by how often a rock has split."""
     fastest_rock: int
+    swept: bool
+    """Whether things are so fast and small that a hit must be looked for all along a frame's move."""
     all_hits: int
     all_points: int
     """What clearing the field takes, and earns."""
@@ -140,7 +144,7 @@ def prepare(level: Level, settings: Settings) -> World:
     counts = ("rocks", "splits", "turn_speed", "shots", "shot_life", "reload", "warning")
     rules = record(
         Rules,
-        time_limit=settings[TIME_LIMIT.name] or _FRAMES_TO_SPARE + _FRAMES_A_HIT * all_hits,
+        time_limit=time_limit(settings, _FRAMES_TO_SPARE + _FRAMES_A_HIT * all_hits),
         varies=True,
         radius=[max(5 * PIXEL, settings["rock_radius"] * PIXEL >> n) for n in generations],
         rock_speed=[
@@ -154,4 +158,6 @@ def prepare(level: Level, settings: Settings) -> World:
         **{name: settings[name] for name in counts},
     )
     rules.fastest_rock = max(rules.rock_speed[: splits + 1])
+    smallest = rules.radius[splits]
+    rules.swept = rules.shot_speed + rules.fastest_rock > _LONGEST_LEAP * smallest
     return World(record(State), rules, new_marks(), _whisker_response(settings))

@@ -17,7 +17,7 @@ from gpagents.games.castle.world import (
     tile_at,
 )
 from gpagents.games.compiling import compiled
-from gpagents.games.marks import set_mark
+from gpagents.games.marks import get_mark, set_mark
 
 PUSH_SPEED = 4
 PUSH_CELLS = 2
@@ -27,7 +27,7 @@ PUSH_CELLS = 2
 def open_door(w: World, cell: int) -> None:
     """Start a door opening from where it stands, or keep it open for longer."""
     frame, rules = w.s.frame, w.rules
-    if w.marks.values[SHUT + cell] - frame < rules.door_time:
+    if get_mark(w.marks, SHUT + cell) - frame < rules.door_time:
         set_mark(w.marks, OPENED + cell, max(1, frame - door_gap(w, cell)))
     set_mark(w.marks, SHUT + cell, frame + rules.door_hold + 2 * rules.door_time)
 
@@ -38,7 +38,11 @@ def push_wall(w: World, cell: int, direction: int) -> bool:
     s, beyond = w.s, cell + STEPS[direction]
     tile = tile_at(w, beyond)
     free = beyond != s.cell and (KINDS[tile] == Kind.FLOOR or Kind.KEY < KINDS[tile] < Kind.PROP)
-    if not free or w.marks.values[OCCUPANT + beyond] > 0 or w.marks.values[DROPPED + beyond] == GOLD_KEY:
+    if (
+        not free
+        or get_mark(w.marks, OCCUPANT + beyond) > 0
+        or get_mark(w.marks, DROPPED + beyond) == GOLD_KEY
+    ):
         return False
     s.push_from, s.push_onto = EMPTY if tile_at(w, cell) == PUSH_WALL else s.push_onto, tile
     set_mark(w.marks, CHANGED + cell, STONE)

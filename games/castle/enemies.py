@@ -1,5 +1,7 @@
 """How enemies watch, patrol, chase and attack."""
 
+import numpy as np
+
 from gpagents.games.castle.doors import can_see, open_door
 from gpagents.games.castle.legend import AMOUNTS, KINDS, Breed, Kind, Mode
 from gpagents.games.castle.world import (
@@ -20,7 +22,7 @@ from gpagents.games.castle.world import (
     tile_at,
 )
 from gpagents.games.compiling import compiled
-from gpagents.games.marks import set_mark
+from gpagents.games.marks import get_mark, set_mark
 from gpagents.games.state import Outcome, random_below
 
 TURN = 4
@@ -33,7 +35,7 @@ HURT_FRAMES = 30
 
 @compiled
 def _look(w: World, index: int, gap: int) -> None:
-    s, enemy = w.s, w.s.enemies[index]
+    s, enemy = w.s, w.s.enemies[np.uint64(index)]
     enemy.in_view = gap <= w.rules.sight and can_see(w, enemy.x + 0, enemy.y + 0)
     if not enemy.in_view:
         if s.foe == index:
@@ -45,7 +47,7 @@ def _look(w: World, index: int, gap: int) -> None:
 @compiled
 def _notices(w: World, enemy: Enemy, gap: int) -> bool:
     s = w.s
-    heard = w.marks.values[HEARD + w.cells[enemy.cell].room]
+    heard = get_mark(w.marks, HEARD + w.cells[np.uint64(enemy.cell)].room)
     noise = heard > 0 and s.frame - heard < TURN
     if not enemy.in_view:
         return bool(noise and enemy.mode != Mode.LURKING)
@@ -57,7 +59,7 @@ def _notices(w: World, enemy: Enemy, gap: int) -> bool:
 def _can_step(w: World, enemy: Enemy, direction: int) -> bool:
     cell = enemy.cell + STEPS[direction]
     tile = tile_at(w, cell)
-    if w.marks.values[OCCUPANT + cell] > 0:
+    if get_mark(w.marks, OCCUPANT + cell) > 0:
         return False
     if direction & 1:
         beside, below = enemy.cell + STEP_X[direction], enemy.cell + STRIDE * STEP_Y[direction]
@@ -69,8 +71,8 @@ def _can_step(w: World, enemy: Enemy, direction: int) -> bool:
 @compiled
 def _choose_step(w: World, index: int) -> None:
     """Claim a neighbouring cell. Chasers weave towards the player, and double back only in a dead end."""
-    s, enemy = w.s, w.s.enemies[index]
-    turn = w.cells[enemy.cell].turn
+    s, enemy = w.s, w.s.enemies[np.uint64(index)]
+    turn = w.cells[np.uint64(enemy.cell)].turn
     onward = turn if enemy.mode == Mode.PATROLLING and turn >= 0 else enemy.direction
     best, lowest = -1, 1 << 30
     for direction in range(8):
@@ -91,13 +93,13 @@ def _choose_step(w: World, index: int) -> None:
 
 @compiled
 def _walk(w: World, index: int, gap: int) -> None:
-    s, enemy = w.s, w.s.enemies[index]
+    s, enemy = w.s, w.s.enemies[np.uint64(index)]
     cell = enemy.cell + 0
-    if KINDS[w.cells[cell].tile] == Kind.DOOR:
+    if KINDS[tile_at(w, cell)] == Kind.DOOR:
         open_door(w, cell)
         if not is_clear(w, cell):
             return
-    breed = w.rules.breeds[enemy.breed]
+    breed = w.rules.breeds[np.uint64(enemy.breed)]
     stride = TURN * (breed.patrol_speed if enemy.mode == Mode.PATROLLING else breed.chase_speed)
     goal_x, goal_y = centre_of(cell)
     x = enemy.x + max(-stride, min(goal_x - enemy.x, stride))
@@ -115,7 +117,7 @@ def _strike(w: World, enemy: Enemy, gap: int) -> None:
     if enemy.breed == Breed.DOG:
         chance, worst = 180 * (gap <= ARMS_LENGTH), 16
     else:
-        if w.rules.breeds[enemy.breed].marksman:
+        if w.rules.breeds[np.uint64(enemy.breed)].marksman:
             cells = cells * 2 // 3
         ahead, right = relative(s, enemy.x + 0, enemy.y + 0)
         chance = (160 if s.running else 256) - cells * (16 if ahead > abs(right) else 8)
@@ -136,8 +138,8 @@ def _dares_attack(w: World, enemy: Enemy, gap: int) -> bool:
 
 @compiled
 def take_turn(w: World, index: int) -> None:
-    s, enemy = w.s, w.s.enemies[index]
-    gap, breed = gap_to(s, enemy), w.rules.breeds[enemy.breed]
+    s, enemy = w.s, w.s.enemies[np.uint64(index)]
+    gap, breed = gap_to(s, enemy), w.rules.breeds[np.uint64(enemy.breed)]
     _look(w, index, gap)
     if enemy.mode < Mode.STARTLED:
         if _notices(w, enemy, gap):

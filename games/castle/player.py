@@ -19,9 +19,9 @@ from gpagents.games.castle.world import (
     tile_at,
 )
 from gpagents.games.compiling import compiled
-from gpagents.games.marks import set_mark
+from gpagents.games.marks import get_mark, set_mark
 from gpagents.games.shared.angles import cosine, sine, times
-from gpagents.games.state import Controls, Outcome, is_held
+from gpagents.games.state import Controls, Outcome, held_way, is_held
 from gpagents.games.vocabulary import Word, Words
 
 RADIUS = 72
@@ -46,17 +46,13 @@ class Action(Words):
 
 
 @compiled
-def _axis(held: int, more: int, less: int) -> int:
-    return is_held(held, more) - is_held(held, less)
-
-
-@compiled
 def turn(w: World, controls: Controls) -> None:
     s = w.s
-    degrees = w.rules.turn_speed * _axis(controls.held, Button.TURN_RIGHT, Button.TURN_LEFT)
+    degrees = w.rules.turn_speed * held_way(controls.held, Button.TURN_RIGHT, Button.TURN_LEFT)
     if controls.action == Action.ROTATE_X:
         degrees += controls.argument
-    s.angle = (s.angle + degrees) % 360
+    if degrees != 0:
+        s.angle = (s.angle + degrees) % 360
     if degrees > 0:
         s.turned_right = s.frame + RECENT_FRAMES
     elif degrees < 0:
@@ -90,8 +86,8 @@ def _shift(w: World, dx: int, dy: int) -> bool:
 def walk(w: World, held: int) -> None:
     """Each axis moves by itself, so the player slides along walls."""
     s = w.s
-    ahead = _axis(held, Button.FORWARD, Button.BACK)
-    right = _axis(held, Button.STRAFE_RIGHT, Button.STRAFE_LEFT)
+    ahead = held_way(held, Button.FORWARD, Button.BACK)
+    right = held_way(held, Button.STRAFE_RIGHT, Button.STRAFE_LEFT)
     s.blocked = s.running = False
     if ahead == 0 and right == 0:
         return
@@ -138,7 +134,7 @@ def is_wanted(w: World, kind: int) -> bool:
 
 @compiled
 def pick_up(w: World) -> None:
-    s, loot = w.s, w.marks.values[DROPPED + w.s.cell]
+    s, loot = w.s, get_mark(w.marks, DROPPED + w.s.cell)
     dropped = is_wanted(w, KINDS[loot])
     item = loot if dropped else tile_at(w, s.cell)
     kind, amount = KINDS[item], AMOUNTS[item]

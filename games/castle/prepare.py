@@ -46,7 +46,7 @@ from gpagents.games.castle.world import (
 )
 from gpagents.games.marks import new_marks
 from gpagents.games.records import record, records
-from gpagents.games.settings import Settings
+from gpagents.games.settings import Settings, time_limit
 from gpagents.levels.model import Level, Point
 
 Layer = NDArray[np.uint8]
@@ -181,7 +181,7 @@ def prepare(level: Level, settings: Settings) -> World:
         any_side=settings["switch_sides"] == "any",
         sight=settings["sight"] * UNIT,
         varies=settings["vary"],
-        start_time=settings["time_limit"] or settings["start_time"],
+        start_time=time_limit(settings, settings["start_time"]),
         **{name: settings[name] for name in _AS_GIVEN},
     )
     _count_things(level, ground, rules)
@@ -191,5 +191,5 @@ def prepare(level: Level, settings: Settings) -> World:
     world = World(record(State), rules, new_marks(ALL_MARKS), _map_cells(ground, recruits, orders, distance))
     _plan_journey(world, ground, bosses)
     earnable = rules.journey * rules.progress_time + rules.floor_count * rules.explore_time
-    rules.time_limit = settings["time_limit"] or rules.start_time + earnable
+    rules.time_limit = time_limit(settings, rules.start_time + earnable)
     return world

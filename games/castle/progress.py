@@ -10,6 +10,7 @@ from gpagents.games.castle.settings import MAX_AMMO
 from gpagents.games.castle.world import CELLS, NOBODY, SHUT, STEPS, UNIT, State, World, cell_at, facing
 from gpagents.games.compiling import compiled
 from gpagents.games.contract import Term
+from gpagents.games.marks import get_mark
 from gpagents.games.state import Outcome
 
 TERMS = (
@@ -61,7 +62,7 @@ def keep_going(s: State, discovered: bool) -> None:
 def _place(w: World) -> int:
     """The cell, the keys, whether the way ahead is opening, and the key bearer's health."""
     s = w.s
-    opening = s.push_cell != 0 or w.marks.values[SHUT + s.cell + STEPS[facing(s)]] > s.frame
+    opening = s.push_cell != 0 or get_mark(w.marks, SHUT + s.cell + STEPS[facing(s)]) > s.frame
     boss = 0
     if w.rules.key_bearer != NOBODY:
         bearer = s.enemies[w.rules.key_bearer]

@@ -16,9 +16,10 @@ from gpagents.games.castle.world import (
     centre_of,
     facing,
     kind_for_player,
+    tile_at,
 )
 from gpagents.games.compiling import compiled
-from gpagents.games.marks import set_mark
+from gpagents.games.marks import get_mark, set_mark
 from gpagents.games.state import Controls, Outcome, is_held
 
 
@@ -30,14 +31,14 @@ def _find_freshest(w: World) -> None:
     for side in range(0, 8, 2):
         direction = facing(s) + side & 7
         cell = s.cell + STEPS[direction]
-        visits = w.marks.values[FOOTPRINTS + cell]
+        visits = get_mark(w.marks, FOOTPRINTS + cell)
         if visits < fewest and kind_for_player(w, cell, direction) != Kind.WALL:
-            s.freshest, fewest = cell, visits + 0
+            s.freshest, fewest = cell, visits
 
 
 @compiled
 def _enter(w: World, cell: int) -> None:
-    s, visits = w.s, w.marks.values[FOOTPRINTS + cell]
+    s, visits = w.s, get_mark(w.marks, FOOTPRINTS + cell)
     s.cell = cell
     set_mark(w.marks, FOOTPRINTS + cell, visits + 1)
     if visits == 0:
@@ -70,7 +71,7 @@ def step(w: World, controls: Controls) -> None:
     cell = cell_at(s.x, s.y)
     if cell != s.cell:
         _enter(w, cell)
-    if KINDS[w.cells[cell].tile] == Kind.DOOR:
+    if KINDS[tile_at(w, cell)] == Kind.DOOR:
         open_door(w, cell)
     pick_up(w)
     if is_held(controls.held, Button.USE):
@@ -80,7 +81,7 @@ def step(w: World, controls: Controls) -> None:
         keep_going(s, hit)
     if s.push_cell != 0:
         slide_wall(w)
-    for index in range(s.frame % TURN, w.rules.enemy_count, TURN):
+    for index in range(s.frame & (TURN - 1), w.rules.enemy_count, TURN):
         if s.enemies[index].mode != Mode.DEAD and s.outcome == Outcome.PLAYING:
             take_turn(w, index)
     take_stock(w)

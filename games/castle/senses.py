@@ -20,6 +20,7 @@ from gpagents.games.castle.world import (
     relative,
 )
 from gpagents.games.compiling import compiled
+from gpagents.games.marks import get_mark
 from gpagents.games.vocabulary import Word, Words
 
 ITEM_RANGE = 6
@@ -124,9 +125,9 @@ _NEIGHBOUR_GRIDS = (Grid.WALL.value, Grid.DOOR.value, Grid.EXIT.value, Grid.VISI
 @compiled
 def _shows(w: World, grid: int, cell: int, direction: int) -> bool:
     if grid == Grid.VISITED:
-        return bool(w.marks.values[FOOTPRINTS + cell] > 0)
+        return get_mark(w.marks, FOOTPRINTS + cell) > 0
     if grid == Grid.ENEMY:
-        return bool(w.marks.values[OCCUPANT + cell] > 0)
+        return get_mark(w.marks, OCCUPANT + cell) > 0
     if Grid.KEY <= grid <= Grid.TREASURE:
         return bool(KINDS[item_at(w, cell)] == grid)
     kind = kind_for_player(w, cell, direction)

@@ -18,7 +18,7 @@ from gpagents.games.castle.world import (
     relative,
 )
 from gpagents.games.compiling import compiled
-from gpagents.games.marks import set_mark
+from gpagents.games.marks import get_mark, set_mark
 from gpagents.games.state import random_below
 
 RELOAD_FRAMES = np.array([24, 24, 12, 6])
@@ -77,7 +77,7 @@ def _kill(w: World, enemy: Enemy) -> None:
     elif enemy.breed == Breed.SS and s.gun < Weapon.MACHINE_GUN:
         loot = MACHINE_GUN
     spot = DROPPED + cell_at(enemy.x + 0, enemy.y + 0)
-    if enemy.breed != Breed.DOG and w.marks.values[spot] != GOLD_KEY:
+    if enemy.breed != Breed.DOG and get_mark(w.marks, spot) != GOLD_KEY:
         set_mark(w.marks, spot, loot)
 
 

@@ -6,12 +6,10 @@ import numpy as np
 
 from gpagents.games.castle.legend import AMOUNTS, EMPTY, KINDS, Breed, Kind
 from gpagents.games.compiling import compiled
-from gpagents.games.marks import Marks
-from gpagents.games.records import Int16, Record
-from gpagents.games.shared.angles import ANGLE_BITS, cosine, sine
+from gpagents.games.marks import Marks, get_mark
+from gpagents.games.records import Int8, Int16, Record
+from gpagents.games.shared.angles import seen_facing
 from gpagents.games.state import BaseRules, BaseState
-
-Int8 = Annotated[int, np.int8]
 
 UNIT_BITS = 8
 UNIT = 1 << UNIT_BITS
@@ -20,6 +18,8 @@ MAX_SIDE = 64
 MAX_ENEMIES = 150
 MAX_DOORS = 512
 NOBODY = -1
+_TILE_BITS = len(KINDS) - 1
+"""Masking a tile with this tells the compiler that it is no negative index."""
 
 # Every map lies in one frame of wall, thick enough for the 5x5 grids to need no checks at its edge.
 MARGIN = 2
@@ -30,6 +30,8 @@ STEP_X = np.array([1, 1, 0, -1, -1, -1, 0, 1])
 STEP_Y = np.roll(STEP_X, 2)
 STEPS = STEP_X + STRIDE * STEP_Y
 """From a cell to its neighbour, by direction. Even directions run along the grid."""
+
+_FACINGS = (np.arange(360) + 45) // 90 * 2 % 8
 
 # The layers of the marks. Add a cell to find how often it was entered, the tile that replaced its own, what
 # was dropped there, the enemy that claims it (counted from 1), and the frames at which its door began to
@@ -178,14 +180,13 @@ def centre_of(cell: int) -> tuple[int, int]:
 @compiled
 def facing(s: State) -> int:
     """The direction along the grid that is nearest to the player's heading."""
-    return (s.angle + 45) // 90 * 2 & 7
+    return int(_FACINGS[np.uint64(s.angle)])
 
 
 @compiled
 def relative(s: State, x: int, y: int) -> tuple[int, int]:
     """How far a point lies ahead of the player, and how far to the right."""
-    dx, dy, cos, sin = x - s.x, y - s.y, cosine(s.angle), sine(s.angle)
-    return dx * cos + dy * sin >> ANGLE_BITS, dy * cos - dx * sin >> ANGLE_BITS
+    return seen_facing(s.angle, x - s.x, y - s.y)
 
 
 @compiled
@@ -196,22 +197,22 @@ def gap_to(s: State, enemy: Enemy) -> int:
 
 @compiled
 def tile_at(w: World, cell: int) -> int:
-    changed = w.marks.values[CHANGED + cell]
-    return int(changed if changed else w.cells[cell].tile) + 0
+    changed = get_mark(w.marks, CHANGED + cell)
+    return (changed or w.cells[np.uint64(cell)].tile) & _TILE_BITS
 
 
 @compiled
 def item_at(w: World, cell: int) -> int:
     """What was dropped on a cell, or else its tile."""
-    dropped = w.marks.values[DROPPED + cell]
-    return int(dropped if dropped > EMPTY else tile_at(w, cell)) + 0
+    dropped = get_mark(w.marks, DROPPED + cell)
+    return dropped & _TILE_BITS if dropped > EMPTY else tile_at(w, cell)
 
 
 @compiled
 def door_gap(w: World, cell: int) -> int:
     """From 0, shut, to `door_time`, open. It follows from the frame, so doors cost nothing as they slide."""
-    opened, shut = w.marks.values[OPENED + cell], w.marks.values[SHUT + cell]
-    return int(max(0, min(w.s.frame - opened, shut - w.s.frame, w.rules.door_time)))
+    opened, shut = get_mark(w.marks, OPENED + cell), get_mark(w.marks, SHUT + cell)
+    return max(0, min(w.s.frame - opened, shut - w.s.frame, w.rules.door_time))
 
 
 @compiled

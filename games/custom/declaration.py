@@ -14,9 +14,8 @@ from gpagents.games.contract import Game
 from gpagents.games.custom.faults import place_in
 from gpagents.games.settings import Setting
 from gpagents.games.state import MAX_TERMS
-from gpagents.games.vocabulary import Vocabulary, Word
+from gpagents.games.vocabulary import MAX_CONTROLS, Vocabulary, Word
 
-MAX_CONTROLS = 30
 MAX_WORDS = 4096
 MAX_ARGUMENT = 999_999_999
 

@@ -7,7 +7,7 @@ from gpagents.games.pathfinder import mazes
 from gpagents.games.pathfinder.fields import field, proportions
 from gpagents.games.pathfinder.legend import WALL
 from gpagents.games.shared.walking import Heading
-from gpagents.levels.model import EMPTY, Level, Point
+from gpagents.levels.model import EMPTY, Level, Mask, Point
 
 KINDS = ("field", "maze", "rooms", "caves")
 _MOVES_A_CELL = 5
@@ -30,7 +30,7 @@ def generate(seed: int, difficulty: float, kind: str | None = None) -> Level:
     return Level("pathfinder", f"{kind}-{seed}", (grid,), start, goal, settings)
 
 
-def _mark(random: Generator, cells: mazes.Open) -> tuple[mazes.Open, Point, Point]:
+def _mark(random: Generator, cells: Mask) -> tuple[Mask, Point, Point]:
     """The largest connected part, with a start anywhere and an exit in the half furthest from it."""
     from scipy.ndimage import label  # slow to load, and playing never needs it
 

@@ -6,23 +6,24 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-Open = NDArray[np.bool_]
+from gpagents.levels.model import Mask
+
 Room = tuple[int, int]
 
 
-def maze(random: Generator, side: int) -> Open:
+def maze(random: Generator, side: int) -> Mask:
     """Winding corridors from one to three cells wide. Some mazes have a few loops."""
     corridor = int(random.choice([1, 1, 2, 3]))
     return _lattice(random, side, corridor, corridor, loops=float(random.choice([0, 0.1])))
 
 
-def rooms(random: Generator, side: int) -> Open:
+def rooms(random: Generator, side: int) -> Mask:
     """Square rooms with narrow doorways, and many ways round."""
     size = int(random.integers(3, max(4, min(10, side // 3))))
     return _lattice(random, side, size, doorway=1, loops=random.uniform(0.3, 0.8))
 
 
-def caves(random: Generator, side: int) -> Open:
+def caves(random: Generator, side: int) -> Mask:
     """Wide open ground between outcrops and single rocks. Parts of it may be sealed off."""
     landscape = smooth_noise(random, side, side)
     outcrops = landscape < np.quantile(landscape, random.uniform(0.05, 0.35))
@@ -39,7 +40,7 @@ def smooth_noise(random: Generator, width: int, height: int) -> NDArray[np.int64
     return hills
 
 
-def _lattice(random: Generator, side: int, size: int, doorway: int, loops: float) -> Open:
+def _lattice(random: Generator, side: int, size: int, doorway: int, loops: float) -> Mask:
     """Rooms of `size` cells a side, all joined, with a share `loops` of the other walls opened too."""
     pitch = size + 1
     count = max(2, side // pitch)

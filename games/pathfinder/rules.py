@@ -1,12 +1,14 @@
 """The pathfinder's rules: walking, doors, food and hunger."""
 
+import numpy as np
+
 from gpagents.games.compiling import compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import set_mark
 from gpagents.games.pathfinder.legend import CHANCE_FOOD, FOOD, WALL
 from gpagents.games.pathfinder.world import World, is_door, point_of, through
 from gpagents.games.shared.walking import Action, spend_move, step_x, step_y, turn
-from gpagents.games.state import Controls, Outcome, scramble
+from gpagents.games.state import NEVER, Controls, Outcome, scramble
 
 TERMS = (Term("food", "Pieces of food eaten."), Term("cells", "Different cells stood on."))
 FOOD_EATEN, CELLS_SEEN = range(len(TERMS))
@@ -19,15 +21,24 @@ _WANDERING = 8
 
 @compiled
 def has_food(w: World, cell: int) -> bool:
-    tile = w.tiles[cell]
+    tile = w.tiles[np.uint64(cell)]
     grows = tile == FOOD or (tile == CHANCE_FOOD and scramble(w.s.random + cell) & 1 == 1)
-    return bool(grows and w.marks.values[cell] == 0)
+    return bool(grows and w.marks.values[np.uint64(cell)] == 0)
+
+
+@compiled
+def _fewest_visits_around(w: World, cell: int) -> int:
+    fewest = NEVER
+    for heading in range(4):
+        beside = np.uint64(cell + w.rules.neighbours[heading])
+        fewest = min(fewest, w.marks.values[beside] + NEVER * (w.tiles[beside] == WALL))
+    return fewest
 
 
 @compiled
 def _stand_on(w: World, cell: int) -> None:
     s, rules = w.s, w.rules
-    visits = w.marks.values[cell]
+    visits = w.marks.values[np.uint64(cell)]
     if visits == 0:
         if has_food(w, cell):
             s.stamina = min(s.stamina + rules.food_value, rules.stamina)
@@ -39,8 +50,8 @@ def _stand_on(w: World, cell: int) -> None:
         s.last_discovery = s.moves
     set_mark(w.marks, cell, visits + 1)
     s.cell, s.reserve = cell, s.stamina
-    s.place = cell ^ s.meals
-    s.progress = (w.distance[rules.start] - w.distance[cell]) * rules.progress_a_step
+    s.place, s.fewest_visits = cell ^ s.meals, _fewest_visits_around(w, cell)
+    s.progress = (rules.start_distance - w.distance[np.uint64(cell)]) * rules.progress_a_step
     if s.moves - s.last_discovery <= _STANDING + _WANDERING * s.cells_seen:
         s.deadline = s.frame + _STANDING
     if cell == rules.goal:
@@ -60,8 +71,8 @@ def reset(w: World) -> None:
 @compiled
 def _walk(w: World) -> None:
     s = w.s
-    cell = s.cell + w.rules.neighbours[s.heading]
-    tile = w.tiles[cell]
+    cell = s.cell + w.rules.neighbours[s.heading & 3]
+    tile = w.tiles[np.uint64(cell)]
     if tile == WALL:
         return
     if w.rules.hunger:

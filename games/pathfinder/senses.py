@@ -1,5 +1,7 @@
 """What the pathfinder's walker can sense: its neighbours, its own footprints and its stamina."""
 
+import numpy as np
+
 from gpagents.games.compiling import compiled
 from gpagents.games.pathfinder.legend import WALL
 from gpagents.games.pathfinder.rules import has_food
@@ -38,14 +40,8 @@ class Sensor(Words):
     STAMINA = Word("Stamina left.", 0, 100, 5)
 
 
-@compiled
-def _is_freshest(w: World, cell: int) -> bool:
-    visits = w.marks.values
-    freshest = w.tiles[cell] != WALL
-    for heading in range(4):
-        other = w.s.cell + w.rules.neighbours[heading]
-        freshest &= (w.tiles[other] == WALL) | (visits[other] >= visits[cell])
-    return bool(freshest)
+_TURNS = np.resize([0, -1, 1], len(Sensor))
+"""From the walker's heading to the way that each sensor looks."""
 
 
 @compiled
@@ -56,24 +52,23 @@ def _exit_lies(w: World, heading: int) -> bool:
 
 @compiled
 def sense(w: World, sensor: int) -> float:
-    side = sensor % 3
-    kind = sensor - side
-    heading = (w.s.heading - side) & 3 if side < 2 else (w.s.heading + 1) & 3
+    heading = (w.s.heading + _TURNS[np.uint64(sensor)]) & 3
     cell = w.s.cell + w.rules.neighbours[heading]
-    if kind == Sensor.WALL_AHEAD:
-        return bool(w.tiles[cell] == WALL)
-    if kind == Sensor.FRESHEST_AHEAD:
-        return _is_freshest(w, cell)
-    if kind == Sensor.FOOD_AHEAD:
+    tile, visits = w.tiles[np.uint64(cell)], w.marks.values[np.uint64(cell)]
+    if sensor <= Sensor.WALL_RIGHT:
+        return bool(tile == WALL)
+    if sensor <= Sensor.FRESHEST_RIGHT:
+        return bool((tile != WALL) & (visits == w.s.fewest_visits))
+    if sensor <= Sensor.FOOD_RIGHT:
         return has_food(w, cell)
-    if kind == Sensor.DOOR_AHEAD:
-        return is_door(w.tiles[cell])
-    if kind == Sensor.EXIT_AHEAD:
-        return cell == w.rules.goal
-    if kind == Sensor.COST_AHEAD:
-        return float(w.rules.costs[w.tiles[cell]])
-    if kind == Sensor.VISITS_AHEAD:
-        return float(w.marks.values[cell])
-    if kind == Sensor.COMPASS_AHEAD:
+    if sensor <= Sensor.DOOR_RIGHT:
+        return is_door(tile)
+    if sensor <= Sensor.EXIT_RIGHT:
+        return bool(cell == w.rules.goal)
+    if sensor <= Sensor.COST_RIGHT:
+        return float(w.rules.costs[tile])
+    if sensor <= Sensor.VISITS_RIGHT:
+        return float(visits)
+    if sensor <= Sensor.COMPASS_RIGHT:
         return w.rules.compass and _exit_lies(w, heading)
     return float(w.s.stamina)

@@ -1,5 +1,6 @@
 """A pathfinder level as arrays: all its maps in one run of cells, each map inside a ring of wall."""
 
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -10,12 +11,15 @@ from gpagents.games.compiling import compiled, kernel
 from gpagents.games.marks import Marks, new_marks
 from gpagents.games.pathfinder.legend import CHANCE_FOOD, FIRST_DOOR, LAST_DOOR, TERRAIN, WALL
 from gpagents.games.records import Int16, record
-from gpagents.games.settings import Settings
-from gpagents.games.shared.walking import Heading, Walker, WalkRules, time_limit
+from gpagents.games.settings import Settings, time_limit
+from gpagents.games.shared.walking import FRAMES_A_MOVE, Heading, Walker, WalkRules
 from gpagents.levels.model import MAX_CELLS, Level, Point
 
 MOVES_A_CELL = 20
 UNREACHABLE = -1
+
+# Play happens on a table's own marks, so the thousands of scenarios of one map can share these.
+_blank_marks = lru_cache(4)(new_marks)
 
 
 class Rules(WalkRules):
@@ -35,6 +39,7 @@ class Rules(WalkRules):
     compass: bool
     stamina: int
     food_value: int
+    start_distance: int
     progress_a_step: float
 
 
@@ -43,6 +48,8 @@ class State(Walker):
     stamina: int
     meals: int
     """Stands for how many meals there were, and where the last one was."""
+    fewest_visits: int
+    """To any open neighbour."""
     cells_seen: int
     last_discovery: int
     """The move that last reached a new cell."""
@@ -78,19 +85,22 @@ def point_of(rules: Rules, cell: int) -> tuple[int, int, int]:
 
 @kernel
 def measure_distances(w: World) -> None:
-    queue = np.empty(len(w.tiles), np.int32)
-    queue[0], w.distance[w.rules.goal] = w.rules.goal, 0
-    head, tail = 0, 1
-    while head < tail:
-        cell = queue[head] + 0
-        head += 1
-        entrance = through(w, cell)
-        for heading in range(4):
-            before = entrance + w.rules.neighbours[heading]
-            if w.tiles[before] != WALL and w.distance[before] == UNREACHABLE:
-                w.distance[before] = w.distance[cell] + 1
-                queue[tail] = before
-                tail += 1
+    """Ring by ring from the exit. Keeping just two rings touches far less memory than a queue would."""
+    ring, outer = np.empty(len(w.tiles), np.int32), np.empty(len(w.tiles), np.int32)
+    ring[0], w.distance[w.rules.goal] = w.rules.goal, 0
+    size, steps = 1, 0
+    while size:
+        found, steps = 0, steps + 1
+        for index in range(size):
+            entrance = through(w, ring[index] + 0)
+            for heading in range(4):
+                before = np.uint64(entrance + w.rules.neighbours[heading])
+                # Without a branch, which a maze would keep guessing wrong.
+                is_new = (w.tiles[before] != WALL) & (w.distance[before] == UNREACHABLE)
+                w.distance[before] += is_new * (steps - UNREACHABLE)
+                outer[np.uint64(found)] = before
+                found += is_new
+        ring, outer, size = outer, ring, found
 
 
 def _tiles_of(level: Level) -> NDArray[np.uint8]:
@@ -124,7 +134,7 @@ def prepare(level: Level, settings: Settings) -> World:
     max_moves = settings["max_moves"] or MOVES_A_CELL * int(np.count_nonzero(tiles != WALL))
     rules = record(
         Rules,
-        time_limit=time_limit(settings, max_moves),
+        time_limit=time_limit(settings, FRAMES_A_MOVE * max_moves),
         varies=CHANCE_FOOD in tiles,
         max_moves=max_moves,
         width=width,
@@ -141,8 +151,9 @@ def prepare(level: Level, settings: Settings) -> World:
     rules.costs[WALL] = 0
     _pair_doors(level, tiles, rules)
     distance = np.full(len(tiles), UNREACHABLE, np.int32)
-    world = World(record(State), rules, new_marks(len(tiles)), tiles, distance)
+    world = World(record(State), rules, _blank_marks(len(tiles)), tiles, distance)
     measure_distances(world)
+    rules.start_distance = distance[start]
     rules.progress_a_step = 1 / distance[start] if distance[start] > 0 else 0
     return world
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from gpagents.games.compiling import kernel
 from gpagents.games.platformer2d.placing import territories
-from gpagents.games.platformer2d.terrain import PIT_ROWS, Mask, has, over
+from gpagents.games.platformer2d.terrain import PIT_ROWS, has, over
 from gpagents.games.platformer2d.world import FLOOR, GOAL, HAZARD, LADDER, SOLID, Kind, Rules
 from gpagents.games.shared.platforming import SHIFT, TILE
-from gpagents.levels.model import Grid
+from gpagents.levels.model import Grid, Mask
 
 UNREACHABLE = -1
 _STAGES = 62

@@ -1,14 +1,21 @@
 """Finds a level's enemies and platforms, works out their paths, and lists them by zone."""
 
-import re
-from collections.abc import Iterator
 from math import isqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.platformer2d.terrain import has, over, steps_down, steps_left, steps_right, steps_up
+from gpagents.errors import InputError
+from gpagents.games.platformer2d.terrain import (
+    Steps,
+    has,
+    over,
+    steps_down,
+    steps_left,
+    steps_right,
+    steps_up,
+)
 from gpagents.games.platformer2d.world import (
     FAR,
     FLOOR,
@@ -23,10 +30,16 @@ from gpagents.games.platformer2d.world import (
 from gpagents.games.records import dtype_of
 from gpagents.games.settings import Settings
 from gpagents.games.shared.platforming import SHIFT, TILE, units
+from gpagents.games.shared.zones import list_by_zone, listings
 from gpagents.levels.model import Grid
 
 Movers = NDArray[Any]
 """An array of `Mover`, read by column."""
+
+MAX_MOVER_TILES = 100_000
+_MOST_LISTINGS = 5_000_000
+"""Of a mover in a zone. Within `MAX_MOVER_TILES`, only very long drops and tracks come near this."""
+_MOVES = np.isin(np.arange(256), list(b"eywYTC="))
 
 
 def _put(rules: Rules, kind: Kind, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Movers:
@@ -90,33 +103,37 @@ def _cannons(chars: Grid, tiles: Grid, rules: Rules, settings: Settings) -> Move
     return cannons
 
 
-def _run_of(line: NDArray[np.uint8], char: bytes) -> int:
-    text = line.tobytes()
-    return len(text) - len(text.lstrip(char))
+def _longest_beside(steps: Steps, first: NDArray[np.intp], size: NDArray[np.intp]) -> Steps:
+    """For each run of `size` cells from the flat index `first`, the most of its `steps`."""
+    return np.maximum.reduceat(steps.ravel(), np.column_stack([first, first + size]).ravel())[::2]
 
 
-def _platforms(chars: Grid, rules: Rules) -> Iterator[Movers]:
-    for run in re.finditer(b"=+", chars.tobytes()):
-        row, first = divmod(run.start(), chars.shape[1])
-        size = len(run[0])
-        before, after = _run_of(chars[row, first - 1 :: -1], b"~"), _run_of(chars[row, first + size :], b"~")
-        upright = before + after == 0
-        if upright:
-            before = max(_run_of(line, b"|") for line in chars[row - 1 :: -1, first : first + size].T)
-            after = max(_run_of(line, b"|") for line in chars[row + 1 :, first : first + size].T)
-        platform = _put(rules, Kind.PLATFORM, np.array([row - 1]), np.array([first]))
-        platform["x"] += (size - 1) * TILE // 2
-        platform["half_width"], platform["upright"] = size * TILE // 2, upright
-        platform["low"] = platform["y" if upright else "x"] - before * TILE
-        platform["length"], platform["phase"] = (before + after) * TILE, before * TILE
-        platform["patience"] = 2 * (before + after) * TILE // rules.platform_speed
-        yield platform
+def _platforms(chars: Grid, rules: Rules) -> Movers:
+    deck, width = chars == ord("="), chars.shape[1]
+    first, after_last = np.flatnonzero(np.diff(deck.ravel(), prepend=False)).reshape(-1, 2).T
+    platforms = _put(rules, Kind.PLATFORM, first // width - 1, first % width)
+    if len(platforms):
+        size, off_track, off_lift = after_last - first, chars != ord("~"), chars != ord("|")
+        left, right = steps_left(off_track).ravel()[first - 1], steps_right(off_track).ravel()[after_last]
+        upright = left + right == 0
+        before = np.where(upright, _longest_beside(steps_up(off_lift), first - width, size), left)
+        after = np.where(upright, _longest_beside(steps_down(off_lift), first + width, size), right)
+        platforms["x"] += (size - 1) * TILE // 2
+        platforms["half_width"], platforms["upright"] = size * TILE // 2, upright
+        platforms["low"] = np.where(upright, platforms["y"], platforms["x"]) - before * TILE
+        platforms["length"], platforms["phase"] = (before + after) * TILE, before * TILE
+        platforms["patience"] = 2 * platforms["length"].astype(np.int64) // rules.platform_speed
+    return platforms
 
 
-def movers_of(chars: Grid, tiles: Grid, rules: Rules, settings: Settings) -> Movers:
+def movers_of(label: str, chars: Grid, tiles: Grid, rules: Rules, settings: Settings) -> Movers:
     """Platforms come first, so that the player has landed before enemies are met."""
+    if (count := np.count_nonzero(_MOVES[chars])) > MAX_MOVER_TILES:
+        raise InputError(
+            label, f"has {count:,} tiles of enemies and platforms", f"Keep to {MAX_MOVER_TILES:,}."
+        )
     parts = [
-        *_platforms(chars, rules),
+        _platforms(chars, rules),
         _walkers(chars, tiles, rules, settings),
         _plants(chars, tiles, rules),
         _cannons(chars, tiles, rules, settings),
@@ -136,7 +153,7 @@ def territories(movers: Movers) -> tuple[NDArray[np.int64], ...]:
     )
 
 
-def zones_of(movers: Movers, rules: Rules, rows: int) -> NDArray[np.int32]:
+def zones_of(label: str, movers: Movers, rules: Rules, rows: int) -> NDArray[np.int32]:
     """See `World.zones`. A mover matters wherever the player could wake it or sense it."""
     left, right, top, bottom = territories(movers)
     x, y = movers["x"].astype(np.int64), movers["y"].astype(np.int64)
@@ -146,11 +163,7 @@ def zones_of(movers: Movers, rules: Rules, rows: int) -> NDArray[np.int32]:
     upwards = np.minimum(top - tall - sight, y - wake), np.maximum(bottom + sight, y + wake)
     left, right = (np.clip(edge >> SHIFT, 0, rules.width - 1) >> ZONE_WIDTH_SHIFT for edge in sideways)
     top, bottom = (np.clip((edge >> SHIFT) + rules.sky, 0, rows - 1) >> ZONE_HEIGHT_SHIFT for edge in upwards)
-    wide = right - left + 1
-    counts = wide * (bottom - top + 1)
-    mover = np.repeat(np.arange(len(movers)), counts)
-    down, along = np.divmod(np.arange(len(mover)) - (np.cumsum(counts) - counts)[mover], wide[mover])
-    zone = (top[mover] + down) * rules.zones_across + left[mover] + along
-    zone_count = rules.zones_across * ((rows >> ZONE_HEIGHT_SHIFT) + 1)
-    starts = np.cumsum([zone_count + 1, *np.bincount(zone, minlength=zone_count).tolist()])
-    return np.concatenate([starts, mover[np.argsort(zone, kind="stable")]]).astype(np.int32)
+    if listings((left, right), (top, bottom)).sum() > _MOST_LISTINGS:
+        cause = "its enemies and platforms cover too much ground together"
+        raise InputError(label, cause, "Use fewer, stand enemies on floors, or shorten the tracks.")
+    return list_by_zone((left, right), (top, bottom), rules.zones_across, (rows >> ZONE_HEIGHT_SHIFT) + 1)

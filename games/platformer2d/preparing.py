@@ -27,7 +27,7 @@ from gpagents.games.platformer2d.world import (
     cell_at,
 )
 from gpagents.games.records import record
-from gpagents.games.settings import Settings
+from gpagents.games.settings import Settings, time_limit
 from gpagents.games.shared.platforming import (
     FRAME_RATE,
     TILE,
@@ -93,7 +93,8 @@ def _distances(tiles: Grid, movers: NDArray[Any], rules: Rules) -> NDArray[np.in
     fall = distance[start :: rules.width][: below.argmax() + 1 if below.any() else None]
     if fall.max() == UNREACHABLE:
         distance = flying_distances(tiles)
-        if distance[start] == UNREACHABLE:
+        rules.walled_off = distance[start] == UNREACHABLE
+        if rules.walled_off:
             rows, columns = np.indices(tiles.shape, np.int32).reshape(2, -1)
             row, column = divmod(int(cell_at(rules, rules.goal_x, rules.goal_y)), int(rules.width))
             distance = abs(rows - row) + abs(columns - column)
@@ -114,7 +115,7 @@ def prepare(level: Level, settings: Settings) -> World:
     columns = terrain.columns_of(tiles)
     tiles[~columns["safe"]] |= OVER_DANGER
     sights = terrain.sights_of(tiles, columns, int(settings["jump_height"]))
-    movers = movers_of(chars, tiles, rules, settings)
+    movers = movers_of(level.label, chars, tiles, rules, settings)
     distance = _distances(tiles, movers, rules)
     # Nothing should get this high, and the lid makes certain that nothing leaves the arrays.
     tiles[0] |= SOLID
@@ -123,9 +124,7 @@ def prepare(level: Level, settings: Settings) -> World:
     rules.varies = bool(np.where(platforms, rules.platform_scatter, rules.enemy_scatter).any())
     way = max(rules.start_distance, rules.width) * TILE // min(rules.run_speed, 2 * rules.climb_speed)
     waits = int(movers["patience"].sum())
-    rules.time_limit = settings["time_limit"] or min(
-        _SPARE_SECONDS * FRAME_RATE + _DAWDLING * way + waits, 2**30
-    )
+    rules.time_limit = time_limit(settings, _SPARE_SECONDS * FRAME_RATE + _DAWDLING * way + waits)
     return World(
         record(State),
         rules,
@@ -134,14 +133,13 @@ def prepare(level: Level, settings: Settings) -> World:
         cast(list[Sight], sights.ravel()),
         cast(list[Column], columns.ravel()),
         cast(list[Mover], movers),
-        zones_of(movers, rules, len(tiles)),
+        zones_of(level.label, movers, rules, len(tiles)),
         distance,
     )
 
 
 def why_impossible(level: Level, w: World) -> str | None:
-    start = cell_at(w.rules, w.rules.start_x, w.rules.start_y)
-    if flying_distances(w.tiles.reshape(-1, w.rules.width))[start] == UNREACHABLE:
+    if w.rules.walled_off:
         return "the goal is walled off from the start"
     across = abs(w.rules.goal_x - w.rules.start_x) - TILE
     if across > w.rules.time_limit * (w.rules.run_speed + w.rules.platform_speed):

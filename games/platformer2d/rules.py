@@ -25,13 +25,13 @@ from gpagents.games.platformer2d.world import (
     tile_at,
 )
 from gpagents.games.shared.platforming import TILE, approach, jump_or_fall
-from gpagents.games.state import NEVER, Controls, Outcome, is_held
+from gpagents.games.state import NEVER, Controls, Outcome, held_way, is_held
 
 
 @compiled
 def _run(w: World, held: int) -> None:
     s, rules = w.s, w.rules
-    way = is_held(held, Control.RIGHT) - is_held(held, Control.LEFT)
+    way = held_way(held, Control.RIGHT, Control.LEFT)
     s.facing = way or s.facing
     if s.climbing:
         s.run = way * min(rules.climb_speed, rules.run_speed)
@@ -109,9 +109,10 @@ def _stand(w: World) -> None:
         cell += 1 if s.x & (TILE // 2) else -1
     if cell != s.place:
         s.place, s.last_move = cell, s.frame
-        s.progress = (rules.start_distance - w.distance[cell]) * rules.progress_a_step
-        if not w.marks.values[cell] & STOOD_ON:
-            set_mark(w.marks, cell, w.marks.values[cell] | STOOD_ON)
+        s.progress = (rules.start_distance - w.distance[np.uint64(cell)]) * rules.progress_a_step
+        mark = w.marks.values[np.uint64(cell)]
+        if not mark & STOOD_ON:
+            set_mark(w.marks, cell, mark | STOOD_ON)
             s.last_discovery = s.frame
     s.deadline = min(s.last_move, s.last_discovery + 2 * rules.patience) + rules.patience + s.patience
 
@@ -131,7 +132,7 @@ def step(w: World, controls: Controls) -> None:
     s, rules, held = w.s, w.rules, controls.held
     feet_before = s.y + rules.half_height
     _run(w, held)
-    upwards = is_held(held, Control.UP) - is_held(held, Control.DOWN)
+    upwards = held_way(held, Control.UP, Control.DOWN)
     if upwards or s.climbing:
         _climb(w, upwards)
     if jump_or_fall(s, rules, is_held(held, Control.JUMPING), is_held(s.held, Control.JUMPING)):

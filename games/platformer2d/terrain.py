@@ -18,9 +18,8 @@ from gpagents.games.platformer2d.world import (
     Sight,
 )
 from gpagents.games.records import dtype_of
-from gpagents.levels.model import Grid
+from gpagents.levels.model import Grid, Mask
 
-Mask = NDArray[np.bool_]
 Steps = NDArray[np.int32]
 
 PIT_ROWS = 2

@@ -8,11 +8,9 @@ from numpy.typing import NDArray
 
 from gpagents.games.compiling import compiled
 from gpagents.games.marks import Marks
-from gpagents.games.records import Int32, Record
+from gpagents.games.records import Int8, Int32, Record
 from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules
 from gpagents.games.vocabulary import Word, Words
-
-Int8 = Annotated[int, np.int8]
 
 # What a cell is, as bits. FLOOR is whatever can be landed on; BUSY is within a cell of something to touch.
 # A straight fall from a cell that is OVER_DANGER ends in a pit or a hazard.
@@ -140,6 +138,8 @@ class Rules(JumpRules):
     mover_marks: int
     """The index of the first mover's marks, which follow the cells'."""
     patience: int
+    walled_off: bool
+    """Whether solid cells part the start from the goal."""
     start_distance: int
     progress_a_step: float
     compass: bool

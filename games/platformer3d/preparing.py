@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from gpagents.errors import InputError
 from gpagents.games.marks import new_marks
-from gpagents.games.platformer3d.enemies import DISTRICT, MAX_ENEMIES, lay_patrols, list_districts
+from gpagents.games.platformer3d.enemies import DISTRICT, MAX_ENEMIES
 from gpagents.games.platformer3d.layout import Block, block_of, landed_start, with_marks_lifted
 from gpagents.games.platformer3d.leaps import Physics, rays
 from gpagents.games.platformer3d.legend import COIN, ENEMY, GLASS, LAVA, SOLIDS
-from gpagents.games.platformer3d.routes import UNREACHABLE, survey
+from gpagents.games.platformer3d.patrols import lay_patrols, list_districts
+from gpagents.games.platformer3d.routes import UNREACHABLE, measure_routes, survey
 from gpagents.games.platformer3d.world import (
     BURNS,
     FENCE,
@@ -26,10 +27,11 @@ from gpagents.games.platformer3d.world import (
     State,
     World,
     cell_at,
+    coordinates,
     middle,
 )
 from gpagents.games.records import record, records
-from gpagents.games.settings import TIME_LIMIT, Settings
+from gpagents.games.settings import Settings, time_limit
 from gpagents.games.shared.platforming import TILE, jump_rules, speed
 from gpagents.levels.model import Level, Point
 
@@ -50,20 +52,9 @@ def _cells_of(block: Block) -> NDArray[np.uint8]:
     return cells.ravel()
 
 
-def coordinates(rules: Rules, cells: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-    z, within = np.divmod(cells, int(rules.layer))
-    y, x = np.divmod(within, int(rules.row))
-    return x - SIDE_MARGIN, y - SIDE_MARGIN, z - LOW_MARGIN
-
-
 def coin_marks(level: Level, w: World) -> dict[Point, tuple[int, int]]:
-    return {
-        cell: (w.rules.first_coin_mark + index, -1) for index, cell in enumerate(_points(w.rules, w.coins))
-    }
-
-
-def _points(rules: Rules, cells: NDArray[Any]) -> list[Point]:
-    return [Point(*at) for at in np.column_stack(coordinates(rules, cells)).tolist()]
+    cells = np.column_stack(coordinates(w.rules, w.coins)).tolist()
+    return {Point(*cell): (w.rules.first_coin_mark + index, -1) for index, cell in enumerate(cells)}
 
 
 def _aim(rules: Rules, cells: NDArray[np.uint8]) -> int:
@@ -101,14 +92,21 @@ def _rules_of(level: Level, settings: Settings) -> Rules:
     )
 
 
-def _grade_progress(w: World, goal: Point) -> None:
+def _distances(w: World, aim: int, physics: Physics) -> NDArray[np.int32]:
+    links = survey(w, physics.climb, *rays(physics, oblique=len(w.spots) <= _MANY_SPOTS))
+    distances = np.full(len(w.spots), UNREACHABLE, np.int32)
+    if w.ground[aim] >= 0:
+        measure_routes(w.spots, int(w.ground[aim]), *links, distances)
+    return distances
+
+
+def _grade_progress(w: World, distance: NDArray[np.int32], goal: Point) -> None:
     """Spots with no known route come after all the others, in order of their straight distance."""
-    spots = cast(NDArray[Any], w.spots)
-    distance = spots["distance"]
-    lost = distance == UNREACHABLE
+    spots, lost = cast(NDArray[Any], w.spots), distance == UNREACHABLE
     w.rules.has_route = not lost[w.rules.start]
     straight = sum(np.abs(spots[axis][lost] - np.int32(at)) for axis, at in zip("xyz", goal, strict=True))
     distance[lost] = distance[~lost].max(initial=1) + straight
+    spots["distance"] = distance
     w.rules.progress_a_step = 1 / distance[w.rules.start]
     w.rules.route_frames = int(distance[w.rules.start]) * TILE / w.rules.speed
 
@@ -126,18 +124,17 @@ def prepare(level: Level, settings: Settings) -> World:
     if len(homes) > MAX_ENEMIES:
         raise InputError(level.label, f"has {len(homes):,} enemies", f"Keep to {MAX_ENEMIES:,}.")
     cells = _cells_of(block)
+    del block
     aim = _aim(rules, cells)
     spots = _spots_of(rules, cells, aim)
     rules.first_coin_mark, rules.first_enemy_mark = len(spots), len(spots) + len(coins)
     rules.varies = settings["vary_enemies"] and len(homes) > 0
-    rules.time_limit = settings[TIME_LIMIT.name] or (
-        _SPARE_FRAMES + _WALKS_A_SPOT * len(spots) * TILE // rules.speed
-    )
+    rules.time_limit = time_limit(settings, _SPARE_FRAMES + _WALKS_A_SPOT * len(spots) * TILE // rules.speed)
     marks, ground = new_marks(rules.first_enemy_mark + len(homes)), np.empty(len(cells), np.int32)
     enemies, no_districts = records(Enemy, len(homes)), np.zeros(0, np.int32)
     w = World(record(State), rules, marks, cells, ground, spots, coins, enemies, no_districts)
-    survey(w, aim, physics.climb, *rays(physics, oblique=len(spots) <= _MANY_SPOTS))
+    distances = _distances(w, aim, physics)
     rules.start = ground[cell_at(rules, start.x * TILE, start.y * TILE, start.z * TILE)]
-    _grade_progress(w, level.goal)
-    lay_patrols(w, _points(rules, homes), settings["patrol"])
+    _grade_progress(w, distances, level.goal)
+    lay_patrols(w, homes, settings["patrol"])
     return w._replace(districts=list_districts(w))

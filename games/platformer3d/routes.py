@@ -26,8 +26,11 @@ from gpagents.games.platformer3d.world import (
 from gpagents.games.shared.platforming import TILE
 
 UNREACHABLE = 2**30
-_MOST_LANDINGS = 2048
+_MOST_LINKS = 2**25
+_MOST_LANDINGS = 128
+"""Of one jump. Among very many spots, a jump keeps only its share of `_MOST_LINKS`, nearest first."""
 Table = NDArray[np.int64]
+Indices = NDArray[np.int32]
 
 
 @compiled
@@ -55,9 +58,14 @@ def _find_ground(w: World, climb: int) -> None:
 
 
 @compiled
-def _cast(w: World, spot: Spot, columns: Table, lifts: Table, landings: Table, count: int) -> tuple[int, int]:
-    """Add the spots that a jump along one ray can end on. Returns their new count, and the steps taken."""
-    layer, column, z = w.rules.layer, spot.cell + 0, 0
+def _cast(
+    w: World, spot: Spot, level_from: int, columns: Table, lifts: Table, landings: Table
+) -> tuple[int, int]:
+    """List the spots that a jump along one ray can end on. Returns their count, and the steps taken.
+
+    Spots are in order of height, and those from `level_from` on are at least as high as this one.
+    """
+    layer, column, z, count = w.rules.layer, spot.cell + 0, 0, 0
     for step in range(len(lifts)):
         lift = lifts[step]
         while z < lift and _is_open(w, column + (z + 1) * layer):
@@ -73,31 +81,33 @@ def _cast(w: World, spot: Spot, columns: Table, lifts: Table, landings: Table, c
                 break
             if _is_open(w, ahead + height * layer):
                 entry = max(entry, height)
-                landing = w.ground[ahead + height * layer]
+                landing = w.ground[np.uint64(ahead + height * layer)]
                 if landing >= 0 and landing != last and count < len(landings):
-                    landings[count] = last = landing
+                    landings[np.uint64(count)] = last = landing
                     count += 1
-        if entry == OUT_OF_REACH or (last >= 0 and w.spots[last].z >= spot.z):
+        if entry == OUT_OF_REACH or last >= level_from or count == len(landings):
             return count, step
         column, z = ahead, entry
     return count, len(lifts)
 
 
 @compiled
-def _find_landings(w: World, spot: Spot, columns: Table, lifts: Table, landings: Table) -> int:
+def _find_landings(
+    w: World, spot: Spot, level_from: int, columns: Table, lifts: Table, landings: Table
+) -> int:
     """Set the spot's exits, and list everywhere that it leads, some places twice."""
     headroom = 0
     while headroom < len(lifts) - 1 and _is_open(w, spot.cell + (headroom + 1) * w.rules.layer):
         headroom += 1
-    count, at_a_brink = 0, False
+    count, at_a_brink, share = 0, False, len(landings) // len(columns)
     for ray in range(len(columns)):
         if ray == EASY_RAYS and not at_a_brink:
             break
-        first = count
-        count, steps = _cast(w, spot, columns[ray], lifts[headroom, ray], landings, count)
-        at_a_brink |= steps > 0
+        room = landings[count : count + share]
+        found, steps = _cast(w, spot, level_from, columns[ray], lifts[headroom, ray], room)
+        count, at_a_brink = count + found, at_a_brink or steps > 0
         if ray < EASY_RAYS:
-            spot.exits[ray] = landings[first] if count > first else NO_SPOT
+            spot.exits[ray] = room[0] if found else NO_SPOT
     return count
 
 
@@ -122,18 +132,22 @@ def _sees_goal(w: World, spot: Spot) -> bool:
 
 
 @kernel
-def survey(w: World, aim: int, climb: int, columns: Table, lifts: Table) -> None:
-    """Fill in `w.ground` and `w.spots`, with distances to the cell `aim`, by Dijkstra's method."""
+def survey(w: World, climb: int, columns: Table, lifts: Table) -> tuple[Indices, Indices]:
+    """Fill in `w.ground` and `w.spots`. What leads to spot i is `sources[ends[i] : ends[i + 1]]`."""
     _find_ground(w, climb)
     spots = w.spots
-    landings, listed_from = np.empty(_MOST_LANDINGS, np.int64), np.empty(len(spots), np.int32)
+    share = min(max(_MOST_LINKS // (len(spots) * len(columns)), 1), _MOST_LANDINGS)
+    landings, listed_from = np.empty(share * len(columns), np.int64), np.empty(len(spots), np.int32)
     # Links are counted first and stored second, which keeps each at four bytes.
-    ends, sources = np.zeros(len(spots) + 1, np.int64), np.empty(0, np.int32)
+    ends, sources = np.zeros(len(spots) + 1, np.int32), np.empty(0, np.int32)
     for storing in range(2):
         listed_from.fill(NO_SPOT)
+        level_from = 0
         for source in range(len(spots)):
-            for found in range(_find_landings(w, spots[source], columns, lifts, landings)):
-                landing = landings[found]
+            if spots[source].z != spots[level_from].z:
+                level_from = source
+            for found in range(_find_landings(w, spots[source], level_from, columns, lifts, landings)):
+                landing = np.uint64(landings[found])
                 if listed_from[landing] != source:
                     listed_from[landing] = source
                     ends[landing] += 1 - 2 * storing
@@ -143,19 +157,26 @@ def survey(w: World, aim: int, climb: int, columns: Table, lifts: Table) -> None
             for index in range(len(spots)):
                 ends[index + 1] += ends[index]
                 spots[index].sees_goal = _sees_goal(w, spots[index])
-                spots[index].distance = UNREACHABLE
             sources = np.empty(ends[-1], np.int32)
-    if w.ground[aim] < 0:
-        return
+    return ends, sources
+
+
+@kernel
+def measure_routes(spots: list[Spot], aim: int, ends: Indices, sources: Indices, distances: Indices) -> None:
+    """Lower `distances` from `UNREACHABLE` to those to the spot `aim`, by Dijkstra's method."""
     # One more than nothing, since the goal may hang a jump above `aim`.
-    spots[w.ground[aim]].distance = 1
-    queue = [1 << 32 | w.ground[aim]]
+    distances[aim] = 1
+    queue = [1 << 32 | aim]
     while queue:
-        distance, nearest = divmod(heapq.heappop(queue), 1 << 32)
-        if distance == spots[nearest].distance:
-            for link in range(ends[nearest], ends[nearest + 1]):
-                before = spots[sources[link]]
-                through = distance + _apart(before, spots[nearest])
-                if through < before.distance:
-                    before.distance = through
-                    heapq.heappush(queue, through << 32 | sources[link])
+        entry = heapq.heappop(queue)
+        distance, nearest = entry >> 32, entry & 0xFFFFFFFF
+        if distance != distances[nearest]:
+            continue
+        for link in range(ends[nearest], ends[nearest + 1]):
+            before = sources[link]
+            # Most sources are settled already, and this spares fetching their records.
+            if distances[before] > distance + 1:
+                through = distance + _apart(spots[before], spots[nearest])
+                if through < distances[before]:
+                    distances[before] = through
+                    heapq.heappush(queue, through << 32 | before)

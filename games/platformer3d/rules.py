@@ -25,7 +25,7 @@ from gpagents.games.platformer3d.world import (
 )
 from gpagents.games.shared.angles import cosine, sine, times
 from gpagents.games.shared.platforming import SHIFT, TILE, approach, jump_or_fall
-from gpagents.games.state import Controls, Outcome, is_held
+from gpagents.games.state import Controls, Outcome, held_way, is_held
 from gpagents.games.vocabulary import Word, Words
 
 
@@ -63,7 +63,7 @@ _WANDERING = 3
 @compiled
 def _leave_footprint(w: World, spot: int) -> None:
     s = w.s
-    visits = w.marks.values[spot]
+    visits = w.marks.values[np.uint64(spot)]
     set_mark(w.marks, spot, visits + 1)
     s.spot = spot
     if visits == 0:
@@ -85,18 +85,13 @@ def reset(w: World) -> None:
 
 
 @compiled
-def _axis(held: int, more: int, less: int) -> int:
-    return is_held(held, more) - is_held(held, less)
-
-
-@compiled
 def _steer(w: World, controls: Controls) -> None:
     s = w.s
     if controls.action == Action.ROTATE_X:
         s.heading = (s.heading + controls.argument) % 360
-    forwards = _axis(controls.held, Control.UP, Control.DOWN)
-    rightwards = _axis(controls.held, Control.RIGHT, Control.LEFT)
-    bearing = s.heading + _BEARINGS[forwards + 1, rightwards + 1]
+    forwards = held_way(controls.held, Control.UP, Control.DOWN)
+    rightwards = held_way(controls.held, Control.RIGHT, Control.LEFT)
+    bearing = s.heading + _BEARINGS[np.uint64(forwards + 1), np.uint64(rightwards + 1)]
     speed = w.rules.speed if forwards != 0 or rightwards != 0 else 0
     s.east, s.south = times(speed, cosine(bearing)), times(speed, sine(bearing))
     s.forwards = forwards
@@ -155,13 +150,13 @@ def _keep_track(w: World) -> None:
     below = ground_at(w, x, y)
     if below == s.spot and s.place == s.spot:
         return
-    if s.on_ground and (below < 0 or s.z != w.spots[below].z * TILE):
+    if s.on_ground and (below < 0 or s.z != w.spots[np.uint64(below)].z * TILE):
         below = ground_at(w, s.x, s.y)
     if below != s.spot and below >= 0:
         _leave_footprint(w, below)
-    if s.on_ground and s.place != s.spot and s.z == w.spots[s.spot].z * TILE:
+    if s.on_ground and s.place != s.spot and s.z == footprint(w).z * TILE:
         s.place = s.spot
-        s.progress = 1 - w.spots[s.spot].distance * w.rules.progress_a_step
+        s.progress = 1 - footprint(w).distance * w.rules.progress_a_step
 
 
 @compiled

@@ -1,7 +1,7 @@
 """A voxel level as the rules see it: one run of cells with a margin of air, inside a closed fence."""
 
 from enum import IntEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -121,6 +121,12 @@ class World(NamedTuple):
     enemies: list[Enemy]
     districts: NDArray[np.int32]
     """Entries d and d + 1 bound the stretch of this same array that lists the enemies near district d."""
+
+
+def coordinates(rules: Rules, cells: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    z, within = np.divmod(cells, int(rules.layer))
+    y, x = np.divmod(within, int(rules.row))
+    return x - SIDE_MARGIN, y - SIDE_MARGIN, z - LOW_MARGIN
 
 
 @compiled

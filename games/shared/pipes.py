@@ -5,7 +5,7 @@ from random import Random
 
 from gpagents.errors import InputError
 from gpagents.games.compiling import compiled
-from gpagents.games.settings import TIME_LIMIT, Setting, Settings
+from gpagents.games.settings import TIME_LIMIT, Setting, Settings, time_limit
 from gpagents.games.state import DICE_STEP, BaseRules, BaseState, Outcome, scramble
 from gpagents.levels.model import Level
 
@@ -91,7 +91,7 @@ def pipe_rules(level: Level, settings: Settings) -> dict[str, float]:
         **{setting.name: settings[setting.name] for setting in _COUNTS},
         "highest_gap": units(settings["height"] - spread) // 2,
         "progress_a_frame": 1 / frames,
-        "time_limit": settings[TIME_LIMIT.name] or frames,
+        "time_limit": time_limit(settings, frames),
         "varies": True,
     }
 

@@ -3,7 +3,6 @@
 from enum import IntEnum
 
 from gpagents.games.compiling import compiled
-from gpagents.games.settings import TIME_LIMIT, Settings
 from gpagents.games.state import NO_ACTION, BaseRules, BaseState, Outcome
 from gpagents.games.vocabulary import Word, Words
 
@@ -36,10 +35,6 @@ class Walker(BaseState):
     z: int
     heading: int
     moves: int
-
-
-def time_limit(settings: Settings, max_moves: int) -> int:
-    return int(settings[TIME_LIMIT.name] or FRAMES_A_MOVE * max_moves)
 
 
 @compiled

@@ -8,20 +8,18 @@ from random import Random
 
 from gpagents.games.contract import Game
 from gpagents.games.state import MAX_TERMS
+from gpagents.games.vocabulary import MAX_CONTROLS
 from gpagents.languages.words import RESERVED, instruction_words, light_words
 from gpagents.levels.format import format_level, parse_level
 from gpagents.levels.model import Level
 from gpagents.testing.failure import require
-
-_MAX_CONTROLS = 31
-"""Trails keep the held controls in 32 bits."""
 
 
 def check_vocabulary(game: Game, levels: Sequence[Level], random: Random) -> None:
     """Words are described, and can be written in programs."""
     vocabulary = game.vocabulary
     require(vocabulary.controls or vocabulary.actions, game.name, "a game needs a control or an action")
-    require(len(vocabulary.controls) <= _MAX_CONTROLS, game.name, f"at most {_MAX_CONTROLS} controls fit")
+    require(len(vocabulary.controls) <= MAX_CONTROLS, game.name, f"at most {MAX_CONTROLS} controls fit")
     require(len(game.terms) <= MAX_TERMS, game.name, f"at most {MAX_TERMS} fitness terms fit")
     for word in (*vocabulary.sensors, *vocabulary.controls, *vocabulary.actions):
         subject = f"{game.name}, `{word.name}`"

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.platformer3d.enemies import enemy_position
-from gpagents.games.platformer3d.preparing import coordinates
 from gpagents.games.platformer3d.senses import TURNS, Sensor, exit_towards, feeler, sense
 from gpagents.games.platformer3d.view import models
 from gpagents.games.platformer3d.view.camera import Vector
-from gpagents.games.platformer3d.world import World, ground_at
+from gpagents.games.platformer3d.world import World, coordinates, ground_at
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.state import Outcome
 

@@ -170,3 +170,21 @@ def test_the_overlay_draws_a_touching_whisker():
     for senses in (False, True):
         view_of(GAME, episode.level).draw(surface, episode.world, senses)
         assert (surface.get_at((500, 300))[:3] == SENSE_ON) == senses
+
+
+FAST = {"rock_speed": 8, "split_speedup": 2, "splits": 4, "rock_radius": 5, "shot_speed": 16}
+
+
+@pytest.mark.parametrize("distance", range(100, 116, 3))
+def test_a_fast_shot_never_passes_through_a_small_rock(distance):
+    episode = staged((0, -distance, 0, 0), reload=600, **FAST)
+    for _ in range(9):
+        episode.press(FIRE)
+    assert episode.world.s.hits == 1
+
+
+@pytest.mark.parametrize(("aside", "outcome"), [(0, Outcome.KILLED), (16, Outcome.PLAYING)])
+def test_a_fast_rock_never_passes_through_the_ship(aside, outcome):
+    episode = staged((-50, aside, 100, 0), **FAST)
+    episode.press()
+    assert episode.outcome == outcome

@@ -88,3 +88,13 @@ def test_generated_levels_differ_by_seed_and_can_be_won(difficulty):
     assert all(map(has_a_way, levels))
     with Search(levels[:1], search_settings({"agent": "basic", "evaluations": 40_000}), 1) as search:
         assert search.run().solved == 1
+
+
+@pytest.mark.parametrize(
+    ("height", "rows", "message"), [(400, 400, "tiles of enemies"), (2000, 200, "too much ground")]
+)
+def test_more_enemies_than_memory_allows_are_refused(height, rows, message):
+    grid = np.full((height, 400), ord("."), np.uint8)
+    grid[:rows] = ord("e")
+    with pytest.raises(InputError, match=message):
+        GAME.build(Level(GAME.name, "horde", (grid,), Point(0, 0), Point(1, 0)))

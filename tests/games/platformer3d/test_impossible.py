@@ -72,3 +72,11 @@ def test_no_cell_that_play_reaches_is_called_impossible(seed):
         w = GAME.build(moved := replace(level, goal=goal))
         w.rules.has_route = False
         assert GAME.why_impossible(moved, w) is None, goal
+
+
+@pytest.mark.parametrize(("distance", "possible"), [(12, True), (30, False)])
+def test_a_long_fall_carries_further_than_a_short_one(distance, possible):
+    block = np.full((42, 1, distance + 1), ord("."), np.uint8)
+    block[:41, 0, 0] = block[0, 0, -1] = ord("#")
+    level = Level(GAME.name, "tower", tuple(block), Point(0, 0, 41), Point(distance, 0, 1))
+    assert (GAME.why_impossible(level, GAME.build(level)) is None) == possible
