@@ -16,8 +16,8 @@ from gpagents.levels.model import Level
 register_brain(Counted, machine.begin, counting.decide, machine.position)
 
 _FIRST_SPACING = 128
-_MOST_CHECKPOINTS = 256
-"""Past this, every other one is dropped, so that memory stays bounded however long the run is."""
+_MOST_CHECKPOINTS, _MOST_BYTES = 256, 32 * 2**20
+"""Past either, every other one is dropped, so that memory stays bounded however long the run is."""
 
 
 class Ending(NamedTuple):
@@ -28,6 +28,10 @@ class Ending(NamedTuple):
 class _Checkpoint(NamedTuple):
     bookmark: Bookmark
     tally: NDArray[np.int64]
+
+    @property
+    def size(self) -> int:
+        return sum(part.nbytes for part in (*self.bookmark.game, self.bookmark.memory, self.tally))
 
 
 class Timeline:
@@ -97,7 +101,7 @@ class Timeline:
             self.ending = Ending(self.frame, self.episode.outcome)
         elif self.frame == len(self._checkpoints) * self._spacing:
             self._checkpoints.append(self._save())
-            if len(self._checkpoints) > _MOST_CHECKPOINTS:
+            if len(self._checkpoints) > min(_MOST_CHECKPOINTS, 2 + _MOST_BYTES // self._checkpoints[-1].size):
                 del self._checkpoints[1::2]
                 self._spacing *= 2
 

@@ -1,5 +1,6 @@
 """A studio's life: opening its window, and keeping unsaved work however it ends."""
 
+import gc
 import logging
 import signal
 import sys
@@ -89,6 +90,7 @@ def open_studio(
     finally:
         desk.stop_work()
         host.close()
+        gc.unfreeze()
 
 
 def run_studio(editor: LevelEditor, mode: Mode, source: SourceEditor | None = None, seed: int = 0) -> None:

@@ -1,5 +1,6 @@
 """Doing beforehand, on any thread, all that is slow the first time that a level is played."""
 
+import gc
 import threading
 
 import pygame
@@ -28,10 +29,13 @@ class Rehearsal:
 
     def world_of(self, level: Level) -> World:
         """Quick after `run`. A world without grids costs little, and Gymnasium's can't be shared."""
-        latest = self._latest
-        if latest is None or latest[0] is not level or not level.grids:
-            latest = self._latest = level, self._game.build(level)
-        return latest[1]
+        if level.grids and (latest := self._latest) and latest[0] is level:
+            return latest[1]
+        # A large world is let go of before the next is made.
+        latest = self._latest = None
+        world = self._game.build(level)
+        self._latest = level, world
+        return world
 
     def run(self, level: Level, agent: Agent | None = None) -> World:
         """Prepare the level, to be played by hand and by agents of this one's kind."""
@@ -42,8 +46,13 @@ class Rehearsal:
                 episode.sensors()
                 if not is_cubic(self._game):
                     view_of(self._game, level).draw(pygame.Surface((64, 64)), episode.world, senses=True)
-                self._played.add(type(None))
+                self._note_played(None)
             if agent and self.is_first(agent):
                 Debugger(agent, level, world=world).step_instruction()
-                self._played.add(type(agent))
+                self._note_played(agent)
             return world
+
+    def _note_played(self, agent: Agent | None) -> None:
+        self._played.add(type(agent))
+        # Numba has now made so many lasting objects that each scan of them would stall the window.
+        gc.freeze()

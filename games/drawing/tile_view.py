@@ -56,7 +56,8 @@ class TileView(View):
         self.camera = Camera()
         self._legend = {ord(tile.char): tile for tile in (*self.game.legend, START, GOAL)}
         self.sprite = lru_cache(2048)(self._sprite)
-        self._chunk = lru_cache(512)(self._draw_chunk)
+        self._chunks: dict[tuple[bytes, int, int], pygame.Surface] = {}
+        """Those of the latest picture."""
         shown = [min(pair) for pair in zip(self.extent(0), self.cells_in_sight, strict=True)]
         zoom = min(32, int(zoom_to_fit((720, 540), shown)))
         self.size = (max(320, shown[0] * zoom), max(180, shown[1] * zoom))
@@ -76,9 +77,13 @@ class TileView(View):
         """Hook: what lies behind the tiles. `area` is the part of the surface that the level covers."""
         surface.fill(self.background, area)
 
+    def designed_tiles(self, z: int, rows: slice, columns: slice) -> Grid:
+        """Hook: a part of a grid as it looks before play."""
+        return self.level.grids[z][rows, columns]
+
     def tiles(self, w: Any, z: int, rows: slice, columns: slice) -> Grid:
         """Hook: a part of a grid as it looks during play, such as without the coins that were taken."""
-        return self.level.grids[z][rows, columns]
+        return self.designed_tiles(z, rows, columns)
 
     def draw_world(self, surface: pygame.Surface, w: Any) -> None:
         """Hook: the goal, the player and whatever else moves, placed with `self.camera`."""
@@ -198,7 +203,7 @@ class TileView(View):
             self._draw_chunks(surface, w, z, columns, rows)
 
     def _part(self, w: Any, z: int, rows: slice, columns: slice) -> Grid:
-        return self.level.grids[z][rows, columns] if w is None else self.tiles(w, z, rows, columns)
+        return self.designed_tiles(z, rows, columns) if w is None else self.tiles(w, z, rows, columns)
 
     def _draw_colours(self, surface: pygame.Surface, w: Any, z: int, columns: range, rows: range) -> None:
         stride = max(1, round(1 / self.camera.zoom))
@@ -221,14 +226,15 @@ class TileView(View):
         part = np.pad(
             part, np.array([[top == 0, bottom == height], [left == 0, right == width]], int), "edge"
         )
+        earlier, self._chunks = self._chunks, {}
         for y in range(0, bottom - top, side):
             for x in range(0, right - left, side):
                 piece = part[y : y + side + 2, x : x + side + 2]
-                chunk = self._chunk(piece.tobytes(), piece.shape[1], zoom)
-                surface.blit(chunk, self.camera.pixel(left + x, top + y))
+                key = piece.tobytes(), piece.shape[1], zoom
+                self._chunks[key] = earlier[key] = earlier.get(key) or self._draw_chunk(piece, zoom)
+                surface.blit(self._chunks[key], self.camera.pixel(left + x, top + y))
 
-    def _draw_chunk(self, cells: bytes, width: int, zoom: int) -> pygame.Surface:
-        ring = np.frombuffer(cells, np.uint8).reshape(-1, width)
+    def _draw_chunk(self, ring: Grid, zoom: int) -> pygame.Surface:
         codes = ring[1:-1, 1:-1]
         neighbours = ring[:-2, 1:-1], ring[1:-1, 2:], ring[2:, 1:-1], ring[1:-1, :-2]
         looks = codes + sum((codes != other) * (256 << bit) for bit, other in enumerate(neighbours))

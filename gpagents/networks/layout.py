@@ -92,7 +92,8 @@ def lay_out(network: Network, width: float, height: float, top: float = 0) -> La
     """Fit the network and its labels into `width` by `height`, starting `top` from the top."""
     columns, interface = columns_of(network), network.interface
     row = min(56, height / (1 + max(map(len, columns))))
-    radius, label_size = max(1.5, min(9, 0.36 * row)), min(12, 0.85 * row)
+    radius = max(1.5, min(9, 0.36 * row))
+    label_size = min(12, 0.85 * height / (1 + max(len(columns[0]), len(columns[-1]))))
     left, right = (
         min(0.36 * width, 0.6 * label_size * max(map(len, map(interface.name_of, side)), default=0))
         + 3 * radius

@@ -55,6 +55,9 @@ class FlatHost(Host):
         # Otherwise SDL swallows the click that gives the window its focus.
         os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
         pygame.display.init()
+        if pygame.display.get_driver() == "x11":
+            # Otherwise each picture goes through OpenGL, which without a graphics card doubles a frame's cost.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.font.init()
         self._surface = self._window = pygame.display.set_mode(size, pygame.RESIZABLE)
 

@@ -1,5 +1,6 @@
 """The panel that shows a network, with its activations as it plays."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import pygame
@@ -25,18 +26,35 @@ def _layout(network: Network, width: int, height: int) -> Layout:
 
 def draw_network(surface: pygame.Surface, network: Network, brain: Brain | None = None) -> None:
     """Fill `surface`. Given the `brain` of an episode that `network` plays, nodes and links light up."""
-    layout = _layout(network, *surface.size)
-    activations = brain.memory.tolist() if isinstance(brain, Networks) else None
+    activations = tuple(brain.memory.tolist()) if isinstance(brain, Networks) else ()
+    surface.blit(_picture(network, surface.size, activations))
+
+
+@lru_cache(1)
+def _picture(network: Network, size: tuple[int, int], activations: tuple[float, ...]) -> pygame.Surface:
+    layout, surface = _layout(network, *size), pygame.Surface(size, depth=32)
     surface.fill(_BACKGROUND)
-    write(surface, caption_of(network), (8, 5), 12, _FAINT_TEXT)
+    some = f"; the {len(layout.strands)} strongest links are drawn" * (len(layout.strands) < network.size)
+    write(surface, caption_of(network) + some, (8, 5), 12, _FAINT_TEXT)
+    _draw_links(surface, layout, activations)
+    _draw_nodes(surface, layout, activations)
+    return surface
+
+
+def _draw_links(surface: pygame.Surface, layout: Layout, activations: Sequence[float]) -> None:
     for strand in layout.strands:
         signal = min(1, abs(activations[strand.link.source])) if activations else 1
         colour = pygame.Color(_BACKGROUND).lerp(strand.colour, 0.35 + 0.65 * signal * strand.strength**0.5)
-        dashes = [strand.points[at : at + 2] for at in range(0, len(strand.points) - 1, 2)]
-        for points in dashes if strand.recurrent else [strand.points]:
-            pygame.draw.aalines(surface, colour, False, points)
+        points = strand.points
+        for part in (
+            (points[at : at + 2] for at in range(0, len(points) - 1, 2)) if strand.recurrent else [points]
+        ):
             if strand.strength > 0.5:
-                pygame.draw.aalines(surface, colour, False, [(x, y + 1) for x, y in points])
+                pygame.draw.lines(surface, colour, False, part)
+            pygame.draw.aalines(surface, colour, False, part)
+
+
+def _draw_nodes(surface: pygame.Surface, layout: Layout, activations: Sequence[float]) -> None:
     linked = {strand.link.source for strand in layout.strands}
     for spot in layout.spots:
         value = activations[spot.node] if activations else 0

@@ -30,7 +30,7 @@ class EditScreen(Screen):
         self.settings = SettingsPanel(desk)
         self.problem: InputError | None = None
         self._preview: Episode | None = None
-        self._check: Job[Episode] | None = None
+        self._check: Job[Episode | None] | None = None
         self._seen: Level = desk.editor.level
         self._rested: float | None = _REST_SECONDS
         """For how long the level has been the same, or None once its check has begun."""
@@ -128,8 +128,10 @@ class EditScreen(Screen):
             )
             self._draw_strip(surface, text, theme.TEXT, _SHADE, "bottom")
 
-    def _begin(self, level: Level) -> Episode:
-        return Episode(level, world=self.desk.rehearsal.run(level))
+    def _begin(self, level: Level) -> Episode | None:
+        """Checks the level. One without a canvas is shown as its first frame."""
+        world = self.desk.rehearsal.run(level)
+        return None if self.canvas else Episode(level, world=world)
 
     def _draw_strip(
         self, surface: pygame.Surface, text: str, ink: Colour, paper: Colour, edge: str = "top"

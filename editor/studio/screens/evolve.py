@@ -4,7 +4,7 @@ import textwrap
 
 import pygame
 
-from gpagents.agents import agent_text, brain_of
+from gpagents.agents import Agent, agent_text, brain_of
 from gpagents.editor.studio import chrome, theme
 from gpagents.editor.studio.background import Evolution, Job
 from gpagents.editor.studio.commands import Command
@@ -41,27 +41,28 @@ class Wave:
     def __init__(self, progress: Progress, rehearsal: Rehearsal, columns: int) -> None:
         self.progress, self.seconds = progress, 0.0
         world = rehearsal.run(progress.level)
-        self.leader, *self._ghosts = (
-            Episode(progress.level, brain_of([agent]), progress.seed, world)
-            for agent in (progress.champion, *progress.ghosts)
-        )
+
+        def episode_of(agent: Agent) -> Episode:
+            return Episode(progress.level, brain_of([agent]), progress.seed, world)
+
+        self.leader = episode_of(progress.champion)
+        self._frame, frames = 0, _WAVE_SECONDS[1] * _SPEED * self.leader.game.frame_rate
+        # Kept as episodes, each ghost would hold marks for the whole level.
+        self._trails = [episode_of(agent).record(frames)[["x", "y", "z"]] for agent in progress.ghosts]
         text = agent_text(progress.champion) if isinstance(progress.champion, Program) else ""
         self.lines = [part for line in text.splitlines() for part in _wrapped(line, columns)]
 
     @property
     def ghosts(self) -> list[Position]:
-        states = (ghost.world.s for ghost in self._ghosts)
-        return [(s.x, s.y, s.z) for s in states]
+        return [trail[self._frame].item() for trail in self._trails if self._frame < len(trail)]
 
     def gives_way_to(self, progress: Progress) -> bool:
         ended = self.leader.over or progress.champion is not self.progress.champion
         return progress is not self.progress and self.seconds > _WAVE_SECONDS[not ended]
 
     def advance(self, frames: int) -> None:
-        if frames:
-            for episode in (self.leader, *self._ghosts):
-                episode.advance(frames)
-            self._ghosts = [ghost for ghost in self._ghosts if not ghost.over]
+        self.leader.advance(frames)
+        self._frame += frames
 
 
 class EvolveScreen(Screen):

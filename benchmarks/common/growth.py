@@ -1,0 +1,40 @@
+"""What ten times the input costs: CPU time and peak memory, each size in a process of its own."""
+
+import os
+import resource
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
+from multiprocessing import get_context
+
+Times = dict[str, float]
+"""Milliseconds of CPU, by the name of an action."""
+
+
+def milliseconds(action: Callable[[], object], repeats: int = 1) -> float:
+    """The median, with the work of all threads."""
+    times = []
+    for _ in range(repeats):
+        began = time.process_time()
+        action()
+        times.append(1000 * (time.process_time() - began))
+    return statistics.median(times)
+
+
+def _measure(scenario: Callable[[int], Times], size: int) -> Times:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        times = scenario(size)
+    return {**times, "peak memory, MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+
+
+def side_by_side(title: str, scenario: Callable[[int], Times], usual: int, large: int) -> None:
+    """`large` should make ten times the input of `usual`. Run it twice if it has to compile."""
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as process:
+        first, second = process.map(_measure, [scenario] * 2, [usual, large])
+    print(f"\n{title + ', ms of CPU':44}{usual:>10,}{large:>10,}{'ratio':>8}")
+    for name, cost in first.items():
+        print(f"  {name:42}{cost:10,.1f}{second[name]:10,.1f}{second[name] / cost:8.1f}", flush=True)
