@@ -1,7 +1,7 @@
 """The part of the level editor that shows the level and changes its cells."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import pygame
 
@@ -46,13 +46,14 @@ class Canvas(ABC):
     def let_go(self) -> None:
         """Forget keys and buttons that are down."""
 
+    def ask_size(self, message: str, fields: Mapping[str, int], resize: Callable[..., None]) -> None:
+        """`resize` is given a whole number for each field."""
 
-def read_sizes(fields: Mapping[str, str]) -> list[int]:
-    """The whole numbers in the fields of a question about size."""
-    return [
-        int(Setting(name.lower(), 0, "", -MAX_SIDE, MAX_SIDE).read(text, Place("size")))
-        for name, text in fields.items()
-    ]
+        def answer(typed: Mapping[str, str]) -> None:
+            sizes = {Setting(name.lower(), 0, "", -MAX_SIDE, MAX_SIDE): text for name, text in typed.items()}
+            resize(*(size.read(text, Place("size")) for size, text in sizes.items()))
+
+        self.desk.ask("Resize", message, {"Resize": answer}, {name: str(n) for name, n in fields.items()})
 
 
 def heat_colour(heat: float) -> tuple[int, int, int, int]:

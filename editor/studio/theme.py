@@ -5,7 +5,7 @@ from typing import Any
 
 import pygame
 
-from gpagents.games.drawing.shapes import Colour, Face, font, font_path, write
+from gpagents.games.drawing.shapes import Colour, Face, font, font_path, printable, write
 
 BACK = (20, 22, 30)
 PANEL = (29, 32, 43)
@@ -75,14 +75,14 @@ def widget_theme() -> dict[str, Any]:
 @lru_cache(64)
 def paragraph(text: str, width: int, colour: Colour = TEXT) -> pygame.Surface:
     """Text that wraps at a width."""
-    shown = "".join(c if c.isprintable() or c == "\n" else " " for c in text[:600])
+    shown = "\n".join(map(printable, text[:600].split("\n")))
     return font(NORMAL).render(shown, True, colour, wraplength=max(width, 40))
 
 
 @lru_cache(1024)
 def shortened(text: str, width: int, size: int = NORMAL, face: Face = "DejaVuSans") -> str:
     """The text, cut with an ellipsis where it is wider than so many pixels."""
-    kept = "".join(c if c.isprintable() else " " for c in text[:300])
+    kept = printable(text[:300])
     cut = ""
     while kept and font(size, face).size(kept + cut)[0] > width:
         kept, cut = kept[:-1], "…"

@@ -5,10 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import pygame
 
-from gpagents.editor.documents.level_editor import MARKS, LevelEditor
+from gpagents.editor.documents.level_editor import MARKS, LevelEditor, is_cubic
 from gpagents.errors import InputError
 from gpagents.games.contract import Game
 from gpagents.games.drawing.tile_view import GOAL, START, Edge, map_of
@@ -16,14 +15,11 @@ from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.levels.files import write_file
 from gpagents.levels.format import VERSION, format_level
 from gpagents.levels.model import MAX_CELLS, MAX_SIDE, Level
-from gpagents.pages import data_url
+from gpagents.pages import data_url, render
 
 _SPRITE = 48
 _BACKDROP = 1000
 """The height at which a background is drawn for its colour, so that its scenery stays low."""
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__name__, "."), autoescape=True, undefined=jinja2.StrictUndefined
-)
 
 
 def _declarations(game: Game, level: Level, brushes: str) -> dict[str, Any]:
@@ -59,10 +55,9 @@ def write_page(level: Level, path: str | PathLike[str]) -> None:
     """Write an editor that opens with `level`, replacing any file that is there."""
     editor = LevelEditor(level)
     game = editor.game
-    if game.grids_are == "layers" or not (game.legend and level.grids):
+    if is_cubic(game) or not (game.legend and level.grids):
         cause = f"the web editor paints flat grids, and this {game.name} level has none"
         raise InputError(level.label, cause, "Leave out --web to edit it in the studio.")
-    page = _TEMPLATES.get_template("page.html").render(
-        name=level.name, text=format_level(level), game=_declarations(game, level, editor.brushes)
-    )
+    declarations = _declarations(game, level, editor.brushes)
+    page = render("page.html", __name__, name=level.name, text=format_level(level), game=declarations)
     write_file(Path(path), page)

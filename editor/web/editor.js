@@ -46,7 +46,7 @@ function refresh() {
   $("download").disabled = Boolean(mistake);
   $("add").disabled = level.grids.length >= GAME.limits.grids;
   $("remove").disabled = GAME.overlays ? z === 0 : level.grids.length === 1;
-  $("add").hidden = $("remove").hidden = GAME.limits.grids === 1;
+  $("maps").hidden = $("add").hidden = $("remove").hidden = GAME.limits.grids === 1;
   $("pick").ariaPressed = picking;
   for (const button of $("palette").children) button.ariaPressed = !picking && button.value === brush;
   for (const input of $("settings").querySelectorAll("input")) input.value = level.entry(input.name)?.value ?? "";
@@ -58,7 +58,7 @@ function refresh() {
 }
 
 function mapButton(index) {
-  const textContent = GAME.overlays ? (index ? "Overlay" : "Map") : `Map ${index}`;
+  const textContent = GAME.overlays ? (index ? "Overlay" : "Map") : `Map ${index + 1}`;
   return make("button", { textContent, onclick: () => choose(() => (z = index)) });
 }
 
@@ -216,7 +216,7 @@ SHEET.decode().then(() => {
   $("scroller").onscroll = window.onresize = redraw;
   document.onkeydown = pressKey;
   window.onbeforeunload = (event) => {
-    if (text !== downloaded) event.preventDefault();
+    if (text !== downloaded || mistake) event.preventDefault();
   };
   refresh();
   choose(() => stage.fit(level, z));

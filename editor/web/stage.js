@@ -5,6 +5,8 @@ const SHEET = Object.assign(new Image(), { src: GAME.sheet });
 const NEIGHBOURS = [[0, -1], [1, 0], [0, 1], [-1, 0]]; // In the order of the bits of an edge.
 const ALL_EDGES = 15;
 const SMALLEST_SPRITE = 8;
+const PIXELS = new Uint32Array(128); // By a tile's character.
+for (const { char, colour } of GAME.tiles) new Uint8Array(PIXELS.buffer).set([...colour, 255], 4 * char.charCodeAt(0));
 
 const rgb = (colour) => `rgb(${colour})`;
 
@@ -27,7 +29,7 @@ class Stage {
     const { clientWidth, clientHeight } = $("stage");
     // A long, low level scrolls sideways rather than shrink.
     const across = Math.max(clientWidth / width, width > 3 * height ? 24 : 0);
-    this.zoom = Math.max(2, Math.min(48, Math.floor(Math.min(across, (clientHeight - 20) / height))));
+    this.zoom = Math.max(1, Math.min(48, Math.floor(Math.min(across, (clientHeight - 20) / height))));
   }
 
   cellAt(event, z) {
@@ -73,20 +75,24 @@ class Stage {
 
   drawTiles(pen, rows, [left, right], [top, bottom], seeThrough) {
     const { zoom } = this;
+    if (right <= left || bottom <= top) return;
+    // Too small for sprites, each cell is a pixel of a picture that is then blown up.
+    const pixels = zoom < SMALLEST_SPRITE && new ImageData(right - left, bottom - top);
+    const colours = pixels && new Uint32Array(pixels.data.buffer);
     for (let y = top; y < Math.min(bottom, rows.length); y++) {
       const { cells } = rows[y];
       for (let x = left; x < Math.min(right, cells.length); x++) {
-        const char = cells[x];
-        if (seeThrough && char === EMPTY) continue;
-        if (zoom >= SMALLEST_SPRITE) {
-          drawSprite(pen, char, edgesOf(rows, x, y), x * zoom, y * zoom, zoom);
-          continue;
-        }
-        const first = x;
-        while (x + 1 < right && cells[x + 1] === char) x++;
-        pen.fillStyle = rgb(TILES.get(char).colour);
-        pen.fillRect(first * zoom, y * zoom, (x + 1 - first) * zoom, zoom);
+        if (seeThrough && cells[x] === EMPTY) continue;
+        if (pixels) colours[(y - top) * (right - left) + x - left] = PIXELS[cells[x].charCodeAt(0)];
+        else drawSprite(pen, cells[x], edgesOf(rows, x, y), x * zoom, y * zoom, zoom);
       }
+    }
+    if (pixels) {
+      const picture = new OffscreenCanvas(pixels.width, pixels.height);
+      picture.getContext("2d").putImageData(pixels, 0, 0);
+      pen.imageSmoothingEnabled = false;
+      pen.drawImage(picture, left * zoom, top * zoom, pixels.width * zoom, pixels.height * zoom);
+      pen.imageSmoothingEnabled = true;
     }
   }
 

@@ -25,13 +25,6 @@ _SPRITE_OVERHANG = 1.3
 """Fins and feathers reach a little past the box that collides."""
 
 
-def gradient(top: Colour, bottom: Colour) -> pygame.Surface:
-    scenery = pygame.Surface(SCENERY)
-    for y in range(SCENERY[1]):
-        scenery.fill(pygame.Color(top).lerp(bottom, y / SCENERY[1]), (0, y, SCENERY[0], 1))
-    return scenery
-
-
 class PipesView(View):
     size = (640, 480)
     pipe_colour: Colour

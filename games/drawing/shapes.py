@@ -30,9 +30,13 @@ def font(size: int, face: Face = "DejaVuSans") -> pygame.font.Font:
     return pygame.font.Font(font_path(face), size)
 
 
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
 @lru_cache(4096)
 def lettering(text: str, size: int, colour: Colour, face: Face = "DejaVuSans") -> pygame.Surface:
-    return font(size, face).render("".join(c if c.isprintable() else " " for c in text[:400]), True, colour)
+    return font(size, face).render(printable(text[:400]), True, colour)
 
 
 def write(
@@ -75,6 +79,13 @@ def badge(
     tint(surface, (14, 16, 24, 190), plate, size // 2)
     surface.blit(image, image.get_rect(center=plate.center))
     return plate
+
+
+def gradient(size: tuple[int, int], top: Colour, bottom: Colour) -> pygame.Surface:
+    surface = pygame.Surface(size)
+    for y in range(surface.height):
+        surface.fill(pygame.Color(top).lerp(bottom, y / surface.height), (0, y, surface.width, 1))
+    return surface
 
 
 def shade(colour: Colour, amount: float) -> tuple[int, int, int]:

@@ -6,8 +6,8 @@ from typing import Any
 
 import pygame
 
-from gpagents.games.drawing.pipes_view import SCENERY, SPRITE, PipesView, gradient
-from gpagents.games.drawing.shapes import WHITE, shade
+from gpagents.games.drawing.pipes_view import SCENERY, SPRITE, PipesView
+from gpagents.games.drawing.shapes import WHITE, gradient, shade
 from gpagents.games.shared.pipes import PIXEL
 
 _RED, _BEAK, _INK = (232, 72, 72), (255, 196, 60), (52, 28, 34)
@@ -19,7 +19,7 @@ class FlappyView(PipesView):
     pipe_colour = (214, 150, 72)
 
     def scenery(self) -> pygame.Surface:
-        sky, chance = gradient((96, 174, 236), (226, 242, 246)), Random(2)
+        sky, chance = gradient(SCENERY, (96, 174, 236), (226, 242, 246)), Random(2)
         width, height = SCENERY
         for x in range(90, width - 60, 200):
             y = chance.randrange(60, 300)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import pygame
 from pygame import draw
 
-from gpagents.games.drawing.shapes import WHITE, Colour, shade
+from gpagents.games.drawing.shapes import WHITE, Colour, gradient, shade
 from gpagents.games.drawing.tile_view import SPRITE, Edge
 from gpagents.games.legend import Tile
 
@@ -184,10 +184,7 @@ def figure(name: str) -> pygame.Surface:
 @lru_cache(8)
 def sky(height: int) -> pygame.Surface:
     """A strip to repeat sideways."""
-    strip = pygame.Surface((256, height))
-    for y in range(height):
-        strip.fill(pygame.Color(112, 180, 242).lerp((214, 238, 250), y / height), (0, y, 256, 1))
-    return strip
+    return gradient((256, height), (112, 180, 242), (214, 238, 250))
 
 
 @lru_cache(8)

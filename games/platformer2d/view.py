@@ -47,15 +47,19 @@ class PlatformerView(TileView):
             for x in range(first - scenery.width, area.width, scenery.width):
                 behind.blit(scenery, (x, area.height - scenery.height))
 
-    def tiles(self, w: World, z: int, rows: slice, columns: slice) -> Grid:
+    def designed_tiles(self, z: int, rows: slice, columns: slice) -> Grid:
         part = self.level.grids[z][rows, columns].copy()
+        # The solid tile on a pipe's right is its other half.
+        part[:, 1:][(part[:, :-1] == ord("T")) & (part[:, 1:] == ord("#"))] = ord("T")
+        return part
+
+    def tiles(self, w: World, z: int, rows: slice, columns: slice) -> Grid:
+        part = self.designed_tiles(z, rows, columns)
         width, height = self.extent(z)
         marks = w.marks.values[: len(w.tiles)].reshape(-1, w.rules.width)[w.rules.sky :][
             :height, 1 : width + 1
         ]
         part[np.isin(part, _MOVING) | (part == ord("=")) | (marks[rows, columns] & COIN_TAKEN != 0)] = EMPTY
-        # The solid tile on a pipe's right is its other half.
-        part[:, 1:][(part[:, :-1] == ord("T")) & (part[:, 1:] == ord("#"))] = ord("T")
         return part
 
     def draw_ghost(self, sprite: pygame.Surface) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 
 import pygame
 
-from gpagents.games.drawing.pipes_view import SCENERY, SPRITE, PipesView, gradient
-from gpagents.games.drawing.shapes import WHITE, shade
+from gpagents.games.drawing.pipes_view import SCENERY, SPRITE, PipesView
+from gpagents.games.drawing.shapes import WHITE, gradient, shade
 from gpagents.games.shared.pipes import PIXEL
 
 _ORANGE, _INK = (255, 138, 40), (48, 26, 22)
@@ -23,7 +23,7 @@ class SwimmyView(PipesView):
     pipe_colour = (70, 170, 140)
 
     def scenery(self) -> pygame.Surface:
-        water, chance = gradient((58, 166, 214), (10, 48, 98)), Random(1)
+        water, chance = gradient(SCENERY, (58, 166, 214), (10, 48, 98)), Random(1)
         width, height = SCENERY
         light = pygame.Surface(SCENERY, pygame.SRCALPHA)
         for x in range(170, width - 40, 140):

@@ -1,21 +1,26 @@
-"""Self-contained HTML reports: the templates here, filled in with everything escaped."""
+"""Self-contained HTML pages: templates, filled in with everything escaped."""
 
 import base64
+from functools import cache
 from typing import Any
 
 import jinja2
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__name__, "."),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+
+@cache
+def _templates(package: str) -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader(package, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
 
 
-def render(template: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(template).render(values)
+def render(template: str, package: str = __name__, **values: Any) -> str:
+    return _templates(package).get_template(template).render(values)
 
 
 def data_url(content: bytes, kind: str = "image/png") -> str:

@@ -18,7 +18,7 @@ from gpagents.pages import data_url, render
 from gpagents.playtesting.verdicts import Finding
 
 _WIDTH, _HEIGHT = 1150, 620
-_SMALLEST_CELL, _LARGEST_CELL = 10, 32
+_SMALLEST_CELL, _LARGEST_CELL = 7, 32
 """In pixels. A long, low level scrolls sideways rather than shrink."""
 
 
@@ -35,6 +35,8 @@ class Sheet:
     """x, y, how many, and that as an opacity."""
     coins: list[tuple[int, int]]
     furthest: list[tuple[int, int]]
+    marks: list[tuple[str, int, int]]
+    """The start and the goal, where the picture doesn't show them."""
 
 
 def _from_above(game: Game, level: Level, roof: int) -> Image.Image:
@@ -44,6 +46,8 @@ def _from_above(game: Game, level: Level, roof: int) -> Image.Image:
     colours = np.full((256, 3), 24.0)
     for tile in game.legend:
         colours[ord(tile.char)] = tile.colour if ord(tile.char) != EMPTY else 24
+    # Pale, so that bricks and lava aren't taken for deaths.
+    colours += 0.6 * (colours.mean(1, keepdims=True) - colours)
     seen = colours[np.take_along_axis(cubes, tops[None], 0)[0]]
     image = Image.fromarray((seen * (0.55 + 0.45 * (tops[..., None] + 1) / len(cubes))).astype(np.uint8))
     zoom = max(1, _WIDTH // max(image.size))
@@ -82,6 +86,7 @@ def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
         deaths[spot.x, spot.y] += count * shown(spot)
     most = max([1, *deaths.values()])
     stopped = [finding.furthest] if finding.furthest and finding.verdict == "unproven" else []
+    marks = [("S", level.start), ("G", level.goal)] * (game.grids_are == "layers")
     return Sheet(
         width,
         height,
@@ -94,6 +99,7 @@ def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
         ],
         [(coin.x, coin.y) for coin in filter(shown, finding.survey.coins_missed)],
         [(spot.x, spot.y) for spot in filter(shown, stopped)],
+        [(letter, at.x, at.y) for letter, at in marks if at],
     )
 
 

@@ -50,7 +50,9 @@ def sight_of(studio):
         "captured": desk.host.captured,
         "unsaved": desk.editor.unsaved,
         "grids": [[row.tobytes().decode() for row in grid] for grid in desk.editor.level.grids],
-        "buttons": {c.button: button.rect.center for bar in studio.toolbars for button, c in bar.buttons},
+        "buttons": {
+            c.button: button.rect.center for bar in studio.frame.toolbars for button, c in bar.buttons
+        },
     }
     if isinstance(screen, EditScreen) and screen.canvas:
         return seen | canvas_of(screen.canvas)

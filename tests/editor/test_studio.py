@@ -82,7 +82,9 @@ class Seat:
 
     def buttons_fit(self):
         above = self.desk.host.surface.get_rect(height=self.screen.area.top)
-        return all(above.contains(button.rect) for bar in self.studio.toolbars for button, _ in bar.buttons)
+        return all(
+            above.contains(button.rect) for bar in self.studio.frame.toolbars for button, _ in bar.buttons
+        )
 
     def cell(self, x, y):
         canvas = self.screen.canvas

@@ -177,7 +177,7 @@ def test_maps_are_resized_added_and_removed(open_editor):
     page.click("#add")
     editor.paint("#", (0, 1))
     assert editor.rows(2) == ["...", "#.."]
-    page.click("text=Map 0")
+    page.click("text=Map 1")
     page.click("#remove")
     assert (len(editor.level.grids), editor.level.start, editor.level.goal) == (2, None, (2, 0, 0))
     assert "no start" in page.inner_text("#problem")

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from gpagents.editor.playing.hands import DEGREES_A_PIXEL
-from gpagents.editor.studio.canvas import Canvas, heat_colour, read_sizes
+from gpagents.editor.studio.canvas import Canvas, heat_colour
 from gpagents.editor.studio.commands import CONTROL, Command
 from gpagents.editor.studio.cubes.stage import STEEPEST, CubeStage
 from gpagents.editor.studio.desk import Desk
@@ -190,15 +190,9 @@ class CubeCanvas(Canvas):
             self._scene.set_tints({cell: heat_colour(heat) for cell, heat in cells.items()})
 
     def _ask_size(self) -> None:
-        def resize(fields: Mapping[str, str]) -> None:
-            width, depth, layers, right, down = read_sizes(fields)
+        def resize(width: int, depth: int, layers: int, right: int, down: int) -> None:
             self.desk.editor.resize(width, depth, shift=(right, down), layers=layers)
 
-        grids = self.desk.editor.level.grids
-        sizes = (*grids[0].shape[::-1], len(grids), 0, 0)
-        fields = dict(
-            zip(("Width (x)", "Depth (y)", "Layers (z)", "Shift x", "Shift y"), map(str, sizes), strict=True)
-        )
-        self.desk.ask(
-            "Resize", "The level also grows by itself as you build past its edge.", {"Resize": resize}, fields
-        )
+        width, depth, layers = self._scene.terrain.size
+        fields = {"Width (x)": width, "Depth (y)": depth, "Layers (z)": layers, "Shift x": 0, "Shift y": 0}
+        self.ask_size("The level also grows by itself as you build past its edge.", fields, resize)

@@ -1,12 +1,11 @@
 """Painting a flat level with the mouse."""
 
-from collections.abc import Mapping
 from enum import Enum
 
 import pygame
 
 from gpagents.editor.studio import theme
-from gpagents.editor.studio.canvas import Canvas, heat_colour, read_sizes
+from gpagents.editor.studio.canvas import Canvas, heat_colour
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
 from gpagents.games.drawing.camera import zoom_to_fit
@@ -166,16 +165,12 @@ class FlatCanvas(Canvas):
         self.camera.zoom = min(64, zoom_to_fit(self.area.inflate(-16, -16).size, (width, height)))
 
     def _ask_size(self) -> None:
-        def resize(fields: Mapping[str, str]) -> None:
-            width, height, right, down = read_sizes(fields)
+        def resize(width: int, height: int, right: int, down: int) -> None:
             self.desk.editor.resize(width, height, self.z, (right, down))
 
         width, height = self.view.extent(self.z)
-        fields = {"Width": str(width), "Height": str(height), "Shift right": "0", "Shift down": "0"}
-        message = (
-            "Cells are added or cut on the right and at the bottom, after what is there has been shifted."
-        )
-        self.desk.ask("Resize", message, {"Resize": resize}, fields)
+        message = "Cells are added or cut on the right and at the bottom, after what is there is shifted."
+        self.ask_size(message, {"Width": width, "Height": height, "Shift right": 0, "Shift down": 0}, resize)
 
     def _draw_rules(self, sheet: pygame.Surface) -> None:
         camera, extent = self.camera, self.view.extent(self.z)

@@ -5,14 +5,13 @@ from functools import lru_cache
 
 import pygame
 
+from gpagents.editor.studio import theme
 from gpagents.engine.brains import Brain
 from gpagents.games.drawing.shapes import SENSE_ON, write
 from gpagents.networks.brain import Networks
 from gpagents.networks.layout import INHIBITING, Layout, caption_of, lay_out
 from gpagents.networks.network import Network
 
-_BACKGROUND, _RESTING, _RIM = (22, 25, 34), (44, 49, 64), (150, 158, 178)
-_TEXT, _FAINT_TEXT = (226, 230, 240), (140, 148, 168)
 _CAPTION = 24
 _SMALLEST_LABEL = 7
 _SMALLEST_WITH_VALUES = 9
@@ -33,9 +32,9 @@ def draw_network(surface: pygame.Surface, network: Network, brain: Brain | None 
 @lru_cache(1)
 def _picture(network: Network, size: tuple[int, int], activations: tuple[float, ...]) -> pygame.Surface:
     layout, surface = _layout(network, *size), pygame.Surface(size, depth=32)
-    surface.fill(_BACKGROUND)
+    surface.fill(theme.BACK)
     some = f"; the {len(layout.strands)} strongest links are drawn" * (len(layout.strands) < network.size)
-    write(surface, caption_of(network) + some, (8, 5), 12, _FAINT_TEXT)
+    write(surface, caption_of(network) + some, (8, 5), 12, theme.DIM)
     _draw_links(surface, layout, activations)
     _draw_nodes(surface, layout, activations)
     return surface
@@ -44,7 +43,7 @@ def _picture(network: Network, size: tuple[int, int], activations: tuple[float, 
 def _draw_links(surface: pygame.Surface, layout: Layout, activations: Sequence[float]) -> None:
     for strand in layout.strands:
         signal = min(1, abs(activations[strand.link.source])) if activations else 1
-        colour = pygame.Color(_BACKGROUND).lerp(strand.colour, 0.35 + 0.65 * signal * strand.strength**0.5)
+        colour = pygame.Color(theme.BACK).lerp(strand.colour, 0.35 + 0.65 * signal * strand.strength**0.5)
         points = strand.points
         for part in (
             (points[at : at + 2] for at in range(0, len(points) - 1, 2)) if strand.recurrent else [points]
@@ -58,14 +57,14 @@ def _draw_nodes(surface: pygame.Surface, layout: Layout, activations: Sequence[f
     linked = {strand.link.source for strand in layout.strands}
     for spot in layout.spots:
         value = activations[spot.node] if activations else 0
-        glow = pygame.Color(_RESTING).lerp(SENSE_ON if value > 0 else INHIBITING, min(1, abs(value)))
+        glow = pygame.Color(theme.RAISED).lerp(SENSE_ON if value > 0 else INHIBITING, min(1, abs(value)))
         pygame.draw.aacircle(surface, glow, spot.at, layout.radius)
-        pygame.draw.aacircle(surface, _RIM, spot.at, layout.radius, 1)
+        pygame.draw.aacircle(surface, theme.DIM, spot.at, layout.radius, 1)
         if spot.label and layout.label_size >= _SMALLEST_LABEL:
             side, anchor = (-1, "midright") if spot.is_input else (1, "midleft")
             x, y = spot.at[0] + side * (layout.radius + 5), spot.at[1]
             in_use = spot.node in linked or not spot.is_input
             with_value = bool(activations) and in_use and layout.radius >= _SMALLEST_WITH_VALUES
-            write(surface, spot.label, (x, y - 5 * with_value), int(layout.label_size), _TEXT, anchor)
+            write(surface, spot.label, (x, y - 5 * with_value), int(layout.label_size), theme.TEXT, anchor)
             if with_value:
-                write(surface, f"{value:.2f}", (x, y + 8), 10, _FAINT_TEXT, anchor)
+                write(surface, f"{value:.2f}", (x, y + 8), 10, theme.DIM, anchor)

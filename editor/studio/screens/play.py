@@ -10,9 +10,8 @@ from gpagents.editor.playing.recording import program_of_run
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command, key_name
 from gpagents.editor.studio.desk import Desk
-from gpagents.editor.studio.driver import Driver
-from gpagents.editor.studio.panels.inspector import Inspector
-from gpagents.editor.studio.screens.screen import Screen, split_off_bottom
+from gpagents.editor.studio.screens.episode import EpisodeScreen
+from gpagents.editor.studio.screens.screen import split_off_bottom
 from gpagents.engine.episode import Episode
 from gpagents.games.drawing.shapes import write
 from gpagents.games.state import Controls
@@ -21,27 +20,21 @@ from gpagents.languages.program import SUFFIXES, Program
 _KEY_ROW = 24
 
 
-class PlayScreen(Screen):
+class PlayScreen(EpisodeScreen):
     side_width = 250
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.episode = self._new_episode()
+        super().__init__(desk, senses=False)
+        self._episode = self._new_episode()
         self.frames: list[Controls] = []
         self.paused = False
         self.begun = False
         """Time stands still until the first key."""
-        self._senses = False
-        self._driver, self._inspector = Driver(desk), Inspector(desk)
         self.commands = [
             Command("p", "Pause or go on", self._pause, "Pause", "pause", lit=lambda: self.paused),
-            Command("r", "Start again", self.reset, "Reset", "reset"),
-            Command(
-                "f9", "Start again with the next seed", self._next_seed, "Next seed", enabled=self._varies
-            ),
-            Command(
-                "f8", "Draw what the sensors touch", self._show_senses, "Senses", lit=lambda: self._senses
-            ),
+            Command("r", "Start again", self.restart, "Reset", "reset"),
+            self.seed_command,
+            self.senses_command,
             Command(
                 "ctrl+s", "Save this run as a program that replays it", self._save, "Save run", "save run"
             ),
@@ -53,48 +46,47 @@ class PlayScreen(Screen):
         if self.episode.over:
             return [*super().hints[1:], ("F4", "edit the level"), ("F5", "evolve an agent")]
         mouse = [("Esc", "free the mouse") if self.desk.host.captured else ("Click", "look with the mouse")]
-        return [*mouse * self._driver.hands.looks, *super().hints]
+        return [*mouse * self.driver.hands.looks, *super().hints]
 
     @property
-    def status(self) -> str:
-        return f"frame {self.episode.frame:,}" + f"   seed {self.episode.seed}" * self._varies()
+    def episode(self) -> Episode:
+        return self._episode
 
     def program(self) -> Program:
         """The run so far."""
         level, outcome = self.episode.level, self.episode.outcome.name.lower()
         header = [f"Played by hand on {level.name}: {outcome} at frame {self.episode.frame}."]
-        header += [f"It replays with --seed {self.episode.seed}."] * self._varies()
+        header += [f"It replays with --seed {self.episode.seed}."] * self.varies()
         return program_of_run(self.frames, self.desk.game.vocabulary, header)
 
     def enter(self) -> None:
         if self.episode.level is not self.desk.editor.level or self.episode.seed != self.desk.seed:
-            self.episode = self._new_episode()
-            self.reset()
+            self._episode = self._new_episode()
+            self.restart()
 
     def let_go(self) -> None:
-        self._driver.let_go()
+        self.driver.let_go()
         self.begun = False
 
-    def reset(self) -> None:
+    def restart(self) -> None:
         self.episode.restart(self.desk.seed)
-        self._driver.hands.let_go()
+        self.driver.hands.let_go()
         self.frames, self.paused, self.begun = [], False, False
 
     def lay_out(self, main: pygame.Rect, side: pygame.Rect) -> None:
         self.area = self.desk.stage.area = main
-        height = theme.ROW + theme.GAP + _KEY_ROW * len(self._driver.hands.bindings)
-        self._keys_area, self._inspector.area = split_off_bottom(side, max(120, side.height - height))
+        height = theme.ROW + theme.GAP + _KEY_ROW * len(self.driver.hands.bindings)
+        self._keys_area, self.inspector.area = split_off_bottom(side, max(120, side.height - height))
 
     def handle(self, event: pygame.Event) -> bool:
-        self._inspector.handle(event)
-        self.desk.stage.handle(event, self.desk.ui.pointer, self.desk.host.captured)
-        moved = not (self.paused or self.episode.over) and self._driver.handle(event)
+        super().handle(event)
+        moved = not (self.paused or self.episode.over) and self.driver.handle(event)
         self.begun |= moved
         return moved
 
     def update(self, seconds: float) -> None:
         if self.begun and not self.paused:
-            for controls in self._driver.frames(seconds):
+            for controls in self.driver.frames(seconds):
                 if not self.episode.over:
                     self.episode.press(*controls)
                     self.frames.append(controls)
@@ -102,39 +94,24 @@ class PlayScreen(Screen):
             self.let_go()
 
     def draw(self, surface: pygame.Surface) -> None:
-        self.desk.stage.draw(surface, self.episode.level, self.episode.world, self._senses, steered=True)
-        if self.episode.over:
-            self.announce_end(surface, self.episode)
-        elif self.paused:
-            self.banner(surface, "Paused")
-        elif not self.begun:
-            self.banner(surface, "Press one of the game's keys to play")
+        invitation = "" if self.begun else "Press one of the game's keys to play"
+        self.draw_stage(surface, True, "Paused" if self.paused else invitation)
         room = theme.heading(surface, "KEYS", self._keys_area)
-        for row, binding in enumerate(self._driver.hands.bindings):
+        for row, binding in enumerate(self.driver.hands.bindings):
             left, middle = room.left + theme.GAP + 2, room.top + _KEY_ROW * row + _KEY_ROW // 2
             for key in dict.fromkeys(map(key_name, binding.keys[:2])):
                 left = theme.keycap(surface, key, (left, middle)).right + 4
             at = (max(left + 4, room.left + 104), middle)
             write(surface, binding.label.replace("_", " "), at, theme.NORMAL, theme.TEXT, "midleft")
-        self._inspector.draw(surface, self.episode, int(self.episode.world.s.held))
+        self.inspector.draw(surface, self.episode, int(self.episode.world.s.held))
 
     def _new_episode(self) -> Episode:
         level = self.desk.editor.level
         return Episode(level, seed=self.desk.seed, world=self.desk.rehearsal.world_of(level))
 
-    def _varies(self) -> bool:
-        return bool(self.episode.world.rules.varies)
-
     def _pause(self) -> None:
-        self._driver.let_go()
+        self.driver.let_go()
         self.paused = not self.paused
-
-    def _show_senses(self) -> None:
-        self._senses = not self._senses
-
-    def _next_seed(self) -> None:
-        self.desk.seed += 1
-        self.reset()
 
     def _save(self) -> None:
         text, home = agent_text(self.program()), Home(None, SUFFIXES["basic"])

@@ -5,12 +5,8 @@ from collections.abc import Sequence
 
 import pygame
 
-from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
-from gpagents.engine.episode import Episode
-from gpagents.games.drawing.shapes import badge
-from gpagents.games.state import Outcome
 
 
 class Screen(ABC):
@@ -59,14 +55,6 @@ class Screen(ABC):
     def status(self) -> str:
         """For the right end of the toolbar."""
         return ""
-
-    def banner(self, surface: pygame.Surface, text: str, colour: tuple[int, int, int] = theme.TEXT) -> None:
-        badge(surface, text, (self.area.centerx, self.area.top + 48), 16, colour, "midtop")
-
-    def announce_end(self, surface: pygame.Surface, episode: Episode) -> None:
-        if episode.over:
-            ending = f"{episode.outcome.name.title()} in frame {episode.frame:,}"
-            self.banner(surface, ending, theme.GREEN if episode.outcome == Outcome.WON else theme.RED)
 
 
 def split_off_bottom(area: pygame.Rect, height: int) -> tuple[pygame.Rect, pygame.Rect]:

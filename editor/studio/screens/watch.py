@@ -11,14 +11,15 @@ from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
-from gpagents.editor.studio.driver import Driver
 from gpagents.editor.studio.pacing import Pace, Slice
 from gpagents.editor.studio.panels import timeline_bar
-from gpagents.editor.studio.panels.inspector import Inspector, sensors_of
+from gpagents.editor.studio.panels.inspector import sensors_of
 from gpagents.editor.studio.panels.network_panel import draw_network
 from gpagents.editor.studio.panels.source_panel import SourcePanel
-from gpagents.editor.studio.screens.screen import Screen, split_off_bottom
+from gpagents.editor.studio.screens.episode import EpisodeScreen
+from gpagents.editor.studio.screens.screen import split_off_bottom
 from gpagents.editor.studio.widgets import Answer
+from gpagents.engine.episode import Episode
 from gpagents.languages.program import Program
 
 SPEEDS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 16, 64, math.inf)
@@ -28,17 +29,15 @@ _RELOAD_SECONDS = 0.25
 _LEAST_INSPECTOR = 124
 
 
-class WatchScreen(Screen):
+class WatchScreen(EpisodeScreen):
     def __init__(self, desk: Desk, source: SourceEditor) -> None:
-        super().__init__(desk)
+        super().__init__(desk, senses=True)
         self.source, self.debugger = source, source.debugger
         self.running = True
         self.driving = False
         self.speed: float = 1
         self.panel, self.bar = SourcePanel(desk, source), timeline_bar.TimelineBar()
-        self._senses, self._seeking_end, self._awaiting_key = True, False, False
-        self._told_of_change = False
-        self._driver, self._inspector = Driver(desk), Inspector(desk)
+        self._seeking_end = self._awaiting_key = self._told_of_change = False
         self._pace, self._playing, self._scouting, self._reloads = Pace(), Slice(), Slice(), Pace()
         self._agent, self._used = self.debugger.agent, sensors_of(self.debugger.agent)
         self.commands = self._commands()
@@ -65,7 +64,7 @@ class WatchScreen(Screen):
         )
         return [
             Command("space", "Run or pause", self._run, "▶ Run", "run, pause", lit=lambda: self.running),
-            Command("home,r", "Start again", self._restart, "Restart"),
+            Command("home,r", "Start again", self.restart, "Restart"),
             stepper("left", "Step back a frame", debugger.step_back, "◀ Back", "back"),
             *([by_instruction] if debugger.program else []),
             stepper("right", "Step one frame", debugger.step_frame, "Frame", "frame"),
@@ -86,10 +85,8 @@ class WatchScreen(Screen):
                 "take over",
                 lambda: self.driving,
             ),
-            Command(
-                "f8", "Draw what the sensors touch", self._show_senses, "Senses", lit=lambda: self._senses
-            ),
-            Command("f9", "Start again with the next seed", self._next_seed, enabled=self._varies),
+            self.senses_command,
+            self.seed_command,
             Command("escape", "Leave the source, or hand back", self._escape),
             *(for_programs if debugger.program else []),
             Command("ctrl+s", "Apply and save the source", self._save, "Save"),
@@ -106,12 +103,16 @@ class WatchScreen(Screen):
                 ("Ctrl+Z", "undo"),
                 ("Esc", "leave the source"),
             ]
-        return [("Esc", "hand back"), *self._driver.hints] if self.driving else super().hints
+        return [("Esc", "hand back"), *self.driver.hints] if self.driving else super().hints
 
     @property
     def status(self) -> str:
         speed = "flat out" if self.speed == math.inf else f"speed {Fraction(self.speed)}"
-        return f"frame {self.debugger.frame:,}   {speed}" + f"   seed {self.debugger.seed}" * self._varies()
+        return f"{super().status}   {speed}"
+
+    @property
+    def episode(self) -> Episode:
+        return self.debugger.episode
 
     def enter(self) -> None:
         if self.debugger.level is not (level := self.desk.editor.level):
@@ -121,7 +122,7 @@ class WatchScreen(Screen):
             self.debugger.restart(self.desk.seed)
 
     def let_go(self) -> None:
-        self._driver.let_go()
+        self.driver.let_go()
         self._awaiting_key = True
 
     def leave(self) -> None:
@@ -129,9 +130,9 @@ class WatchScreen(Screen):
         self.driving = self.panel.typing = False
 
     def lay_out(self, main: pygame.Rect, side: pygame.Rect) -> None:
-        upper, self._inspector.area = split_off_bottom(
+        upper, self.inspector.area = split_off_bottom(
             main,
-            self._inspector.height_for(
+            self.inspector.height_for(
                 main.width, max(_LEAST_INSPECTOR, main.height // 4), self.debugger.agent
             ),
         )
@@ -139,11 +140,10 @@ class WatchScreen(Screen):
         self.desk.stage.area, self.panel.area = self.area, side
 
     def handle(self, event: pygame.Event) -> bool:
-        self._inspector.handle(event)
-        self.desk.stage.handle(event, self.desk.ui.pointer, self.desk.host.captured)
+        super().handle(event)
         if self.debugger.program and not self.desk.host.captured and self.panel.handle(event):
             return True
-        if self.driving and self._driver.handle(event):
+        if self.driving and self.driver.handle(event):
             self._awaiting_key = False
             return True
         if (frame := self.bar.scrubbed_to(event, self.debugger.timeline)) is not None:
@@ -153,7 +153,7 @@ class WatchScreen(Screen):
     def update(self, seconds: float) -> None:
         debugger, timeline = self.debugger, self.debugger.timeline
         if self.driving:
-            for controls in () if self._awaiting_key else self._driver.frames(seconds, min(1, self.speed)):
+            for controls in () if self._awaiting_key else self.driver.frames(seconds, min(1, self.speed)):
                 debugger.press(controls)
         elif self.running:
             self._play(seconds)
@@ -167,17 +167,11 @@ class WatchScreen(Screen):
 
     def draw(self, surface: pygame.Surface) -> None:
         debugger = self.debugger
-        self.desk.stage.draw(
-            surface, debugger.level, debugger.episode.world, self._senses, steered=self.driving
-        )
-        if debugger.episode.over:
-            self.announce_end(surface, debugger.episode)
-        elif self.driving:
-            self.banner(surface, "You have the controls", theme.GREEN)
+        self.draw_stage(surface, self.driving, "You have the controls" * self.driving)
         self.bar.draw(surface, debugger.timeline)
         if self._agent is not debugger.agent:
             self._agent, self._used = debugger.agent, sensors_of(debugger.agent)
-        self._inspector.draw(surface, debugger.episode, debugger.held, debugger.machine, self._used)
+        self.inspector.draw(surface, debugger.episode, debugger.held, debugger.machine, self._used)
         if isinstance(debugger.agent, Program):
             self.panel.draw(surface)
         else:
@@ -192,9 +186,6 @@ class WatchScreen(Screen):
             self.panel.follow()
         self.running &= not self.debugger.episode.over
 
-    def _varies(self) -> bool:
-        return bool(self.debugger.episode.world.rules.varies)
-
     def _step(self, step: Callable[[], None]) -> None:
         self.leave()
         self.running = self._seeking_end = False
@@ -206,14 +197,10 @@ class WatchScreen(Screen):
         self._step(lambda: self.debugger.seek(0) if self.debugger.episode.over else None)
         self.running = running
 
-    def _restart(self) -> None:
+    def restart(self) -> None:
         running = self.running
         self._step(lambda: self.debugger.restart(self.desk.seed))
         self.running = running
-
-    def _next_seed(self) -> None:
-        self.desk.seed += 1
-        self._restart()
 
     def _seek_end(self) -> None:
         self._step(lambda: None)
@@ -221,9 +208,6 @@ class WatchScreen(Screen):
 
     def _change_speed(self, steps: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
-
-    def _show_senses(self) -> None:
-        self._senses = not self._senses
 
     def _take_over(self) -> None:
         driving = not self.driving
