@@ -46,7 +46,7 @@ class Studio:
         return [
             Command("f1", "Show or hide the keys", self._toggle_help, "Help  F1", "all keys"),
             tab("f2", Mode.PLAY, "Play the level yourself", modes.play),
-            tab("f3", Mode.WATCH, "Watch the agent in the debugger", modes.watch),
+            tab("f3", Mode.WATCH, "Watch and debug the agent", modes.watch),
             tab("f4", Mode.EDIT, "Edit the level", modes.edit),
             tab("f5", Mode.EVOLVE, "Evolve an agent for this level", modes.evolve),
             Command("tab", "Go to the level editor, and back", modes.toggle_editing),

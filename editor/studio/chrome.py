@@ -1,6 +1,6 @@
 """What surrounds every mode: the line of keys, notices, and the page of help."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pygame
 
@@ -15,7 +15,6 @@ VEIL = (0, 0, 0, 150)
 
 _PATIENCE_SECONDS = 0.15
 _HELP_ROW = 24
-_KEY_COLUMN = 96
 
 
 def draw_hints(
@@ -69,12 +68,17 @@ def _draw_plate(surface: pygame.Surface, plate: pygame.Rect, colour: Colour = th
     pygame.draw.rect(surface, theme.LINE, plate, 1, GAP)
 
 
+def _widest(texts: Iterable[str]) -> int:
+    return max(font(SMALL).size(text)[0] for text in texts)
+
+
 def draw_help(surface: pygame.Surface, sections: dict[str, Sequence[Command]]) -> None:
     """A column for each section."""
     listed = [[c for c in commands if c.keys and c.description] for commands in sections.values()]
     longest = max(map(len, listed))
+    keys = [_widest(command.key_name for command in each) + 2 * GAP + 2 for each in listed]
     widths = [
-        _KEY_COLUMN + 2 * GAP + max(font(SMALL).size(c.description)[0] for c in each) for each in listed
+        key + _widest(c.description for c in each) + 2 * GAP for key, each in zip(keys, listed, strict=True)
     ]
     pitch = min(_HELP_ROW, (surface.height - 64) // longest)
     page = pygame.Rect(0, 0, sum(widths) + 2 * GAP, pitch * longest + 64)
@@ -87,4 +91,4 @@ def draw_help(surface: pygame.Surface, sections: dict[str, Sequence[Command]]) -
         for row, command in enumerate(commands):
             middle = page.top + 60 + row * pitch
             keycap(surface, command.key_name, (left, middle))
-            write(surface, command.description, (left + _KEY_COLUMN, middle), SMALL, theme.TEXT, "midleft")
+            write(surface, command.description, (left + keys[column], middle), SMALL, theme.TEXT, "midleft")

@@ -84,8 +84,8 @@ class Modes:
         elif isinstance(played, PlayScreen) and played.frames:
             self._adopt(played.program())
         else:
-            self.desk.say("There is no agent yet. Press Enter to type a program, or F5 to evolve one.")
-            self._adopt(program_of_run([], self.desk.game.vocabulary))
+            advice = "There is no agent yet. Press Enter to type a program, or F5 to evolve one."
+            self._adopt(program_of_run([], self.desk.game.vocabulary), advice)
 
     def update(self) -> None:
         desk = self.desk
@@ -121,13 +121,15 @@ class Modes:
         assert self.desk.source
         self._when_ready(self.desk.source.debugger.agent, lambda world: world, show)
 
-    def _adopt(self, agent: Agent) -> None:
+    def _adopt(self, agent: Agent, advice: str = "") -> None:
         desk, level = self.desk, self.desk.editor.level
 
         def replace_source(source: SourceEditor) -> None:
             desk.source = source
             self.screens.pop(Mode.WATCH, None)
             self._show(Mode.WATCH)
+            if advice:
+                desk.say(advice)
 
         def offer(source: SourceEditor) -> None:
             desk.newcomer = None

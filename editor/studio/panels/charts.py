@@ -9,7 +9,7 @@ from gpagents.editor.studio import theme
 from gpagents.editor.studio.theme import GAP, SMALL
 from gpagents.games.drawing.shapes import write
 
-_AXIS = 52
+_AXIS = 62
 _MOST_POINTS = 200
 _MOST_SPECIES_COLUMNS = 40
 

@@ -23,7 +23,7 @@ class PlaytestOverlay:
         self.commands = [
             Command(
                 "f6",
-                "Playtest: can it be beaten, and where do agents die?",
+                "Playtest: can it be won, and where do agents die?",
                 self._start_or_stop,
                 "Playtest",
                 "playtest",
