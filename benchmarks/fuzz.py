@@ -32,7 +32,8 @@ from gpagents.errors import InputError
 
 SECONDS_AN_INPUT = 30
 """Of CPU time. It leaves room for a damaged file to name a game that has yet to be compiled."""
-MOST_BYTES = 200_000
+MOST_GROWTH = 6000
+"""In bytes. Large inputs are the business of `benchmarks.limits`."""
 ACCEPTED, REFUSED, FAULTS, SECONDS, SLOWEST = range(5)
 
 _WATCHED = tuple(
@@ -94,7 +95,13 @@ class _Session:
 
         Path(corpus, "clean").write_bytes(self.clean)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
-        flags = {"runs": inputs, "seed": seed + 1, "max_len": MOST_BYTES, "mutate_depth": 1, "reload": 0}
+        flags = {
+            "runs": inputs,
+            "seed": seed + 1,
+            "max_len": len(self.clean) + MOST_GROWTH,
+            "mutate_depth": 1,
+            "reload": 0,
+        }
         arguments = [*(f"-{flag}={value}" for flag, value in flags.items()), f"-artifact_prefix={corpus}/"]
         atheris.Setup(["fuzz", *arguments, corpus], self.attempt, custom_mutator=self.mutate)
         atheris.Fuzz()

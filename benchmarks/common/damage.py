@@ -8,7 +8,8 @@ from typing import Any
 _PIECE = re.compile(rb"-?[0-9][0-9.]*|[A-Za-z_]+|\s+|.", re.DOTALL)
 _NUMBERS = [
     b"9" * 5000,
-    *b"0 0 -1 1 1 2 3 9 60 255 256 0.5 0.001 1000 16384 65536 1000000 2147483647 -2147483649 1e309 nan 00".split(),
+    *b"0 0 -1 1 1 2 3 9 60 255 256 0.5 0.001 1000 16384 65536 1000000".split(),
+    *b"2147483647 -2147483649 1e309 nan 00".split(),
 ]
 _ODDITIES = [
     *b"""( ) [ ] { } < > " , ; # = : null true [] {} "" \\ud800""".split(),
@@ -59,7 +60,8 @@ def edit_json(sample: bytes, random: Random) -> bytes:
 
 def _spot(holder: Any, random: Random) -> tuple[Any, Any]:
     while True:
-        key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        keys = list(holder) if isinstance(holder, dict) else range(len(holder))
+        key = random.choices(keys, [len(str(holder[key])) ** 0.7 for key in keys])[0]
         if not (isinstance(holder[key], dict | list) and holder[key]) or random.random() < 0.1:
             return holder, key
         holder = holder[key]

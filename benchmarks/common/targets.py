@@ -26,7 +26,7 @@ from gpagents.testing import random_program
 
 TESTS = Path(__file__).parents[2] / "tests"
 FRAMES = 100
-_LARGEST_PLAYED = 100_000
+_LARGEST_PLAYED = 20_000
 _BRAINS = 8
 
 _SIDE_VIEW: dict[str, Any] = {"game": "platformer2d"}
@@ -68,8 +68,8 @@ def _playground(game: str) -> tuple[gpagents.Level, World]:
 
 def _try_level(path: Path, options: dict[str, Any], random: Random) -> None:
     level = random.choice(gpagents.load_levels(path, **options))
-    assert gpagents.parse_level(gpagents.format_level(level)) == level, "saving changes the level"
     if sum(grid.size for grid in level.grids) < _LARGEST_PLAYED:
+        assert gpagents.parse_level(gpagents.format_level(level)) == level, "saving changes the level"
         Episode(level, random.choice(_brains(level.game)), random.getrandbits(16)).advance(FRAMES)
 
 

@@ -57,6 +57,8 @@ class Files:
 
 
 def _parse(text: str, path: Path) -> Node:
+    if not text.strip():
+        raise InputError(path, "is empty", RESAVE)
     try:
         if not _XML.match(text):
             return json.loads(text)

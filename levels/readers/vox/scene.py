@@ -79,9 +79,10 @@ def assemble(file: VoxFile, path: Path) -> tuple[Grid, list[str]]:
     low = corners.min(axis=(0, 1))
     width, height, depth = (corners.max(axis=(0, 1)) - low + 1).tolist()
     check_size(str(path), width, height, depth + 2)  # with room for a floor, and for standing on the top
-    colours = np.zeros((depth, height, width), np.uint8)
+    # With sides such as 256, the cells of a column would all compete for one line of the processor's cache.
+    colours = np.zeros((depth, height | 1, width | 1), np.uint8)
     for each, first_cell in zip(placed, corners[:, 0] - low, strict=True):
         each.paint(colours, first_cell)
     if len(placed) > 1:
         notes.append("Cells count from the scene's lowest corner, which is at {},{},{} in it.".format(*low))
-    return colours, notes
+    return colours[:, :height, :width], notes

@@ -121,6 +121,24 @@ def test_a_platform_tile_travels_between_its_boundaries(samples, rows):
     assert rows(side(write_map(objects("Moving Platforms", lift)))) == [".|..", ".=..", ".|.."]
 
 
+def test_many_different_tiles_are_judged_by_their_ranges(samples):
+    size = {"width": 300, "height": 300}
+    layer = tiles("Picture", list(range(1, 90_001)), **size)
+    name = write_map(layer, tilesets=[{"firstgid": 1, "name": "art"}], **size)
+    level = side(name, roles={"art:299-70000": "solid"})
+    assert level.grids[0].tobytes() == b"." * 299 + b"#" * 69_702 + b"." * 19_999
+    assert "Left out: 'Picture' (20298 tiles)." in level.origin.notes
+
+
+def test_tiles_that_are_hidden_or_moved_off_the_map_are_counted(samples, rows):
+    level = side(write_map(tiles("Coins", [1] * 12), tiles("Walls", [1] * 12, offsetx=-20, offsety=10)))
+    assert rows(level) == ["oooo", "##oo", "##oo"]
+    assert level.origin.notes[-2:] == (
+        "4 coin cells: under something else, or off the map.",
+        "8 solid cells: under something else, or off the map.",
+    )
+
+
 def test_a_missing_mark_is_never_guessed(samples, edit):
     edit("side.tmx", 'name="Player"', 'name="statue"')
     with pytest.raises(InputError, match=r"(?s)has no start.*For example: --start 0,2 --goal 7,2"):
@@ -142,6 +160,10 @@ def test_a_missing_mark_is_never_guessed(samples, edit):
         ('width="8" height="4" t', 'width="9000" height="9000" t', "too large"),
         ('"Terrain" width="8" height="4"', '"Terrain" width="9000" height="9000"', "over 33,554,432 tiles"),
         ('height="4"/>', 'height="2000000000"/>', "shapes are too many or too large"),
+        ("<map ", '<!DOCTYPE map [<!ATTLIST object a CDATA "b">]><map ', "entities or defaults"),
+        ("11,11,13", "11,x,13", "isn't a whole Tiled map"),
+        pytest.param("<group ", "<imagelayer/>" * 10_000 + "<group ", "over 10,000 layers", id="layers"),
+        pytest.param('"0,0 32', '"' + "0,0 " * 500_000 + "32", "over 500,000 corners", id="corners"),
         pytest.param("<group ", "<group>" * 40 + "</group>" * 40 + "<group ", "over 32 deep", id="nesting"),
     ],
 )

@@ -49,6 +49,11 @@ def test_a_floorless_maze_gets_a_floor_and_keeps_the_users_cells(samples, rows, 
     assert (level.start, level.goal) == (Point(0, 0, 1), Point(2, 0, 1))
 
 
+def test_a_full_model_is_over_the_limit_of_other_files_and_loads(samples):
+    full = chunk(b"SIZE", 256, 256, 256) + chunk(b"XYZI", 2**24, tail=b"\0\0\0\1" * 2**24)
+    assert len(load_level(write_vox(full), start=(0, 0, 1), goal=(0, 0, 1)).grids) == 257
+
+
 def test_a_hole_in_the_ground_stays_a_pit(samples, rows, refusal):
     name = write_vox(model((3, 1, 2), (0, 0, 0, 1), (2, 0, 0, 1)))
     assert rows(load_level(name, start=(0, 0, 1), goal=(2, 0, 1))) == ["#.#"]
