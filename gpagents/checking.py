@@ -20,7 +20,7 @@ def check(
         raise InputError(
             game, "is an environment of Gymnasium's", "Use gymnasium.utils.env_checker.check_env."
         )
-    samples = load_levels(levels or f"{chosen.name}/", game=chosen.name)
+    samples = load_levels(levels, game=chosen.name) if levels else ()
     for name in CHECKS:
         try:
             check_game(chosen, samples, [name])

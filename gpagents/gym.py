@@ -57,8 +57,8 @@ class GameEnv(gymnasium.Env[Observation, Any]):
     ) -> None:
         if reward not in ("progress", "score"):
             raise InputError("reward", f"can't be {reward!r}", 'Give "progress" or "score".')
-        if frame_skip < 1:
-            raise InputError("frame_skip", f"can't be {frame_skip!r}", "Give 1 or more.")
+        if not isinstance(frame_skip, int | np.integer) or frame_skip < 1:
+            raise InputError("frame_skip", f"can't be {frame_skip!r}", "Give a whole number from 1 up.")
         if render_mode not in (None, "rgb_array"):
             raise InputError("render_mode", f"can't be {render_mode!r}", 'Give "rgb_array".')
         self._levels, self._reward, self._frame_skip = load_levels(level, **options), reward, frame_skip
@@ -66,7 +66,7 @@ class GameEnv(gymnasium.Env[Observation, Any]):
         self._levels = load_levels(self._levels, game=game.name)
         vocabulary, self.render_mode = game.vocabulary, render_mode
         self.metadata = {**self.metadata, "render_fps": max(1, game.frame_rate // frame_skip)}
-        names = sensors or vocabulary.network_inputs
+        names = sensors.split(",") if isinstance(sensors, str) else sensors or vocabulary.network_inputs
         self._sensors = np.array(
             vocabulary.pick_sensors(names) if names else game.default_sensors(self._levels[0])
         )
@@ -144,7 +144,8 @@ class GameEnv(gymnasium.Env[Observation, Any]):
 def _register(game: str) -> None:
     labels = [level.label for level in builtin_levels(game)]
     level = f"{game}/standard" if f"{game}/standard" in labels else labels[0]
-    gymnasium.register(f"gpagents/{game.capitalize()}-v0", f"{__name__}:GameEnv", kwargs={"level": level})
+    options = {"level": level, "game": game}
+    gymnasium.register(f"gpagents/{game.capitalize()}-v0", f"{__name__}:GameEnv", kwargs=options)
 
 
 for _game in game_names():

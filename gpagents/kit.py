@@ -7,7 +7,7 @@ from gpagents.games.records import Record
 from gpagents.games.settings import Setting
 from gpagents.games.state import NO_ACTION, BaseState, Controls, Outcome, is_held, random_below
 from gpagents.games.vocabulary import Word, Words
-from gpagents.levels.model import Level
+from gpagents.levels.model import Level, Point, grid_of
 
 __all__ = [
     "NO_ACTION",
@@ -15,6 +15,7 @@ __all__ = [
     "Controls",
     "Level",
     "Outcome",
+    "Point",
     "Record",
     "Setting",
     "Term",
@@ -22,6 +23,7 @@ __all__ = [
     "Word",
     "Words",
     "define_game",
+    "grid_of",
     "is_held",
     "mark",
     "mark_at",

@@ -62,3 +62,15 @@ def test_sensors_can_be_chosen_and_levels_are_drawn_by_the_seed():
 def test_an_action_outside_the_space_is_refused(action):
     with pytest.raises(InputError, match="MultiBinary"):
         GameEnv("asteroids/pebble").step(action)
+
+
+def test_sensors_may_be_one_text():
+    assert GameEnv("asteroids/pebble", sensors="gap, speed").sensor_names == ["speed", "gap"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [({"level": "ant/winding"}, "not of asteroids"), ({"frame_skip": 1.5}, "whole")]
+)
+def test_options_that_dont_fit_are_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        gymnasium.make("gpagents/Asteroids-v0", **options)

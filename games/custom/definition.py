@@ -13,6 +13,7 @@ from gpagents.games.compiling import compiled
 from gpagents.games.contract import Game
 from gpagents.games.custom.faults import blaming, place_in
 from gpagents.games.custom.game import Draw, LevelSettings, adopt
+from gpagents.games.custom.options import check_options, check_state
 from gpagents.games.custom.reach import Reach
 from gpagents.games.marks import new_marks, set_mark
 from gpagents.games.records import dtype_of, record
@@ -54,42 +55,8 @@ def mark(w: Any, x: int, y: int, value: int) -> None:
     set_mark(w.marks, _cell(w, x, y), value)
 
 
-def _words(role: str, declared: type[Words] | None) -> tuple[Word, ...]:
-    if declared is None:
-        return ()
-    if not (
-        isinstance(declared, type)
-        and issubclass(declared, Words)
-        and all(isinstance(member.word, Word) for member in declared)
-    ):
-        raise InputError(
-            role, f"`{role}` isn't a class of words", 'Subclass Words, with lines such as NAME = Word("...").'
-        )
-    return declared.declared()
-
-
-def _check_state(state: type[BaseState]) -> None:
-    if not (isinstance(state, type) and issubclass(state, BaseState)):
-        raise InputError("state", "`state` isn't a subclass of BaseState", "Write `class State(BaseState):`.")
-    for name, hint in inspect.get_annotations(state, eval_str=True).items():
-        if hasattr(np.record, name):
-            raise InputError("state", f"NumPy keeps the name `{name}` for itself", "Choose another.")
-        if name in vars(state):
-            raise InputError(
-                "state", f"the state's `{name}` has a default", "Fields start at zero: set it in `reset`."
-            )
-        if hint in (list, dict, set, tuple, str, np.ndarray) or getattr(hint, "__origin__", None) in (
-            dict,
-            set,
-            tuple,
-            list,
-        ):
-            raise InputError(
-                "state",
-                f"the state's `{name}` has no fixed size",
-                "Use int, float, bool or Annotated[list[float], 4].",
-            )
-    record(state)
+def _words(declared: type[Words] | None) -> tuple[Word, ...]:
+    return () if declared is None else declared.declared()
 
 
 def _preparer(
@@ -139,10 +106,10 @@ def define_game(
         for unknown in sorted(details.keys() - _DETAILS):
             known = [*_DETAILS, *inspect.signature(define_game).parameters]
             raise InputError(name, f"define_game takes no `{unknown}`", suggest(unknown, known))
-        _check_state(state)
-        vocabulary = Vocabulary(
-            name, _words("sensors", sensors), _words("controls", controls), _words("actions", actions)
-        )
+        check_state(state)
+        words = {"sensors": sensors, "controls": controls, "actions": actions}
+        check_options(**words, **details, settings=settings, time_limit=time_limit, levels=levels, draw=draw)
+        vocabulary = Vocabulary(name, _words(sensors), _words(controls), _words(actions))
         limit = replace(TIME_LIMIT, default=time_limit, description="Frames before a timeout.", low=1)
         declared = (*settings, limit)
         varies = bool(Reach([reset, step, sense]).names & {"random", "random_below", "random_between"})

@@ -15,6 +15,14 @@ _MENTION = re.compile(r'File "(.+?)", line (\d+)|(?: at|Raised from) (\S.*?) \((
 _NOISE = re.compile(r"[\w#]+\(Record\(.*\)|Record\(.*\)|\.*\s*Raised from.*")
 _SUBSET = "The rules may use numbers, tuples, `math`, constants and other such functions."
 
+_KIT_CALLS = {
+    "is_held": "is_held(controls.held, Control.NAME)",
+    "random_below": "random_below(w.s, n), with a whole number",
+    "random_between": "random_between(w.s, low, high)",
+    "mark_at": "mark_at(w, x, y), with whole numbers",
+    "mark": "mark(w, x, y, n), with whole numbers",
+}
+
 _TRANSLATIONS = (
     (
         r"NRT|Only accept returning of array",
@@ -25,6 +33,11 @@ _TRANSLATIONS = (
         r"(?:Untyped global name|assigned to variable) '(\w+)'",
         "compiled code can't use `{0}`",
         "Make a constant a number, a tuple or a NumPy array. What changes belongs in the state.",
+    ),
+    (
+        r"Cannot resolve setattr: .*?\.(\w+) =",
+        "`{0}` can't be set here",
+        "What changes belongs in the state: declare it there, and write `w.s.NAME = ...`.",
     ),
     (
         r"(?:Unknown attribute|has no attribute) '(\w+)'",
@@ -107,6 +120,9 @@ def from_compiler(
     if isinstance(error, KeyError):
         remedy = f"Declare it in the state or as a setting. {suggest(str(error.args[0]), fields)}"
         return InputError(place, f"there is no field `{error.args[0]}` here", remedy)
+    for name, usage in _KIT_CALLS.items():
+        if f"No implementation of function Function(<function {name} at" in report:
+            return InputError(place, f"`{name}` can't take these arguments", f"Write {usage}.")
     core = _NOISE.sub("...", _STAGE.split(report)[-1].strip())
     for pattern, cause, remedy in _TRANSLATIONS:
         if match := re.search(pattern, core):

@@ -4,13 +4,13 @@ import inspect
 import sys
 from collections import namedtuple
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any
 
 from numba.extending import register_jitable
 
-from gpagents.errors import Place
+from gpagents.errors import InputError, Place
 from gpagents.games.compiling import frame_kernel
 from gpagents.games.contract import Game
 from gpagents.games.custom.declaration import check_declaration
@@ -110,7 +110,11 @@ def adopt(
     def generate(seed: int, difficulty: float) -> Level:
         assert game.generate
         with blaming(files, home):
-            return game.generate(seed, difficulty)
+            level = game.generate(seed, difficulty)
+        if not (isinstance(level, Level) and level.game == game.name):
+            remedy = f'Return Level("{game.name}", "a-name", settings={{...}}).'
+            raise InputError(home, f"`generate` didn't return a level of {game.name}", remedy)
+        return replace(level, settings=_as_typed(level.settings))
 
     plain: LevelSettings = {} if game.legend else {"default": {}}
     changes = {
@@ -132,8 +136,12 @@ def adopt(
     return adopted
 
 
+def _as_typed(settings: Mapping[str, object]) -> dict[str, str]:
+    return {key.lower(): str(value) for key, value in settings.items()}
+
+
 def _level(game: Game, name: str, settings: Mapping[str, object]) -> Level:
-    typed = {key.lower(): str(value) for key, value in settings.items()}
+    typed = _as_typed(settings)
     level = Level(game.name, name.lower(), settings=typed, origin=Origin(f"{game.name}/{name.lower()}"))
     game.settings_of(level)
     return level

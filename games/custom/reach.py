@@ -3,6 +3,7 @@
 import builtins
 import dis
 import hashlib
+import random
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import EnumType
@@ -13,6 +14,7 @@ import numpy as np
 
 from gpagents.errors import InputError, suggest
 from gpagents.games.custom.faults import place_in
+from gpagents.games.state import Outcome
 
 _LIBRARIES = {"gpagents", "numba", "numpy", "scipy", *sys.stdlib_module_names}
 
@@ -26,6 +28,34 @@ def _with_nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _with_nested(constant)
+
+
+def _is_outside_chance(value: object, attribute: object) -> bool:
+    """Numba compiles these without complaint, but no seed would repeat their episodes."""
+    generator = getattr(value, "__self__", None)
+    return (
+        isinstance(generator, random.Random | np.random.RandomState)
+        or value is random
+        or value is np.random
+        or (value is np and attribute == "random")
+    )
+
+
+def _check_global(function: FunctionType, known: dict[str, Any], steps: list[dis.Instruction]) -> None:
+    """`steps` are the instruction that loads a global, and the next two."""
+    name, at = steps[0].argval, steps[0].positions
+    if name not in known:
+        names = (other for other in function.__globals__ if not other.startswith("__"))
+        cause, remedy = f"`{name}` isn't defined above the game's definition", suggest(name, names)
+    elif _is_outside_chance(known[name], steps[1].argval):
+        cause = "this chance doesn't follow the episode's seed, so no episode could be replayed"
+        remedy = "Use random_below(w.s, n) or random_between(w.s, low, high), from gpagents.kit."
+    elif known[name] is Outcome and function.__name__ == "step" and steps[-1].opname == "RETURN_VALUE":
+        cause, remedy = "nothing reads what `step` returns", f"Write w.s.outcome = Outcome.{steps[1].argval}."
+    else:
+        return
+    place = place_in(function.__code__.co_filename, at and at.lineno, at and at.col_offset)
+    raise InputError(place, cause, remedy)
 
 
 class Reach:
@@ -77,19 +107,11 @@ class Reach:
             self._note(
                 code.co_code, code.co_names, [c for c in code.co_consts if not isinstance(c, CodeType)]
             )
-            for instruction in dis.get_instructions(code):
-                if instruction.opname != "LOAD_GLOBAL":
-                    continue
-                name, at = instruction.argval, instruction.positions
-                if name not in known:
-                    raise InputError(
-                        place_in(code.co_filename, at and at.lineno, at and at.col_offset),
-                        f"`{name}` isn't defined above the game's definition",
-                        suggest(
-                            name, (other for other in function.__globals__ if not other.startswith("__"))
-                        ),
-                    )
-                self._visit(known[name], code.co_names)
+            steps = list(dis.get_instructions(code))
+            for index, instruction in enumerate(steps):
+                if instruction.opname == "LOAD_GLOBAL":
+                    _check_global(function, known, steps[index : index + 3])
+                    self._visit(known[instruction.argval], code.co_names)
             for cell in function.__closure__ or ():
                 self._visit(cell.cell_contents, code.co_names)
         self._visit(function.__defaults__, ())

@@ -1,9 +1,11 @@
 """Names such as `gym:CartPole-v1?sensors=x,v,a,w`: an environment, and the settings that shape its words."""
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 
 from gpagents.errors import InputError, Place, suggest
 from gpagents.games.contract import Game
@@ -64,11 +66,14 @@ def choose_environment(typed: str) -> Game:
     module, _, rest = typed.partition(":")[2].rpartition(":")
     if module:
         gymnasium(typed)
+        module = module.removesuffix(".py")
+        if (folder := str(Path.cwd())) not in sys.path:
+            sys.path.append(folder)
         try:
             import_module(module)
         except Exception as error:
             cause = f"`{module}` can't be imported ({type(error).__name__}: {error})"
-            raise InputError(typed, cause, "Install it, or put its folder on PYTHONPATH.") from None
+            raise InputError(typed, cause, "Install it, or put it in this folder or on PYTHONPATH.") from None
     game = find_environment(f"gym:{rest}", typed)
     if module:
         plain = game.name.partition("?")[0]

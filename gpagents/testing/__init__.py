@@ -12,6 +12,7 @@ import numba
 
 from gpagents.games import choose_game, game_names, outside_levels
 from gpagents.games.contract import Game
+from gpagents.games.custom.game import CustomGame
 from gpagents.levels.builtin import builtin_levels
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelSources
@@ -48,6 +49,8 @@ def check_game(
         logging.getLogger("gpagents").warning("Set NUMBA_BOUNDSCHECK=1 to check array bounds too.")
     if levels:
         samples = load_levels(levels, game=game.name)
+    elif isinstance(game, CustomGame) and game.generate:
+        samples = list(game.levels)
     else:
         samples = [*(outside_levels(game.name) or builtin_levels(game.name))]
     if game.generate:

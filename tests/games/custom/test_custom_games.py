@@ -110,6 +110,18 @@ def test_no_file_can_make_a_game_run():
         ("time_limit=30", "timelimit=30", "Did you mean `time_limit`"),
         ('"span": 50', '"spam": 50', "Did you mean `span`"),
         ('"catch"', '"asteroids"', "built-in game"),
+        ("ball: int", "ball = 0", "declare it as `ball: int`"),
+        ("w.s.ball = r", "w.ball = r", "`ball` can't be set here"),
+        ("w.s.outcome = Outcome.WON", "return Outcome.WON", "Write w.s.outcome = Outcome.WON"),
+        ("random_below(w.s, 19)", "random_below(w, 19)", r"Write random_below\(w.s, n\)"),
+        ("is_held(held, Control.RIGHT)", "is_held(0.5, Control.RIGHT)", "`is_held` can't take"),
+        ('[Setting("span", 20, "Cells across.", 1)]', '{"span": 20}', "isn't a list of settings"),
+        ('{"near": {}, "far": {"span": 50}}', '["near"]', "isn't a table of levels"),
+        ("time_limit=30", "time_limit=2.5", "isn't a whole number"),
+        ("time_limit=30", "network_pace=0", "isn't a whole number"),
+        ("time_limit=30", 'marks=("start")', "isn't a list of marks"),
+        ("time_limit=30", 'terms=["coins"]', "isn't a list of terms"),
+        ("time_limit=30", "draw=lambda w: None", "def draw"),
     ],
 )
 def test_a_mistake_is_reported_at_its_line(old, new, message):
@@ -119,6 +131,35 @@ def test_a_mistake_is_reported_at_its_line(old, new, message):
     assert Path(place.file).name == "game.py"
     assert new in Path("game.py").read_text().split("\n")[place.line - 1]
     assert len(str(caught.value)) < 700
+
+
+@pytest.mark.parametrize(
+    ("imports", "call"),
+    [
+        ("import random", "random.randrange"),
+        ("from random import randrange", "randrange"),
+        ("import numpy as np", "np.random.randint"),
+    ],
+)
+def test_chance_that_ignores_the_seed_is_refused(imports, call):
+    Path("game.py").write_text(f"{imports}\n{CATCH.read_text().replace('random_below(w.s, ', f'{call}(')}")
+    with pytest.raises(InputError, match="doesn't follow the episode's seed"):
+        choose_game("game.py")
+
+
+def test_a_generator_gives_levels_whose_settings_may_be_numbers():
+    made = "__import__('gpagents.kit').kit.Level('catch', 'made', settings={'span': 20 + seed})"
+    game = choose_game(edited("time_limit=30", f"generate=lambda seed, difficulty: {made}"))
+    assert game.build(game.generate(3, 0.5)).rules.span == 23
+    with pytest.raises(InputError, match="didn't return a level of catch"):
+        check(edited("time_limit=30", "generate=lambda seed, difficulty: {}"))
+
+
+def test_a_game_on_a_grid_is_checked_on_what_it_generates():
+    made = "Level('coins', 'row', (grid_of(['#o.o' + '.' * (1 + seed % 9) + '#']),), Point(2, 0))"
+    source = COINS.read_text().replace("    marks=", f"    generate=lambda seed, _: {made},\n    marks=")
+    Path("game.py").write_text(f"from gpagents.kit import Level, Point, grid_of\n{source}")
+    assert "generator" in check("game.py")
 
 
 def test_a_fault_in_the_middle_of_a_watched_episode_is_traced_too():

@@ -13,7 +13,9 @@ DOUBLE_POLE = str(TOP / "examples" / "double_pole.py")
 
 
 def test_the_tutorials_game_is_learnt(tmp_path):
-    source = re.search(r"```python\n(.*?)```", (TOP / "docs" / "adding-a-game.md").read_text(), re.DOTALL)[1]
+    source = re.search(
+        r"```python catch.py\n(.*?)```", (TOP / "docs" / "adding-a-game.md").read_text(), re.DOTALL
+    )[1]
     (tmp_path / "catch.py").write_text(source.replace('"catch"', '"tutorial"'))
     game = str(tmp_path / "catch.py")
     evolved = gpagents.evolve("tutorial", game=game, out=tmp_path / "run", evaluations=4000, simplify=False)

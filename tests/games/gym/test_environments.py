@@ -199,7 +199,7 @@ def test_only_a_typed_name_imports_a_module(monkeypatch, tmp_path):
     Path("trap.py").write_text(
         "import gymnasium\ngymnasium.register('Trap-v0', 'gymnasium.envs.classic_control:CartPoleEnv')"
     )
-    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path[:])
     Path("a.level").write_text("game = gym:trap:Trap-v0")
     for source, level in (("act0", "a.level"), ("; game: gym:trap:Trap-v0\nact0", "gym:CartPole-v1")):
         with pytest.raises(InputError, match="has no environment"):

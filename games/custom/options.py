@@ -1,0 +1,104 @@
+"""The checks that each argument of `define_game` is the kind of thing that it should be."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any, get_origin
+
+import numpy as np
+
+from gpagents.errors import InputError
+from gpagents.games.contract import Term
+from gpagents.games.legend import Tile
+from gpagents.games.records import record
+from gpagents.games.settings import Setting
+from gpagents.games.state import BaseState
+from gpagents.games.vocabulary import Word, Words
+
+Test = Callable[[Any], bool]
+
+_GROWING: tuple[object, ...] = (list, dict, set, tuple, str, np.ndarray)
+
+
+def _list_of(fits: Test) -> Test:
+    return lambda value: isinstance(value, list | tuple) and all(map(fits, value))
+
+
+def _instances(cls: type) -> Test:
+    return _list_of(lambda item: isinstance(item, cls))
+
+
+def _is_count(value: object) -> bool:
+    return isinstance(value, Real) and float(value) >= 1 and float(value).is_integer()
+
+
+def _is_words(value: Any) -> bool:
+    is_class = isinstance(value, type) and issubclass(value, Words)
+    return is_class and all(isinstance(member.word, Word) for member in value)
+
+
+def _is_level_table(value: object) -> bool:
+    return isinstance(value, Mapping) and all(
+        isinstance(name, str) and isinstance(settings, Mapping) for name, settings in value.items()
+    )
+
+
+def _takes_two(value: Any) -> bool:
+    try:
+        inspect.signature(value).bind(None, None)
+    except TypeError:
+        return False
+    return True
+
+
+_WORDS = (_is_words, "a class of words", 'Subclass Words, with lines such as NAME = Word("...").')
+_COUNT = (_is_count, "a whole number from 1 up", "Give one, or leave the option out.")
+_SHAPES: dict[str, tuple[Test, str, str]] = {
+    **dict.fromkeys(("sensors", "controls", "actions"), _WORDS),
+    **dict.fromkeys(("time_limit", "program_size", "network_pace"), _COUNT),
+    "frame_rate": (
+        lambda rate: isinstance(rate, Real) and float(rate) > 0,
+        "above 0",
+        "Give frames a second.",
+    ),
+    "settings": (_instances(Setting), "a list of settings", 'Write settings=[Setting("reach", 10, "...")].'),
+    "terms": (_instances(Term), "a list of terms", 'Write terms=[Term("coins", "...", 0.1)].'),
+    "legend": (
+        _instances(Tile),
+        "a list of tiles",
+        'Write legend=[Tile(".", "floor", "empty", (40, 40, 40), "...")].',
+    ),
+    "marks": (
+        _list_of(lambda name: name in ("start", "goal")),
+        "a list of marks",
+        'Write marks=["start"] or marks=["start", "goal"].',
+    ),
+    "levels": (_is_level_table, "a table of levels", 'Write levels={"easy": {"reach": 3}}.'),
+    "draw": (_takes_two, "a function of two arguments", "Write it as `def draw(surface, w)`."),
+    "generate": (_takes_two, "a function of two arguments", "Write it as `def generate(seed, difficulty)`."),
+}
+"""For each option: its test, what it should be, and the remedy."""
+_OPTIONAL = ("controls", "actions", "levels", "draw", "generate")
+
+
+def check_options(**options: object) -> None:
+    for name, (fits, shape, remedy) in _SHAPES.items():
+        is_left_out = name not in options or (options[name] is None and name in _OPTIONAL)
+        if not (is_left_out or fits(options[name])):
+            raise InputError(name, f"`{name}` isn't {shape}", remedy)
+
+
+def check_state(state: type[BaseState]) -> None:
+    if not (isinstance(state, type) and issubclass(state, BaseState)):
+        raise InputError("state", "`state` isn't a subclass of BaseState", "Write `class State(BaseState):`.")
+    for name, value in vars(state).items():
+        if isinstance(value, int | float | list | np.ndarray) and name[0].islower():
+            remedy = f"Fields start at zero: declare it as `{name}: int` or the like, and set it in `reset`."
+            raise InputError("state", f"the state's `{name}` has a default", remedy)
+    for name, hint in inspect.get_annotations(state, eval_str=True).items():
+        if hasattr(np.record, name):
+            raise InputError("state", f"NumPy keeps the name `{name}` for itself", "Choose another.")
+        if (get_origin(hint) or hint) in _GROWING:
+            remedy = "Use int, float, bool or Annotated[list[float], 4]."
+            raise InputError("state", f"the state's `{name}` has no fixed size", remedy)
+    record(state)
