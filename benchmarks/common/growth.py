@@ -1,7 +1,6 @@
 """What ten times the input costs: CPU time and peak memory, each size in a process of its own."""
 
 import os
-import resource
 import statistics
 import tempfile
 import time
@@ -9,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from multiprocessing import get_context
+from pathlib import Path
 
 Times = dict[str, float]
 """Milliseconds of CPU, by the name of an action."""
@@ -27,14 +27,16 @@ def milliseconds(action: Callable[[], object], repeats: int = 1) -> float:
 def _measure(scenario: Callable[[int], Times], size: int) -> Times:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         times = scenario(size)
-    return {**times, "peak memory, MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+    # `getrusage` would count the peak of the process that started this one.
+    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return {**times, "peak memory, MB": int(kilobytes) / 1024}
 
 
 def side_by_side(title: str, scenario: Callable[[int], Times], usual: int, large: int) -> None:
-    """`large` should make ten times the input of `usual`. Run it twice if it has to compile."""
+    """`large` should make ten times the input of `usual`. A first go, which may compile, is dropped."""
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as process:
-        first, second = process.map(_measure, [scenario] * 2, [usual, large])
+        _, first, second = process.map(_measure, [scenario] * 3, [usual, usual, large])
     print(f"\n{title + ', ms of CPU':44}{usual:>10,}{large:>10,}{'ratio':>8}")
     for name, cost in first.items():
         print(f"  {name:42}{cost:10,.1f}{second[name]:10,.1f}{second[name] / cost:8.1f}", flush=True)

@@ -42,9 +42,7 @@ class WatchScreen(EpisodeScreen):
         self._agent, self._used = self.debugger.agent, sensors_of(self.debugger.agent)
         self.commands = self._commands()
         if self.debugger.program:
-            self.side_width = min(
-                max(self.side_width, self.panel.wanted_width), desk.host.surface.width * 9 // 20
-            )
+            self.side_width = min(max(self.side_width, self.panel.wanted_width), desk.host.surface.width // 2)
 
     def _commands(self) -> list[Command]:
         debugger = self.debugger

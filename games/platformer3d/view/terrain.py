@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.platformer3d.layout import block_of
-from gpagents.games.platformer3d.legend import AIR
+from gpagents.games.platformer3d.legend import AIR, GLASS
 from gpagents.games.platformer3d.view.camera import Vector
 from gpagents.games.platformer3d.view.graphics import Mesh, Vertices
 from gpagents.games.platformer3d.view.mesher import CHUNK, CUBE, Face, Vertex, mesh_chunk
@@ -59,18 +59,24 @@ class Terrain:
     def complete(self) -> bool:
         return not self._stale.any()
 
+    def _build(self, chunk: Chunk) -> None:
+        self.chunks_built += 1
+        self._stale[chunk] = False
+        corner = x, y, z = chunk[0] * CHUNK, chunk[1] * CHUNK, chunk[2] * CHUNK
+        around = self._block[z : z + CHUNK + 2, y : y + CHUNK + 2, x : x + CHUNK + 2]
+        # Most of a large level is all air or all rock, and has no glass.
+        mixed = (around != around[0, 0, 0]).any()
+        for clear in (False, True):
+            if old := self._meshes.pop((chunk, clear), None):
+                old.close()
+            worthwhile = mixed and (not clear or (around == GLASS).any())
+            if worthwhile and (count := mesh_chunk(self._block, corner, clear, self._faces, self._scratch)):
+                self._meshes[chunk, clear] = Mesh().load(cast(Vertices, self._scratch[:count]))
+
     def _rebuild(self, eye: Vector) -> None:
         stale, deadline = np.argwhere(self._stale), monotonic() + self.patience
         for x, y, z in stale[np.linalg.norm((stale + 0.5) * CHUNK - eye, axis=1).argsort()].tolist():
-            self.chunks_built += 1
-            self._stale[x, y, z] = False
-            corner = x * CHUNK, y * CHUNK, z * CHUNK
-            for clear in (False, True):
-                count = mesh_chunk(self._block, corner, clear, self._faces, self._scratch)
-                if old := self._meshes.pop(((x, y, z), clear), None):
-                    old.close()
-                if count:
-                    self._meshes[(x, y, z), clear] = Mesh().load(cast(Vertices, self._scratch[:count]))
+            self._build((x, y, z))
             if monotonic() > deadline:
                 break
         chunks = np.array([chunk for chunk, _ in self._meshes]).reshape(-1, 1, 3)
