@@ -1,7 +1,6 @@
-"""The 3D platformer: the view's frame rate, preparing large worlds, and search against chance."""
+"""The 3D platformer: the view's frame rate, and search against chance."""
 
 import time
-import tracemalloc
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,13 +9,11 @@ from benchmarks.common import data, searched
 from gpagents.editor import LevelEditor
 from gpagents.engine.episode import Episode
 from gpagents.games.platformer3d import GAME
-from gpagents.games.platformer3d.legend import AIR, STONE
 from gpagents.games.platformer3d.view.context import hidden_window
-from gpagents.levels.model import Level, Point
+from gpagents.levels.model import Level
 from gpagents.loading import load_level, load_levels
 
 WINDOW = (960, 540)
-SIDE = 256
 
 
 def monu9() -> Level:
@@ -61,27 +58,6 @@ def view_rates() -> None:
         print(f"  {name:<16}{median:5.0f} frames a second, slowest 5% {slow:4.0f}; {cpu_ms:.0f} ms of CPU")
 
 
-def preparing() -> None:
-    z, y, x = np.ogrid[:SIDE, :SIDE, :SIDE]
-    shapes = {
-        "hills": z < 100 + 30 * np.sin(x / 40) * np.cos(y / 50),
-        "noise": np.random.default_rng(0).integers(10, size=(SIDE,) * 3, dtype=np.uint8) == 0,
-    }
-    GAME.build(GAME.generate(0, 0))
-    for name, solid in shapes.items():
-        block = np.where(solid | (z == 0), np.uint8(STONE), np.uint8(AIR))
-        block[1:, 0, 0] = block[1:, -1, -1] = AIR
-        level = Level(GAME.name, name, tuple(block), Point(0, 0, 1), Point(SIDE - 1, SIDE - 1, 1))
-        tracemalloc.start()
-        began = time.process_time()
-        spots = len(GAME.build(level).spots)
-        seconds, peak = time.process_time() - began, tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        print(
-            f"{SIDE} cubes a side, {name}: {spots:,} spots prepared in {seconds:.1f} s, {peak / 1e6:.0f} MB"
-        )
-
-
 def report(title: str, levels: Sequence[Level], **options: object) -> None:
     times = [searched([level], **options).tally.won_seconds for level in levels]
     won = [seconds for seconds in times if seconds is not None]
@@ -99,5 +75,4 @@ def searching() -> None:
 
 def main() -> None:
     view_rates()
-    preparing()
     searching()
