@@ -55,7 +55,9 @@ def _written(path: Path, text: str) -> Path:
 def _padded(folder: Path, lines: int, suffix: str) -> Path:
     """A winner of `pathfinder/first-steps`, after many turns on the spot."""
     turns = np.random.default_rng(0).choice(["turn_left\nturn_right", "turn_right\nturn_left"], lines // 2)
-    text = "\n".join([*turns, *(step for run in (6, 3, 4) for step in [*["move_forward"] * run, "turn_right"])])
+    text = "\n".join(
+        [*turns, *(step for run in (6, 3, 4) for step in [*["move_forward"] * run, "turn_right"])]
+    )
     return _written(folder / f"padded{suffix}", f"(progn {text})" if suffix == ".lisp" else text)
 
 

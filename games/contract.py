@@ -55,6 +55,8 @@ class Game:
     terms: tuple[Term, ...] = ()
     program_size: int = 30
     """The default cap on an evolved reflex program: room for a good player, and still readable."""
+    reflex_pace: tuple[int, int] = (1, 1)
+    """The default `steps_per_frame` and `decide_every` of a program for many levels or seeds."""
     network_pace: int = 1
     """The default number of frames between a network's decisions."""
     winning_mean: float | None = None

@@ -55,6 +55,8 @@ class BaseState(Record):
     held: int
     """The controls held in the frame before."""
     random: int
+    sensor_notes: int
+    """The one thing that `sense` may change, to save working out an answer twice. Zero in each new frame."""
     outcome: int
     score: float
     x: float

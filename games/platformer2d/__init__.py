@@ -17,6 +17,7 @@ GAME = Game(
     terms=movers.TERMS,
     program_size=80,
     variation={"enemy_scatter": "2", "platform_scatter": "2"},
+    reflex_pace=(2, 2),
     network_pace=4,
     world=world.World,
     prepare=preparing.prepare,

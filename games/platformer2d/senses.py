@@ -13,6 +13,7 @@ from gpagents.games.vocabulary import Word, Words
 
 _STALLED_FRAMES = 30
 _CLOSE = 2 * TILE
+_KNOWN, _SAFE, _CLEAR, _CLIMBS, _CROSSES = (1 << bit for bit in range(5))
 
 
 class Sensor(Words):
@@ -78,6 +79,17 @@ def _in_tiles(length: int, most: int) -> float:
 
 
 @compiled
+def _foreseen(w: World, plan: int) -> int:
+    """What is true of a plan, as bits. Several sensors ask about each, so a frame's answers are noted."""
+    s = w.s
+    if not s.sensor_notes >> 8 * plan & _KNOWN:
+        end = landing(w, plan)
+        facts = _KNOWN | _SAFE * is_safe(w, plan, end) | _CLEAR * (end.fate == Fate.CLEAR)
+        s.sensor_notes |= (facts | _CLIMBS * (end.feet < s.ground) | _CROSSES * end.crossed) << 8 * plan
+    return s.sensor_notes >> 8 * plan
+
+
+@compiled
 def _sense_landing(w: World, sensor: int) -> bool:
     s, plan = w.s, Plan.RUN.value
     if sensor >= Sensor.SAFE_TO_CARRY_ON:
@@ -92,13 +104,11 @@ def _sense_landing(w: World, sensor: int) -> bool:
     climbs = (
         (sensor == Sensor.JUMP_CLIMBS) | (sensor == Sensor.STOP_CLIMBS) | (sensor == Sensor.CARRY_ON_CLIMBS)
     )
-    # Each of these exits saves a dearer step.
     if climbs and plan != Plan.JUMP and s.rise <= 0 and s.y + w.rules.half_height >= s.ground:
         return False
-    end = landing(w, plan)
-    if (climbs and end.feet >= s.ground) or (sensor == Sensor.JUMP_CROSSES and not end.crossed):
-        return False
-    return (sensor != Sensor.CLEAR_TO_RUN or end.fate == Fate.CLEAR) and is_safe(w, plan, end)
+    wanted = _SAFE | _CLIMBS * climbs | _CROSSES * (sensor == Sensor.JUMP_CROSSES)
+    wanted |= _CLEAR * (sensor == Sensor.CLEAR_TO_RUN)
+    return _foreseen(w, plan) & wanted == wanted
 
 
 @compiled

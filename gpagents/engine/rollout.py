@@ -91,7 +91,7 @@ def _play(w: World, brain: Brain, impatient: bool, result: Result, trail: list[M
             controls = decide(brain, w)
         else:
             controls = Controls(s.held, NO_ACTION, 0)
-        s.frame += 1
+        s.frame, s.sensor_notes = s.frame + 1, 0
         step(w, controls)
         s.held = controls.held
         if s.place != result.place and s.outcome == Outcome.PLAYING:
@@ -155,3 +155,4 @@ def rollout(
 def read_sensors(w: World, readings: Any) -> None:
     for sensor in range(len(readings)):
         readings[sensor] = sense(w, sensor)
+    w.s.sensor_notes = 0

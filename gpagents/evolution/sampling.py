@@ -36,8 +36,8 @@ def curriculum_levels(game: Game, seed: int) -> list[Level]:
 
 
 def varied_copies(game: Game, levels: Sequence[Level]) -> list[Level]:
-    """Where there are enough levels to train a generalist, each again with the game's variation."""
-    if not game.variation or len(levels) < _FEWEST_TO_HOLD_OUT:
+    """Each level again with the game's variation, where they suit a generalist but can't fill a pool."""
+    if not game.variation or not _FEWEST_TO_HOLD_OUT <= len(levels) < _SMALLEST_POOL:
         return []
     return [replace(level, settings={**game.variation, **level.settings}) for level in levels]
 

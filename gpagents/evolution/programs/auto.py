@@ -1,5 +1,6 @@
 """`--method auto`: the mix of methods that suits the problem."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from gpagents.evolution.method import Batch, Method, Problem, Scores
@@ -17,18 +18,21 @@ SETTINGS = (
     Setting("routes", True, "On a single level with a goal, also grow straight-line routes."),
     Setting("reflexes", True, "Beside routes, also evolve programs that sense and branch."),
 )
-_FAVOUR, _GRACE = 6, 40
+_FAVOUR, _GRACE = 3, 40
+_RULES_SHARE = 6
+"""Where all that a player does is hold controls. A game with actions has little use for rules."""
 _FRAMES_A_CANDIDATE = 100
 """About what breeding a candidate costs, in frames."""
 
 
 class Portfolio:
-    """Gives the next turn to the method that has done the least work.
+    """Gives the next turn to the method that has done the least work for its share.
 
-    For some turns after it breeds a champion, a method's work counts for less, by `favour`.
+    For some turns after it breeds a champion, a method's share is `favour` times as large.
     """
 
-    def __init__(self, *methods: Method, favour: int = 1) -> None:
+    def __init__(self, shares: Mapping[Method, float], favour: int = 1) -> None:
+        methods, self._shares = list(shares), list(shares.values())
         self._favour, self._grace = favour, [0] * len(methods)
         self.episodes = methods[0].episodes
         self._methods, self._work = methods, [0] * len(methods)
@@ -45,7 +49,7 @@ class Portfolio:
         self._methods[turn].tell(scores)
         self._grace[turn] = _GRACE if scores.crowned else max(0, self._grace[turn] - 1)
         work = scores.frames + _FRAMES_A_CANDIDATE * scores.results.size
-        self._work[turn] += work // self._favour if self._grace[turn] else work
+        self._work[turn] += int(work / self._shares[turn] / (self._favour if self._grace[turn] else 1))
 
     def save(self) -> dict[str, Any]:
         return {
@@ -65,10 +69,11 @@ def start_auto(problem: Problem) -> Method:
     if problem.game.frame_cost > 1:
         return Frugal(problem)
     if not problem.single:
-        kinds = [kind for name, kind in (("lexicase", Explorer), ("racing", Racing)) if wanted[name]]
-        if wanted["rules"] and problem.game.vocabulary.controls and problem.settings.agent == "lisp":
-            kinds.append(RuleRacing)
-        return Portfolio(*(kind(problem) for kind in kinds or [Explorer]), favour=_FAVOUR)
+        words, kinds = problem.game.vocabulary, (("lexicase", Explorer), ("racing", Racing))
+        shares: dict[Method, float] = {kind(problem): 1 for name, kind in kinds if wanted[name]}
+        if wanted["rules"] and words.controls and problem.settings.agent == "lisp":
+            shares[RuleRacing(problem)] = 1 / _RULES_SHARE if words.actions else _RULES_SHARE
+        return Portfolio(shares or {Explorer(problem): 1}, _FAVOUR)
     if not (wanted["routes"] and problem.game.has_goal and problem.game.vocabulary.waits):
         return Archive(problem)
-    return Portfolio(Archive(problem), Routes(problem)) if wanted["reflexes"] else Routes(problem)
+    return Portfolio({Archive(problem): 1, Routes(problem): 1}) if wanted["reflexes"] else Routes(problem)

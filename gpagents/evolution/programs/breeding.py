@@ -42,10 +42,11 @@ class Workshop:
             cast(Language, settings.agent), self.vocabulary, problem.sensors, self.random, idle
         )
         self.ancestor = ancestor if isinstance(ancestor, Program) else None
-        self.steps_per_frame = settings.steps_per_frame or (
-            self.ancestor.steps_per_frame if self.ancestor else 1
-        )
-        self.decide_every = settings.decide_every or (ancestor.decide_every if ancestor else 1)
+        steps, decide_every = (1, 1) if problem.single else problem.game.reflex_pace
+        if self.ancestor:
+            steps, decide_every = self.ancestor.steps_per_frame, self.ancestor.decide_every
+        self.steps_per_frame = settings.steps_per_frame or steps
+        self.decide_every = settings.decide_every or decide_every
 
     def program(self, tokens: Sequence[int]) -> Program:
         return Program(

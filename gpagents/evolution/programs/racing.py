@@ -4,6 +4,7 @@ A few cases are too noisy to tell a small gain, and all of them too dear for eve
 scored on a whole pool, and a child plays on only while it does well against its own parent.
 """
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ from gpagents.evolution.programs.genome import Brood
 from gpagents.evolution.programs.individuals import Individual
 from gpagents.evolution.programs.lexicase import Lexicase
 from gpagents.evolution.programs.variation.letters import Style
-from gpagents.evolution.restoring import real_numbers, whole_numbers
+from gpagents.evolution.restoring import real_numbers, restored, whole_numbers
+from gpagents.evolution.stalling import Stall
 from gpagents.languages.program import Program
 
 _HEATS = ((3, 0.4), (10, 0.125), (30, 0.035), (90, 0.0125))
@@ -31,6 +33,8 @@ _PEDIGREE = 0.5
 """How much of its parent's fitness counts towards a child's place in a heat."""
 _NEUTRAL = 0.15
 """The handicap of a child that has so far played just like its parent, and is no smaller."""
+_PATIENCE, _GAIN = 40, 0.02
+"""A race starts afresh after at least so many generations without this gain."""
 
 
 def _merit(one: Individual) -> float:
@@ -43,8 +47,12 @@ class Racing(Lexicase):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self._pool: list[Case] = []
         self._champion: tuple[int, ...] = ()
+        self._clear()
+
+    def _clear(self) -> None:
+        self._stall, self.kept = Stall(), []
+        self._pool: list[Case] = []
         self._order: list[int] = []
         """Of the pool's cases in the coming race."""
         self._parents: list[int] = []
@@ -105,6 +113,10 @@ class Racing(Lexicase):
     def breed(self, scores: Scores) -> Brood:
         if scores.finish:
             self._admit(scores, scores.finish)
+            # How far a line of programs gets is settled early, and by luck.
+            if self._stall.is_over(_merit(self.kept[0]), _GAIN, _PATIENCE):
+                self._clear()
+                return self.first_population()
         entrants = self._champion_if_new(scores)
         if (pool := scores.pool()) != self._pool:
             means = scores.fitness.mean(0)
@@ -131,6 +143,7 @@ class Racing(Lexicase):
             "order": self._order,
             "parents": self._parents,
             "champion": self._champion,
+            "stall": asdict(self._stall),
             "scores": [one.scores for one in self.kept],
         }
 
@@ -141,6 +154,7 @@ class Racing(Lexicase):
         self._order = whole_numbers(saved["order"], 0, len(self._pool))
         self._parents = whole_numbers(saved["parents"], -1, len(self.kept))
         self._champion = tuple(saved["champion"])
+        self._stall = restored(Stall, {**asdict(Stall()), **saved.get("stall", {})})
         for one, scores in zip(self.kept, saved["scores"], strict=True):
             one.scores = real_numbers(scores)
         if {len(self._order), *(len(one.scores) for one in self.kept)} != {len(self._pool)} or (

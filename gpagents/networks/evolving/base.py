@@ -1,12 +1,15 @@
 """What every method of search over networks has in common."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
 
 from gpagents.evolution.method import Batch, Problem, Scores
+from gpagents.evolution.stalling import Stall
 from gpagents.games.settings import Settings
 from gpagents.networks.brain import pack
 from gpagents.networks.genes import Genomes
@@ -41,7 +44,7 @@ class NetworkSearch(ABC):
             self.ancestor = problem.ancestor.with_sensors(self.interface.sensors)
             self.interface = self.ancestor.interface
             self.decide_every = problem.settings.decide_every or self.ancestor.decide_every
-        self._record, self._age, self._age_at_record = float(np.finfo(float).min), 0, 0
+        self._stall = Stall()
 
     @abstractmethod
     def start(self) -> None:
@@ -65,13 +68,8 @@ class NetworkSearch(ABC):
 
     def tell(self, scores: Scores) -> None:
         best = float(scores.fitness.mean(0).max())
-        self._age += 1
-        if best > self._record + _LEAST_GAIN:
-            self._record, self._age_at_record = best, self._age
-        # A start that kept gaining for long has earned as long again.
-        patience = self.settings["restart"] and max(self.settings["restart"], self._age_at_record)
-        if patience and self._age - self._age_at_record >= patience:
-            self._record, self._age, self._age_at_record = float(np.finfo(float).min), 0, 0
+        if self._stall.is_over(best, _LEAST_GAIN, self.settings["restart"] or math.inf):
+            self._stall = Stall()
             self.start()
         else:
             self.breed(scores)
@@ -79,10 +77,10 @@ class NetworkSearch(ABC):
     def save(self) -> dict[str, Any]:
         return {
             "chance": self.chance.bit_generator.state,
-            "record": [self._record, self._age, self._age_at_record],
+            "record": astuple(self._stall),
         }
 
     def load(self, saved: dict[str, Any]) -> None:
         self.chance.bit_generator.state = saved["chance"]
         record, age, age_at_record = saved["record"]
-        self._record, self._age, self._age_at_record = float(record), int(age), int(age_at_record)
+        self._stall = Stall(float(record), int(age), int(age_at_record))

@@ -27,7 +27,7 @@ from gpagents.evolution.programs.variation.letters import (
 from gpagents.games.compiling import allocating, compiled
 from gpagents.languages.tokens import Op, arity_of, is_condition, nodes_of, op_of, parent_of, subtree_end
 
-_IF, _SEQUENCE = Op.IF.value, Op.SEQUENCE.value
+_IF, _SEQUENCE, _NOT = Op.IF.value, Op.SEQUENCE.value, Op.NOT.value
 _BRANCHES_GROWN, _BRANCHES_ADDED, _BRANCHES_RECEIVED, _BESIDE = 45, 50, 35, 40
 """In percent: how often a new statement goes under a condition, and a received one beside the old."""
 _SPROUT = 8
@@ -76,12 +76,15 @@ def _alike(first: Code, second: Code) -> bool:
 
 @allocating
 def _folded(tree: Code, at: int) -> Code:
-    """The `if` at `at` without what can't matter: equal arms, or its own question asked again at once."""
+    """The `if` at `at` without equal arms, a `not`, or its own question asked again at once."""
     condition = _subtree(tree, at + 1)
     yes = at + 1 + len(condition)
     no = subtree_end(tree, yes)
     if _alike(tree[yes:no], _subtree(tree, no)):
         return _replaced(tree, at, tree[yes:no])
+    if op_of(condition[0]) == _NOT:
+        swapped = joined(condition[1:], joined(_subtree(tree, no), tree[yes:no]))
+        return spliced(tree, at + 1, subtree_end(tree, at), swapped)
     for arm in (no, yes):
         first = arm + (op_of(tree[arm]) == _SEQUENCE)
         if op_of(tree[first]) == _IF and _alike(condition, _subtree(tree, first + 1)):
@@ -91,20 +94,62 @@ def _folded(tree: Code, at: int) -> Code:
 
 
 @allocating
+def _negated(condition: Code) -> Code:
+    return condition[1:] if op_of(condition[0]) == _NOT else joined(alone(_NOT), condition)
+
+
+@allocating
+def _without_not(tree: Code, at: int) -> Code:
+    """The `not` at `at` cancelled against another, or moved inwards if that is shorter."""
+    inner = _subtree(tree, at + 1)
+    if op_of(inner[0]) == _NOT:
+        return _replaced(tree, at, inner[1:])
+    if op_of(inner[0]) != Op.AND and op_of(inner[0]) != Op.OR:
+        return tree
+    flipped, child = alone(inner[0] ^ (Op.AND.value ^ Op.OR.value)), 1
+    while child < len(inner):
+        flipped, child = joined(flipped, _negated(_subtree(inner, child))), subtree_end(inner, child)
+    return _replaced(tree, at, flipped) if len(flipped) <= len(inner) else tree
+
+
+@allocating
+def _without_repeat(tree: Code, at: int) -> Code:
+    """The `and` or `or` at `at` with one test less, if it has that test twice."""
+    first, end = at + 1, subtree_end(tree, at)
+    while first < end:
+        second = following = subtree_end(tree, first)
+        while second < end:
+            if _alike(tree[first:following], _subtree(tree, second)):
+                return _regrouped(tree, at, -1, second, subtree_end(tree, second))
+            second = subtree_end(tree, second)
+        first = following
+    return tree
+
+
+@allocating
+def _shortened(tree: Code, at: int) -> Code:
+    op = op_of(tree[at])
+    if op == _IF:
+        return _folded(tree, at)
+    if op == _NOT:
+        return _without_not(tree, at)
+    parent, children = parent_of(tree, at), arity_of(tree[at])
+    if parent >= 0 and op_of(tree[parent]) == op:
+        return _regrouped(tree, parent, children - 1, at, at + 1)
+    if children == 1:
+        return spliced(tree, at, at + 1, tree[:0])
+    return tree if op == _SEQUENCE else _without_repeat(tree, at)
+
+
+@allocating
 def tidied(genre: Trees, tree: Code) -> Code:
     """The same behaviour in fewer nodes, so that search doesn't score one program in many spellings."""
     at = len(tree) - 1
     while at >= 0:
-        op, length = op_of(tree[at]), len(tree)
-        if op == _IF:
-            tree = _folded(tree, at)
-        elif op == _SEQUENCE or op == Op.AND or op == Op.OR:
-            parent, children = parent_of(tree, at), arity_of(tree[at])
-            if parent >= 0 and op_of(tree[parent]) == op:
-                tree = _regrouped(tree, parent, children - 1, at, at + 1)
-            elif children == 1:
-                tree = spliced(tree, at, at + 1, tree[:0])
-        at = at - 1 if len(tree) == length or op != _IF else subtree_end(tree, at) - 1
+        length = len(tree)
+        if arity_of(tree[at]):
+            tree = _shortened(tree, at)
+        at = subtree_end(tree, at) - 1 if len(tree) < length else at - 1
     return tree
 
 
