@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from gpagents.engine.episode import Episode as Episode
     from gpagents.engine.outcomes import EpisodeResult as EpisodeResult
     from gpagents.errors import InputError as InputError
+    from gpagents.evolution.commands import evolve as evolve
+    from gpagents.evolution.commands import resume as resume
     from gpagents.evolution.progress import Progress as Progress
-    from gpagents.evolution.runs import Evolved as Evolved
-    from gpagents.evolution.runs import evolve as evolve
-    from gpagents.evolution.runs import resume as resume
+    from gpagents.evolution.run import Evolved as Evolved
     from gpagents.generating import generate as generate
     from gpagents.languages.program import Program as Program
     from gpagents.levels.format import format_level as format_level
@@ -48,7 +48,7 @@ _HOMES = {
     "Debugger": "editor",
     "Episode": "engine.episode",
     "EpisodeResult": "engine.outcomes",
-    "Evolved": "evolution.runs",
+    "Evolved": "evolution.run",
     "InputError": "errors",
     "Level": "levels.model",
     "LevelEditor": "editor",
@@ -62,7 +62,7 @@ _HOMES = {
     "convert": "converting",
     "demo": "showing",
     "edit": "editor",
-    "evolve": "evolution.runs",
+    "evolve": "evolution.commands",
     "export": "programs",
     "fmt": "programs",
     "format_level": "levels.format",
@@ -75,7 +75,7 @@ _HOMES = {
     "parse_level": "levels.format",
     "play": "editor",
     "playtest": "playtesting.command",
-    "resume": "evolution.runs",
+    "resume": "evolution.commands",
     "run": "running",
     "save_agent": "agents",
     "save_level": "levels.format",

@@ -48,7 +48,7 @@ def run(
     and `gif` a film of the first."""
     if gif:
         refuse_overwrite(Path(gif), force)
-    with Arena(load_levels(levels, **options), jobs) as arena:
+    with Arena(load_levels(levels, **options), jobs, keep=2) as arena:
         player, count = load_agent(agent, arena.game), len(arena.levels)
         if not 0 < seeds <= MAX_EPISODES // count:
             cause = f"{seeds:,} seeds on {count:,} levels can't be played"

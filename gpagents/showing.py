@@ -3,8 +3,9 @@
 from os import PathLike
 from typing import Unpack
 
+from gpagents.evolution.commands import evolve
 from gpagents.evolution.folder import free_folders
-from gpagents.evolution.runs import Evolved, Hooks, evolve
+from gpagents.evolution.run import Evolved, Hooks
 from gpagents.running import run
 
 LEVEL = "platformer2d/meadow"

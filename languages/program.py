@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.tokens import nodes_of, split_trees
+from gpagents.languages.tokens import is_condition, nodes_of
 
 Language = Literal["lisp", "basic"]
 SUFFIXES: Mapping[Language, str] = {"lisp": ".lisp", "basic": ".bas"}
@@ -73,5 +73,5 @@ class Program:
     def size(self) -> int:
         """Instructions of a BASIC-like program, nodes of a Lisp-like one."""
         if self.language == "basic":
-            return len(split_trees(self.tokens))
+            return len(self.tokens) - sum(map(is_condition, self.tokens))
         return sum(nodes_of(code, self.vocabulary.takes_argument) for code in self.tokens)

@@ -15,8 +15,9 @@ from gpagents.editor.studio.screens.evolve import EvolveScreen
 from gpagents.editor.studio.screens.play import PlayScreen
 from gpagents.editor.studio.screens.screen import Screen
 from gpagents.editor.studio.screens.watch import WatchScreen
+from gpagents.evolution.commands import evolve
 from gpagents.evolution.progress import Progress
-from gpagents.evolution.runs import Evolved, evolve
+from gpagents.evolution.run import Evolved
 from gpagents.games.state import World
 
 T = TypeVar("T")

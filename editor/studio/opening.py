@@ -22,7 +22,7 @@ from gpagents.editor.studio.hosting import FIRST_SIZE, Host
 from gpagents.editor.studio.rehearsal import Rehearsal
 from gpagents.editor.windows import StartSearch
 from gpagents.errors import InputError
-from gpagents.evolution.runs import Evolved
+from gpagents.evolution.run import Evolved
 from gpagents.games.contract import Game
 
 _CURTAIN_CALL_SECONDS = 8

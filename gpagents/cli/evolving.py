@@ -27,7 +27,7 @@ from gpagents.cli.app import (
 
 if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress
-    from gpagents.evolution.runs import Evolved
+    from gpagents.evolution.run import Evolved
     from gpagents.levels.options import LevelOptions
 
 Seconds = Annotated[float | None, typer.Option(help="The time budget; 60 unless another budget is given.")]
@@ -165,10 +165,10 @@ def evolve(
     json: Json = False,
 ) -> None:
     """Evolve an agent that wins the levels."""
-    from gpagents.evolution import runs
+    from gpagents.evolution import commands
 
     search = partial(
-        runs.evolve,
+        commands.evolve,
         levels,
         out=out,
         test=test,
@@ -211,10 +211,10 @@ def resume(
     json: Json = False,
 ) -> None:
     """Go on with a search from its checkpoint."""
-    from gpagents.evolution import runs
+    from gpagents.evolution import commands
 
     search = partial(
-        runs.resume, folder, seconds=seconds, evaluations=evaluations, frames=frames, game=game, jobs=jobs
+        commands.resume, folder, seconds=seconds, evaluations=evaluations, frames=frames, game=game, jobs=jobs
     )
     _carry_out(search, watch, json)
 

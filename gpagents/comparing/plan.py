@@ -125,8 +125,7 @@ def make_plan(
     entrants, given = _entrants(agents), search_settings(options)
     count = int(_SEEDS.read(str(seeds), Place("--seeds")))
     with Arena([*training, *unseen]) as arena:
-        game = arena.game
-        varies = [bool(arena.world(index).rules.varies) for index in range(len(arena.levels))]
+        game, varies = arena.game, arena.varies()
     if given.sensors is None:
         sensors = sorted(_usual_sensors(game, training, entrants))
     else:

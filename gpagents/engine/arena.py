@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import lru_cache, partial
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +22,9 @@ from gpagents.games.gym.world import World as GymWorld
 from gpagents.games.state import World
 from gpagents.levels.model import Level
 
-_PREPARED_CELLS = 20_000_000
-"""Worlds are kept for reuse up to about this many cells in all."""
+_PREPARED_BYTES = 160 * 2**20
+"""Worlds are kept for reuse up to about this much in all."""
+_SURELY_FEW_CELLS = 2_000_000
 _SHARED_PIECE, _LONE_PIECE = 0.0007, 0.1
 """Seconds of play at a go: short enough that threads end together, or that a lone one soon sees a stop."""
 _FIRST_PIECE = 64
@@ -67,27 +68,38 @@ def default_jobs() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def check_one_game(levels: Sequence[Level]) -> None:
+    for level in levels:
+        if level.game != levels[0].game:
+            cause = f"is a {level.game} level, but {levels[0].label} is a {levels[0].game} level"
+            raise InputError(level.label, cause, "Give levels of one game.")
+
+
+def room_for(levels: Sequence[Level]) -> int:
+    """How many of these levels may stay prepared, going by the largest."""
+    cells = np.array([sum(grid.size for grid in level.grids) for level in levels])
+    if len(levels) <= 2 or cells.sum() <= _SURELY_FEW_CELLS:
+        return len(levels)
+    largest = levels[int(cells.argmax())]
+    world = cast(tuple[object, ...], get_game(largest.game, largest.label).build(largest))
+    size = sum(part.nbytes for part in world if isinstance(part, np.ndarray))
+    return max(2, int(_PREPARED_BYTES * cells.max() / (size * cells.mean() + 1)))
+
+
 class Arena:
     """Levels of one game, prepared when first played. Use it in a `with` block, which ends its threads."""
 
-    def __init__(self, levels: Sequence[Level], jobs: int | None = None) -> None:
+    def __init__(self, levels: Sequence[Level], jobs: int | None = None, keep: int | None = None) -> None:
+        """`keep` is how many levels stay prepared; by default, as many as there is room for."""
         self.levels = list(levels)
         self.game = get_game(levels[0].game, levels[0].label)
-        for level in levels:
-            if level.game != levels[0].game:
-                raise InputError(
-                    level.label,
-                    f"is a {level.game} level, but {levels[0].label} is a {levels[0].game} level",
-                    "Give levels of one game.",
-                )
+        check_one_game(levels)
         # Gymnasium's environments hold Python's lock, so threads would only take turns with them.
         self.jobs = 1 if self.game.world is GymWorld else jobs or default_jobs()
         self.frames = 0
         """Simulated so far."""
         self.should_stop: Callable[[], bool] = lambda: False
-        cells = sum(grid.size for level in levels for grid in level.grids) / len(levels)
-        keep = max(2, int(_PREPARED_CELLS / max(cells, 1000)))
-        self.world: Callable[[int], World] = lru_cache(keep)(lambda i: self.game.build(self.levels[i]))
+        self.world = lru_cache(keep or room_for(levels))(self._prepare)
         self._threads = ThreadPoolExecutor(max(1, self.jobs - 1))
         self._own = threading.local()
         self._seconds_an_episode = _LONE_PIECE / 4
@@ -97,6 +109,14 @@ class Arena:
 
     def __exit__(self, *_: object) -> None:
         self._threads.shutdown(cancel_futures=True)
+        self.world.cache_clear()
+
+    def _prepare(self, level: int) -> World:
+        return self.game.build(self.levels[level])
+
+    def varies(self, count: int | None = None) -> list[bool]:
+        """For each of the first levels, whether the seed matters. It prepares them, and so checks them."""
+        return [bool(self.world(level).rules.varies) for level in range(count or len(self.levels))]
 
     def play(
         self, brain: Brain, agents: int | NDArray[np.int64], cases: Sequence[Case], impatient: bool = False

@@ -86,6 +86,7 @@ class RunFolder:
             AttributeError,
             ArithmeticError,
             RecursionError,
+            MemoryError,
             zipfile.BadZipFile,
             zlib.error,
         ) as error:

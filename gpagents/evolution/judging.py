@@ -1,5 +1,6 @@
 """Trials on all the levels, which decide who is champion and what counts as won."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ TRIAL_SEEDS = 200
 FIRST_TRIAL_SEED = 2**30
 """Breeding uses seeds from 2**29 up to this, so neither meets the small seeds that people type."""
 _FEWEST_SEEDS = 5
+_MANY_FRAMES = 500_000_000
 _PARSIMONY = 2e-5
 """The fitness that a champion must gain for each unit of size."""
 
@@ -61,10 +63,7 @@ class Judge:
     ) -> None:
         """A `fresh` judge uses seeds that the search's own judge never did."""
         self.arena, self.fitness = arena, fitness
-        self.varies = [
-            bool(arena.world(level).rules.varies) and only_seed is None
-            for level in range(count or len(arena.levels))
-        ]
+        self.varies = [varies and only_seed is None for varies in arena.varies(count)]
         seeds = max(_FEWEST_SEEDS, TRIAL_SEEDS // max(1, sum(self.varies)))
         self.cases = [
             Case(
@@ -86,6 +85,25 @@ class Judge:
         return self.standing(
             agent, self.play([agent], np.arange(len(self.cases)), impatient)[:, 0], impatient
         )
+
+    def _cut_short(self, standing: Standing) -> NDArray[np.int64]:
+        return np.flatnonzero(standing.impatient & (standing.results["outcome"] == Outcome.STUCK.value))
+
+    def is_long_to_finish(self, standing: Standing) -> bool:
+        """Whether `finished` may take many seconds, going by one level's time limit."""
+        cases = self._cut_short(standing)
+        limit = self.arena.world(self.cases[cases[0]].level).rules.time_limit if len(cases) else 0
+        return bool(len(cases) * limit > _MANY_FRAMES)
+
+    def finished(self, standing: Standing) -> Standing:
+        """With the episodes that were ended as stuck played out, as `run` would."""
+        results = standing.results.copy()
+        if self.is_long_to_finish(standing):
+            message = "Playing %d episodes that look stuck up to their time limits, which takes a while..."
+            logging.getLogger("gpagents").warning(message, len(self._cut_short(standing)))
+        if len(cases := self._cut_short(standing)):
+            results[cases] = self.play([standing.agent], cases, impatient=False)[:, 0]
+        return self.standing(standing.agent, results, impatient=False)
 
     def standing(self, agent: Agent, results: Results, impatient: bool) -> Standing:
         fitness = self.fitness(self.cases, results[:, None])[:, 0]

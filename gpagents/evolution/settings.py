@@ -16,6 +16,8 @@ MAX_POPULATION = 100_000
 BUDGETS = ("seconds", "evaluations", "frames")
 _MOST = 2**53
 _MAX_CONFIG_BYTES = 2**20
+_MAX_CONFIG_DOTS = 2_000
+"""Reading a dotted key takes memory by the square of its length."""
 
 
 class SearchOptions(TypedDict, total=False):
@@ -137,6 +139,8 @@ def _checked(name: str, value: Any, place: Place) -> Any:
 
 def read_config(path: Path) -> dict[str, Any]:
     text = read_text(path, _MAX_CONFIG_BYTES)
+    if text.count(".") > _MAX_CONFIG_DOTS:
+        raise InputError(path, f"has over {_MAX_CONFIG_DOTS:,} dots", "Give a file of settings only.")
     try:
         values = _table(tomllib.loads(text), Place(path))
     except (ValueError, RecursionError) as error:

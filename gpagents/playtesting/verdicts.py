@@ -87,6 +87,7 @@ def examine(
         best = search.run(observe, stop)
         if best.agent is not earlier:
             best = shrink(best, search.judge, search.problem.sensors, stop, thorough=False)
+            best = search.judge.finished(best)
     result = search.judge.worst_episode(best)
     episode = Episode(level, brain_of([best.agent]), seed, world)
     furthest, route = _way_of(episode, np.inf if result.won else result.progress, result.frames)

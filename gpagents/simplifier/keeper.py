@@ -33,7 +33,7 @@ class Keeper(Generic[Change]):
         self.work = 0
         """In frames, and so the same on every machine."""
         # Ending stuck episodes early is far quicker, but only fair if the original never looks stuck.
-        hurried = judge.try_agent(original.agent, impatient=True)
+        hurried = original if original.impatient else judge.try_agent(original.agent, impatient=True)
         self._impatient = bool((hurried.fitness >= original.fitness)[won if won.any() else ...].all())
 
     def _play(self, changes: Sequence[Change], picked: NDArray[np.int64]) -> Results:

@@ -137,7 +137,7 @@ def shrink(
             for smaller in prunings(original, agent, judge):
                 agent = smaller
     judge.arena.should_stop = lambda: False
-    return judge.try_agent(agent)
+    return original if agent == original.agent else judge.try_agent(agent, original.impatient)
 
 
 def _shrink_program(

@@ -129,3 +129,18 @@ def test_a_bad_settings_file_is_refused_before_anything_is_written(evolve, tmp_p
     with pytest.raises(InputError, match=message):
         evolve("pathfinder/larder", config=tmp_path / "bad.toml")
     assert not (tmp_path / "run").exists()
+
+
+def test_levels_that_do_not_fit_in_memory_are_searched_a_sample_at_a_time(evolve, tmp_path, monkeypatch):
+    monkeypatch.setattr("gpagents.evolution.roster.room_for", lambda levels: 10)
+    monkeypatch.setattr("gpagents.evolution.search._POLISH", 0)
+    # A sample of the first level, which a straight walk wins, says nothing of the last few.
+    walk = "game = pathfinder\n[grid]\n"
+    levels = [gpagents.parse_level(walk + "S..G")] * 97 + [gpagents.parse_level(walk + "S..\n#.#\nG..")] * 3
+    whole = evolve(levels, "whole", population=50, evaluations=9000, simplify=True)
+    assert (whole.solved, whole.levels, len(whole.results)) == (100, 100, 100)
+    assert gpagents.run(whole.agent, levels).solved == 100
+    roster = json.loads((tmp_path / "whole/checkpoint.json").read_text())["saved"]["search"]["roster"]
+    assert len(roster) == 10 and max(roster) >= 97
+    evolve(levels, "broken", population=50, evaluations=whole.evaluations - 1, simplify=True)
+    assert gpagents.resume(tmp_path / "broken", evaluations=9000).source == whole.source

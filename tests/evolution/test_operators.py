@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gpagents.agents import parse_agent
 from gpagents.evolution.programs import scripts
 from gpagents.evolution.programs.genome import Genome, Recipe
 from gpagents.evolution.programs.variation.broods import NOBODY
@@ -100,3 +101,24 @@ def test_a_script_is_cut_to_the_frame(seed, frames, steps_per_frame):
     cut = scripts.cut(script, frames, steps_per_frame)
     assert scripts.duration(cut, steps_per_frame) == frames
     assert list(cut[:-1]) == script[: len(cut) - 1]
+
+
+@pytest.mark.parametrize(
+    ("untidy", "tidy"),
+    [
+        ("(not (not wall_ahead)) turn_left turn_right", "wall_ahead turn_left turn_right"),
+        ("(not wall_ahead) turn_left turn_right", "wall_ahead turn_right turn_left"),
+        (
+            "(or wall_left wall_ahead wall_left) turn_left turn_right",
+            "(or wall_left wall_ahead) turn_left turn_right",
+        ),
+        (
+            "(or food_ahead (not (and (not wall_left) wall_ahead))) turn_left turn_right",
+            "(or food_ahead wall_left (not wall_ahead)) turn_left turn_right",
+        ),
+    ],
+)
+def test_tidying_shortens_conditions(untidy, tidy):
+    before, after = (parse_agent(f"; game: pathfinder\n(if {text})", ".lisp") for text in (untidy, tidy))
+    genome = Genome("lisp", before.vocabulary, [], Random(0))
+    assert genome.tidy([before.tokens]).programs.program(0) == list(after.tokens)
