@@ -101,6 +101,7 @@ class _Session:
             "max_len": len(self.clean) + MOST_GROWTH,
             "mutate_depth": 1,
             "reload": 0,
+            "use_counters": 0,
         }
         arguments = [*(f"-{flag}={value}" for flag, value in flags.items()), f"-artifact_prefix={corpus}/"]
         atheris.Setup(["fuzz", *arguments, corpus], self.attempt, custom_mutator=self.mutate)
@@ -125,7 +126,8 @@ def _instrument() -> None:
 
     for found in gc.get_objects():
         if type(found) is FunctionType and (found.__module__ or "").startswith(_WATCHED):
-            atheris.instrument_func(found)
+            # Tracing comparisons helps to guess a format, which the samples make needless.
+            found.__code__ = atheris.patch_code(found.__code__, trace_dataflow=False)
 
 
 def main(arguments: Sequence[str] = ()) -> None:

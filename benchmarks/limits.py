@@ -119,7 +119,8 @@ def run_folder(write_grid: Callable[[io.BufferedIOBase], object]) -> Maker:
         ):
             write_grid(grid)
         digest = hashlib.sha256((folder / "levels.npz").read_bytes()).hexdigest()
-        written(folder / "settings.json", json.dumps({"format": 1, "levels_sha256": digest}))
+        record = {"format": 1, "settings": {}, "ancestor": None, "training_levels": 0, "levels": []}
+        written(folder / "settings.json", json.dumps({**record, "levels_sha256": digest}))
         return folder
 
     return make
@@ -195,7 +196,7 @@ BOUNDS: dict[str, tuple[int, Callable[[int], Maker], str]] = {
 }
 """Each limit, the maker of an input of any size, and a part of the message for one that is larger by one."""
 
-ATTACKS: dict[str, tuple[Maker, str]] = {
+HOSTILE: dict[str, tuple[Maker, str]] = {
     "a level of 100 GB": (sparse("a.level", 100 * 2**30), "over the limit"),
     "a .vox of 100 GB": (sparse("a.vox", 100 * 2**30), "over the limit"),
     "a program of 100 GB": (sparse("a.lisp", 100 * 2**30), "over the limit"),
@@ -298,7 +299,7 @@ def main(pattern: str = "") -> None:
         if re.search(pattern, name):
             results.append(holds(f"{name}: {limit:,}", maker(limit), None))
             results.append(holds(f"{name}: {limit + 1:,}", maker(limit + 1), cause))
-    results += [holds(name, *attack) for name, attack in ATTACKS.items() if re.search(pattern, name)]
+    results += [holds(name, *case) for name, case in HOSTILE.items() if re.search(pattern, name)]
     print(f"\n{sum(results)} of {len(results)} as they should be")
     if not all(results):
         sys.exit(1)
