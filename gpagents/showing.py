@@ -8,7 +8,7 @@ from gpagents.evolution.folder import free_folders
 from gpagents.evolution.run import Evolved, Hooks
 from gpagents.running import run
 
-LEVEL = "platformer2d/meadow"
+LEVEL = "platformer2d/stepping_stones"
 FILM = "champion.gif"
 
 

@@ -22,7 +22,7 @@ from gpagents.games.gym.world import World as GymWorld
 from gpagents.games.state import World
 from gpagents.levels.model import Level
 
-_PREPARED_BYTES = 160 * 2**20
+_PREPARED_BYTES = 120 * 2**20
 """Worlds are kept for reuse up to about this much in all."""
 _SURELY_FEW_CELLS = 2_000_000
 _SHARED_PIECE, _LONE_PIECE = 0.0007, 0.1

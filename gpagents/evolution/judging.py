@@ -97,12 +97,13 @@ class Judge:
 
     def finished(self, standing: Standing) -> Standing:
         """With the episodes that were ended as stuck played out, as `run` would."""
-        results = standing.results.copy()
+        if not len(cases := self._cut_short(standing)):
+            return standing
         if self.is_long_to_finish(standing):
             message = "Playing %d episodes that look stuck up to their time limits, which takes a while..."
-            logging.getLogger("gpagents").warning(message, len(self._cut_short(standing)))
-        if len(cases := self._cut_short(standing)):
-            results[cases] = self.play([standing.agent], cases, impatient=False)[:, 0]
+            logging.getLogger("gpagents").warning(message, len(cases))
+        results = standing.results.copy()
+        results[cases] = self.play([standing.agent], cases, impatient=False)[:, 0]
         return self.standing(standing.agent, results, impatient=False)
 
     def standing(self, agent: Agent, results: Results, impatient: bool) -> Standing:
