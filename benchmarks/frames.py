@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from benchmarks.common import data, one_core
 from benchmarks.common.yardstick import yardstick
+from gpagents.agents import brain_of
 from gpagents.engine.arena import Case
 from gpagents.evolution.search import Search
 from gpagents.evolution.settings import search_settings
 from gpagents.games import game_names, get_game
-from gpagents.languages.machine import pack
 from gpagents.languages.tokens import Op, op_of
 from gpagents.levels.model import Level
 from gpagents.loading import load_levels
@@ -26,7 +26,7 @@ def frame_rate(levels: Sequence[Level], **switches: str) -> tuple[float, float]:
             for agent in map(batch.agent, range(batch.size))
             if any(op_of(code) in (Op.SENSOR, Op.THRESHOLD, Op.COMPARE) for code in agent.tokens)
         ]
-        brain, arena = pack([program.tokens for program in programs]), search.arena
+        brain, arena = brain_of(programs), search.arena
         rates = []
         for part in range(3):
             cases = [Case(level, 1) for level in range(part, len(levels), 3)]

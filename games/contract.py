@@ -55,8 +55,11 @@ class Game:
     terms: tuple[Term, ...] = ()
     program_size: int = 30
     """The default cap on an evolved reflex program: room for a good player, and still readable."""
-    reflex_pace: tuple[int, int] = (1, 1)
-    """The default `steps_per_frame` and `decide_every` of a program for many levels or seeds."""
+    reflex_steps: Mapping[str, int] = field(default_factory=dict)
+    reflex_pace: int = 1
+    """For many levels or seeds: a program's default `steps_per_frame`, by language, and `decide_every`."""
+    most_episodes: int = 1000
+    """By default, the most levels or seeds that a generation of programs plays. Few suit long episodes."""
     network_pace: int = 1
     """The default number of frames between a network's decisions."""
     winning_mean: float | None = None

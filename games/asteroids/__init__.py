@@ -10,6 +10,7 @@ GAME = Game(
     settings=world.SETTINGS,
     scale=world.PIXEL,
     terms=rules.TERMS,
+    reflex_steps={"basic": 4},
     world=world.World,
     prepare=world.prepare,
     reset=rules.reset,

@@ -83,6 +83,11 @@ class Sensor(Words):
     ENEMY_DISTANCE = _detail("Cubes to the nearest enemy on this floor, up to 2.5.", 0, NOTICE / TILE, 0.5)
 
 
+_SIDES = np.array([sensor % 3 if sensor < Sensor.COLLIDE_BACK else 0 for sensor in range(len(Sensor))])
+_KINDS, _TURNS_OF = np.arange(len(Sensor)) - _SIDES, TURNS[_SIDES]
+"""For each sensor, the one like it that looks ahead, and which way it looks itself."""
+
+
 @compiled
 def _point_towards(w: World, bearing: int, length: int) -> tuple[int, int]:
     return w.s.x + times(length, cosine(bearing)), w.s.y + times(length, sine(bearing))
@@ -98,12 +103,12 @@ def feeler(w: World, bearing: int) -> tuple[int, int]:
 @compiled
 def quarter_of(bearing: int) -> int:
     """Footprints lie on the grid, so they are read along the nearest of its four directions."""
-    return (bearing + 405) // 90 & 3
+    return int(np.uint64(bearing + 405) // np.uint64(90)) & 3
 
 
 @compiled
 def exit_towards(w: World, bearing: int) -> int:
-    return footprint(w).exits[quarter_of(bearing)] + 0
+    return footprint(w).exits[np.uint64(quarter_of(bearing))] + 0
 
 
 @compiled
@@ -126,7 +131,7 @@ def _guarded_exits(w: World) -> int:
 @compiled
 def _is_freshest(w: World, quarter: int) -> bool:
     here, visits = footprint(w), w.marks.values
-    way = here.exits[quarter]
+    way = here.exits[np.uint64(quarter)]
     if way < 0:
         return False
     # A gap can be jumped only from a cube that the player has stood on, not from one that it flies over.
@@ -196,8 +201,7 @@ def _feel(w: World, kind: int, bearing: int) -> bool:
 @compiled
 def sense(w: World, sensor: int) -> float:
     s, rules = w.s, w.rules
-    side = sensor % 3 if sensor < Sensor.COLLIDE_BACK else 0
-    kind, bearing = sensor - side, s.heading + TURNS[side]
+    kind, bearing = _KINDS[np.uint64(sensor)], s.heading + _TURNS_OF[np.uint64(sensor)]
     if kind == Sensor.FRESHEST_AHEAD:
         return _is_freshest(w, quarter_of(bearing))
     if kind < Sensor.ENEMY_AHEAD or kind == Sensor.DROP_AHEAD or kind == Sensor.HAZARD_AHEAD:

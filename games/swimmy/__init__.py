@@ -18,6 +18,7 @@ GAME = Game(
     scale=PIXEL,
     terms=rules.TERMS,
     program_size=15,
+    reflex_steps={"basic": 4},
     world=rules.World,
     prepare=rules.prepare,
     reset=rules.reset,

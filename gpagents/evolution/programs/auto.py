@@ -19,8 +19,8 @@ SETTINGS = (
     Setting("reflexes", True, "Beside routes, also evolve programs that sense and branch."),
 )
 _FAVOUR, _GRACE = 3, 40
-_RULES_SHARE = 6
-"""Where all that a player does is hold controls. A game with actions has little use for rules."""
+_RULES_SHARES = (0.25, 6)
+"""Rules pay where a player reaches a goal by held controls alone, and seldom elsewhere."""
 _FRAMES_A_CANDIDATE = 100
 """About what breeding a candidate costs, in frames."""
 
@@ -72,7 +72,7 @@ def start_auto(problem: Problem) -> Method:
         words, kinds = problem.game.vocabulary, (("lexicase", Explorer), ("racing", Racing))
         shares: dict[Method, float] = {kind(problem): 1 for name, kind in kinds if wanted[name]}
         if wanted["rules"] and words.controls and problem.settings.agent == "lisp":
-            shares[RuleRacing(problem)] = 1 / _RULES_SHARE if words.actions else _RULES_SHARE
+            shares[RuleRacing(problem)] = _RULES_SHARES[problem.game.has_goal and not words.actions]
         return Portfolio(shares or {Explorer(problem): 1}, _FAVOUR)
     if not (wanted["routes"] and problem.game.has_goal and problem.game.vocabulary.waits):
         return Archive(problem)

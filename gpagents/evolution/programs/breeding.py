@@ -42,9 +42,11 @@ class Workshop:
             cast(Language, settings.agent), self.vocabulary, problem.sensors, self.random, idle
         )
         self.ancestor = ancestor if isinstance(ancestor, Program) else None
-        steps, decide_every = (1, 1) if problem.single else problem.game.reflex_pace
+        steps, decide_every = 1, 1
         if self.ancestor:
             steps, decide_every = self.ancestor.steps_per_frame, self.ancestor.decide_every
+        elif not problem.single:
+            steps, decide_every = problem.game.reflex_steps.get(settings.agent, 1), problem.game.reflex_pace
         self.steps_per_frame = settings.steps_per_frame or steps
         self.decide_every = settings.decide_every or decide_every
 
@@ -83,6 +85,7 @@ class Breeder(ABC):
         self.problem = problem
         self.shop = Workshop(problem, type(self).__name__, self.thrifty)
         self.genome, self.random = self.shop.genome, self.shop.random
+        self.episodes = min(self.episodes, problem.game.most_episodes)
         self.size = problem.settings.population or self.population_size
         ancestor = self.shop.ancestor
         max_size = problem.settings.max_size or max(
