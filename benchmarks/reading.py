@@ -1,7 +1,7 @@
 """How reading and writing levels, programs and networks grow with ten times the input.
 
 `python -m benchmarks.reading PATTERN` runs only the rows whose names match. Times are CPU time, the least of
-three. Memory is the most that the job allocates, and the last column is a whole process's peak. Linux only.
+several. Memory is the most that the job allocates, and the last column is a whole process's peak. Linux only.
 """
 
 import logging
@@ -22,9 +22,9 @@ import gpagents
 from benchmarks.common import DATA, in_new_process, inputs, peak_memory
 
 Job = Callable[[Path], object]
-_REPEATS = 3
-_LARGE_SECONDS = 1.0
-"""A job that takes longer than this is timed once."""
+_REPEATS = 10
+_ENOUGH_SECONDS = 3.0
+"""A slow job is repeated only until it has taken this long."""
 
 
 def load(path: Path) -> None:
@@ -83,7 +83,7 @@ def _measure(job: Job, warm_up: Path, path: Path) -> Cost:
     """The other file comes between repeats, so that nothing is remembered of this one."""
     logging.disable(logging.WARNING)
     times: list[float] = []
-    while len(times) < _REPEATS and sum(times) < _LARGE_SECONDS:
+    while len(times) < _REPEATS and sum(times) < _ENOUGH_SECONDS:
         job(warm_up)
         began = time.process_time()
         job(path)
