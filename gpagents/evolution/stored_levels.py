@@ -33,7 +33,10 @@ def pack_levels(levels: Sequence[Level]) -> tuple[list[dict[str, Any]], bytes]:
 
 
 def unpack_grids(archive: bytes) -> dict[str, Grid]:
-    if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(archive)).infolist()) > MAX_ARCHIVE_BYTES:
+    entries = zipfile.ZipFile(io.BytesIO(archive)).infolist()
+    if any(entry.compress_type != zipfile.ZIP_DEFLATED for entry in entries):
+        raise ValueError("it is packed in another way")
+    if sum(entry.file_size for entry in entries) > MAX_ARCHIVE_BYTES:
         raise ValueError("it unpacks to over 1 GB")
     grids = dict(np.load(io.BytesIO(archive), allow_pickle=False))
     if any(grid.dtype != np.uint8 or grid.ndim != 2 or not grid.size for grid in grids.values()):

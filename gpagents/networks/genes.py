@@ -16,6 +16,8 @@ Genome = NDArray[Any]
 """An array of `Gene` in order of innovation, read by column: `genome["weight"]`."""
 Indices = NDArray[np.int64]
 
+MAX_NODE = 2**30
+"""In a checkpoint. It leaves room in `Int32` for the nodes still to be born."""
 _SAVED = ("source", "target", "weight", "enabled")
 
 
@@ -91,11 +93,13 @@ def save_pool(pool: Genomes) -> dict[str, Any]:
 
 def load_pool(saved: dict[str, Any], frame: Frame, count: int) -> Genomes:
     """`count` genomes from `save_pool`. ValueError if compiled code couldn't trust them."""
+    if not all(0 <= node < MAX_NODE for end in ("source", "target") for node in saved[end]):
+        raise ValueError("a gene's node is out of range")
     genes = genes_of(*(saved[name] for name in _SAVED))
     starts = np.array(saved["starts"], np.int64).reshape(count + 1)
     if starts[0] != 0 or starts[-1] != len(genes) or (np.diff(starts) < 0).any():
         raise ValueError("the genomes don't match their genes")
-    if not ((genes["source"] >= 0) & (genes["target"] > frame.bias) & np.isfinite(genes["weight"])).all():
+    if not ((genes["target"] > frame.bias) & np.isfinite(genes["weight"])).all():
         raise ValueError("a gene is unsound")
     return Genomes(cast(list[Gene], genes), starts)
 

@@ -122,6 +122,7 @@ def test_a_settings_file_is_read_as_typed_and_flags_override_it(evolve, tmp_path
         ("\npopulaton = 5", r"toml:2: .*\n.*`population`"),
         ("population = 10000000", "100000"),
         ("seed = ", "TOML"),
+        pytest.param("a." * 30_000 + "a = 1", "dots", id="a very long key"),
     ],
 )
 def test_a_bad_settings_file_is_refused_before_anything_is_written(evolve, tmp_path, text, message):

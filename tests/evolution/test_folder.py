@@ -104,6 +104,35 @@ def test_a_disk_that_fills_up_leaves_the_last_checkpoint_whole(evolve, tmp_path)
     assert not list(folder.glob(".*.part"))
 
 
+def forge(folder, saved):
+    checksum = hashlib.sha256(json.dumps(saved, separators=(",", ":")).encode()).hexdigest()
+    (folder / "checkpoint.json").write_text(json.dumps({"sha256": checksum, "saved": saved}))
+
+
+@pytest.mark.parametrize("node", [2**31 - 1, -(2**31) - 1])
+def test_a_node_whose_successors_would_overflow_is_refused(evolve, node):
+    folder = evolve("ant/faint", agent="neat", evaluations=300).agent.parent
+    saved = json.loads((folder / "checkpoint.json").read_text())["saved"]
+    saved["search"]["method"]["population"]["pool"]["source"][0] = node
+    forge(folder, saved)
+    with pytest.raises(InputError, match="out of range"):
+        gpagents.resume(folder)
+
+
+@pytest.mark.parametrize(("offset", "value"), [(6, 99), (8, 1), (8, 32), (10, 14), (20, 1), (23, 1)])
+def test_an_archive_with_a_false_header_and_a_new_checksum_is_refused(evolve, offset, value):
+    """The version, flags, method and packed size in the zip's directory."""
+    folder = evolve("ant/faint", evaluations=1).agent.parent
+    archive, settings = bytearray((folder / "levels.npz").read_bytes()), folder / "settings.json"
+    old = hashlib.sha256(archive).hexdigest()
+    archive[archive.rindex(b"PK\1\2") + offset] = value
+    archive[archive.rindex(b"PK\1\2") + 16] ^= 1
+    (folder / "levels.npz").write_bytes(archive)
+    settings.write_text(settings.read_text().replace(old, hashlib.sha256(archive).hexdigest()))
+    with pytest.raises(InputError, match=r"levels\.npz: is damaged"):
+        gpagents.resume(folder)
+
+
 def slip(values, random):
     """Change one value somewhere inside nested JSON."""
     key = random.choice(list(values) if isinstance(values, dict) else range(len(values)))
@@ -133,8 +162,7 @@ def test_a_checkpoint_edited_with_a_new_checksum_is_refused_or_safe(evolve, tmp_
     for seed in range(25):
         saved = json.loads(clean)["saved"]
         slip(saved["search"], Random(seed))
-        checksum = hashlib.sha256(json.dumps(saved, separators=(",", ":")).encode()).hexdigest()
-        (folder / "checkpoint.json").write_text(json.dumps({"sha256": checksum, "saved": saved}))
+        forge(folder, saved)
         try:
             assert gpagents.resume(folder, evaluations=1500 if "larder" in levels else 500).size >= 0
         except InputError as error:

@@ -6,6 +6,7 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from random import Random
 from threading import RLock
 from typing import Any, cast
@@ -190,10 +191,11 @@ class Breeder(ABC):
                 global_random.setstate(found)
 
     def save(self) -> dict[str, Any]:
-        programs, sizes = self.population
+        (tokens, starts), sizes = self.population
+        codes = tokens.tolist()
         return {
             "random": self.shop.save_random(),
-            "population": [programs.program(index) for index in range(len(sizes))],
+            "population": [codes[start:end] for start, end in pairwise(starts.tolist())],
             "sizes": sizes.tolist(),
             "kept": [[one.nodes, one.fitness.wvalues, one.size, one.focus, one.picks] for one in self.kept],
             "seen": base64.b64encode(zlib.compress(self.recipe.seen.astype("<i4").tobytes(), 1)).decode(),

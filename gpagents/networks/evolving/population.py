@@ -6,11 +6,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from gpagents.evolution.restoring import whole_numbers
 from gpagents.games.records import Record, dtype_of
 from gpagents.games.settings import Settings
 from gpagents.networks.evolving.breeding import Matings, Nursery
 from gpagents.networks.evolving.species import Yardstick, speciate
-from gpagents.networks.genes import Frame, Genome, Indices, load_pool, pool_of, save_pool
+from gpagents.networks.genes import MAX_NODE, Frame, Genome, Indices, load_pool, pool_of, save_pool
 
 Numbers = NDArray[np.float64]
 
@@ -157,5 +158,7 @@ class Population:
         if not np.array_equal(np.unique(self.membership), np.arange(len(self.species))):
             raise ValueError("the species don't match their members")
         self._species_born, self.threshold = int(saved["species_born"]), float(saved["threshold"])
-        self._nursery.next_node = int(saved["next_node"])
+        (self._nursery.next_node,) = whole_numbers(
+            [saved["next_node"]], self._nursery.frame.first_hidden, MAX_NODE
+        )
         self._nursery.note_nodes(self.pool)
