@@ -10,9 +10,9 @@ from benchmarks.common.commands import cost_of, start
 
 KILLS = 50
 KILLED = (
-    "castle/warlord --agent basic --evaluations 600000 --keep-going",
-    "platformer2d/ --evaluations 250000",
-    "platformer3d/ --agent neat --evaluations 60000",
+    "castle/warlord --agent basic --evaluations 300000 --keep-going",
+    "platformer2d/ --evaluations 60000",
+    "platformer3d/ --agent neat --evaluations 30000",
 )
 INTERRUPTED = (
     "platformer2d/",
