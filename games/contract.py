@@ -38,7 +38,7 @@ class Game:
     reset: Callable[[Any], None]
     step: Callable[[Any, Controls], None]
     sense: Callable[[Any, int], float]
-    """These three are compiled. `sense` must change nothing."""
+    """These three are compiled. `sense` must change nothing but `s.sensor_notes`."""
     legend: tuple[Tile, ...] = ()
     """Empty for a game without grids."""
     max_grids: int = 1

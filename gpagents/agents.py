@@ -99,6 +99,7 @@ def check_suffix(agent: Agent, path: Path) -> None:
 
 
 def save_agent(agent: Agent, path: str | PathLike[str]) -> None:
+    """Write an agent's file, replacing any that is there."""
     check_suffix(agent, Path(path))
     write_file(Path(path), agent_text(agent))
 

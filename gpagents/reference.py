@@ -1,23 +1,11 @@
-"""A game's declarations as tables, for `gpagents games` and for the manual.
-
-`python -m gpagents.reference > docs/games/reference.md` writes the manual's page.
-"""
+"""A game's declarations as tables, for `gpagents games` and for the manual."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gpagents.catalogue import GameInfo, LevelInfo, list_games
+from gpagents.catalogue import GameInfo, LevelInfo
 from gpagents.games.settings import Setting
 from gpagents.games.vocabulary import Word
-
-_INTRODUCTION = """\
-# Game reference
-
-Every game's words, tiles, settings and built-in levels. `gpagents games GAME` prints the same tables.
-Search leaves out a sensor in a group unless `--sensors`, or a setting named as the group, asks for it.
-
-This page is generated: `python -m gpagents.reference > docs/games/reference.md`.
-"""
 
 
 class Table(NamedTuple):
@@ -91,22 +79,3 @@ def _without_empty_columns(table: Table) -> Table:
     used = [index for index, column in enumerate(zip(*table.rows, strict=True)) if any(column)]
     headings, *rows = (tuple(row[index] for index in used) for row in (table.headings, *table.rows))
     return Table(table.title, headings, rows)
-
-
-def _markdown(table: Table) -> str:
-    rows = [table.headings, ("---",) * len(table.headings), *((f"`{a}`", *rest) for a, *rest in table.rows)]
-    lines = ("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows)
-    return "\n".join([f"### {table.title}", "", *lines, ""])
-
-
-def reference_page() -> str:
-    """The text of docs/games/reference.md."""
-    games = list_games()
-    parts = [_INTRODUCTION, ", ".join(f"[{game.name}](#{game.name})" for game in games) + "\n"]
-    for game in games:
-        parts += [f"## {game.name}\n\n{summary_of(game)}\n", *map(_markdown, tables_of(game))]
-    return "\n".join(parts)
-
-
-if __name__ == "__main__":
-    print(reference_page(), end="")

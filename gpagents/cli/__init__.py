@@ -18,6 +18,11 @@ BAD_INPUT = 2
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
+def add_commands() -> None:
+    for module in iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")
+
+
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
         # Loading Numba makes so many lasting objects that scanning them is a third of a short run.
@@ -25,8 +30,7 @@ def main(arguments: list[str] | None = None) -> None:
         atexit.register(gc.freeze)
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     logging.basicConfig(format="%(message)s")
-    for module in iter_modules(__path__):
-        import_module(f"{__name__}.{module.name}")
+    add_commands()
     try:
         app(arguments, prog_name="gpagents")
     except InputError as error:

@@ -9,6 +9,7 @@ from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start
 from gpagents.engine.table import NO_TRAIL, Snapshot, Table, Trail, bytes_of, requests
 from gpagents.engine.tables import open_table
+from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.games.state import NEVER, NO_ACTION, Outcome, World
 from gpagents.languages.machine import Programs, execute_one, idler
@@ -22,6 +23,9 @@ class Bookmark(NamedTuple):
 
     game: Snapshot
     memory: NDArray[np.uint8]
+    level: Level
+    agents: object
+    """With any others, its marks and its position in a program could point anywhere."""
 
 
 class Episode:
@@ -32,6 +36,8 @@ class Episode:
     ) -> None:
         """Pass the `world` of an earlier episode on this level to skip preparing it again."""
         self.level, self.seed = level, seed
+        # After its memory come a brain's read-only tables, which all its copies share.
+        self._agents = brain and cast(tuple[object, ...], brain)[1]
         self.game = get_game(level.game, level.label)
         self._table = open_table(world or self.game.build(level), brain or idler())
         self.world, self.brain = self._table.world, self._table.brain
@@ -77,6 +83,16 @@ class Episode:
 
     def press(self, held: int = 0, action: int = NO_ACTION, argument: int = 0) -> None:
         """Play one frame with these controls, while the agent stands by."""
+        words = self.game.vocabulary
+        if not (0 <= held < 1 << len(words.controls) and NO_ACTION <= action < len(words.actions)):
+            cause = f"{words.game} has {len(words.controls)} controls and {len(words.actions)} actions"
+            raise InputError("press", cause, "Give a bit for each held control, and an action's index.")
+        if action != NO_ACTION and (word := words.actions[action]).numeric:
+            low, high = word.bounds
+            if not low <= argument <= high:
+                raise InputError(
+                    "press", f"`{word.name}` can't take {argument}", f"Give {low:g} to {high:g}."
+                )
         machine = cast(Programs, self._hands.brain).memory
         machine.held, machine.action, machine.argument, machine.steps = held, action, argument, 0
         self._play(self._hands, 1, Start.AS_IT_STANDS)
@@ -88,9 +104,14 @@ class Episode:
         return readings
 
     def save(self) -> Bookmark:
-        return Bookmark(self._table.snapshot(), bytes_of(self.brain.memory).copy())
+        return Bookmark(self._table.snapshot(), bytes_of(self.brain.memory).copy(), self.level, self._agents)
 
     def restore(self, bookmark: Bookmark) -> None:
+        if bookmark.agents is not self._agents or (
+            bookmark.level is not self.level and bookmark.level != self.level
+        ):
+            cause = "this bookmark is of another level or agent"
+            raise InputError("restore", cause, "Restore it in the episode that saved it.")
         self.take_over(bookmark.game)
         bytes_of(self.brain.memory)[:] = bookmark.memory
 
