@@ -99,7 +99,8 @@ class Arena:
         self.frames = 0
         """Simulated so far."""
         self.should_stop: Callable[[], bool] = lambda: False
-        self.world = lru_cache(keep or room_for(levels))(self._prepare)
+        self.room = keep or room_for(levels)
+        self.world = lru_cache(self.room)(self._prepare)
         self._threads = ThreadPoolExecutor(max(1, self.jobs - 1))
         self._own = threading.local()
         self._seconds_an_episode = _LONE_PIECE / 4

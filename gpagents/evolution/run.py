@@ -114,7 +114,7 @@ class Run:
     def _judge_of_all(self) -> Judge:
         if not self._roster.is_sample:
             return self.search.judge
-        arena = self._open.enter_context(Arena(self._roster.everything, self.search.arena.jobs, keep=2))
+        arena = self._open.enter_context(Arena(self._roster.everything, self.search.arena.jobs))
         return Judge(arena, Fitness(arena, self.search.settings.weights, self._hooks.get("fitness")))
 
     def _observe(self, generation: Generation) -> None:
@@ -142,6 +142,14 @@ class Run:
                     next_save = began + max(_SAVE_EVERY, 30 * (time.perf_counter() - began))
             self._save(search.champion, search.levels)
 
+    def _on_all(self, standing: Standing) -> Standing:
+        """From the sample to every level. There is memory for the worlds of only one arena at a time."""
+        self.search.arena.world.cache_clear()
+        try:
+            return self._judge_of_all.try_agent(standing.agent, standing.impatient)
+        finally:
+            self._judge_of_all.arena.world.cache_clear()
+
     def _search_on_all(self) -> Standing:
         """The champion on every level. A search on a sample goes on while it loses others."""
         while True:
@@ -149,7 +157,7 @@ class Run:
             search, began = self.search, time.perf_counter()
             if not self._roster.is_sample:
                 return search.champion
-            standing = self._judge_of_all.try_agent(search.champion.agent, search.champion.impatient)
+            standing = self._on_all(search.champion)
             goes_on = search.satisfied and search.spent < 1 and not self._stop.is_set()
             if not (goes_on and self._roster.take_in(standing.won, search.tally.generation)):
                 return standing
@@ -176,8 +184,19 @@ class Run:
             standing = judge.finished(standing)
         # An mlp keeps its full layers, which are what make it one.
         if settings.simplify and settings.agent != "mlp":
-            standing = shrink(standing, judge, self.search.problem.sensors, self._stop)
+            standing = self._simplified(standing)
         return judge.finished(standing)
+
+    def _simplified(self, standing: Standing) -> Standing:
+        """Simplifying on a sample is far quicker, and will do if the result wins as much."""
+        search, sensors = self.search, self.search.problem.sensors
+        if self._roster.is_sample:
+            quick = shrink(search.champion, search.judge, sensors, self._stop)
+            if quick is search.champion:
+                return standing
+            if (quick := self._on_all(quick)).solved >= standing.solved:
+                return quick
+        return shrink(standing, self._judge_of_all, sensors, self._stop)
 
     def _report(self, standing: Standing) -> Evolved:
         search, (champion, path) = self.search, self._save(standing, self._roster.everything)

@@ -17,6 +17,8 @@ Change = TypeVar("Change", bound=Sized)
 _FRAMES_A_TOKEN = 3
 _FRAMES_A_PROGRAM = 150
 """What making and linking a program costs, in frames."""
+_FRAMES_A_LEVEL = 100_000
+"""What preparing a level costs, where there are too many to stay prepared."""
 _FIRST_HEAT = 3
 
 
@@ -42,6 +44,8 @@ class Keeper(Generic[Change]):
         self.work += int(results["frames"].sum()) * judge.arena.game.frame_cost
         self.work += _FRAMES_A_TOKEN * sum(map(len, changes))
         self.work += _FRAMES_A_PROGRAM * (len(changes) + len(picked))
+        levels = len({judge.cases[at].level for at in picked})
+        self.work += _FRAMES_A_LEVEL * levels * (levels > judge.arena.room)
         return results
 
     def _winners(self, changes: Sequence[Change], among: list[int], cases: list[int]) -> list[int]:
