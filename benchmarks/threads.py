@@ -1,39 +1,45 @@
 """Two threads beside one, on the same search over many levels."""
 
-import tempfile
-from pathlib import Path
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
 from statistics import median
 
 import gpagents
 from benchmarks.common import data
-from benchmarks.common.commands import cost_of
+from gpagents.evolution.search import Search
+from gpagents.evolution.settings import search_settings
+from gpagents.levels.model import Level
 
-ROUNDS = 3
-FRAMES = {
-    "mario/train": {"lisp": 150e6, "basic": 150e6, "neat": 30e6},
-    "pathfinder": {"lisp": 200e6, "basic": 300e6, "neat": 20e6},
-    "platformer3d": {"lisp": 120e6, "neat": 15e6},
-    "castle": {"lisp": 40e6},
-    "ant": {"lisp": 200e6},
+ROUNDS, SECONDS_A_ROUND = 9, 0.8
+AGENTS = {
+    "mario/train": ("lisp", "basic", "neat"),
+    "pathfinder": ("lisp", "neat"),
+    "platformer3d": ("lisp",),
+    "castle": ("lisp",),
+    "ant": ("lisp",),
 }
 """Games stand for 200 generated levels."""
 
 
+def speed_up(levels: Sequence[Level], agent: str) -> float:
+    """The two searches take turns at the same generations, so that a slow spell of the machine hits both."""
+    settings, ratios = search_settings({"agent": agent, "frames": 10**12, "keep_going": True}), []
+    with ExitStack() as searches:
+        one, two = (searches.enter_context(Search(levels, settings, jobs)).generations() for jobs in (1, 2))
+        for _ in range(ROUNDS):
+            began, generations = time.perf_counter(), 0
+            while (alone := time.perf_counter() - began) < SECONDS_A_ROUND:
+                next(one)
+                generations += 1
+            for _ in range(generations):
+                next(two)
+            ratios.append(alone / (time.perf_counter() - began - alone))
+    return median(ratios)
+
+
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for name, budgets in FRAMES.items():
-            levels = data(name) if "/" in name else Path(folder, name)
-            if "/" not in name:
-                gpagents.generate(name, 200, out=levels)
-            for agent, frames in budgets.items():
-                search = ["evolve", levels, "--agent", agent, "--frames", int(frames), "--keep-going"]
-                search += ["--no-simplify", "--out", Path(folder, "run"), "--force"]
-                pairs = [
-                    [cost_of(*search, "--jobs", jobs).printed["seconds"] for jobs in (1, 2)]
-                    for _ in range(ROUNDS)
-                ]
-                alone, ratio = median(one for one, _ in pairs), median(one / two for one, two in pairs)
-                print(
-                    f"{name:14}{agent:7}{alone:5.1f} s on one thread; two are {ratio:.2f} times as fast",
-                    flush=True,
-                )
+    for name, agents in AGENTS.items():
+        levels = gpagents.load_levels(data(name)) if "/" in name else gpagents.generate(name, 200)
+        for agent in agents:
+            print(f"{name:14}{agent:7}{speed_up(levels, agent):.2f}", flush=True)

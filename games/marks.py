@@ -19,7 +19,8 @@ class Marks(NamedTuple):
 
 
 def new_marks(count: int = 0) -> Marks:
-    return Marks(np.zeros(count, np.int32), np.zeros(count + 1, np.int32))
+    # The spare room keeps two threads' marks off one cache line.
+    return Marks(*(np.zeros(length + 64, np.int32)[32:-32] for length in (count, count + 1)))
 
 
 @compiled

@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
+from gpagents.engine.pinning import Pinned, pin
 from gpagents.engine.rollout import Start
 from gpagents.engine.table import Results, Snapshot, Table, requests
-from gpagents.engine.tables import open_table
+from gpagents.engine.tables import is_plain, open_table
 from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.games.gym.world import World as GymWorld
@@ -25,8 +26,8 @@ from gpagents.levels.model import Level
 _PREPARED_BYTES = 120 * 2**20
 """Worlds are kept for reuse up to about this much in all."""
 _SURELY_FEW_CELLS = 2_000_000
-_SHARED_PIECE, _LONE_PIECE = 0.0007, 0.1
-"""Seconds of play at a go: short enough that threads end together, or that a lone one soon sees a stop."""
+_SHARED_PIECE, _LONE_PIECE = 0.002, 0.1
+"""Seconds of play at a go: short enough that threads end together, or just that a stop is soon seen."""
 _FIRST_PIECE = 64
 """The most episodes to play before their pace is known."""
 _WORTH_THREADS = 0.0006
@@ -62,6 +63,11 @@ def _take(queue: deque[Task], size: int) -> Task | None:
         return task
     queue.appendleft(Task(task.level, task.results[size:], task.start))
     return Task(task.level, task.results[:size], task.start)
+
+
+def _next_size(size: int, played: int, began: float, seconds: float) -> int:
+    """As many episodes as should take `seconds`, at the pace of those just played, but never a leap more."""
+    return 1 + int(min(played * seconds / (time.perf_counter() - began + 1e-9), max(size, 4 * played)))
 
 
 def default_jobs() -> int:
@@ -102,6 +108,7 @@ class Arena:
         self.room = keep or room_for(levels)
         self.world = lru_cache(self.room)(self._prepare)
         self._threads = ThreadPoolExecutor(max(1, self.jobs - 1))
+        self._pinned: dict[int, Pinned] = {}
         self._own = threading.local()
         self._seconds_an_episode = _LONE_PIECE / 4
 
@@ -110,7 +117,12 @@ class Arena:
 
     def __exit__(self, *_: object) -> None:
         self._threads.shutdown(cancel_futures=True)
+        self.forget()
+
+    def forget(self) -> None:
+        """Free the prepared levels."""
         self.world.cache_clear()
+        self._pinned.clear()
 
     def _prepare(self, level: int) -> World:
         return self.game.build(self.levels[level])
@@ -125,6 +137,12 @@ class Arena:
         """The brain's first so many `agents`, or those listed, on each case, as `results[case, agent]`."""
         chosen = np.arange(agents) if isinstance(agents, int) else agents
         results = requests(chosen, np.array([case.seed for case in cases])[:, None])
+        if results.size and (level := self._pin_for(cases, results)) is not None:
+            counter, flat = np.zeros(32, np.int64)[16:], results.reshape(-1)
+            work = partial(self._work_on, brain, level, flat, impatient, counter)
+            self._share(work, [flat], lambda: counter.fill(len(flat)))
+            results["world"] = 0
+            return results
         firsts = [i for i, case in enumerate(cases) if i == 0 or case.level != cases[i - 1].level]
         tasks = [
             Task(cases[first].level, results[first:last].reshape(-1))
@@ -133,25 +151,43 @@ class Arena:
         self.perform(brain, tasks, impatient)
         return results
 
+    def _pin_for(self, cases: Sequence[Case], results: Results) -> int | None:
+        """Set up one call for all the cases, and give the level with the most marks. None if it can't be."""
+        levels = {case.level for case in cases}
+        if not is_plain(self.world(cases[0].level)) or self.room < len(self.levels):
+            return None
+        if len(levels) == 1:
+            return cases[0].level
+        self._pinned |= {level: pin(self.world(level)) for level in levels - self._pinned.keys()}
+        if len({id(self._pinned[level].kind) for level in levels}) > 1:
+            return None
+        results["world"] = np.array([self._pinned[case.level].address for case in cases])[:, None]
+        return max(levels, key=lambda level: self._pinned[level].marks)
+
     def perform(self, brain: Brain, tasks: Sequence[Task], impatient: bool = False) -> None:
         """Fill in the results of every task."""
-        if not (episodes := sum(len(task.results) for task in tasks)):
-            return
-        # Prepared now, a lone level isn't prepared by each thread at once.
-        self.world(tasks[0].level)
-        worth_threads = episodes * self._seconds_an_episode > _WORTH_THREADS
-        helpers, queue = min(self.jobs, episodes) - 1 if worth_threads else 0, deque(tasks)
-        work = partial(self._work, brain, queue, impatient, _SHARED_PIECE if helpers else _LONE_PIECE)
-        began, working = time.perf_counter(), [self._threads.submit(work) for _ in range(helpers)]
+        if tasks:
+            # Prepared now, a lone level isn't prepared by each thread at once.
+            self.world(tasks[0].level)
+            queue = deque(tasks)
+            work = partial(self._work_through, brain, queue, impatient)
+            self._share(work, [task.results for task in tasks], queue.clear)
+
+    def _share(self, work: Callable[[bool], None], parts: list[Results], give_up: Callable[[], None]) -> None:
+        """Do `work` here, and on other threads too if that pays. It is told whether it has company."""
+        episodes = max(1, sum(map(len, parts)))
+        helpers = min(self.jobs, episodes) - 1 if episodes * self._seconds_an_episode > _WORTH_THREADS else 0
+        began, working = time.perf_counter(), [self._threads.submit(work, True) for _ in range(helpers)]
         try:
-            work()
+            work(helpers > 0)
             for helper in working:
-                helper.result()
+                if not helper.cancel():
+                    helper.result()
         finally:
-            while queue or not all(helper.done() for helper in working):
-                queue.clear()
+            while not all(helper.done() for helper in working):
+                give_up()
                 wait(working, _SHARED_PIECE)
-        self.frames += int(np.concatenate([task.results["frames"] for task in tasks]).sum())
+        self.frames += int(np.concatenate([part["frames"] for part in parts]).sum())
         self._seconds_an_episode = (time.perf_counter() - began) * (1 + helpers) / episodes
 
     def table(self, level: int, brain: Brain) -> Table:
@@ -160,9 +196,24 @@ class Arena:
         self._own.marks = table.world.marks
         return table
 
-    def _work(self, brain: Brain, queue: deque[Task], impatient: bool, seconds: float) -> None:
-        """Play pieces of the tasks that take about `seconds` each, until none is left."""
-        table, level, size = None, None, min(_FIRST_PIECE, 1 + int(seconds / self._seconds_an_episode))
+    def _first_size(self, seconds: float) -> int:
+        return min(_FIRST_PIECE, 1 + int(seconds / self._seconds_an_episode))
+
+    def _work_on(
+        self, brain: Brain, level: int, results: Results, impatient: bool, counter: NDArray[np.int64], _: bool
+    ) -> None:
+        """Threads take one episode after another in compiled code, so they end together."""
+        table, size = self.table(level, brain), self._first_size(_LONE_PIECE)
+        while counter[0] < len(results):
+            if self.should_stop():
+                raise Stopped
+            began = time.perf_counter()
+            table.play_some(results, impatient, counter, size)
+            size = _next_size(size, size, began, _LONE_PIECE)
+
+    def _work_through(self, brain: Brain, queue: deque[Task], impatient: bool, shared: bool) -> None:
+        seconds = _SHARED_PIECE if shared else _LONE_PIECE
+        table, level, size = None, None, self._first_size(seconds)
         while task := _take(queue, size):
             if self.should_stop():
                 raise Stopped
@@ -173,5 +224,4 @@ class Arena:
                 self._own.marks = table.world.marks
             level, began = task.level, time.perf_counter()
             table.play(task.results, task.start, impatient)
-            fitting = len(task.results) * seconds / (time.perf_counter() - began + 1e-9)
-            size = 1 + int(min(fitting, max(size, 4 * len(task.results))))
+            size = _next_size(size, len(task.results), began, seconds)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain, begin, decide, position
+from gpagents.engine.pinning import claim, world_at
 from gpagents.games.compiling import compiled, frame_kernel
 from gpagents.games.marks import set_mark, wipe_marks
 from gpagents.games.records import Int32, Record
@@ -32,12 +33,14 @@ class Start(IntEnum):
 
 
 class Result(Record):
-    """One episode. The first three fields say what to play, and the loop fills in the others."""
+    """One episode. The first four fields say what to play, and the loop fills in the others."""
 
     agent: int
     seed: int
     allowance: int
     """The most frames to play now. An episode that uses them up is left `PLAYING`."""
+    world: int
+    """The address of a pinned world to play on, or 0 for the one that the loop is given."""
     outcome: int
     first_frame: int
     frames: int
@@ -118,7 +121,7 @@ def _play(w: World, brain: Brain, impatient: bool, result: Result, trail: list[M
 
 @frame_kernel
 def rollout(
-    w: World,
+    given: World,
     brain: Brain,
     state: NDArray[np.uint8],
     start: int,
@@ -127,13 +130,20 @@ def rollout(
     impatient: bool,
     results: list[Result],
     trail: list[Moment],
+    counter: int,
+    count: int,
 ) -> None:
-    """Play the episodes that `results` asks for, and leave `w` and `brain` as the last one ended.
+    """Play `count` of the episodes in `results`, and leave `given` and `brain` as the last one ended.
 
-    `state` is the memory of `w.s`. `impatient` ends episodes at the game's deadline, as search does.
+    `state` is the memory of `given.s`. `impatient` ends episodes at the game's deadline, as search does.
+    `counter` is the address of the next episode's index, if other threads play them too, and otherwise 0.
     """
-    for episode in range(len(results)):
+    for turn in range(count):
+        episode = claim(counter) if counter else turn
+        if episode >= len(results):
+            return
         result = results[episode]
+        w = world_at(result.world, given) if result.world else given
         if start != Start.AS_IT_STANDS:
             wipe_marks(w.marks)
             if start == Start.RESET:

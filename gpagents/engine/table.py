@@ -40,8 +40,9 @@ def requests(agents: ArrayLike, seeds: ArrayLike = 0, allowance: ArrayLike = NEV
 def _blank_like(memory: Any) -> Any:
     # The spare room keeps two threads' copies off one cache line.
     if isinstance(memory, np.ndarray):
-        return np.zeros(len(memory) + 32, memory.dtype)[: len(memory)]
-    return np.zeros(2 + 128 // memory.dtype.itemsize, memory.dtype)[0]
+        return np.zeros(len(memory) + 32, memory.dtype)[16:-16]
+    spare = 1 + 128 // memory.dtype.itemsize
+    return np.zeros(2 * spare + 1, memory.dtype)[spare:][0]
 
 
 def bytes_of(memory: Any) -> NDArray[np.uint8]:
@@ -87,7 +88,24 @@ class Table:
     ) -> None:
         """`loop` is `rollout`, compiled or as plain Python."""
         mode, saved = (Start.SNAPSHOT, start) if isinstance(start, Snapshot) else (start, _NO_SNAPSHOT)
-        loop(self.world, self.brain, self.state, mode.value, *saved, impatient, results, trail)
+        loop(
+            self.world, self.brain, self.state, mode.value, *saved, impatient, results, trail, 0, len(results)
+        )
+
+    def play_some(self, results: Results, impatient: bool, counter: NDArray[np.int64], count: int) -> None:
+        """Up to `count` episodes from a reset, of those that other threads haven't taken by `counter`."""
+        start = (Start.RESET.value, *_NO_SNAPSHOT)
+        rollout(
+            self.world,
+            self.brain,
+            self.state,
+            *start,
+            impatient,
+            cast(Any, results),
+            cast(Any, NO_TRAIL),
+            counter.ctypes.data,
+            count,
+        )
 
     def read_sensors(self, readings: NDArray[np.float64]) -> None:
         read_sensors(self.world, readings)

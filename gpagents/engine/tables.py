@@ -10,6 +10,11 @@ from gpagents.games.marks import Marks
 from gpagents.games.state import World
 
 
+def is_plain(world: World) -> bool:
+    """Whether its episodes need nothing but the rollout loop."""
+    return not isinstance(world, GymWorld) and type(world) not in GAME_OF_WORLD
+
+
 def open_table(world: World, brain: Brain, marks: Marks | None = None) -> Table:
     if isinstance(world, GymWorld):
         return ScoutedTable(world, brain, marks)

@@ -144,11 +144,11 @@ class Run:
 
     def _on_all(self, standing: Standing) -> Standing:
         """From the sample to every level. There is memory for the worlds of only one arena at a time."""
-        self.search.arena.world.cache_clear()
+        self.search.arena.forget()
         try:
             return self._judge_of_all.try_agent(standing.agent, standing.impatient)
         finally:
-            self._judge_of_all.arena.world.cache_clear()
+            self._judge_of_all.arena.forget()
 
     def _search_on_all(self) -> Standing:
         """The champion on every level. A search on a sample goes on while it loses others."""

@@ -4,6 +4,7 @@ import pytest
 import gpagents
 from gpagents.agents import brain_of, parse_agent
 from gpagents.engine.arena import Arena, Case, Stopped
+from gpagents.games import game_names, get_game
 
 WALKERS = [
     "(if freshest_ahead move_forward turn_left)",
@@ -47,3 +48,16 @@ def test_only_search_ends_an_episode_that_stands_still(levels):
     with Arena(levels[:1]) as arena:
         hurried, whole = (arena.play(spinner, 1, [Case(0)], impatient)[0, 0] for impatient in (True, False))
         assert hurried["frames"] < whole["frames"] == arena.world(0).rules.max_moves
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_one_call_for_many_levels_plays_as_a_call_for_each_does(game):
+    levels = gpagents.generate(game, 4)
+    words = get_game(game).vocabulary
+    deed = f"start_{words.controls[1].name}" if words.controls else words.actions[0].name
+    brain = brain_of([parse_agent(f"; game: {game}\n{deed}", ".lisp")])
+    cases, agents = [Case(level, seed) for level in (3, 0, 2, 1) for seed in (1, 2)], np.zeros(3, np.int64)
+    with Arena(levels, jobs=3) as pinned, Arena(levels, jobs=1, keep=2) as one_by_one:
+        results = pinned.play(brain, agents, cases, impatient=True)
+        assert pinned._pinned and results["frames"].all()
+        assert np.array_equal(results, one_by_one.play(brain, agents, cases, impatient=True))
