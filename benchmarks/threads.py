@@ -22,9 +22,13 @@ AGENTS = {
 """Games stand for 200 generated levels."""
 
 
-def speed_up(levels: Sequence[Level], agent: str) -> float:
-    """The two searches take turns at the same generations, so that a slow spell of the machine hits both."""
-    settings, ratios = search_settings({"agent": agent, "frames": 10**12, "keep_going": True}), []
+def speed_up(levels: Sequence[Level], agent: str) -> tuple[float, float]:
+    """And how many cores the two threads keep busy, which doesn't depend on what else the host is doing.
+
+    The searches take turns at the same generations, so that a slow spell of the machine hits both.
+    """
+    settings = search_settings({"agent": agent, "frames": 10**12, "keep_going": True})
+    ratios, busy = [], []
     with ExitStack() as searches:
         one, two = (searches.enter_context(Search(levels, settings, jobs)).generations() for jobs in (1, 2))
         for _ in range(ROUNDS):
@@ -32,14 +36,18 @@ def speed_up(levels: Sequence[Level], agent: str) -> float:
             while (alone := time.perf_counter() - began) < SECONDS_A_ROUND:
                 next(one)
                 generations += 1
+            used = time.process_time()
             for _ in range(generations):
                 next(two)
-            ratios.append(alone / (time.perf_counter() - began - alone))
-    return median(ratios)
+            together = time.perf_counter() - began - alone
+            ratios.append(alone / together)
+            busy.append((time.process_time() - used) / together)
+    return median(ratios), median(busy)
 
 
 def main() -> None:
     for name, agents in AGENTS.items():
         levels = gpagents.load_levels(data(name)) if "/" in name else gpagents.generate(name, 200)
         for agent in agents:
-            print(f"{name:14}{agent:7}{speed_up(levels, agent):.2f}", flush=True)
+            ratio, busy = speed_up(levels, agent)
+            print(f"{name:14}{agent:7}{ratio:.2f} times as fast, with {busy:.2f} cores busy", flush=True)

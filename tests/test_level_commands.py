@@ -10,7 +10,6 @@ from gpagents.games import game_names, get_game
 from gpagents.generating import MAX_SEED, generate
 from gpagents.levels.format import format_level
 from gpagents.loading import load_level, load_levels
-from gpagents.reference import reference_page
 
 SAMPLES = Path(__file__).parent / "levels" / "samples"
 
@@ -104,7 +103,7 @@ def test_levels(cli):
 
 
 def test_the_reference_names_everything_declared():
-    page = reference_page()
+    page = (Path(__file__).parents[1] / "docs/games/reference.md").read_text(encoding="utf-8")
     for game in list_games():
         assert all(f"`{each.name}`" in page for each in (*game.sensors, *game.settings, *game.terms))
     assert "| `\\|` | lift_track |" in page

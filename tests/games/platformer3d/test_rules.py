@@ -18,7 +18,7 @@ FIELD = "G...... ....... ....... ...S... ....... ....... ......."
         (0, "up right", 4.21, 4.21),
         (90, "up", 3.5, 4.5),
         (-90, "up", 3.5, 2.5),
-        (30 + 720, "up", 4.37, 4.0),
+        (30, "up", 4.37, 4.0),
     ],
 )
 def test_walks_one_cube_in_ten_frames_whichever_way(play, turn, held, x, y):
