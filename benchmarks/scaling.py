@@ -10,6 +10,7 @@ import numpy as np
 
 import gpagents
 from benchmarks.common.commands import cost_of
+from benchmarks.common.inputs import written
 
 Command = Callable[[int], list[object]]
 """Given 1 or 10, it writes any files that it needs and returns its arguments."""
@@ -26,8 +27,7 @@ def _field(folder: Path, side: int, scenarios: int) -> Path:
     (folder / f"{side}.map").write_text(f"type octile\nheight {side}\nwidth {side}\nmap\n{rows}\n")
     ends = [[0, 0, side - 1, side - 2], *(random.integers(side // 2, size=(scenarios - 1, 4)) * 2).tolist()]
     lines = ["\t".join(map(str, [0, f"{side}.map", side, side, *cells, 0])) for cells in ends]
-    path.write_text("\n".join(["version 1", *lines]))
-    return path
+    return written(path, "\n".join(["version 1", *lines]))
 
 
 def _course(folder: Path, columns: int) -> Path:
@@ -42,14 +42,7 @@ def _course(folder: Path, columns: int) -> Path:
                 grid[14 - random.integers(1, 5) : 14, x : x + 2] = "#"
             case 2:
                 grid[13, x] = "y"
-    path = folder / f"course-{columns}.txt"
-    path.write_text("\n".join(map("".join, grid)))
-    return path
-
-
-def _written(path: Path, text: str) -> Path:
-    path.write_text(text)
-    return path
+    return written(folder / f"course-{columns}.txt", "\n".join(map("".join, grid)))
 
 
 def _padded(folder: Path, lines: int, suffix: str) -> Path:
@@ -58,7 +51,7 @@ def _padded(folder: Path, lines: int, suffix: str) -> Path:
     text = "\n".join(
         [*turns, *(step for run in (6, 3, 4) for step in [*["move_forward"] * run, "turn_right"])]
     )
-    return _written(folder / f"padded{suffix}", f"(progn {text})" if suffix == ".lisp" else text)
+    return written(folder / f"padded{suffix}", f"(progn {text})" if suffix == ".lisp" else text)
 
 
 def _generated(folder: Path, game: str, count: int) -> Path:
@@ -69,11 +62,11 @@ def _generated(folder: Path, game: str, count: int) -> Path:
 
 def _commands(folder: Path) -> Iterator[tuple[str, Command]]:
     out = ["--out", folder / "out", "--force"]
-    walker, side = _written(folder / "walker.lisp", WALKER), {1: 162, 10: 512}
+    walker, side = written(folder / "walker.lisp", WALKER), {1: 162, 10: 512}
     yield "run, 700 scenarios on 512x512", lambda n: ["run", walker, _field(folder, 512, 700 * n)]
     yield (
         "run, 1,000 seeds",
-        lambda n: ["run", _written(folder / "a.bas", "flap\nwait 17"), "flappy/", "--seeds", 1000 * n],
+        lambda n: ["run", written(folder / "a.bas", "flap\nwait 17"), "flappy/", "--seeds", 1000 * n],
     )
     for agent in ("lisp", "basic", "neat", "mlp"):
         search = ["--agent", agent, "--keep-going", *out]
