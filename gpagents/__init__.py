@@ -4,6 +4,7 @@ Names load when first used, so that importing the package costs nothing.
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -83,6 +84,11 @@ _HOMES = {
     "watch": "editor",
 }
 __all__ = list(_HOMES)
+
+# Python started in a clone imports this folder instead of the installed one. There, `games` and the other
+# folders that an install moves into the package lie beside it.
+if not Path(__file__).with_name("games").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
 
 
 def __getattr__(name: str) -> Any:
