@@ -11,6 +11,7 @@ from gpagents.games import get_game
 from gpagents.games.legend import count_roles
 from gpagents.levels.format import SUFFIX, save_levels
 from gpagents.levels.model import Level
+from gpagents.levels.names import portable_stem
 from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
 
@@ -60,7 +61,7 @@ def _paths(levels: list[Level], out: Path | None) -> list[Path]:
 
 
 def _stem(level: Level) -> str:
-    return re.sub(r"\W+", "-", level.name).strip("-")[:100] or "level"
+    return portable_stem(re.sub(r"\W+", "-", level.name).strip("-")[:100]) or "level"
 
 
 def _with_notes(level: Level) -> Level:

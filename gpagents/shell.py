@@ -1,5 +1,6 @@
 """Commands as the user would type them."""
 
+import os
 import re
 import shlex
 import sys
@@ -13,7 +14,18 @@ def command_text(words: Sequence[str]) -> str:
     """One line that this platform's shells split into `words` again."""
     if sys.platform == "win32":
         return " ".join(map(_quoted_for_windows, words))
-    return shlex.join(words)
+    return " ".join(map(_quoted_for_posix, words))
+
+
+def _quoted_for_posix(word: str) -> str:
+    """A line break, or a byte that isn't text, can only be typed as an escape inside `$'...'`."""
+    if word.isprintable():
+        return shlex.quote(word)
+    escaped = (
+        char if char.isprintable() and char not in "\\'" else "".join(f"\\{n:03o}" for n in os.fsencode(char))
+        for char in word
+    )
+    return f"$'{''.join(escaped)}'"
 
 
 def _quoted_for_windows(word: str) -> str:

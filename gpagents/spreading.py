@@ -97,7 +97,7 @@ def _client(address: str) -> Iterator[Any]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        remedy = "Install it with: pip install 'gpagents[cluster]'"
+        remedy = 'Install it with: pip install "gpagents[cluster]"'
         raise InputError("--scheduler", "a cluster needs Dask, which isn't installed", remedy) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -10,7 +10,7 @@ import pytest
 TOP = Path(__file__).parents[1]
 MAY_IMPORT = {
     "levels": {"errors", "levels"},
-    "games": {"errors", "levels", "games"},
+    "games": {"errors", "shell", "levels", "games"},
     "languages": {"errors", "games", "languages"},
 }
 

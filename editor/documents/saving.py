@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gpagents.errors import InputError
 from gpagents.levels.files import write_file
+from gpagents.levels.names import portable_stem
 
 
 class WouldOverwrite(InputError):
@@ -22,7 +23,7 @@ def _stamp(path: Path | None) -> tuple[int, int] | None:
 
 def free_name(name: str, suffix: str) -> Path:
     """A file in the current folder that isn't there yet."""
-    stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "untitled"
+    stem = portable_stem(re.sub(r"[^\w-]+", "-", name).strip("-")[:60]) or "untitled"
     names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}{suffix}") for n in count(1))
     return next(path for path in names if _stamp(path) is None)
 

@@ -24,6 +24,7 @@ from gpagents.editor.windows import StartSearch
 from gpagents.errors import InputError
 from gpagents.evolution.run import Evolved
 from gpagents.games.contract import Game
+from gpagents.shell import command_text
 
 _CURTAIN_CALL_SECONDS = 8
 _ENDINGS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
@@ -116,7 +117,8 @@ def run_with_search(start: StartSearch) -> Evolved:
     except KeyboardInterrupt:
         evolution.stop.set()
         folder = evolution.result().agent.parent
-        raise KeyboardInterrupt(f"The work is saved; go on with: gpagents resume {folder}") from None
+        again = command_text(["gpagents", "resume", str(folder)])
+        raise KeyboardInterrupt(f"The work is saved; go on with: {again}") from None
     finally:
         evolution.stop.set()
     return evolution.result()

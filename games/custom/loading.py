@@ -16,6 +16,7 @@ from gpagents.games.custom.faults import blaming, from_exception
 from gpagents.games.custom.game import KNOWN, CustomGame, adopt
 from gpagents.levels.files import read_text
 from gpagents.levels.model import Level
+from gpagents.shell import command_text
 
 ENTRY_POINTS = "gpagents.games"
 SOURCES: dict[str, str] = {}
@@ -86,7 +87,7 @@ def custom_levels(address: str) -> list[Level] | None:
     if address.lower().endswith(".py"):
         name, wanted = {file: known for known, file in SOURCES.items()}.get(os.path.realpath(address), ""), ""
         if not name:
-            remedy = f"To run it as a game, give it twice: {address} --game {address}"
+            remedy = f"To run it as a game, give it twice: {command_text([address, '--game', address])}"
             raise InputError(address, "is a Python file, and only --game runs one", remedy)
     elif _holds_levels(address) or not (name in KNOWN or name in installed()):
         return None

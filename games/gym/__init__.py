@@ -10,6 +10,6 @@ def gymnasium(place: Place | str = "gym") -> ModuleType:
         import gymnasium as library
     except ImportError:
         raise InputError(
-            place, "Gymnasium isn't installed", "Install it: pip install 'gpagents[gym]'"
+            place, "Gymnasium isn't installed", 'Install it: pip install "gpagents[gym]"'
         ) from None
     return library

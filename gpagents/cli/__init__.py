@@ -5,6 +5,7 @@ Commands import the rest of the package only when they run, so that `--help` is 
 
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -28,6 +29,9 @@ def main(arguments: list[str] | None = None) -> None:
         # Loading Numba makes so many lasting objects that scanning them is a third of a short run.
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)
+    # A name that the terminal's encoding lacks is shown with escapes, as Python already does on stderr.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     logging.basicConfig(format="%(message)s")
     add_commands()

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gpagents.cli.app import AgentFile, Force, Jobs, Json, Levels, Seed, level_command, print_json
+from gpagents.cli.app import (
+    AgentFile,
+    Force,
+    Jobs,
+    Json,
+    Levels,
+    Seed,
+    level_command,
+    print_json,
+    print_source,
+)
 
 if TYPE_CHECKING:
     from gpagents.engine.outcomes import EpisodeResult
@@ -81,7 +91,7 @@ def simplify(
         names = ("solved", "levels", "size", "size_before", "source")
         print_json({"agent": out, **{name: getattr(found, name) for name in names}})
         return
-    print(found.source, end="")
+    print_source(found.source)
     print(
         f"Size {found.size_before} -> {found.size}; wins {found.solved} of {found.levels}.", file=sys.stderr
     )

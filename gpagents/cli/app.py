@@ -1,6 +1,8 @@
 """The application, and the arguments that several commands take."""
 
+import io
 import json
+import sys
 from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import Signature, signature
@@ -95,6 +97,13 @@ def level_command(command: Callable[..., None]) -> None:
     cast(Any, with_flags).__signature__ = Signature(flags)
     with_flags.__annotations__ = {flag.name: flag.annotation for flag in flags}
     app.command()(with_flags)
+
+
+def print_source(source: str) -> None:
+    """Print a file's text. Where it is redirected it is UTF-8, like every file that we write."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+    print(source, end="")
 
 
 def print_json(result: Mapping[str, Any]) -> None:

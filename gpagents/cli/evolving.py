@@ -24,6 +24,7 @@ from gpagents.cli.app import (
     print_json,
     tuning_tables,
 )
+from gpagents.shell import command_text
 
 if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress
@@ -240,4 +241,5 @@ def demo(
         if editor.has_display():
             editor.watch(evolved.agent, showing.LEVEL)
         else:
-            print(f"With a display, step through it: gpagents watch {evolved.agent} {showing.LEVEL}")
+            watch = command_text(["gpagents", "watch", str(evolved.agent), showing.LEVEL])
+            print(f"With a display, step through it: {watch}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gpagents.cli.app import Force, GameName, Json, app, print_json
+from gpagents.cli.app import Force, GameName, Json, app, print_json, print_source
 
 ProgramFile = Annotated[Path, typer.Argument(metavar="AGENT", help="A .lisp or .bas file.")]
 
@@ -27,7 +27,7 @@ def fmt(
             {"game": program.game, "language": program.language, "size": program.size, "source": source}
         )
     else:
-        print(source, end="")
+        print_source(source)
 
 
 @app.command()
@@ -45,5 +45,7 @@ def export(
     source = programs.export(agent, out, to=to, game=game, force=force)
     if json:
         print_json({"module": out, "source": source})
+    elif out:
+        print(f"Wrote {out}")
     else:
-        print(f"Wrote {out}\n" if out else source, end="")
+        print_source(source)

@@ -24,6 +24,7 @@ from gpagents.evolution.settings import BUDGETS
 from gpagents.evolution.stored_levels import MAX_ARCHIVE_BYTES, pack_levels, unpack_grids, unpack_level
 from gpagents.levels.files import read_bytes, read_text, refuse_overwrite, write_file
 from gpagents.levels.model import Level
+from gpagents.levels.names import portable_stem
 
 FORMAT = 1
 SETTINGS, LEVELS, LOG, CHECKPOINT = "settings.json", "levels.npz", "log.csv", "checkpoint.json"
@@ -50,7 +51,7 @@ def _terms_of(record: Mapping[str, Any]) -> str:
 
 def free_folders(name: str) -> Iterator[Path]:
     """Paths under `runs/` that aren't taken."""
-    stem = re.sub(r"[^\w.]+", "-", name).strip("-.")[:60].lower()
+    stem = portable_stem(re.sub(r"[^\w.]+", "-", name).strip("-.")[:60].lower()) or "run"
     paths = (Path("runs", stem if number == 1 else f"{stem}-{number}") for number in count(1))
     return (path for path in paths if not path.exists())
 

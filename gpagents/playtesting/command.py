@@ -16,6 +16,7 @@ from gpagents.errors import InputError
 from gpagents.evolution.settings import search_settings
 from gpagents.levels.files import refuse_overwrite, write_file
 from gpagents.levels.model import Level
+from gpagents.levels.names import valid_text
 from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
 from gpagents.playtesting.report import report_page
@@ -65,7 +66,7 @@ def _file_name(level: Level) -> str:
         whole = Path(path).resolve()
         path = (whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole).as_posix()
     readable = re.sub(r"\W+", "-", f"{Path(path).stem} {number}").strip("-")[:60]
-    return f"{readable}-{hashlib.sha256(f'{path}{mark}{number}'.encode()).hexdigest()[:6]}.bas"
+    return f"{readable}-{hashlib.sha256(valid_text(f'{path}{mark}{number}').encode()).hexdigest()[:6]}.bas"
 
 
 def _earlier(folder: Path, level: Level) -> Agent | None:
