@@ -11,6 +11,7 @@ from pathlib import Path
 
 from gpagents.errors import InputError, Place
 from gpagents.levels.builtin import builtin_games, builtin_levels
+from gpagents.levels.guesses import name_guesses
 from gpagents.levels.model import Level, Point
 from gpagents.levels.options import LevelOptions, LevelSource, read_point
 from gpagents.levels.readers import Reader, Source, reader_for, readers
@@ -62,6 +63,7 @@ class Finder:
     def _all(self, address: str) -> Sequence[Level]:
         if address not in self.found:
             self.found[address] = self._search(address)
+            name_guesses(address, self.found[address])
         return self.found[address]
 
     def _search(self, address: str) -> Sequence[Level]:

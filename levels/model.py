@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError, Place
+from gpagents.levels.names import valid_text
 
 Grid = NDArray[np.uint8]
 """ASCII codes, indexed `[y, x]`, with y downwards. Grids are shared between levels: copy before changing."""
@@ -38,6 +39,8 @@ class Origin:
     """What a reader approximated, assumed or left out."""
     interpreted: bool = False
     """Whether the reader had to decide what things mean. Every command then shows the notes."""
+    guessed_format: str = ""
+    """The format that the file was taken for, where nothing but its characters says so."""
     setting_places: Mapping[str, Place] = field(default_factory=dict)
     row_lines: tuple[Sequence[int], ...] = ()
     """For each grid, the line of each of its rows."""
@@ -60,6 +63,9 @@ class Level:
     """Its rank in a built-in set, easiest first."""
     comments: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """A file's comment lines, by what they stand above: a key, `[z]` for a grid, or "" for the end."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", valid_text(self.name))
 
     @property
     def label(self) -> str:

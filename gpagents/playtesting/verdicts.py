@@ -16,6 +16,7 @@ from gpagents.evolution.search import Generation, Search
 from gpagents.evolution.settings import search_settings
 from gpagents.games import get_game
 from gpagents.games.contract import Game
+from gpagents.levels.guesses import qualified
 from gpagents.levels.model import Level, Point
 from gpagents.playtesting.survey import Survey, cells_of, survey
 from gpagents.simplifier.shrinking import shrink
@@ -76,7 +77,7 @@ def examine(
     game = game_with_goal(level)
     world = game.build(level)
     if game.why_impossible and (reason := game.why_impossible(level, world)):
-        return Finding("impossible", reason, None, 0, None, [], Survey({}, 0, [], 1), 0)
+        return Finding("impossible", qualified(reason, level), None, 0, None, [], Survey({}, 0, [], 1), 0)
 
     def observe(generation: Generation) -> None:
         if on_progress and generation.search.tally.generation % 16 == 1:

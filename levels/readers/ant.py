@@ -28,7 +28,8 @@ def _read(source: Source) -> list[Level]:
             rows, "#.S", "Draw a trail with `#`, `.` and `S`, or start it with its width and height."
         )
         start = find_mark([rows], "S", "start") or _CORNER
-    origin = Origin(imported=True, notes=("Read as an ant trail, with `#` as food.",))
+    guessed = "" if source.path.suffix.lower() == ".trl" else "an ant trail"
+    origin = Origin(imported=True, notes=("Read as an ant trail, with `#` as food.",), guessed_format=guessed)
     return [Level("ant", source.path.stem, (translate(drawn, _FOOD),), start, origin=origin)]
 
 

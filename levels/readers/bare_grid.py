@@ -13,7 +13,8 @@ def _read(source: Source) -> list[Level]:
             "is a grid that could be of several games",
             "Name the game, for example with --game pathfinder.",
         )
-    return [parse_level(source.text, source.path, source.game, bare=True)]
+    level = parse_level(source.text, source.path, source.game, bare=True)
+    return [level.with_origin(guessed_format=f"a bare {source.game} grid")]
 
 
 def _recognises(source: Source) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from gpagents.errors import InputError
 from gpagents.levels.lines import find_mark, read_grid, skip_title
-from gpagents.levels.model import Grid, Level, Mask, Origin, Point, translate
+from gpagents.levels.model import EMPTY, Grid, Level, Mask, Origin, Point, translate
 from gpagents.levels.readers import Reader, Source
 
 _TILES = {
@@ -21,6 +21,8 @@ _TILES = {
     "Y": "Y",
 }
 _ALPHABET = "".join(_TILES)
+_FORMAT = "Mario AI and VGLC text"
+_POLE_HEIGHT = 12
 _IS_FLOOR = np.isin(np.arange(256), list(b"#CT-"))
 
 _APPROXIMATIONS = {
@@ -42,7 +44,7 @@ def _read(source: Source) -> list[Level]:
     grid[_plants(drawn)] = ord("T")
     notes["Plants rise from their pipes on a timer"] = int((grid == ord("T")).sum())
     notes["Cannons fire level shots"] = int((grid == ord("C")).sum())
-    lines = [f"{note} ({count})." for note, count in notes.items() if count]
+    lines = ["Read as a Mario level.", *(f"{note} ({count})." for note, count in notes.items() if count)]
 
     marks = []
     columns = range(grid.shape[1])
@@ -57,8 +59,10 @@ def _read(source: Source) -> list[Level]:
                 )
             lines.append(f"There is no `{char}`, so the {name} is on the floor at {mark.x},{mark.y}.")
         marks.append(mark)
-    origin = Origin(imported=True, notes=tuple(lines))
     start, goal = marks
+    if cleared := _clear_flagpole(grid, goal):
+        lines.append(f"The flagpole replaces tiles in the exit's column ({cleared}).")
+    origin = Origin(imported=True, notes=tuple(lines), guessed_format=_FORMAT)
     return [Level("platformer2d", source.path.stem, (grid,), start, goal, {"finish": "column"}, origin)]
 
 
@@ -70,13 +74,29 @@ def _tops(mask: Mask) -> Mask:
 
 
 def _plants(drawn: Grid) -> Mask:
-    """The top left tile of each `T` pipe. Pipes are two wide, and may stand side by side."""
+    """The top left tile of each `T` pipe. Pipes are two wide, and may stand side by side.
+
+    A pipe one tile wide has no plant. At the level's edge, the framework takes it for half of a wide one.
+    """
     pipes = (drawn == ord("t")) | (drawn == ord("T"))
     columns = np.arange(drawn.shape[1], dtype=np.int16)
     last_gap = np.maximum.accumulate(np.where(pipes, -1, columns), axis=1)
     left_halves = (columns - last_gap) % 2 == 1
-    plants: Mask = _tops(pipes) & left_halves & (drawn == ord("T"))
+    wide = np.ones_like(pipes)
+    wide[:, 1:-1] = pipes[:, :-2] | pipes[:, 2:]
+    plants: Mask = _tops(pipes) & left_halves & wide & (drawn == ord("T"))
     return plants
+
+
+def _clear_flagpole(grid: Grid, goal: Point) -> int:
+    """The framework's pole rises from the exit and replaces tiles, but not enemies. Returns how many."""
+    height, width = grid.shape
+    if not (0 <= goal.x < width and 0 <= goal.y < height) or _IS_FLOOR[grid[goal.y, goal.x]]:
+        return 0  # A bad --goal is left for the game to refuse.
+    pole = grid[max(1, goal.y + 1 - _POLE_HEIGHT) : goal.y + 1, goal.x]
+    replaced = _IS_FLOOR[pole] | (pole == ord("o"))
+    pole[replaced] = EMPTY
+    return int(replaced.sum())
 
 
 def _on_a_floor(grid: Grid, columns: Iterable[int]) -> Point | None:
@@ -92,4 +112,4 @@ def _recognises(source: Source) -> bool:
     return source.share_of(_ALPHABET) > 0.8 and source.share_of("-") > 0.1
 
 
-READER = Reader("Mario AI and VGLC text", _read, recognises=_recognises, places_marks=True)
+READER = Reader(_FORMAT, _read, recognises=_recognises, places_marks=True)
