@@ -124,6 +124,10 @@ class GameEnv(gymnasium.Env[Observation, Any]):
         self._view.draw(surface, self._episode.world)
         return np.ascontiguousarray(pygame.surfarray.array3d(surface).swapaxes(0, 1))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A view holds pygame's surfaces, which can't be pickled. It is made again when needed."""
+        return {**self.__dict__, "_view": None}
+
     def _read(self, action: Any) -> tuple[int, int]:
         """The controls to hold, and the index of the deed."""
         parts = np.ravel(action).tolist()

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import warnings
 from pathlib import Path
 
@@ -74,3 +76,23 @@ def test_sensors_may_be_one_text():
 def test_options_that_dont_fit_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         gymnasium.make("gpagents/Asteroids-v0", **options)
+
+
+@pytest.mark.parametrize("game", ["Pathfinder", "Platformer2d"])
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_as_the_original_does(game, duplicate):
+    def go_on(env):
+        steps = [env.unwrapped.step(move) for move in moves]
+        return [(observation.tolist(), *rest) for observation, *rest in steps], env.reset()[0].tolist()
+
+    env = gymnasium.make(f"gpagents/{game}-v0", render_mode="rgb_array")
+    env.reset(seed=3)
+    env.action_space.seed(3)
+    moves = [env.action_space.sample() for _ in range(40)]
+    for move in moves[:10]:
+        env.step(move)
+    picture, twin = env.render(), duplicate(env)
+    assert twin.render().shape == picture.shape
+    for _ in range(2):
+        assert go_on(twin) == (expected := go_on(env))
+        assert len({tuple(step[0]) for step in expected[0]}) > 1

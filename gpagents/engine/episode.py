@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start
+from gpagents.engine.scouting import ScoutedTable
 from gpagents.engine.table import NO_TRAIL, Snapshot, Table, Trail, bytes_of, requests
 from gpagents.engine.tables import open_table
 from gpagents.errors import InputError
-from gpagents.games import get_game
+from gpagents.games import choose_game, get_game, source_of
 from gpagents.games.state import NEVER, NO_ACTION, Outcome, World
 from gpagents.languages.machine import Programs, execute_one, idler
 from gpagents.levels.model import Level
@@ -119,6 +120,23 @@ class Episode:
         """Start the agent afresh in the middle of a game on this level."""
         self._play(self._table, 0, snapshot)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Copied one by one, the views of a state would no longer share their memory."""
+        if isinstance(self._table, ScoutedTable):
+            raise TypeError("an episode of a Gymnasium environment can't be copied; replay its seed")
+        moment = self._table.snapshot(), bytes_of(self.brain.memory)
+        return _revive, (source_of(self.game), self.level, self.brain, self.seed, *moment)
+
     def _play(self, table: Table, frames: int, start: Start | Snapshot, trail: Trail = NO_TRAIL) -> None:
         self._request["allowance"] = frames
         table.play(self._request, start, trail=trail)
+
+
+def _revive(
+    source: str, level: Level, brain: Brain, seed: int, snapshot: Snapshot, memory: NDArray[np.uint8]
+) -> Episode:
+    choose_game(source)  # Another process doesn't know a user's game yet.
+    episode = Episode(level, brain, seed)
+    episode.take_over(snapshot)
+    bytes_of(episode.brain.memory)[:] = memory
+    return episode
