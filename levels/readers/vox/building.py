@@ -30,7 +30,7 @@ _SOLID = np.isin(np.arange(256), list(f"{''.join(_MATERIALS)}+".encode()))
 
 def build_level(source: Source) -> Level:
     file = read_vox(source.path)
-    (colours, notes), palette = assemble(file, source.path), file.palette
+    (colours, notes), palette = assemble(file, source.path), file.palette[file.order]
     del file  # It is four times the size of the level.
     counts = sum(np.bincount(layer.ravel(), minlength=256) for layer in colours)
     names = _colour_names(np.asarray(counts), palette)
@@ -61,10 +61,10 @@ def build_level(source: Source) -> Level:
     return Level("platformer3d", source.path.stem, tuple(cubes), start, goal, origin=origin)
 
 
-def _colour_names(counts: NDArray[np.int64], palette: Grid | None) -> dict[int, str]:
-    """The colours in use, commonest first, each as `#rrggbb` if there is a palette."""
+def _colour_names(counts: NDArray[np.int64], palette: Grid) -> dict[int, str]:
+    """The colours in use, commonest first, each as `#rrggbb`."""
     used = [colour for colour in np.argsort(-counts, kind="stable").tolist() if colour and counts[colour]]
-    return {colour: "" if palette is None else f"#{palette[colour].tobytes().hex()}" for colour in used}
+    return {colour: f"#{palette[colour].tobytes().hex()}" for colour in used}
 
 
 def _roles(source: Source, names: dict[int, str]) -> dict[int, str]:
@@ -73,7 +73,7 @@ def _roles(source: Source, names: dict[int, str]) -> dict[int, str]:
         if role.lower() not in _ROLES:
             raise InputError("--map", f"a voxel has no role `{role}`", suggest(role, _ROLES))
         wanted = re.sub(r"^(?=[0-9a-f]{6}$)", "#", name.lower())
-        matching = [colour for colour, code in names.items() if wanted and wanted in (str(colour), code)]
+        matching = [colour for colour, code in names.items() if wanted in (str(colour), code)]
         if not matching and not source.in_folder:
             raise InputError(
                 source.path, f"no voxel has the colour `{name}`", f"Its colours are {_listed(names)}."
@@ -82,21 +82,19 @@ def _roles(source: Source, names: dict[int, str]) -> dict[int, str]:
     return roles
 
 
-def _materials(palette: Grid | None) -> Grid:
+def _materials(palette: Grid) -> Grid:
     """For each colour number, the cube that looks most like it."""
-    tiles = np.full(256, ord("#"), np.uint8)
-    if palette is not None:
-        # Hue tells materials apart better than brightness does: any grey is stone.
-        shades, models = (np.asarray(each, float) for each in (palette, list(_MATERIALS.values())))
-        shades, models = (each - 0.7 * each.mean(axis=1, keepdims=True) for each in (shades, models))
-        nearest = np.linalg.norm(shades[:, None] - models, axis=2).argmin(axis=1)
-        tiles[:] = np.array([ord(char) for char in _MATERIALS])[nearest]
+    # Hue tells materials apart better than brightness does: any grey is stone.
+    shades, models = (np.asarray(each, float) for each in (palette, list(_MATERIALS.values())))
+    shades, models = (each - 0.7 * each.mean(axis=1, keepdims=True) for each in (shades, models))
+    nearest = np.linalg.norm(shades[:, None] - models, axis=2).argmin(axis=1)
+    tiles: Grid = np.array([ord(char) for char in _MATERIALS], np.uint8)[nearest]
     tiles[0] = EMPTY
     return tiles
 
 
 def _listed(names: dict[int, str]) -> str:
-    return listed([f"{colour} ({code})" if code else str(colour) for colour, code in names.items()])
+    return listed([f"{colour} ({code})" for colour, code in names.items()])
 
 
 def _account(names: dict[int, str], roles: dict[int, str]) -> list[str]:

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,13 +42,23 @@ class Node:
     hidden: bool = False
 
 
+def _default_palette() -> NDArray[np.uint8]:
+    """That of a file without one: a cube of six shades a side, then ramps of red, green, blue and grey."""
+    cube = [*product(range(0xFF, -1, -0x33), repeat=3)][:-1]
+    shades = [shade for shade in range(0xEE, 0, -0x11) if shade % 0x33]
+    ramps = [np.multiply(hue, shade) for hue in (*np.eye(3), (1, 1, 1)) for shade in shades]
+    return np.array([(0, 0, 0), *cube, *ramps], np.uint8)
+
+
 @dataclass
 class VoxFile:
     models: list[Model] = field(default_factory=list)
     nodes: dict[int, Node] = field(default_factory=dict)
     hidden_layers: set[int] = field(default_factory=set)
-    palette: NDArray[np.uint8] | None = None
-    """Red, green and blue by colour number."""
+    palette: NDArray[np.uint8] = field(default_factory=_default_palette)
+    """Red, green and blue by stored colour."""
+    order: NDArray[np.uint8] = field(default_factory=lambda: np.arange(256, dtype=np.uint8))
+    """The stored colour for each number that the editor shows. They differ once colours are dragged about."""
 
 
 class _Cursor:
@@ -107,6 +118,9 @@ def _read_chunks(cursor: _Cursor, path: Path) -> VoxFile:
         elif kind == b"RGBA":
             # The file's first colour is number 1: 0 means no voxel.
             file.palette = np.roll(np.frombuffer(body.take(1024), np.uint8).reshape(256, 4)[:, :3], 1, axis=0)
+        elif kind == b"IMAP":
+            # Colours that it leaves out come last, so that every voxel keeps a number.
+            file.order = np.array([*dict.fromkeys([0, *body.rest[:256], *range(256)])], np.uint8)
         elif kind == b"LAYR":
             layer = body.number()
             if body.attributes().get("_hidden") == "1":

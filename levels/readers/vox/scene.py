@@ -27,13 +27,14 @@ class Placed(NamedTuple):
         doubled_centres = 2 * (self.model.size - 1) * [[0], [1]] - self.model.size // 2 * 2 + 1
         return np.asarray(doubled_centres @ self.rotation.T // 2 + self.shift)
 
-    def paint(self, colours: Grid, first_cell: Vector) -> None:
+    def paint(self, colours: Grid, first_cell: Vector, numbers: Grid) -> None:
         """A step along one of the model's axes is a fixed step through `colours`, however it is turned."""
         strides = np.array(colours.strides[::-1])
         steps = strides @ self.rotation
         for first in range(0, len(self.model.voxels), _BATCH):
             x, y, z, colour = self.model.voxels[first : first + _BATCH].T
-            colours.ravel()[strides @ first_cell + x * steps[0] + y * steps[1] + z * steps[2]] = colour
+            cells = strides @ first_cell + x * steps[0] + y * steps[1] + z * steps[2]
+            colours.ravel()[cells] = numbers.take(colour)
 
 
 def _placements(file: VoxFile, path: Path) -> tuple[list[Placed], list[str]]:
@@ -46,6 +47,9 @@ def _placements(file: VoxFile, path: Path) -> tuple[list[Placed], list[str]]:
     waiting = [(_ROOT, upright, origin)]
     for visits in range(MAX_PLACEMENTS):
         if not waiting:
+            if len(placed) == 1 and not np.array_equal(placed[0].rotation, upright):
+                notes.append("The only model is read as its own editor shows it, without the scene's turn.")
+                return [Placed(placed[0].model, upright, origin)], notes
             return placed, notes
         number, rotation, shift = waiting.pop()
         node = file.nodes.get(number)
@@ -66,7 +70,7 @@ def _placements(file: VoxFile, path: Path) -> tuple[list[Placed], list[str]]:
 
 
 def assemble(file: VoxFile, path: Path) -> tuple[Grid, list[str]]:
-    """Colour numbers by `[z, y, x]`, from the lowest corner of the models' boxes, and notes."""
+    """The editor's colour numbers by `[z, y, x]`, from the lowest corner of the models' boxes, and notes."""
     placed, notes = _placements(file, path)
     voxels = sum(len(each.model.voxels) for each in placed)
     if not voxels:
@@ -81,8 +85,9 @@ def assemble(file: VoxFile, path: Path) -> tuple[Grid, list[str]]:
     check_size(str(path), width, height, depth + 2)  # with room for a floor, and for standing on the top
     # With sides such as 256, the cells of a column would all compete for one line of the processor's cache.
     colours = np.zeros((depth, height | 1, width | 1), np.uint8)
+    numbers = np.argsort(file.order).astype(np.uint8)
     for each, first_cell in zip(placed, corners[:, 0] - low, strict=True):
-        each.paint(colours, first_cell)
+        each.paint(colours, first_cell, numbers)
     if len(placed) > 1:
         notes.append("Cells count from the scene's lowest corner, which is at {},{},{} in it.".format(*low))
     return colours[:, :height, :width], notes

@@ -44,7 +44,7 @@ def test_colours_take_roles_by_number_or_code(samples, rows, refusal):
 
 @pytest.mark.parametrize("depth", [1, 3])
 def test_a_floorless_maze_gets_a_floor_and_keeps_the_users_cells(samples, rows, depth):
-    level = load_level(write_vox(model((3, 1, depth), (1, 0, 0, 7))), start=(0, 0, 0), goal=(2, 0, 0))
+    level = load_level(write_vox(model((3, 1, depth), (1, 0, 0, 1))), start=(0, 0, 0), goal=(2, 0, 0))
     assert (rows(level, 0), rows(level, 1)) == (["###"], [".#."])
     assert (level.start, level.goal) == (Point(0, 0, 1), Point(2, 0, 1))
 
@@ -101,3 +101,25 @@ def test_every_outside_model_loads_with_the_marks_that_are_suggested(data):
     for path in paths:
         *_, start, _, goal = load_level(path).origin.mark_advice.split()
         get_game("platformer3d").check(load_level(path, start=start.split(","), goal=goal.split(",")))
+
+
+def test_colours_have_the_numbers_that_the_editor_shows(samples, rows):
+    strip = model((3, 1, 1), (0, 0, 0, 1), (1, 0, 0, 2), (2, 0, 0, 3))
+    palette = chunk(b"RGBA", tail=bytes([255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255]).ljust(1024))
+    name = write_vox(strip, chunk(b"IMAP", tail=bytes([3, 1, 2, *range(4, 256), 0])), palette)
+    assert rows(load_level(name, roles={"1": "hazard", "2": "coin", "#00ff00": "enemy"}), 1) == ["oe^"]
+
+
+@pytest.mark.parametrize(
+    ("number", "code"), [(1, "ffffff"), (2, "ffffcc"), (215, "000033"), (216, "ee0000"), (255, "111111")]
+)
+def test_a_file_without_a_palette_has_the_default_one(samples, rows, number, code):
+    assert rows(load_level(write_vox(model((1, 1, 1), (0, 0, 0, number))), roles={code: "coin"}), 1) == ["o"]
+
+
+def test_a_lone_turned_model_keeps_its_own_coordinates(samples, rows):
+    turn = struct.pack("<i2si2s", 2, b"_r", 2, b"17")
+    scene = chunk(b"nTRN", 0, 0, 1, -1, 0, 1, 1, tail=turn) + chunk(b"nSHP", 1, 0, 1, 0, 0)
+    name = write_vox(model((3, 1, 2), (0, 0, 0, 1), (2, 0, 0, 1)), scene)
+    level = load_level(name, start=(0, 0, 1), goal=(2, 0, 1))
+    assert (rows(level), level.goal) == (["#.#"], Point(2, 0, 1))
