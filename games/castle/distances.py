@@ -104,7 +104,8 @@ def walk_length(w: World) -> int:
 
 
 def why_impossible(level: Level, w: World) -> str | None:
-    if walk_length(w) != UNREACHABLE:
+    # A boss may be shot from where there is no walking to him.
+    if walk_length(w) != UNREACHABLE or w.rules.boss_wins:
         return None
     if not np.isin(KINDS[np.asarray(w.cells)["tile"]], (Kind.SWITCH, Kind.VICTORY)).any():
         return "it has no exit switch and no victory tile"

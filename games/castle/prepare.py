@@ -156,7 +156,9 @@ def _count_things(level: Level, ground: Layer, rules: Rules) -> None:
 
 def _plan_journey(w: World, ground: Layer, bosses: list[int]) -> None:
     rules, length = w.rules, walk_length(w)
-    needs_boss = bool(bosses) and measure(ground, [], rules.any_side)[rules.start, 0] != length
+    needs_boss = rules.boss_wins or (
+        bool(bosses) and measure(ground, [], rules.any_side)[rules.start, 0] != length
+    )
     rules.key_bearer = bosses[0] if needs_boss else NOBODY
     rules.journey = max(0, length) + BOSS_STEPS * int(needs_boss)
     rules.exit_x, rules.exit_y = centre_of(nearest_exit(ground, rules.start, rules.any_side))
@@ -187,9 +189,13 @@ def prepare(level: Level, settings: Settings) -> World:
     _count_things(level, ground, rules)
     _post_enemies(level, settings, rules, layers)
     bosses = [i for i in range(rules.enemy_count) if rules.enemies[i].breed == Breed.BOSS]
-    distance = measure(ground, [rules.enemies[boss].cell for boss in bosses], rules.any_side)
+    posts, aims = [rules.enemies[boss].cell for boss in bosses], ground.copy()
+    rules.boss_wins = settings["boss_wins"] and bool(bosses)
+    if rules.boss_wins:
+        aims[posts] = VICTORY  # For measuring only: the way leads to a boss as to an exit.
+    distance = measure(aims, posts, rules.any_side)
     world = World(record(State), rules, new_marks(ALL_MARKS), _map_cells(ground, recruits, orders, distance))
-    _plan_journey(world, ground, bosses)
+    _plan_journey(world, aims, bosses)
     earnable = rules.journey * rules.progress_time + rules.floor_count * rules.explore_time
     rules.time_limit = time_limit(settings, rules.start_time + earnable)
     return world

@@ -39,7 +39,7 @@ def steps_left(w: World) -> int:
     """To the exit, by way of the keys that it takes and the boss who holds one."""
     s = w.s
     steps = w.cells[s.cell].distance[s.keys] + 0
-    if w.rules.key_bearer == NOBODY or s.keys & GOLD:
+    if w.rules.key_bearer == NOBODY or (s.keys & GOLD != 0 and not w.rules.boss_wins):
         return steps
     boss = s.enemies[w.rules.key_bearer]
     if boss.mode != Mode.DEAD:

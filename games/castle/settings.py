@@ -46,6 +46,7 @@ SETTINGS = (
     Setting("door_time", 40, "Frames that a door takes to slide.", 1, 600),
     Setting("door_hold", 260, "Frames that a door stays open after its last use.", 60, 100_000),
     Setting("switch_sides", "any", "From where exit switches work.", choices=("any", "east_west")),
+    Setting("boss_wins", False, "Whether killing every boss wins."),
     Setting("sight", 20, "How many cells the player and the enemies see and shoot.", 2, 64),
     Setting("enemy_damage", 100, "What enemies' hits cost, in per cent.", high=1000),
     Setting("enemy_speed", 100, "How fast enemies move, in per cent.", 25, 400),

@@ -19,7 +19,7 @@ from gpagents.games.castle.world import (
 )
 from gpagents.games.compiling import compiled
 from gpagents.games.marks import get_mark, set_mark
-from gpagents.games.state import random_below
+from gpagents.games.state import Outcome, random_below
 
 RELOAD_FRAMES = np.array([24, 24, 12, 6])
 """By weapon."""
@@ -65,6 +65,14 @@ def _damage(s: State, gap: int) -> int:
 
 
 @compiled
+def _has_living_boss(w: World) -> bool:
+    living = False
+    for index in range(w.rules.enemy_count):
+        living |= w.s.enemies[index].breed == Breed.BOSS and w.s.enemies[index].mode != Mode.DEAD
+    return living
+
+
+@compiled
 def _kill(w: World, enemy: Enemy) -> None:
     s = w.s
     enemy.mode, enemy.health, enemy.in_view = Mode.DEAD, 0, False
@@ -74,6 +82,8 @@ def _kill(w: World, enemy: Enemy) -> None:
     loot = CLIP
     if enemy.breed == Breed.BOSS:
         loot = GOLD_KEY
+        if w.rules.boss_wins and not _has_living_boss(w):
+            s.outcome = Outcome.WON
     elif enemy.breed == Breed.SS and s.gun < Weapon.MACHINE_GUN:
         loot = MACHINE_GUN
     spot = DROPPED + cell_at(enemy.x + 0, enemy.y + 0)

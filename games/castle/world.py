@@ -103,7 +103,8 @@ class Rules(BaseRules):
     journey: int
     """What `progress.steps_left` gives at the start."""
     key_bearer: int
-    """The boss who has the only gold key, or NOBODY."""
+    """The boss who has the only gold key or whose death wins, or NOBODY."""
+    boss_wins: bool
     floor_count: int
     item_count: int
     enemy_count: int

@@ -20,7 +20,7 @@ MAX_SIDE = 64
 _HEADER = struct.Struct("<3i3H2H16s")
 _NEAR, _FAR = 0xA7, 0xA8
 
-_AMBUSH, _FIRST_START, _LAST_START, _BOSS = 106, 19, 22, 214
+_AMBUSH, _FIRST_START, _LAST_START = 106, 19, 22
 _FACINGS = ("north", "east", "south", "west")
 _WALLS = {
     "@": (3, 4, 6),
@@ -36,18 +36,40 @@ _WALLS = {
 }
 _THINGS = {
     **{char: (code,) for char, code in zip("yzamcfh+*", (43, 44, 49, 50, 51, 29, 47, 48, 56), strict=True)},
-    **{char: (code,) for char, code in zip("$ubkVB", (52, 53, 54, 55, 99, _BOSS), strict=True)},
+    **{char: (code,) for char, code in zip("$ubkV", (52, 53, 54, 55, 99), strict=True)},
     "Q": (24, 35, 58, 59, 60),
     "T": (25, 36, 45, 68),
-    "O": (26, 28, 30, 31, 33, 34, 39, 40, 41, 62, 63, 69),
+    "O": (26, 28, 30, 31, 33, 34, 39, 40, 41, 62, 69),
     "!": (27, 37),
     "_": (32, 42, 57, 64, 65, 66, 124),
 }
 _PUSH_WALL = 98
 _SCENERY = range(23, 75)
 _TURNS = dict(enumerate(">/^`<,v\\", 90))
-_RECRUITS = {108: "g15", 116: "o26", 126: "s37", 134: "d48"}
-"""The first of eight codes for each breed, and its tile by difficulty. Each difficulty adds 36."""
+_MUTANTS = (*range(216, 224), *range(234, 242), *range(252, 260))
+_RECRUITS = {108: ("g15", 36), 116: ("o26", 36), 126: ("s37", 36), 134: ("d48", 36), 216: ("o26", 18)}
+"""The first of eight codes for each breed, its tile by difficulty, and what each difficulty adds."""
+
+
+class Edition(NamedTuple):
+    """The codes that Wolfenstein 3-D and Spear of Destiny give different meanings."""
+
+    things: dict[str, tuple[int, ...]]
+    key_bosses: tuple[int, ...]
+    """They drop the gold key."""
+    last_bosses: tuple[int, ...]
+    """Their death ends the game."""
+    approximations: dict[int, str]
+
+
+_WOLFENSTEIN = Edition({"O": (63,)}, (214, 197), (178, 179, 196, 215), {})
+_SPEAR = Edition(
+    {"O": (38, 67, 71, 73), "!": (63,), "a": (72,), "V": (74,)},
+    (125, 142, 143, 161),
+    (107,),
+    {72: "A box of 25 rounds gives 8.", 74: "Reaching the spear wins."},
+)
+_SPEAR_SUFFIXES = (".sod", ".sdm", ".sd1", ".sd2", ".sd3")
 
 
 class Map(NamedTuple):
@@ -136,24 +158,25 @@ def _paint(grid: Grid, codes: Plane, tiles: dict[str, tuple[int, ...]]) -> None:
     np.copyto(grid, painted, where=painted > 0)
 
 
-def _enemy(code: int, lurks: bool) -> tuple[str, str] | None:
+def _enemy(code: int, lurks: bool, edition: Edition) -> tuple[str, str] | None:
     """The tile and the order for a thing that is an enemy."""
-    if code == _BOSS:
+    if code in edition.key_bosses + edition.last_bosses:
         return "B", "W"
-    for first, tiles in _RECRUITS.items():
-        difficulty, variant = divmod(code - first, 36)
+    for first, (tiles, stride) in _RECRUITS.items():
+        difficulty, variant = divmod(code - first, stride)
         if 0 <= difficulty < len(tiles) and variant < 8:
             return tiles[difficulty], ("}M{W)A(U" if lurks else ">^<v)A(U")[variant]
     return None
 
 
-def _level(decoded: Map) -> Level:
+def _level(decoded: Map, edition: Edition) -> Level:
     name, walls, things = decoded
     floor = (walls >= _AMBUSH) | (walls == 0)
     ground = np.where(floor, EMPTY, ord("#")).astype(np.uint8)
     orders = np.full_like(ground, EMPTY)
     _paint(ground, walls, _WALLS)
     _paint(ground, things * floor, _THINGS)
+    _paint(ground, things * floor, edition.things)
     ground[(things == _PUSH_WALL) & ~floor & ((walls < 64) & (ground != ord("X")))] = ord("P")
     start, settings, unknown = None, {"switch_sides": "east_west"}, set()
     for y, x in np.argwhere(things * (ground != ord("P"))).tolist():
@@ -162,11 +185,19 @@ def _level(decoded: Map) -> Level:
             orders[y, x] = ord(_TURNS[code])
         elif _FIRST_START <= code <= _LAST_START:
             start, settings["facing"] = Point(x, y), _FACINGS[code - _FIRST_START]
-        elif floor[y, x] and (enemy := _enemy(code, walls[y, x] == _AMBUSH)):
+        elif floor[y, x] and (enemy := _enemy(code, walls[y, x] == _AMBUSH, edition)):
             ground[y, x], orders[y, x] = map(ord, enemy)
         elif not floor[y, x] or (ground[y, x] == EMPTY and code not in _SCENERY):
             unknown.add(code)
     notes = ["Walls and furniture are drawn with a few textures of our own, and most scenery is left out."]
+    notes += [note for code, note in edition.approximations.items() if code in things]
+    if ord("B") in ground:
+        notes.append("Every boss fights alike.")
+    if np.isin(things * floor, edition.last_bosses).any():
+        settings["boss_wins"] = "yes"
+        notes.append("Killing every boss wins.")
+    if np.isin(things, _MUTANTS).any():
+        notes.append("Mutants fight as officers.")
     if np.any(things == 56):
         notes.append("An extra life only restores health.")
     if np.any(walls == _AMBUSH + 1):
@@ -179,7 +210,8 @@ def _level(decoded: Map) -> Level:
 
 
 def read(source: Source) -> list[Level]:
-    return [_level(decoded) for decoded in decode(source.path)]
+    edition = _SPEAR if source.path.suffix.lower() in _SPEAR_SUFFIXES else _WOLFENSTEIN
+    return [_level(decoded, edition) for decoded in decode(source.path)]
 
 
 READER = Reader("Wolfenstein GAMEMAPS", read, patterns=("gamemaps.*",))

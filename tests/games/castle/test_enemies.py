@@ -101,3 +101,13 @@ def test_the_dead_drop_something(play, tile, field, value):
 @pytest.mark.parametrize(("vary", "endings"), [("no", 1), ("yes", 4)])
 def test_the_seed_matters_only_when_asked(play, vary, endings):
     assert len({play("S....s", seed=seed, vary=vary).hold("", 900).frame for seed in range(4)}) == endings
+
+
+@pytest.mark.parametrize(("boss_wins", "outcome"), [("yes", "WON"), ("no", "PLAYING")])
+def test_killing_the_last_boss_can_win(play, boss_wins, outcome):
+    player = play("S.B.B", boss_wins=boss_wins, boss_health=1, enemy_damage=0, ammo=99)
+    for kills in (1, 2):
+        assert not player.over
+        while player.s.kills < kills and not player.over:
+            player.hold("fire", 1)
+    assert (player.s.kills, player.outcome.name) == (2, outcome)

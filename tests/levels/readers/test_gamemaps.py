@@ -111,3 +111,28 @@ def test_any_file_gives_a_level_or_a_message(tmp_path_factory, codes, at, noise)
         level = load_level(path)
         assert np.isin(level.grids, [ord(tile.char) for tile in GAME.legend]).all()
         GAME.build(level)
+
+
+def corridor(folder, suffix, *things, walls=None):
+    walls, names = walls or [108] * len(things), (f"GAMEMAPS.{suffix}", f"MAPHEAD.{suffix}")
+    return load_level(write_pair(folder, plain(*walls), plain(*things), len(things), names))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "boss"), [("WL6", 214), ("WL6", 197), *(("SOD", n) for n in (125, 142, 143, 161))]
+)
+def test_bosses_who_drop_the_gold_key(tmp_path, suffix, boss):
+    level = corridor(tmp_path, suffix, 20, boss, 0, 0, 0, walls=[108, 108, 92, 108, 21])
+    assert (walk_length(GAME.build(level)), level.settings.get("boss_wins")) == (3, None)
+
+
+@pytest.mark.parametrize(("suffix", "boss"), [("SOD", 107), *(("WL6", n) for n in (178, 179, 196, 215))])
+def test_bosses_whose_death_wins(tmp_path, suffix, boss):
+    level = corridor(tmp_path, suffix, 20, 0, boss)
+    assert (level.settings["boss_wins"], GAME.why_impossible(level, GAME.build(level))) == ("yes", None)
+
+
+@pytest.mark.parametrize("suffix", ["WL1", "SOD", "sdm", "SD1", "SD2", "SD3"])
+def test_spear_of_destiny_has_its_own_table(tmp_path, suffix):
+    level = corridor(tmp_path, suffix, 20, 38, 63, 67, 71, 72, 73, 74, 214, 216, 252)
+    assert level.grids[0].tobytes() == (b"..O.....Bo6" if suffix == "WL1" else b".O!OOaOV.o6")
