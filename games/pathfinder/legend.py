@@ -3,7 +3,7 @@
 from gpagents.games.legend import Tile
 from gpagents.games.settings import TIME_LIMIT, Setting
 
-WALL, FOOD, CHANCE_FOOD = ord("#"), ord("f"), ord("?")
+WALL, FOOD, CHANCE_FOOD, WATER = ord("#"), ord("f"), ord("?"), ord("~")
 FIRST_DOOR, LAST_DOOR = ord("0"), ord("9")
 
 TERRAIN = (
@@ -34,6 +34,7 @@ SETTINGS = (
         Setting(f"{tile.name}_cost", cost, f"Stamina for a step onto {tile.name}.", high=1000)
         for tile, cost in TERRAIN
     ),
+    Setting("wading", True, "Whether water can be entered from land. If not, it is sensed as a wall there."),
     Setting("facing", "east", "The heading at the start.", choices=("east", "south", "west", "north")),
     Setting("compass", False, "Whether the `compass` sensors work."),
     Setting("max_moves", 0, "Moves and turns allowed; 0 gives 20 for each free cell.", high=100_000_000),

@@ -5,8 +5,8 @@ import numpy as np
 from gpagents.games.compiling import compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import set_mark
-from gpagents.games.pathfinder.legend import CHANCE_FOOD, FOOD, WALL
-from gpagents.games.pathfinder.world import World, is_door, point_of, through
+from gpagents.games.pathfinder.legend import CHANCE_FOOD, FOOD
+from gpagents.games.pathfinder.world import World, blocks, is_door, point_of, through
 from gpagents.games.shared.walking import Action, spend_move, step_x, step_y, turn
 from gpagents.games.state import NEVER, Controls, Outcome, scramble
 
@@ -28,10 +28,10 @@ def has_food(w: World, cell: int) -> bool:
 
 @compiled
 def _fewest_visits_around(w: World, cell: int) -> int:
-    fewest = NEVER
+    fewest, underfoot = NEVER, w.tiles[np.uint64(cell)]
     for heading in range(4):
         beside = np.uint64(cell + w.rules.neighbours[heading])
-        fewest = min(fewest, w.marks.values[beside] + NEVER * (w.tiles[beside] == WALL))
+        fewest = min(fewest, w.marks.values[beside] + NEVER * blocks(w.rules, w.tiles[beside], underfoot))
     return fewest
 
 
@@ -73,7 +73,7 @@ def _walk(w: World) -> None:
     s = w.s
     cell = s.cell + w.rules.neighbours[s.heading & 3]
     tile = w.tiles[np.uint64(cell)]
-    if tile == WALL:
+    if blocks(w.rules, tile, w.tiles[np.uint64(s.cell)]):
         return
     if w.rules.hunger:
         s.stamina -= w.rules.costs[tile]

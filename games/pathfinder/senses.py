@@ -3,9 +3,8 @@
 import numpy as np
 
 from gpagents.games.compiling import compiled
-from gpagents.games.pathfinder.legend import WALL
 from gpagents.games.pathfinder.rules import has_food
-from gpagents.games.pathfinder.world import World, is_door, point_of
+from gpagents.games.pathfinder.world import World, blocks, is_door, point_of
 from gpagents.games.shared.walking import step_x, step_y
 from gpagents.games.vocabulary import Word, Words
 
@@ -55,10 +54,11 @@ def sense(w: World, sensor: int) -> float:
     heading = (w.s.heading + _TURNS[np.uint64(sensor)]) & 3
     cell = w.s.cell + w.rules.neighbours[heading]
     tile, visits = w.tiles[np.uint64(cell)], w.marks.values[np.uint64(cell)]
+    is_wall = blocks(w.rules, tile, w.tiles[np.uint64(w.s.cell)])
     if sensor <= Sensor.WALL_RIGHT:
-        return bool(tile == WALL)
+        return is_wall
     if sensor <= Sensor.FRESHEST_RIGHT:
-        return bool((tile != WALL) & (visits == w.s.fewest_visits))
+        return bool((not is_wall) & (visits == w.s.fewest_visits))
     if sensor <= Sensor.FOOD_RIGHT:
         return has_food(w, cell)
     if sensor <= Sensor.DOOR_RIGHT:
@@ -66,7 +66,7 @@ def sense(w: World, sensor: int) -> float:
     if sensor <= Sensor.EXIT_RIGHT:
         return bool(cell == w.rules.goal)
     if sensor <= Sensor.COST_RIGHT:
-        return float(w.rules.costs[tile])
+        return 0.0 if is_wall else float(w.rules.costs[tile])
     if sensor <= Sensor.VISITS_RIGHT:
         return float(visits)
     if sensor <= Sensor.COMPASS_RIGHT:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gpagents.errors import InputError
 from gpagents.games.compiling import compiled, kernel
 from gpagents.games.marks import Marks, new_marks
-from gpagents.games.pathfinder.legend import CHANCE_FOOD, FIRST_DOOR, LAST_DOOR, TERRAIN, WALL
+from gpagents.games.pathfinder.legend import CHANCE_FOOD, FIRST_DOOR, LAST_DOOR, TERRAIN, WALL, WATER
 from gpagents.games.records import Int16, record
 from gpagents.games.settings import Settings, time_limit
 from gpagents.games.shared.walking import FRAMES_A_MOVE, Heading, Walker, WalkRules
@@ -32,6 +32,8 @@ class Rules(WalkRules):
     """The sum of the two cells of each pair of doors, which gives either from the other."""
     costs: Annotated[list[Int16], 128]
     """By tile."""
+    sealed: int
+    """The tile that can be entered only from its like: water without `wading`, and otherwise just wall."""
     start: int
     goal: int
     heading: int
@@ -71,6 +73,12 @@ def is_door(tile: int) -> bool:
 
 
 @compiled
+def blocks(rules: Rules, tile: int, underfoot: int) -> bool:
+    """Whether `tile` stops a step from a cell of the tile `underfoot`."""
+    return (tile == WALL) | ((tile == rules.sealed) & (underfoot != tile))
+
+
+@compiled
 def through(w: World, cell: int) -> int:
     """Where a step onto `cell` ends: on the twin of a door, and otherwise right there."""
     tile = w.tiles[cell]
@@ -96,7 +104,8 @@ def measure_distances(w: World) -> None:
             for heading in range(4):
                 before = np.uint64(entrance + w.rules.neighbours[heading])
                 # Without a branch, which a maze would keep guessing wrong.
-                is_new = (w.tiles[before] != WALL) & (w.distance[before] == UNREACHABLE)
+                stopped = (w.tiles[before] == WALL) | blocks(w.rules, w.tiles[entrance], w.tiles[before])
+                is_new = (not stopped) & (w.distance[before] == UNREACHABLE)
                 w.distance[before] += is_new * (steps - UNREACHABLE)
                 outer[np.uint64(found)] = before
                 found += is_new
@@ -141,6 +150,7 @@ def prepare(level: Level, settings: Settings) -> World:
         map_cells=maps[0].size,
         neighbours=[1, width, -1, -width],
         costs=settings["grass_cost"],
+        sealed=WALL if settings["wading"] else WATER,
         start=start,
         goal=goal,
         heading=Heading[settings["facing"].upper()],
@@ -148,7 +158,6 @@ def prepare(level: Level, settings: Settings) -> World:
     )
     for tile, _ in TERRAIN:
         rules.costs[ord(tile.char)] = settings[f"{tile.name}_cost"]
-    rules.costs[WALL] = 0
     _pair_doors(level, tiles, rules)
     distance = np.full(len(tiles), UNREACHABLE, np.int32)
     world = World(record(State), rules, _blank_marks(len(tiles)), tiles, distance)
@@ -160,7 +169,8 @@ def prepare(level: Level, settings: Settings) -> World:
 
 def why_impossible(level: Level, w: World) -> str | None:
     if w.distance[w.rules.start] == UNREACHABLE:
-        return "the exit is walled off from the start"
+        water = "" if w.rules.sealed == WALL else ", as water can't be entered from land"
+        return f"the exit is walled off from the start{water}"
     if w.distance[w.rules.start] > min(w.rules.max_moves, w.rules.time_limit):
         return f"the exit is {w.distance[w.rules.start]} steps away, more than the level allows"
     return None

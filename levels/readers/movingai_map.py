@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from gpagents.errors import InputError
 from gpagents.levels.advice import suggest_marks
 from gpagents.levels.lines import read_grid, skip_title
@@ -36,13 +38,15 @@ def read_map(source: Source) -> Level:
             "Correct the header, or get the whole file.",
         )
     notes = ["Moves are never diagonal, and there is no hunger."]
+    settings = {"hunger": "no"}
     if ord("W") in drawn:
-        notes.append("Water can be entered from any ground.")
+        settings["wading"] = "no"
+        notes.append("Water can't be entered from land. A walker who starts in it can cross it and leave it.")
     return Level(
         "pathfinder",
         source.path.stem,
         (translate(drawn, _TILES),),
-        settings={"hunger": "no"},
+        settings=settings,
         origin=Origin(imported=True, notes=tuple(notes)),
     )
 
@@ -51,7 +55,7 @@ def _read(source: Source) -> list[Level]:
     level = read_map(source)
     if source.start and source.goal:
         return [level]
-    advice = f"{suggest_marks(level.grids[0] != ord('#'))} (or load the map's .scen file)"
+    advice = f"{suggest_marks(~np.isin(level.grids[0], list(b'#~')))} (or load the map's .scen file)"
     return [level.with_origin(mark_advice=advice)]
 
 

@@ -98,3 +98,11 @@ def test_the_compass_works_only_where_it_is_switched_on():
 def test_a_sealed_exit_is_impossible(maps, is_sealed):
     level = level_of(maps)
     assert bool(GAME.why_impossible(level, GAME.build(level))) == is_sealed
+
+
+def test_without_wading_water_is_a_wall_to_a_walker_on_land():
+    assert walked("S~G", "ff").outcome == Outcome.WON
+    ashore = walked("S~G", "ff", wading="no")
+    assert (ashore.world.s.x, "wall_ahead" in readings(ashore)) == (0, True)
+    assert not {"cost_ahead", "freshest_ahead"} & readings(ashore).keys()
+    assert walked("~~.G", "fff", wading="no", start="0,0").outcome == Outcome.WON
