@@ -6,9 +6,10 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, as_completed
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import contextmanager
 from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from gpagents.errors import InputError
@@ -21,6 +22,7 @@ Work = Callable[[T, int], R]
 
 _CONNECT_SECONDS = 10
 _PARENT_CHECK_SECONDS = 0.5
+_WAKE_SECONDS = 0.1
 
 log = logging.getLogger("gpagents")
 
@@ -49,10 +51,23 @@ def spread(
     elif workers > 1 and all(shipment.source for shipment in shipments):
         with _processes(workers) as pool:
             perform = partial(_perform, shipments, work, jobs // workers)
-            futures = {pool.submit(perform, task): index for index, task in enumerate(tasks)}
-            yield ((futures[future], future.result()) for future in as_completed(futures))
+            yield _as_they_finish([pool.submit(perform, task) for task in tasks])
     else:
         yield ((index, work(task, jobs)) for index, task in enumerate(tasks))
+
+
+def _as_they_finish(futures: Sequence[Future[R]]) -> Iterator[tuple[int, R]]:
+    """On Windows, Ctrl-C doesn't end a wait for a lock, so this waits only a moment at a time."""
+    indices = {future: index for index, future in enumerate(futures)}
+    finished: SimpleQueue[Future[R]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    while indices:
+        try:
+            future = finished.get(timeout=_WAKE_SECONDS)
+        except Empty:
+            continue
+        yield indices.pop(future), future.result()
 
 
 def _perform(shipments: Sequence[Shipment], work: Work[T, R], threads: int, task: T) -> R:

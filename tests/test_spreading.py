@@ -1,11 +1,14 @@
 """Runs give the same results here, in local processes and on a real Dask cluster on 127.0.0.1."""
 
+import _thread
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack
 from dataclasses import replace
@@ -95,6 +98,28 @@ def test_a_local_worker_that_dies_is_a_message():
         spreading.spread(lambda *_: os._exit(1), [1, 2], [], jobs=2) as results,
     ):
         list(results)
+
+
+def test_ctrl_c_as_on_windows_does_not_wait_for_a_task(tmp_path):
+    def work(name, _threads):
+        (tmp_path / f"{name}.begun").write_text(str(os.getpid()))
+        time.sleep(30)
+        (tmp_path / f"{name}.ended").touch()
+
+    def press_ctrl_c():
+        wait_for(lambda: sum(bool(path.read_text()) for path in tmp_path.glob("*.begun")) == 2)
+        # Like Windows, this sets Python's flag and wakes no thread that waits.
+        _thread.interrupt_main()
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), spreading.spread(work, "abc", [], jobs=2) as results:
+            threading.Thread(target=press_ctrl_c, daemon=True).start()
+            list(results)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert not list(tmp_path.glob("*.ended"))
+    assert not any(psutil.pid_exists(int(path.read_text())) for path in tmp_path.glob("*.begun"))
 
 
 def test_a_cluster_gives_the_same_results_also_when_a_worker_is_killed(tmp_path, cluster, alone):
