@@ -1,12 +1,12 @@
 """Runs that are killed or interrupted at random moments, beside unbroken ones."""
 
-import signal
 import tempfile
 import time
 from pathlib import Path
 from random import Random
 
 from benchmarks.common.commands import cost_of, start
+from benchmarks.common.terminal import KILLED_STATUS, press_ctrl_c
 
 KILLS = 50
 KILLED = (
@@ -54,7 +54,7 @@ def _kill_again_and_again(run: str, folder: Path, random: Random) -> None:
                 if kills < KILLS:
                     process.kill()
                 process.communicate()
-            if process.returncode != -signal.SIGKILL:
+            if process.returncode != KILLED_STATUS:
                 break
             kills, arguments = kills + 1, ["resume", broken]
         ends.append(
@@ -71,7 +71,7 @@ def _interrupt(run: str, folder: Path, random: Random) -> None:
             _wait_for(out, process)
             time.sleep(random.uniform(0.05, 4))
             began = time.perf_counter()
-            process.send_signal(signal.SIGINT)
+            press_ctrl_c(process)
             saved = process.wait() == 130 and any(out.glob("champion.*"))
             waits.append(time.perf_counter() - began if saved else float("inf"))
     print(f"{run}: saved and gone at most {max(waits):.2f} s after Ctrl-C")

@@ -1,7 +1,7 @@
 """Inputs past each limit are refused quickly, and those just under it load, with memory capped at 2 GB.
 
-Each runs in a process of its own under `RLIMIT_AS`. `python -m benchmarks.limits PATTERN` runs only those
-whose names match. Times are CPU time, without imports. Linux only.
+Each runs in a process of its own under `RLIMIT_AS`. Windows has no such cap, so the peak is checked too.
+`python -m benchmarks.limits PATTERN` runs only those whose names match. Times are CPU time, without imports.
 """
 
 import hashlib
@@ -9,7 +9,6 @@ import io
 import json
 import os
 import re
-import resource
 import struct
 import sys
 import tempfile
@@ -23,8 +22,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import gpagents
-from benchmarks.common import in_new_process, inputs, peak_memory
+from benchmarks.common import in_new_process, inputs
 from benchmarks.common.inputs import tmx, vox_chunk, vox_file, written
+from benchmarks.common.measured import peak_memory
 from gpagents import cli
 from gpagents.agents import MAX_AGENT_BYTES
 from gpagents.evolution.settings import MAX_POPULATION
@@ -200,11 +200,6 @@ HOSTILE: dict[str, tuple[Maker, str]] = {
     "a level of 100 GB": (sparse("a.level", 100 * 2**30), "over the limit"),
     "a .vox of 100 GB": (sparse("a.vox", 100 * 2**30), "over the limit"),
     "a program of 100 GB": (sparse("a.lisp", 100 * 2**30), "over the limit"),
-    "a level that is /dev/zero": (special("a.level", lambda path: path.symlink_to("/dev/zero")), "device"),
-    "a program that is /dev/zero": (special("a.bas", lambda path: path.symlink_to("/dev/zero")), "device"),
-    "a level that is a pipe": (special("a.txt", os.mkfifo), "pipe"),
-    "a network that is a pipe": (special("a.json", os.mkfifo), "pipe"),
-    "settings that are a pipe": (special("a.toml", os.mkfifo), "pipe"),
     "a zlib bomb": (zlib_bomb, "doesn't unpack to"),
     "a zstd bomb": (zstd_bomb, "doesn't unpack to"),
     "a Carmack bomb": (carmack_bomb, "runs don't fill"),
@@ -237,6 +232,20 @@ HOSTILE: dict[str, tuple[Maker, str]] = {
     ".vox objects far apart": (vox_scene(_VOXEL, ["0 0 0", "9999 9999 9999"]), "too large"),
     "too large a population": (text("a.toml", f"population = {MAX_POPULATION + 1}", "", 0), "population"),
 }
+if sys.platform != "win32":  # Its folders hold no devices or pipes.
+    HOSTILE |= {
+        "a level that is /dev/zero": (
+            special("a.level", lambda path: path.symlink_to("/dev/zero")),
+            "device",
+        ),
+        "a program that is /dev/zero": (
+            special("a.bas", lambda path: path.symlink_to("/dev/zero")),
+            "device",
+        ),
+        "a level that is a pipe": (special("a.txt", os.mkfifo), "pipe"),
+        "a network that is a pipe": (special("a.json", os.mkfifo), "pipe"),
+        "settings that are a pipe": (special("a.toml", os.mkfifo), "pipe"),
+    }
 
 
 class Result(NamedTuple):
@@ -265,7 +274,10 @@ def _command(path: Path) -> None:
 
 
 def _capped(job: Callable[[Path], None], path: Path) -> Result:
-    resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
     status: object = 0
     began = time.process_time()
     with redirect_stderr(io.StringIO()) as errors, redirect_stdout(io.StringIO()):
@@ -286,7 +298,8 @@ def holds(name: str, make: Maker, cause: str | None) -> bool:
     good = result.status == 0
     if cause:
         good = result.status == cli.BAD_INPUT and first.startswith(folder) and cause in first and bool(remedy)
-    outcome = first.removeprefix(folder).lstrip("/")[:100] if cause else "loads"
+    good = good and result.resident < CAP
+    outcome = first.removeprefix(folder).lstrip(os.sep)[:100] if cause else "loads"
     outcome = outcome if good else f"**FAILED** ({result.status}) {result.message[:300]}"
     print(f"| {name} | {result.seconds:.2f} | {result.resident / 2**20:.0f} | {outcome} |", flush=True)
     return good

@@ -1,13 +1,11 @@
 """How reading and writing levels, programs and networks grow with ten times the input.
 
 `python -m benchmarks.reading PATTERN` runs only the rows whose names match. Times are CPU time, the least of
-several. Memory is the most that the job allocates, and the last column is a whole process's peak. Linux only.
+several. Memory is the most that the job allocates, and the last column is a whole process's peak.
 """
 
 import logging
 import re
-import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -19,7 +17,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import gpagents
-from benchmarks.common import DATA, in_new_process, inputs, peak_memory
+from benchmarks.common import DATA, in_new_process, inputs
+from benchmarks.common.commands import cost_of
+from benchmarks.common.measured import peak_memory
 
 Job = Callable[[Path], object]
 _REPEATS = 10
@@ -113,10 +113,7 @@ def _row(name: str, folder: Path) -> str:
 
 
 def _command_seconds(*arguments: object) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, "-m", "gpagents", *map(str, arguments)], check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return cost_of(*arguments).seconds
 
 
 def main(pattern: str = "") -> None:

@@ -2,16 +2,21 @@
 
 import multiprocessing
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from gpagents.evolution.search import Search
 from gpagents.evolution.settings import search_settings
 from gpagents.levels.model import Level
 
 DATA = Path(os.environ.get("GPAGENTS_DATA", Path(__file__).parents[3] / "shared" / "data"))
+_PRELOADED = ["benchmarks.common", "gpagents.converting", "gpagents.programs"]
 
 
 def data(name: str) -> Path:
@@ -22,26 +27,30 @@ def data(name: str) -> Path:
 
 @contextmanager
 def one_core() -> Iterator[None]:
-    """Keeps this process, and any that it starts, on one core. Linux only."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
+    """Keeps this process, and any that it starts, on one core."""
+    process = psutil.Process()
+    if not hasattr(process, "cpu_affinity"):
+        raise SystemExit("This benchmark runs on one core, and this system can't keep a process on one.")
+    cores = process.cpu_affinity()
+    process.cpu_affinity([max(cores)])
     try:
         yield
     finally:
-        os.sched_setaffinity(0, cores)
+        process.cpu_affinity(cores)
+
+
+def _preload() -> None:
+    for name in _PRELOADED:
+        import_module(name)
 
 
 def in_new_process(function: Callable[..., Any], *arguments: object, timeout: float | None = None) -> Any:
     """Call `function` in a process that has imported the package and done nothing else."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.common", "gpagents.converting", "gpagents.programs"])
-    with context.Pool(1) as pool:
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    if sys.platform != "win32":
+        context.set_forkserver_preload(_PRELOADED)
+    with context.Pool(1, _preload) as pool:
         return pool.apply_async(function, arguments).get(timeout)
-
-
-def peak_memory() -> int:
-    """This process's most resident bytes. `ru_maxrss` would start at its parent's. Linux only."""
-    return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
 
 
 def searched(levels: Sequence[Level], jobs: int | None = None, **options: Any) -> Search:

@@ -1,10 +1,12 @@
 """Running the command line in a process of its own, and measuring that process."""
 
 import json
-import os
 import subprocess
 import sys
 from typing import Any, NamedTuple
+
+from benchmarks.common import measured
+from benchmarks.common.terminal import start_interruptible
 
 COMMAND = (sys.executable, "-m", "gpagents")
 
@@ -19,15 +21,16 @@ class Cost(NamedTuple):
 
 def start(*arguments: object) -> "subprocess.Popen[str]":
     command = [*COMMAND, *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    return start_interruptible(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 
 
 def cost_of(*arguments: object) -> Cost:
     """Of a command that takes `--json`."""
-    with start(*arguments, "--json") as process:
-        assert process.stdout
-        printed = process.stdout.read()
-        _, _, usage = os.wait4(process.pid, 0)
+    command = [sys.executable, "-P", measured.__file__, *map(str, arguments), "--json"]
+    printed, _, usage = (
+        subprocess.run(command, capture_output=True, text=True).stdout.strip().rpartition("\n")
+    )
     if not printed:
         raise SystemExit(f"This failed: gpagents {' '.join(map(str, arguments))}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, json.loads(printed))
+    seconds, peak = map(float, usage.split())
+    return Cost(seconds, peak / 2**20, json.loads(printed))

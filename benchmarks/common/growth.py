@@ -8,7 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from multiprocessing import get_context
-from pathlib import Path
+
+from benchmarks.common.measured import peak_memory
 
 Times = dict[str, float]
 """Milliseconds of CPU, by the name of an action."""
@@ -27,9 +28,7 @@ def milliseconds(action: Callable[[], object], repeats: int = 1) -> float:
 def _measure(scenario: Callable[[int], Times], size: int) -> Times:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         times = scenario(size)
-    # `getrusage` would count the peak of the process that started this one.
-    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
-    return {**times, "peak memory, MB": int(kilobytes) / 1024}
+    return {**times, "peak memory, MB": peak_memory() / 2**20}
 
 
 def side_by_side(title: str, scenario: Callable[[int], Times], usual: int, large: int) -> None:

@@ -1,12 +1,12 @@
 import json
 import shlex
-import signal
 import subprocess
 import sys
 import time
 
 import pytest
 
+from benchmarks.common.terminal import KILLED_STATUS, press_ctrl_c, start_interruptible
 from gpagents.cli import main
 
 COMMAND = [sys.executable, "-m", "gpagents"]
@@ -85,15 +85,13 @@ def test_bad_input_exits_with_2(cli, tmp_path, arguments, message):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+@pytest.mark.parametrize(("how", "status"), [(press_ctrl_c, 130), (subprocess.Popen.kill, KILLED_STATUS)])
 def test_an_interrupted_run_resumes_to_the_unbroken_champion(cli, tmp_path, how, status):
     cli(*LONG_RUN, "--out", "whole")
-    with subprocess.Popen(
-        [*COMMAND, *LONG_RUN, "--out", "broken"], stderr=subprocess.PIPE, text=True
-    ) as process:
+    with start_interruptible([*COMMAND, *LONG_RUN, "--out", "broken"], stderr=subprocess.PIPE) as process:
         assert any("tried" in line for line in process.stderr)
         time.sleep(0.1)
-        process.send_signal(how)
+        how(process)
         assert process.wait() == status
     cli("resume", "broken")
     assert (tmp_path / "broken/champion.lisp").read_text() == (tmp_path / "whole/champion.lisp").read_text()

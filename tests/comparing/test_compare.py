@@ -1,8 +1,6 @@
 import csv
 import json
-import os
 import re
-import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import gpagents
+from benchmarks.common.terminal import press_ctrl_c, start_interruptible
 from gpagents.cli import main
 from gpagents.comparing.plan import make_plan
 
@@ -94,11 +93,9 @@ def test_a_replay_that_cannot_be_drawn_leaves_a_note(tmp_path, monkeypatch):
 def test_ctrl_c_keeps_the_finished_runs_and_the_same_command_makes_the_rest(tmp_path):
     flags = ["--agents", "lisp", "--seeds", "12", "--frames", "60000", "--jobs", "2", "--out", tmp_path]
     command = [sys.executable, "-m", "gpagents", "compare", *LEVELS, *flags]
-    # A terminal signals the workers too. Tests that run in the background would hand down a deaf ear.
-    terminal = {"process_group": 0, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **terminal) as process:
+    with start_interruptible(command, stderr=subprocess.PIPE) as process:
         next(line for line in process.stderr if line.startswith("1/24"))
-        os.killpg(process.pid, signal.SIGINT)
+        press_ctrl_c(process)
         said = process.stderr.read()
     assert process.returncode == 130 and "saved" in said and "Traceback" not in said
     kept, made = len(list(tmp_path.glob("runs/*.json"))), []
