@@ -1,9 +1,10 @@
-"""A wheel holds all that the package needs, and works away from the checkout."""
+"""A wheel holds all that the package needs, and works both away from a clone and inside one."""
 
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -33,3 +34,14 @@ def test_a_wheel_has_every_file_under_one_top_level_name(tmp_path):
     )
     assert printed.startswith(str(site))
     assert "0 move_forward" in printed
+
+
+def test_python_started_in_a_clone_finds_every_folder_there():
+    # -S leaves out the editable install's own finder, which a plain install doesn't have.
+    libraries = os.pathsep.join(map(sysconfig.get_path, ("purelib", "platlib")))
+    script = f"""
+from importlib.util import find_spec
+for name in {MAPPED}: print(find_spec("gpagents." + name).origin)"""
+    environment = {**os.environ, "PYTHONPATH": libraries, "PYTHONIOENCODING": "utf-8"}
+    printed = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=TOP, env=environment)
+    assert printed.decode().splitlines() == [str(TOP / name / "__init__.py") for name in MAPPED]

@@ -17,6 +17,7 @@ from gpagents.editor.studio.rehearsal import Rehearsal
 from gpagents.editor.studio.widgets import Answer, Dialog, Manager
 from gpagents.errors import InputError
 from gpagents.games.drawing.shapes import Colour
+from gpagents.levels.names import valid_text
 from gpagents.playtesting.verdicts import Finding
 
 Save = Callable[[Path | None, bool], Path]
@@ -76,7 +77,7 @@ class Desk:
         self, title: str, message: str, answers: Mapping[str, Answer], fields: Mapping[str, str] | None = None
     ) -> None:
         self.host.capture(False)
-        self.dialog = Dialog(self.ui, title, message, answers, fields or {})
+        self.dialog = Dialog(self.ui, valid_text(title), valid_text(message), answers, fields or {})
 
     def save(
         self, what: str, home: Home, save: Save, rename: bool = False, then: Callable[[], object] = _nothing
