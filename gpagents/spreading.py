@@ -7,10 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
+
+import psutil
 
 from gpagents.errors import InputError
 from gpagents.shipping import Shipment, ship
@@ -80,14 +82,16 @@ def _serve(parent: int, log_level: int) -> None:
     """Sets up a local worker: its parent alone answers Ctrl-C, and it doesn't outlive a killed parent."""
 
     def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(_PARENT_CHECK_SECONDS)
+        # `os.getppid` wouldn't do: on Windows it goes on naming a parent that has died.
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_PARENT_CHECK_SECONDS)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     log.setLevel(log_level)
-    if os.name == "posix":
-        threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 @contextmanager

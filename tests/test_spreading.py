@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -90,6 +90,19 @@ def test_a_script_needs_no_main_guard(tmp_path):
     )
     ended = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
     assert (ended.stdout, ended.stderr) == ("[(0, 5), (1, 6)]\n", "")
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = (
+        "import os, time; from gpagents.spreading import spread\n"
+        "def work(*_): os.write(1, b'%d ' % os.getpid() + os.linesep.encode()); time.sleep(600)\n"
+        "with spread(work, [1, 2], [], jobs=2) as results: list(results)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+        with suppress(psutil.NoSuchProcess):
+            wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE)
 
 
 def test_a_local_worker_that_dies_is_a_message():

@@ -15,7 +15,6 @@ from gpagents.editor.studio.keyboard import Keyboard
 from gpagents.editor.studio.modes import Modes
 from gpagents.editor.studio.theme import shortened
 from gpagents.errors import InputError
-from gpagents.levels.names import valid_text
 
 T = TypeVar("T")
 
@@ -74,7 +73,7 @@ class Studio:
             chrome.draw_help(desk.host.surface, sections)
         changed = " *" * (desk.editor.unsaved or bool(desk.source and desk.source.unsaved))
         name = shortened(desk.editor.level.name, 500)
-        desk.host.present(f"{valid_text(name)}{changed} - {self.modes.mode.name.lower()} - gpagents")
+        desk.host.present(f"{name}{changed} - {self.modes.mode.name.lower()} - gpagents")
 
     def close(self) -> None:
         """Close, once the user has settled what becomes of unsaved work."""
