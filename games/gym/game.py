@@ -1,6 +1,7 @@
 """A `Game` for a registered environment."""
 
 import math
+from contextlib import closing
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,7 +11,8 @@ from gpagents.errors import InputError
 from gpagents.games.contract import Game
 from gpagents.games.custom.declaration import check_vocabulary
 from gpagents.games.gym import gymnasium, spaces, world
-from gpagents.games.gym.fleet import Fleet, make, reporting
+from gpagents.games.gym.fleet import Fleet, reporting
+from gpagents.games.gym.pool import Pool
 from gpagents.games.marks import new_marks
 from gpagents.games.records import dtype_of, record, records
 from gpagents.games.settings import Setting, Settings
@@ -96,8 +98,9 @@ def _description(env_id: str, threshold: float) -> str:
 def gym_game(variant: Variant) -> Game:
     spec, place = gymnasium().spec(variant.env_id), f"gym:{variant.env_id}"
     time_limit = spec.max_episode_steps or _DEFAULT_TIME_LIMIT
-    with reporting(spec.id):
-        env = make(spec.id)
+    pool = Pool(spec.id)
+    with reporting(spec.id), closing(pool):
+        env = pool.take()
         spaces.check_spaces(env, place)
         actions = spaces.actions_of(env.action_space, int(variant.bins or 0), place)
         seen = spaces.sample(env, time_limit)
@@ -123,7 +126,7 @@ def gym_game(variant: Variant) -> Game:
         made = world.World(
             record(world.State), rules, new_marks(), records(world.Node, room), np.zeros((room, width))
         )
-        Fleet(spec.id, actions, made)
+        Fleet(pool, actions, made)
         return made
 
     return _GymGame(

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gpagents.errors import InputError
 from gpagents.games.custom.declaration import MAX_WORDS
 from gpagents.games.gym import gymnasium
-from gpagents.games.gym.fleet import Environment
+from gpagents.games.gym.pool import Environment
 from gpagents.games.vocabulary import Word
 
 _SAMPLED_STEPS = 2000

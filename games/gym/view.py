@@ -1,13 +1,25 @@
 """Shows an environment's own picture where it offers one, and otherwise a gauge for each sensor."""
 
+import weakref
+from functools import cache
 from typing import Any
 
 import pygame
 
 from gpagents.games.custom.view import GaugeView
-from gpagents.games.gym.fleet import fleet_of, make, reporting
+from gpagents.games.gym.fleet import fleet_of, reporting, send
+from gpagents.games.gym.pool import Pool
 from gpagents.games.gym.world import World
 from gpagents.levels.model import Level
+
+
+@cache
+def _renderers(pool: Pool) -> Pool | None:
+    """Copies that draw, if any can. They stay open until exit, because closing one may shut pygame down."""
+    env = pool.take()
+    pool.give_back([env])
+    can_draw = "rgb_array" in env.metadata.get("render_modes", ())
+    return Pool(pool.env_id, render_mode="rgb_array") if can_draw else None
 
 
 class EnvironmentView(GaugeView):
@@ -21,11 +33,11 @@ class EnvironmentView(GaugeView):
     def draw_scene(self, surface: pygame.Surface, w: World) -> None:
         fleet = fleet_of(w)
         with reporting(fleet.env_id):
-            self._env = self._env or make(fleet.env_id)
-            if "rgb_array" not in self._env.metadata.get("render_modes", ()):
+            if not (renderers := _renderers(fleet.pool)):
                 return super().draw_scene(surface, w)
-            if not self._env.render_mode:
-                self._env = make(fleet.env_id, render_mode="rgb_array")
+            if self._env is None:
+                self._env = renderers.take()
+                weakref.finalize(self, renderers.give_back, [self._env])
             self._catch_up(*fleet.history(w, int(w.s.node)))
             picture = pygame.surfarray.make_surface(self._env.render().swapaxes(0, 1))
         area = picture.get_rect().fit(surface.get_rect())
@@ -38,7 +50,7 @@ class EnvironmentView(GaugeView):
             self._env.reset(seed=seed)
             done = []
         for action in actions[len(done) :]:
-            self._env.step(action)
+            send(self._env, action)
         self._shown = seed, actions
 
 

@@ -19,7 +19,7 @@ from gpagents.games.records import Record, dtype_of, record
 from gpagents.games.state import Outcome, scramble
 from gpagents.languages.counting import Counted, uncounted
 
-_SCOUTS = 16
+_SCOUTS = 8
 
 
 class Scout(Record):

@@ -211,7 +211,7 @@ def test_only_a_typed_name_imports_a_module(monkeypatch, tmp_path):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "gymnasium", None)
-    with pytest.raises(InputError, match=r"pip install 'gpagents\[gym\]'"):
+    with pytest.raises(InputError, match=r'pip install "gpagents\[gym\]"'):
         load_level("gym:CartPole-v1")
 
 
