@@ -258,5 +258,6 @@ def map_of(game: Game, level: Level) -> TileView:
     """A level's grids seen flat: the `MAP` of the game's view module, else its `VIEW`, else plain colours."""
     module = import_module(game.view or __name__)
     flat = getattr(module, "MAP", getattr(module, "VIEW", TileView))
-    view: TileView = flat(level) if issubclass(flat, TileView) else TileView(level)
+    # A `VIEW` may be any callable.
+    view: TileView = flat(level) if isinstance(flat, type) and issubclass(flat, TileView) else TileView(level)
     return view

@@ -34,6 +34,7 @@ CHECKS = {
     "sensors": play.check_sensors,
     "random_programs": play.check_random_programs,
     "view": play.check_view,
+    "map": play.check_map,
 }
 
 

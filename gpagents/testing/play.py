@@ -108,6 +108,21 @@ def check_view(game: Game, levels: Sequence[Level], random: Random) -> None:
             _fidget(episode, random, 60)
 
 
+def check_map(game: Game, levels: Sequence[Level], random: Random) -> None:
+    """Levels and tiles can be drawn flat, as the editors and the playtest report draw them."""
+    if not game.legend:
+        return
+    from gpagents.games.drawing.tile_view import GOAL, START, map_of
+
+    for level in (levels[0], levels[-1]):
+        flat = map_of(game, level)
+        require(min(flat.picture().size) > 0, level.label, "the level has a picture")
+        for tile in (*game.legend, START, GOAL):
+            require(
+                flat.sprite(tile, 16).size == (16, 16), f"{game.name}, `{tile.char}`", "a tile fills a cell"
+            )
+
+
 def _check_results(game: Game, level: Level, world: World, results: Results) -> None:
     require(np.isin(results["outcome"], list(Outcome)).all(), level.label, "an outcome is an `Outcome`")
     for name in ("score", "x", "y", "z", "progress", "reserve", "tally"):

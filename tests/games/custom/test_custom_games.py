@@ -235,3 +235,9 @@ def test_no_word_of_the_languages_can_be_declared():
 def test_a_file_without_a_game_is_refused():
     with pytest.raises(InputError, match="defines no game"):
         choose_game(edited("GAME =", "G ="))
+
+
+def test_a_game_on_a_grid_can_be_edited_and_check_tries_that():
+    Path("row.level").write_text("game = coins\n[grid]\n#o.oS#\n")
+    assert "map" in check(COINS, "row.level")
+    assert "coins" in Path(gpagents.edit("row.level", game=str(COINS), web=True)).read_text(encoding="utf-8")
