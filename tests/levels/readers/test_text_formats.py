@@ -5,6 +5,7 @@ import pytest
 from gpagents.games import get_game
 from gpagents.levels.model import Point
 from gpagents.loading import load_level, load_levels
+from gpagents.playtesting.verdicts import examine
 
 
 def test_ant_trails(samples, rows, edit):
@@ -31,7 +32,7 @@ def test_movingai(samples, rows):
         (1, 2, 0),
         (1, 2, 0),
     )
-    assert first.settings == {"hunger": "no"}
+    assert first.settings == {"hunger": "no", "wading": "no"}
     assert first.grids[0] is second.grids[0]
     assert "--start 0,0 --goal 4,2" in load_level("room.map").origin.mark_advice
 
@@ -61,6 +62,44 @@ def test_missing_mario_marks_go_above_the_lowest_floor_of_the_nearest_column(sam
     level = load_level("open.txt")
     assert (level.start, level.goal) == (Point(1, 1), Point(4, 2))
     assert "There is no `M`, so the start is on the floor at 1,1." in level.origin.notes
+
+
+def test_a_pipe_one_tile_wide_has_no_plant(samples, rows):
+    Path("pipes.txt").write_text("-M--------F-\n--T-TT-Tt--T\nXXXXXXXXXXXX\n")
+    assert rows(load_level("pipes.txt"))[1] == "..#.T#.T#..T"
+
+
+def test_the_flagpole_clears_twelve_tiles_of_the_exits_column(samples, rows):
+    Path("pole.txt").write_text("---X\n" * 12 + "---o\n---g\nM--F\nXXXX\n")
+    assert "".join(row[3] for row in rows(load_level("pole.txt"))) == "###..........e.#"
+
+
+def test_a_guessed_format_is_named_once_for_a_folder_and_beside_impossible(samples, caplog):
+    Path("tower").mkdir()
+    for name in ("a", "b"):
+        Path("tower", f"{name}.txt").write_text("-TTT----\n-TMT--F-\nXXXXXXXX\n")
+    level, _ = load_levels("tower")
+    assert caplog.messages == [
+        "tower: 2 files read as Mario AI and VGLC text, which is a guess from the characters."
+    ]
+    finding = examine(level)
+    assert finding.verdict == "impossible"
+    assert finding.reason.endswith("if the file is Mario AI and VGLC text, which was only guessed")
+
+
+@pytest.mark.parametrize(
+    ("name", "guessed"), [("trail.txt", True), ("trail.trl", False), ("room.scen", False)]
+)
+def test_a_format_that_the_file_declares_is_no_guess(samples, caplog, name, guessed):
+    load_levels(name)
+    assert ("is a guess" in caplog.text) == guessed
+
+
+@pytest.mark.parametrize(("start", "goal", "steps"), [(0, 4, -1), (0, 1, -1), (1, 3, 2), (1, 4, 3)])
+def test_movingai_water_is_crossed_and_left_but_not_entered(samples, start, goal, steps):
+    Path("lake.map").write_text("type octile\nheight 1\nwidth 5\nmap\nSWWW.\n")
+    level = load_level("lake.map", start=(start, 0), goal=(goal, 0))
+    assert get_game("pathfinder").build(level).rules.start_distance == steps
 
 
 @pytest.mark.parametrize(
