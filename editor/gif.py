@@ -15,6 +15,7 @@ from gpagents.games.drawing.shapes import badge
 from gpagents.games.drawing.view import view_of
 from gpagents.games.state import NEVER
 from gpagents.levels.files import write_file
+from gpagents.levels.guard import GIF_FILE, check_output
 
 MAX_PICTURES = 300
 MAX_SIZE = (640, 480)
@@ -63,10 +64,12 @@ def gif_of(episode: Episode) -> bytes:
 
 
 def save_gif(episode: Episode, path: Path) -> None:
+    check_output(path, GIF_FILE, force=True)
     write_file(path, gif_of(episode))
 
 
 def write_gif(pictures: Sequence[Image.Image], path: Path, milliseconds: int) -> None:
+    check_output(path, GIF_FILE, force=True)
     write_file(path, _encoded(pictures, milliseconds))
 
 

@@ -15,8 +15,9 @@ from gpagents.editor.documents.saving import free_name
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.errors import InputError
 from gpagents.games import choose_game, game_names
-from gpagents.levels.files import refuse_overwrite
+from gpagents.levels.files import noting_reads
 from gpagents.levels.format import SUFFIX
+from gpagents.levels.guard import WEB_PAGE, check_output
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSource
 from gpagents.loading import load_level
@@ -90,9 +91,7 @@ def _edit_in_browser(level: Level, out: str | PathLike[str] | None, force: bool)
     from gpagents.editor.web import write_page
 
     path = Path(out) if out else free_name(level.name, ".html")
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(path, "isn't named like a web page", "End it in .html.")
-    refuse_overwrite(path, force)
+    check_output(path, WEB_PAGE, force)
     write_page(level, path)
     # Without a display, `webbrowser` would hand the terminal to a text browser.
     if has_display():
@@ -109,9 +108,11 @@ def edit(
     **options: Unpack[LevelOptions],
 ) -> Path | None:
     """Open the level editor. A new level needs `game`. With `web` it is a page, whose path is returned."""
-    editor = _editor_for(level, options)
-    if web:
-        return _edit_in_browser(editor.level, out, force)
+    # The studio stays outside this block, since saving there is meant to replace the file that was read.
+    with noting_reads():
+        editor = _editor_for(level, options)
+        if web:
+            return _edit_in_browser(editor.level, out, force)
     if out:
         raise InputError("--out", "names the page that --web writes", "Add --web, or leave out --out.")
     _require_display("`gpagents edit LEVEL --web` writes an editor for a browser")

@@ -15,6 +15,7 @@ from gpagents.languages.parser import check_syntax, declared_game, parse
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import SUFFIXES, Language, Program
 from gpagents.levels.files import read_text, write_file
+from gpagents.levels.guard import FileKind, check_output
 from gpagents.networks.network import SUFFIX as NETWORK_SUFFIX
 from gpagents.networks.network import Network, pack_networks
 from gpagents.networks.storage import format_network, parse_network
@@ -91,16 +92,14 @@ def agent_text(agent: Agent) -> str:
     return print_program(agent) if isinstance(agent, Program) else format_network(agent)
 
 
-def check_suffix(agent: Agent, path: Path) -> None:
-    if path.suffix.lower() != agent.suffix:
-        raise InputError(
-            path, f"a {kind_of(agent)} agent can't go by this name", f"End it in {agent.suffix}."
-        )
+def check_agent_output(agent: Agent, path: Path, force: bool) -> None:
+    """Raise unless the guard lets this agent be saved at `path`."""
+    check_output(path, FileKind(f"a {kind_of(agent)} agent", (agent.suffix,)), force)
 
 
 def save_agent(agent: Agent, path: str | PathLike[str]) -> None:
     """Write an agent's file, replacing any that is there."""
-    check_suffix(agent, Path(path))
+    check_agent_output(agent, Path(path), force=True)
     write_file(Path(path), agent_text(agent))
 
 

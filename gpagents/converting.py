@@ -9,6 +9,8 @@ from typing import Unpack
 from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.games.legend import count_roles
+from gpagents.levels.files import noting_reads
+from gpagents.levels.finding import reader_by_name
 from gpagents.levels.format import SUFFIX, save_levels
 from gpagents.levels.model import Level
 from gpagents.levels.names import portable_stem
@@ -24,6 +26,7 @@ class Conversion:
     """The number of cells of each role: `solid`, `hazard`, `enemy`, `coin`, ..."""
 
 
+@noting_reads()
 def convert(
     levels: LevelSources,
     out: str | PathLike[str] | None = None,
@@ -48,7 +51,7 @@ def _paths(levels: list[Level], out: Path | None) -> list[Path]:
         if out and not out.is_dir():
             return [out]
         return [(out or Path()) / f"{_stem(levels[0])}{SUFFIX}"]
-    if out is None or out.suffix.lower() == SUFFIX:
+    if out is None or out.is_file() or (reader_by_name(out) and not out.is_dir()):
         raise InputError(
             out or "--out",
             f"one file can't hold {len(levels)} levels",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gpagents.errors import InputError
 from gpagents.games import choose_game
+from gpagents.levels.files import noting_reads
 from gpagents.levels.format import SUFFIX, save_levels
 from gpagents.levels.model import Level
 
@@ -12,6 +13,7 @@ MAX_COUNT = 100_000
 MAX_SEED = 2**31 - 1
 
 
+@noting_reads()
 def generate(
     game: str,
     count: int = 1,

@@ -11,7 +11,8 @@ from gpagents.languages.explainer import explained
 from gpagents.languages.parser import declared_game
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import Program
-from gpagents.levels.files import read_text, refuse_overwrite, write_file
+from gpagents.levels.files import noting_reads, read_text, write_file
+from gpagents.levels.guard import PYTHON_FILE, check_output
 
 
 def load_program(agent: AgentSource, game: str | None = None) -> Program:
@@ -37,6 +38,7 @@ def fmt(agent: AgentSource, *, game: str | None = None, explain: bool = False) -
 
 
 @collector_paused()
+@noting_reads()
 def export(
     agent: AgentSource,
     out: str | PathLike[str] | None = None,
@@ -52,6 +54,6 @@ def export(
         raise InputError("--to", f"can't export to `{to}`", suggest(to, ["python"]))
     source = python_source(load_program(agent, game))
     if out is not None:
-        refuse_overwrite(Path(out), force)
+        check_output(Path(out), PYTHON_FILE, force)
         write_file(Path(out), source)
     return source

@@ -3,10 +3,13 @@
 from os import PathLike
 from typing import Unpack
 
+from gpagents.agents import brain_of
+from gpagents.engine.episode import Episode
 from gpagents.evolution.commands import evolve
-from gpagents.evolution.folder import free_folders
+from gpagents.evolution.folder import RUN_FOLDER, free_folders
 from gpagents.evolution.run import Evolved, Hooks
-from gpagents.running import run
+from gpagents.loading import load_level
+from gpagents.output_folder import OutputFolder
 
 LEVEL = "platformer2d/stepping_stones"
 FILM = "champion.gif"
@@ -16,6 +19,9 @@ def demo(
     *, out: str | PathLike[str] | None = None, seed: int = 0, force: bool = False, **hooks: Unpack[Hooks]
 ) -> Evolved:
     """Evolve a program for a built-in level, and save a film of it beside its source."""
+    from gpagents.editor.gif import gif_of
+
     evolved = evolve(LEVEL, out=out or next(free_folders("demo")), seed=seed, force=force, **hooks)
-    run(evolved.agent, LEVEL, gif=evolved.agent.with_name(FILM), force=force)
+    with OutputFolder(evolved.agent.parent, RUN_FOLDER).opened() as folder:
+        folder.write(FILM, gif_of(Episode(load_level(LEVEL), brain_of([evolved.champion]))))
     return evolved

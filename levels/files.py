@@ -1,15 +1,55 @@
 """Reading and writing users' files, for every format in the package."""
 
 import os
+import shutil
 import stat
+from collections.abc import Iterator, Set
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from uuid import uuid4
 
 import charset_normalizer
 
 from gpagents.errors import InputError
+from gpagents.levels.names import valid_text
 
 MAX_FILE_BYTES = 64 * 2**20
+DRAFTS = f".{'[0-9a-f]' * 32}.part"
+"""The pattern of the names that `draft_beside` gives."""
+
+FileIdentity = tuple[int, int] | str | None
+_reads: ContextVar[set[FileIdentity] | None] = ContextVar("reads", default=None)
+
+
+def identity_of(path: Path) -> FileIdentity:
+    """The same for every link to a file and every spelling of its path. None if there is no such file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    # Some network drives don't number their files.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(os.path.realpath(path))
+
+
+@contextmanager
+def noting_reads() -> Iterator[set[FileIdentity]]:
+    """Collect the files that are read. Around a command, these are the inputs that the guard protects.
+
+    What the set holds at the end also counts in an enclosing block.
+    """
+    outer, reads = _reads.get(), set[FileIdentity]()
+    token = _reads.set(reads)
+    try:
+        yield reads
+    finally:
+        _reads.reset(token)
+        if outer is not None:
+            outer |= reads
+
+
+def files_read() -> Set[FileIdentity]:
+    return _reads.get() or frozenset()
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -20,6 +60,8 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
             raise InputError(path, "is a folder, a pipe or a device", "Give an ordinary file.")
         if status.st_size > limit:
             raise InputError(path, f"is over the limit of {limit / 2**20:g} MB", "Use a smaller file.")
+        if (reads := _reads.get()) is not None and (identity := identity_of(path)):
+            reads.add(identity)
         return path.read_bytes()
     except OSError as error:
         raise InputError(path, f"can't be read: {error.strerror}", "Check the path and its rights.") from None
@@ -53,26 +95,42 @@ def find_file(path: Path) -> Path | None:
     return min(filter(Path.is_file, alike), default=None)
 
 
-def write_file(path: Path, content: str | bytes) -> None:
-    """Write all or nothing: a crash or a full disk leaves the earlier file as it was."""
-    draft = path.parent / f".{uuid4().hex}.part"
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns the system's errors into a message about `path`."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        remedy = (
+            "Check its rights and close any program that has it open, or choose another place."
+            if isinstance(error, PermissionError)
+            else "Free some space, or choose another place."
+        )
+        raise InputError(path, f"can't be written: {error.strerror}", remedy) from error
+
+
+def draft_beside(path: Path) -> Path:
+    return path.parent / f".{uuid4().hex}.part"
+
+
+def write_file(path: Path, content: str | bytes, mode_of: Path | None = None) -> None:
+    """Write all or nothing: a crash or a full disk leaves the earlier file as it was.
+
+    A link is written through, and a file keeps its mode or takes that of `mode_of`. Whether the file may be
+    written at all is for `guard.check_output` to say.
+    """
+    with writing(path):
+        target = Path(os.path.realpath(path))
+        draft = draft_beside(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+                # A new file has no mode to keep, and some drives have no modes.
+                with suppress(FileNotFoundError, PermissionError):
+                    shutil.copymode(mode_of or target, draft)
+                file.write(valid_text(content).encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(
-            path, f"can't be written: {error.strerror}", "Free some space, or choose another place."
-        ) from None
-
-
-def refuse_overwrite(path: Path, force: bool) -> None:
-    """Stop unless `path` is new, is an empty folder, or the user asked to replace it."""
-    if not force and path.exists() and not (path.is_dir() and not any(path.iterdir())):
-        raise InputError(path, "already exists", "Choose another name, or add --force to replace it.")

@@ -4,20 +4,25 @@ import logging
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from itertools import filterfalse
 from pathlib import Path
 
 from gpagents.errors import InputError, Place
 from gpagents.levels.builtin import builtin_games, builtin_levels
+from gpagents.levels.files import identity_of, noting_reads
 from gpagents.levels.guesses import name_guesses
 from gpagents.levels.model import Level, Point
 from gpagents.levels.options import LevelOptions, LevelSource, read_point
 from gpagents.levels.readers import Reader, Source, reader_for, readers
 
 _PICK = re.compile(r"(.+)#([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
-_PAPERWORK = re.compile(r"\.|(licen[cs]e|readme|copying|authors|sources|notice|changelog)\b", re.IGNORECASE)
+_PAPERWORK = re.compile(r"(licen[cs]e|readme|copying|authors|sources|notice|changelog)\b", re.IGNORECASE)
+_TOLD_BY_TEXT = (".txt", ".lvl", ".json")
+_MOST_NAMED = 10
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +75,7 @@ class Finder:
         if os.path.isfile(address):  # noqa: PTH113
             return self._file(Path(address))
         is_folder = os.path.isdir(address)  # noqa: PTH112
-        if is_folder and (levels := self._folder(Path(address)) or self._subfolders(Path(address))):
+        if is_folder and (levels := self._folder(Path(address))):
             return levels
         game, _, name = address.replace("\\", "/").partition("/")
         if game.lower() in builtin_games():
@@ -92,23 +97,64 @@ class Finder:
         return self._read(reader, source)
 
     def _folder(self, folder: Path) -> list[Level]:
-        paths = [path for path in _listing(folder) if path.is_file()]
+        """The levels in the folder's own files, or else in those of the folders directly in it."""
+        levels, unread = self._files_in(folder), _subfolders(folder)
+        if not levels:
+            shown = list(filterfalse(_is_hidden, unread))
+            levels = [level for subfolder in shown for level in self._files_in(subfolder)]
+            unread = [*filter(_is_hidden, unread), *(deeper for one in shown for deeper in _subfolders(one))]
+        skipped = list(filter(self._holds_levels, unread))
+        _warn_of_skipped(skipped, "this folder's levels are read only if it is named")
+        return levels
+
+    def _files_in(self, folder: Path) -> list[Level]:
+        """Whatever has a level's suffix is read, or else named in a warning."""
+        paths = [path for path in _listing(folder) if _has_level_suffix(path) and not path.is_dir()]
+        hidden, paths = list(filter(_is_hidden, paths)), list(filterfalse(_is_hidden, paths))
         superseded = {
             reader
             for reader in readers()
             if reader.needed_by and any(fnmatchcase(path.name.lower(), reader.needed_by) for path in paths)
         }
-        levels = []
-        for source in (self._source(path, in_folder=True) for path in paths):
-            reader = reader_for(source)
-            if reader and reader not in superseded:
-                levels += self._read(reader, source)
-            elif not reader and source.path.suffix.lower() == ".txt":
-                log.warning("%s: skipped, since it doesn't look like a level", source.path)
+        levels, needed, unknown, paperwork = [], [], [], []
+        with noting_reads() as used:
+            for source in (self._source(path, in_folder=True) for path in paths):
+                path = source.path
+                if _PAPERWORK.fullmatch(path.stem) and not reader_by_name(path):
+                    paperwork.append(path)
+                elif not (reader := _reader_in_folder(source)):
+                    unknown.append(path)
+                elif reader in superseded:
+                    needed.append(path)
+                else:
+                    levels += self._read(reader, source)
+        _warn_of_skipped(hidden, "a hidden file is read only if it is named")
+        paperwork = list(filter(self._is_level, paperwork))
+        _warn_of_skipped(paperwork, "a licence or a README is read only if it is named")
+        unused = [path for path in needed if identity_of(path) not in used]
+        _warn_of_skipped(unused, "no scenario or map file in the folder refers to it")
+        unknown = [
+            path for path in unknown if identity_of(path) not in used and not _PAPERWORK.match(path.stem)
+        ]
+        _warn_of_skipped(unknown, "it doesn't look like a level")
         return levels
 
-    def _subfolders(self, folder: Path) -> list[Level]:
-        return [level for path in _listing(folder) if path.is_dir() for level in self._folder(path)]
+    def _is_level(self, path: Path) -> bool:
+        """For files that won't be read anyway, so that one that can't be looked at is no error."""
+        with noting_reads() as reads, suppress(InputError):
+            try:
+                return _has_level_suffix(path) and bool(reader_for(self._source(path, in_folder=True)))
+            finally:
+                reads.clear()
+        return False
+
+    def _holds_levels(self, folder: Path) -> bool:
+        for parent, subfolders, names in os.walk(folder):
+            if _is_hidden(Path(parent)):
+                subfolders.clear()  # Such folders as `.git` and `.venv` are huge.
+            if any(self._is_level(Path(parent, name)) for name in names):
+                return True
+        return False
 
     def _read(self, reader: Reader, source: Source) -> list[Level]:
         levels = []
@@ -134,9 +180,41 @@ class Finder:
         return level
 
 
+def reader_by_name(path: Path) -> Reader | None:
+    name = path.name.lower()
+    return next((each for each in readers() if any(fnmatchcase(name, one) for one in each.patterns)), None)
+
+
+def _has_level_suffix(path: Path) -> bool:
+    return path.suffix.lower() in _TOLD_BY_TEXT or bool(reader_by_name(path))
+
+
+def _reader_in_folder(source: Source) -> Reader | None:
+    """A file that was only looked at, such as an earlier playtest's `results.json`, isn't an input."""
+    with noting_reads() as reads:
+        if not (reader := reader_for(source)):
+            reads.clear()
+    return reader
+
+
+def _warn_of_skipped(paths: Sequence[Path], reason: str) -> None:
+    for path in paths[:_MOST_NAMED]:
+        log.warning("%s: skipped, since %s", path, reason)
+    if len(paths) > _MOST_NAMED:
+        log.warning("%d more are skipped for the same reason", len(paths) - _MOST_NAMED)
+
+
+def _is_hidden(path: Path) -> bool:
+    return path.name.startswith(".")
+
+
+def _subfolders(folder: Path) -> list[Path]:
+    return [path for path in _listing(folder) if path.is_dir()]
+
+
 def _listing(folder: Path) -> list[Path]:
     try:
-        return sorted((path for path in folder.iterdir() if not _PAPERWORK.match(path.name)), key=_natural)
+        return sorted(folder.iterdir(), key=_natural)
     except OSError as error:
         raise InputError(folder, f"can't be read: {error.strerror}", "Check its rights.") from None
 

@@ -8,7 +8,8 @@ from os import PathLike
 from pathlib import Path
 
 from gpagents.errors import InputError, Place
-from gpagents.levels.files import refuse_overwrite, write_file
+from gpagents.levels.files import write_file
+from gpagents.levels.guard import LEVEL_FILE, check_output
 from gpagents.levels.lines import Line, find_mark, lines_of, read_grid, skip_title
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
 from gpagents.levels.options import read_point
@@ -217,12 +218,12 @@ def _one_line(value: object) -> str:
 
 def save_level(level: Level, path: str | PathLike[str]) -> None:
     """Write a `.level` file, replacing any that is there."""
-    write_file(Path(path), format_level(level))
+    save_levels({Path(path): level}, force=True)
 
 
 def save_levels(levels: Mapping[Path, Level], force: bool) -> None:
-    """Write several files, or none if one of them would replace another unasked."""
+    """Write several files, or none if one of them may not be written."""
     for path in levels:
-        refuse_overwrite(path, force)
+        check_output(path, LEVEL_FILE, force)
     for path, level in levels.items():
-        save_level(level, path)
+        write_file(path, format_level(level))

@@ -1,5 +1,6 @@
 """The file behind something that is being edited, and the rules that keep saving from losing work."""
 
+import os
 import re
 import stat
 from itertools import count
@@ -7,11 +8,10 @@ from pathlib import Path
 
 from gpagents.errors import InputError
 from gpagents.levels.files import write_file
+from gpagents.levels.guard import FileKind, WouldOverwrite, check_output
 from gpagents.levels.names import portable_stem
 
-
-class WouldOverwrite(InputError):
-    """Saving would replace something that the editor doesn't hold. It goes ahead with `force`."""
+__all__ = ["Home", "WouldOverwrite", "free_name"]
 
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:
@@ -25,7 +25,7 @@ def free_name(name: str, suffix: str) -> Path:
     """A file in the current folder that isn't there yet."""
     stem = portable_stem(re.sub(r"[^\w-]+", "-", name).strip("-")[:60]) or "untitled"
     names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}{suffix}") for n in count(1))
-    return next(path for path in names if _stamp(path) is None)
+    return next(path for path in names if not os.path.lexists(path))
 
 
 class Home:
@@ -51,12 +51,12 @@ class Home:
             objection = "was changed by another program" * self.changed_outside
             if _stamp(path) and not path.stat().st_mode & stat.S_IWUSR:
                 objection = "is read-only"
+            if objection and not force:
+                raise WouldOverwrite(path, objection, "Replace it, or use another name.")
         else:
             path = path if path.suffix.lower() == self.suffix else Path(f"{path}{self.suffix}")
-            objection = "already exists" * bool(_stamp(path))
-        if objection and not force:
-            raise WouldOverwrite(path, objection, "Replace it, or use another name.")
-        write_file(path.resolve() if _stamp(path) else path, content)
+            check_output(path, FileKind(f"a {self.suffix} file", (self.suffix,)), force)
+        write_file(path, content)
         self.path = path
         self.note_read()
         return path

@@ -14,6 +14,7 @@ from gpagents.games.drawing.tile_view import GOAL, START, Edge, map_of
 from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.levels.files import write_file
 from gpagents.levels.format import VERSION, format_level
+from gpagents.levels.guard import WEB_PAGE, check_output
 from gpagents.levels.model import MAX_CELLS, MAX_SIDE, Level
 from gpagents.pages import data_url, render
 
@@ -53,6 +54,7 @@ def _declarations(game: Game, level: Level, brushes: str) -> dict[str, Any]:
 
 def write_page(level: Level, path: str | PathLike[str]) -> None:
     """Write an editor that opens with `level`, replacing any file that is there."""
+    check_output(Path(path), WEB_PAGE, force=True)
     editor = LevelEditor(level)
     game = editor.game
     if is_cubic(game) or not (game.legend and level.grids):

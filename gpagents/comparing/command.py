@@ -10,11 +10,13 @@ from gpagents.comparing.measuring import Assignment, Run, measure
 from gpagents.comparing.plan import DEFAULT_SEEDS, KINDS, make_plan
 from gpagents.comparing.report import write_report
 from gpagents.comparing.results import Comparison, write_tables
+from gpagents.levels.files import noting_reads
 from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
 from gpagents.spreading import spread
 
 
+@noting_reads()
 def compare(
     levels: LevelSources,
     *,
@@ -63,6 +65,6 @@ def compare(
         done.sort(key=lambda run: run.seed)
         runs = {entrant.name: [run for run in done if run.agent == entrant.name] for entrant in plan.entrants}
         comparison = Comparison(plan, runs, folder.path)
-        write_tables(comparison)
-        write_report(comparison, replays)
+        write_tables(comparison, folder.files)
+        write_report(comparison, folder.files, replays)
     return comparison

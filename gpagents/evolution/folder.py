@@ -1,35 +1,35 @@
 """The run folder: a search's settings, levels, log, champion and checkpoint, safe against being killed."""
 
-import csv
 import hashlib
 import json
-import os
 import re
 import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import count, islice
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
-import filelock
-
+from gpagents.agents import Agent, parse_agent
 from gpagents.errors import InputError
 from gpagents.evolution.album import kept_generations
-from gpagents.evolution.progress import LOG_COLUMNS
+from gpagents.evolution.run_log import LOG, RunLog, has_only_our_columns
 from gpagents.evolution.settings import BUDGETS
 from gpagents.evolution.stored_levels import MAX_ARCHIVE_BYTES, pack_levels, unpack_grids, unpack_level
-from gpagents.levels.files import read_bytes, read_text, refuse_overwrite, write_file
+from gpagents.games.contract import Game
+from gpagents.levels.files import draft_beside, read_bytes, read_text, writing
+from gpagents.levels.guard import WouldOverwrite
 from gpagents.levels.model import Level
 from gpagents.levels.names import portable_stem
+from gpagents.output_folder import LEDGER, FolderKind, OutputFolder, digest_of
+from gpagents.shell import command_text
 
 FORMAT = 1
-SETTINGS, LEVELS, LOG, CHECKPOINT = "settings.json", "levels.npz", "log.csv", "checkpoint.json"
-_OURS = (SETTINGS, CHECKPOINT, LEVELS, LOG, "champion.lisp", "champion.bas", "champion.json")
-_LOCK = ".lock"
+SETTINGS, LEVELS, CHECKPOINT = "settings.json", "levels.npz", "checkpoint.json"
+_CHAMPIONS = ("champion.lisp", "champion.bas", "champion.json")
+_ANCESTORS = ("ancestor.lisp", "ancestor.bas", "ancestor.json")
 _MAX_BYTES = 2**30
 _FREE_TO_EDIT = (*BUDGETS, "keep_going", "keep_generations", "simplify")
 
@@ -56,24 +56,44 @@ def free_folders(name: str) -> Iterator[Path]:
     return (path for path in paths if not path.exists())
 
 
+def _recognise(folder: Path) -> dict[str, list[str]] | None:
+    """A run folder with no ledger has the digests of its champion in its checkpoint."""
+    settings, log = folder / SETTINGS, folder / LOG
+    if not (
+        settings.is_file() and ((folder / LEVELS).is_file() or b"levels_sha256" in settings.read_bytes())
+    ):
+        return None
+    ours = [settings, folder / LEVELS, folder / CHECKPOINT, *kept_generations(folder)]
+    if log.is_file() and has_only_our_columns(log.read_bytes()):
+        ours.append(log)
+    known = {
+        path.relative_to(folder).as_posix(): [digest_of(path.read_bytes())] for path in ours if path.is_file()
+    }
+    champions: list[str] = []
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        champions = list(map(str, json.loads((folder / CHECKPOINT).read_bytes())["saved"]["champions"]))
+    return known | {name: champions for name in _CHAMPIONS if (folder / name).is_file()}
+
+
+RUN_FOLDER = FolderKind("run", _recognise, may_share=False)
+
+
 class RunFolder:
     def __init__(self, path: Path, spares: Iterator[Path] | None = None) -> None:
         """With `spares`, a new run takes the first of those that is free once it starts."""
-        self.path, self._spares, self._terms = path, spares, ""
-        self._champions: list[str] = []
-        """Digests of the champion files that we wrote. Any other was edited, and is set aside."""
+        self.files, self._spares, self._terms = OutputFolder(path, RUN_FOLDER), spares, ""
+        self._log = RunLog()
+
+    @property
+    def path(self) -> Path:
+        return self.files.path
 
     @property
     def _remedy(self) -> str:
-        return f"Restore it, or start again: gpagents evolve LEVEL --from {self.path / 'champion.*'}"
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            remedy = "Free some space, or choose another --out."
-            raise InputError(self.path, f"can't be written: {error.strerror}", remedy) from None
+        words = ["gpagents", "evolve", "LEVEL"]
+        if champions := [path for path in self.path.glob("champion.*") if path.stem == "champion"]:
+            words += ["--from", str(min(champions))]
+        return f"Restore it, or start again: {command_text(words)}"
 
     @contextmanager
     def reading(self, name: str) -> Iterator[None]:
@@ -94,19 +114,15 @@ class RunFolder:
         ) as error:
             raise InputError(self.path / name, f"is damaged or was edited ({error})", self._remedy) from None
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        lock = filelock.FileLock(self.path / _LOCK, blocking=False)
-        with self._writing():
-            try:
-                lock.acquire()
-            except filelock.Timeout:
-                remedy = "Wait for it, or choose another --out."
-                raise InputError(self.path, "another run is using this folder", remedy) from None
-        try:
-            yield
-        finally:
-            lock.release()
+    def check(self, force: bool) -> None:
+        """Raise unless a new run may start here. `force` replaces an earlier run, and nothing else."""
+        self.files.check(force)
+        if (self.path / SETTINGS).exists() and not force:
+            remedy = "Go on with `gpagents resume`, choose another --out, or add --force to replace it."
+            raise WouldOverwrite(self.path, "already exists, and holds a run", remedy)
+        self.files.check_clear()
+        for name in (SETTINGS, LEVELS, LOG, CHECKPOINT, *_CHAMPIONS, *_ANCESTORS):
+            self.files.check_file(name)
 
     @contextmanager
     def create(
@@ -118,30 +134,27 @@ class RunFolder:
         files: dict[str, str | bytes] = {**extras, LEVELS: archive, SETTINGS: _as_text(settings)}
         self._terms = _terms_of(settings)
         is_new = self._appear(files)
-        if not is_new:
-            refuse_overwrite(self.path, force)
-        with self.locked():
+        with self.files.opened():
             if not is_new:
-                with self._writing():
-                    for path in (*(self.path / name for name in _OURS), *kept_generations(self.path)):
-                        path.unlink(missing_ok=True)
+                self.check(force)
+                self.files.clear()
                 for name, content in files.items():
-                    write_file(self.path / name, content)
+                    self.files.write(name, content)
             yield
 
     def _appear(self, files: Mapping[str, str | bytes]) -> bool:
         """Take the path, or else the first spare one that no other run is quicker to. False if none."""
-        if self.path.exists() and not self._spares:
+        if (self.path.exists() or self.path.is_symlink()) and not self._spares:
             return False
-        draft = self.path.parent / f".{uuid4().hex}.part"
-        with self._writing():
-            draft.mkdir(parents=True)
+        draft = draft_beside(self.path)
+        with writing(self.path):
             try:
-                for name, content in files.items():
-                    write_file(draft / name, content)
+                with OutputFolder(draft, RUN_FOLDER).opened() as drafted:
+                    for name, content in files.items():
+                        drafted.write(name, content)
                 for path in self._spares or [self.path]:
                     try:
-                        self.path = draft.rename(path)
+                        self.files.path = draft.rename(path)
                         return True
                     except OSError:
                         if not path.exists():
@@ -155,22 +168,25 @@ class RunFolder:
     @contextmanager
     def reopen(self) -> Iterator[dict[str, Any]]:
         """Hold an earlier run's lock, and give its `settings.json`."""
-        if not (self.path / SETTINGS).is_file():
+        with writing(self.path):
+            is_run = (self.path / SETTINGS).is_file() and (
+                (self.path / LEDGER).is_file() or _recognise(self.path) is not None
+            )
+        if not is_run:
             raise InputError(self.path, "isn't a run folder", "Give the folder that `evolve --out` made.")
-        with self.locked():
+        with self.files.opened():
             with self.reading(SETTINGS):
                 settings = json.loads(read_text(self.path / SETTINGS, _MAX_BYTES))
                 if (found := settings["format"]) > FORMAT:
                     cause = f"this is run folder format {found}, and this gpagents reads up to {FORMAT}"
                     raise InputError(self.path, cause, "Upgrade gpagents.")
                 self._terms = _terms_of(settings)
-            with self._writing():
-                for left_by_a_kill in self.path.glob(f".{'?' * 32}.part"):
-                    left_by_a_kill.unlink()
             yield settings
 
     def write_settings(self, settings: Mapping[str, Any]) -> None:
-        write_file(self.path / SETTINGS, _as_text(settings))
+        """`settings` come from `reopen`, so they hold whatever the user changed in the file."""
+        self.files.accept(SETTINGS)
+        self.files.write(SETTINGS, _as_text(settings))
 
     def read_levels(self, settings: Mapping[str, Any]) -> list[Level]:
         archive = read_bytes(self.path / LEVELS, MAX_ARCHIVE_BYTES)
@@ -185,28 +201,23 @@ class RunFolder:
         self, state: Mapping[str, Any], rows: Iterable[Mapping[str, Any]], champion: str, suffix: str
     ) -> Path:
         """Extend the log, then write the checkpoint, then the champion."""
-        with self._writing(), (self.path / LOG).open("a", newline="", encoding="utf-8") as log:
-            writer = csv.DictWriter(log, LOG_COLUMNS, lineterminator="\n")
-            if not log.tell():
-                writer.writeheader()
-            writer.writerows(rows)
-            log.flush()
-            os.fsync(log.fileno())
-        path = self.path / f"champion{suffix}"
-        found = read_bytes(path) if path.exists() else b""
-        if found and _digest(found) not in self._champions:
-            write_file(path.with_stem(f"champion.edited-{_digest(found)[:6]}"), found)
-        # Both champions are noted, so that being killed between the two writes doesn't look like an edit.
-        self._champions = [_digest(found), _digest(champion.encode())]
-        saved = {"terms": self._terms, "champions": self._champions, "search": state}
-        body = json.dumps(saved, separators=(",", ":"))
-        write_file(self.path / CHECKPOINT, f'{{"sha256":"{_digest(body.encode())}","saved":{body}}}\n')
-        write_file(path, champion)
-        return path
+        self._log.extend(self.files, rows)
+        body = json.dumps({"terms": self._terms, "search": state}, separators=(",", ":"))
+        self.files.write(CHECKPOINT, f'{{"sha256":"{_digest(body.encode())}","saved":{body}}}\n')
+        return self.files.write(f"champion{suffix}", champion)
+
+    def saved_champion(self, game: Game) -> Agent | None:
+        """The champion that a run last wrote, unless it was edited since."""
+        for name in _CHAMPIONS:
+            if content := self.files.read_unedited(name):
+                return parse_agent(
+                    "\n".join(content.decode().splitlines()), Path(name).suffix, game, self.path / name
+                )
+        return None
 
     def read_checkpoint(self) -> dict[str, Any] | None:
-        """The search's saved state, if it got that far. The log is cut back to match."""
-        saved: dict[str, Any] = {"champions": [], "search": None}
+        """The search's saved state, if it got that far. The log goes on from there."""
+        saved: dict[str, Any] = {"search": None}
         if (self.path / CHECKPOINT).exists():
             with self.reading(CHECKPOINT):
                 stored = json.loads(read_bytes(self.path / CHECKPOINT, _MAX_BYTES))
@@ -216,9 +227,8 @@ class RunFolder:
                 if saved.get("terms", self._terms) != self._terms:
                     cause = f"was edited, but in a run only these may change: {', '.join(_FREE_TO_EDIT)}"
                     raise InputError(self.path / SETTINGS, cause, self._remedy)
-        with self.reading(CHECKPOINT), self._writing(), (self.path / LOG).open("a+b") as log:
+        with self.reading(CHECKPOINT):
             search: dict[str, Any] | None = saved["search"]
-            self._champions = list(saved["champions"])
-            log.seek(0)
-            log.truncate(sum(map(len, islice(log, 1 + search["tally"]["generation"] if search else 0))))
+            self._log = RunLog()
+            self._log.load(self.files, search["tally"]["generation"] if search else 0)
         return search

@@ -1,5 +1,6 @@
 """Whatever happens to a run folder, nothing is lost, and nothing unsound reaches compiled code."""
 
+import csv
 import hashlib
 import json
 import shutil
@@ -27,7 +28,7 @@ def test_nothing_is_overwritten_unasked(evolve, tmp_path):
 
 def test_two_runs_cannot_share_a_folder(evolve, tmp_path):
     evolve("ant/faint", evaluations=300)
-    with RunFolder(tmp_path / "run").locked(), pytest.raises(InputError, match="another run"):
+    with RunFolder(tmp_path / "run").reopen(), pytest.raises(InputError, match="another run"):
         gpagents.resume(tmp_path / "run")
 
 
@@ -62,9 +63,9 @@ def test_a_damaged_or_newer_folder_is_refused(evolve, tmp_path, name, old, new, 
 def test_a_stored_run_folder_goes_on(tmp_path, name):
     folder = shutil.copytree(Path(__file__).parent / "samples" / name, tmp_path / "run")
     stored = json.loads((folder / "checkpoint.json").read_text())["saved"]["search"]["tally"]["evaluations"]
-    first_rows = (folder / "log.csv").read_text().splitlines()[:2]
+    first_row = next(csv.DictReader((folder / "log.csv").read_text().splitlines()))
     assert stored < gpagents.resume(folder, evaluations=stored + 600).evaluations <= stored + 600
-    assert (folder / "log.csv").read_text().splitlines()[:2] == first_rows
+    assert first_row.items() <= next(csv.DictReader((folder / "log.csv").read_text().splitlines())).items()
     assert not list(folder.glob("*edited*"))
 
 
