@@ -27,7 +27,7 @@ def environment():
     for program in ("Xvfb", "xdotool"):
         if not shutil.which(program):
             lacking(f"needs {program}")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"]
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1500x1000x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             yield {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}", "SDL_VIDEODRIVER": "x11"}
@@ -157,6 +157,18 @@ def test_the_loop_in_2d(user):
     user.until(size=[1100, 680])
     winner = "(prog2 start_right (if collide_right (prog3 start_jumping (wait 6) stop_jumping) (wait 1)))"
     evolve_debug_and_win(user, "wall.level", "(if collide_rihgt start_jumping start_right)", winner)
+
+
+def test_the_3d_panels_keep_their_size_on_a_screen_with_two_pixels_to_a_point(opengl, user):
+    dense = "import pyglet.display.xlib as x\nx.XlibScreen.get_dpi = lambda screen: 192\n"
+    (user.folder / "sitecustomize.py").write_text(dense)
+    user.environment = {**user.environment, "PYTHONPATH": os.pathsep.join([str(user.folder), *sys.path])}
+    LevelEditor(blank_level(get_game("platformer3d"))).save(user.folder / "yard.level")
+    user.start("edit", "yard.level")
+    user.do("windowsize", user.window, 1440, 960)
+    user.until(size=[720, 480])
+    user.click([2 * at for at in user.sight["swatches"]["b"]])
+    user.until(brush="b")
 
 
 def test_the_loop_in_3d(opengl, user):

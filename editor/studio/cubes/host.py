@@ -15,6 +15,7 @@ from gpagents.editor.studio.cubes.canvas import CubeCanvas
 from gpagents.editor.studio.cubes.stage import CubeStage
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.hosting import FIRST_SIZE, LEAST_SIZE, Host, Stage, layout_size
+from gpagents.games.platformer3d.view.graphics import Viewport
 from gpagents.games.platformer3d.view.terrain import compile_mesher
 
 _BUTTONS = {
@@ -58,7 +59,8 @@ class _Translator:
         return True
 
     def _pixel(self, x: int, y: int) -> tuple[int, int]:
-        return int(x), self._window.height - int(y)
+        """Of the panels, which are laid out in points. A dense screen has several pixels to a point."""
+        return int(x / self._window.scale), int((self._window.height - y) / self._window.scale)
 
     def _key(self, kind: int, symbol: int, modifiers: int) -> bool:
         mod = sum(theirs for ours, theirs in _MODIFIERS.items() if modifiers & ours)
@@ -100,6 +102,8 @@ class CubeHost(Host):
     def __init__(self, size: tuple[int, int] = FIRST_SIZE) -> None:
         compile_mesher()
         _start_pygame_unseen()
+        # The window is then asked for in points and measured in pixels, on every platform.
+        pyglet.options.dpi_scaling = "scaled"
         self.window = pyglet.window.Window(*size, caption="gpagents", resizable=True, vsync=False)
         self.window.set_minimum_size(*LEAST_SIZE)
         self._translator, self._stage = _Translator(self.window), CubeStage()
@@ -128,13 +132,16 @@ class CubeHost(Host):
     def compose(self) -> None:
         """Draw the scene, and the panels over it."""
         if self._stage.pending:
-            self._stage.pending()
+            hole, draw_scene = self._stage.pending
+            draw_scene(self._viewport(hole))
             self._stage.pending = None
         width, height = self._surface.size
         gl.glViewport(0, 0, *self.window.get_framebuffer_size())
         gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture.id)
         pixels = self._surface.get_buffer().raw
         gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, width, height, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, pixels)
+        # pygame's rows run downwards.
+        self._sprite.update(y=self.window.height, scale=self.window.scale, scale_y=-1)
         self._sprite.draw()
 
     def capture(self, captured: bool) -> None:
@@ -160,13 +167,16 @@ class CubeHost(Host):
 
     @property
     def _size(self) -> tuple[int, int]:
-        return layout_size(self.window.size)
+        return layout_size([round(side / self.window.scale) for side in self.window.size])
+
+    def _viewport(self, area: pygame.Rect) -> Viewport:
+        """An area of the panels in the window's pixels, which count from the bottom."""
+        left, top, width, height = (round(length * self.window.scale) for length in area)
+        return left, self.window.height - top - height, width, height
 
     def _new_panels(self) -> None:
-        self._texture = pyglet.image.Texture.create(
-            *self._size, min_filter=gl.GL_NEAREST, mag_filter=gl.GL_NEAREST
-        )
-        self._sprite = pyglet.sprite.Sprite(self._texture, y=self.window.height)
-        # pygame's rows run downwards.
-        self._sprite.scale_y = -1
+        # Text stays sharp at a whole ratio, and needs blending at any other.
+        blend = gl.GL_NEAREST if self.window.scale % 1 == 0 else gl.GL_LINEAR
+        self._texture = pyglet.image.Texture.create(*self._size, min_filter=blend, mag_filter=blend)
+        self._sprite = pyglet.sprite.Sprite(self._texture)
         self._surface: pygame.Surface = pygame.Surface(self._size, pygame.SRCALPHA)

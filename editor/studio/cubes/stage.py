@@ -12,6 +12,7 @@ from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.hosting import Stage
 from gpagents.games.drawing.view import Position
 from gpagents.games.platformer3d.view.camera import Camera
+from gpagents.games.platformer3d.view.graphics import Viewport
 from gpagents.games.platformer3d.view.scene import Scene
 from gpagents.levels.model import Level
 
@@ -28,8 +29,8 @@ class Eye(Enum):
 class CubeStage(Stage):
     def __init__(self) -> None:
         self.eye = Eye.BEHIND
-        self.pending: Callable[[], None] | None = None
-        """Draws the scene that belongs behind the panels."""
+        self.pending: tuple[pygame.Rect, Callable[[Viewport], None]] | None = None
+        """The hole in the panels, and what draws the scene that belongs behind it."""
         self._pitch = 0.0
         self._scene: Scene | None = None
         self.commands = [
@@ -54,8 +55,7 @@ class CubeStage(Stage):
         self, surface: pygame.Surface, area: pygame.Rect, scene: Scene, w: Any, camera: Camera, **extras: Any
     ) -> None:
         surface.fill((0, 0, 0, 0), area)
-        viewport = area.left, surface.height - area.bottom, area.width, area.height
-        self.pending = partial(scene.draw, w, camera, viewport, **extras)
+        self.pending = area, partial(scene.draw, w, camera, **extras)
 
     def draw(
         self,
