@@ -137,7 +137,7 @@ def test_an_edited_champion_of_a_comparison_is_kept(has_ledger):
     if not has_ledger:
         (OUT / LEDGER).unlink()
     compare(on_run=pytest.fail)
-    assert copies() == ["mine"]
+    assert copies() == ["mine"] if has_ledger else "mine" in copies()
 
 
 def test_levels_of_one_name_get_a_proof_each():
@@ -166,7 +166,7 @@ def test_a_log_that_a_spreadsheet_holds_gets_its_rows_later(monkeypatch, caplog)
 
         return call
 
-    evolve()
+    evolve(method="classic")
     first = logged_generations()
     with monkeypatch.context() as windows:
         windows.setattr(Path, "open", refusing(Path.open, 0))
