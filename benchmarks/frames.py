@@ -31,7 +31,7 @@ def frame_rate(levels: Sequence[Level], **switches: str) -> tuple[float, float]:
         for part in range(3):
             cases = [Case(level, 1) for level in range(part, len(levels), 3)]
             frames, began = arena.frames, time.perf_counter()
-            arena.play(brain, len(programs), cases, impatient=True)
+            arena.play(brain, len(programs), cases, patience=0)
             rates.append((arena.frames - frames) / (time.perf_counter() - began))
     return sorted(rates)[1], sum(program.size for program in programs) / len(programs)
 

@@ -1,5 +1,6 @@
 """Changing the source of the agent that a debugger runs. Nothing here draws."""
 
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from gpagents.editor.documents.text_buffer import TextBuffer
 from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.games.state import World
+from gpagents.languages.claims import without_claims
 from gpagents.levels.files import read_text
 from gpagents.levels.model import Level
 
@@ -28,6 +30,7 @@ class SourceEditor:
             text = agent_text(load_agent(agent, self._game))
         parsed = parse_agent(text, self.home.suffix, self._game, self.name)
         self.debugger = Debugger(parsed, level, seed, world)
+        self._claimed = parsed
         self.buffer = TextBuffer(text)
         self.error: InputError | None = None
         """What was wrong with the source when it was last applied."""
@@ -81,9 +84,23 @@ class SourceEditor:
         return True
 
     def save(self, path: str | PathLike[str] | None = None, force: bool = False) -> Path:
+        self._drop_stale_claims()
         saved = self.home.write(self.buffer.text, Path(path) if path else None, force)
         self._saved = self.buffer.lines
         return saved
+
+    def _drop_stale_claims(self) -> None:
+        """What the header says that the program wins holds only for the program that it was written for."""
+        text = self.buffer.text
+        if without_claims(text) == text:
+            return
+        with suppress(InputError):
+            if parse_agent(text, self.home.suffix, self._game) == self._claimed:
+                return
+        was_applied = not self.unapplied
+        self.buffer.replace_all(without_claims(text))
+        if was_applied:
+            self.apply()
 
     def reload(self) -> bool:
         """Take in and apply the file if another program has saved it. Undo brings back what was here."""

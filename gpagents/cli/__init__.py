@@ -6,12 +6,12 @@ Commands import the rest of the package only when they run, so that `--help` is 
 import atexit
 import gc
 import io
-import logging
 import os
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
 
+from gpagents.cli import status
 from gpagents.cli.app import app
 from gpagents.errors import InputError
 
@@ -33,10 +33,10 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    logging.basicConfig(format="%(message)s")
     add_commands()
     try:
-        app(arguments, prog_name="gpagents")
+        with status.shown():
+            app(arguments, prog_name="gpagents")
     except InputError as error:
         _refuse(error)
     except OSError as error:

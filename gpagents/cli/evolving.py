@@ -1,8 +1,7 @@
 """`evolve`, `resume` and `demo`."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gpagents.cli import status
 from gpagents.cli.agents import print_results
 from gpagents.cli.app import (
     Force,
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from gpagents.evolution.run import Evolved
     from gpagents.levels.options import LevelOptions
 
-Seconds = Annotated[float | None, typer.Option(help="The time budget; 60 unless another budget is given.")]
+Seconds = Annotated[float | None, typer.Option(help="The time to search; 60 unless another budget is given.")]
 Evaluations = Annotated[
     int | None, typer.Option(help="The budget in candidates, which makes a run repeatable.")
 ]
@@ -43,32 +43,23 @@ _LOG_EVERY = 5
 """Seconds between lines of progress, where there is no terminal for a bar."""
 
 
-@contextmanager
-def progress_bar() -> Iterator[Callable[["Progress"], None]]:
-    from rich import progress
-    from rich.console import Console
-
-    console = Console(stderr=True)
-    columns = (progress.BarColumn(16), progress.TextColumn("{task.description}", markup=False))
-    bar = progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    task, next_line = bar.add_task("", total=1), 0.0
+def _progress_shower() -> Callable[["Progress"], None]:
+    next_line = 0.0
 
     def show(now: "Progress") -> None:
         nonlocal next_line
         lesson = "" if now.difficulty is None else f", difficulty {now.difficulty:g}"
         text = f"{now.seconds:.0f} s, {now.evaluations:,} tried{lesson}: "
-        text += f"won {now.solved} of {now.levels}; {now.ending}"
-        bar.start()
-        bar.update(task, completed=now.spent, description=text)
-        if not console.is_terminal and now.seconds >= next_line:
+        text += f"won {now.solved} of {now.levels}{' sampled' * now.is_sample} in trials; {now.ending}"
+        if not status.show(text, now.spent) and now.seconds >= next_line:
             print(text, file=sys.stderr)
             next_line = now.seconds + _LOG_EVERY
 
-    try:
-        yield show
-    finally:
-        if console.is_terminal:
-            bar.stop()
+    return show
+
+
+def _not_played(count: int) -> str:
+    return f" Time ran out before {count:,} could be played to the end." if count else ""
 
 
 def _print_evolved(evolved: "Evolved") -> None:
@@ -77,16 +68,20 @@ def _print_evolved(evolved: "Evolved") -> None:
     lost = [result for result in evolved.results if not result.won]
     print_results(evolved.results if evolved.levels <= _MOST_LISTED else lost[:_MOST_LISTED])
     if len(lost) > _MOST_LISTED:
-        print(f"... and {len(lost) - _MOST_LISTED} more lost; `gpagents run` lists them all.")
+        print(f"... and {len(lost) - _MOST_LISTED} more not won; `gpagents run` lists them all.")
     print(
         f"Won {evolved.solved} of {evolved.levels} at size {evolved.size}, after {evolved.evaluations:,} "
         f"evaluations and {evolved.frames:,} frames in {evolved.seconds:.2f} s."
+        + _not_played(evolved.not_played)
     )
     if evolved.validation:
         won = sum(evolved.results[index].won for index in evolved.validation)
         print(f"Of these, validation levels: won {won} of {len(evolved.validation)}.")
     if evolved.test_results:
-        print(f"Unseen test levels: won {evolved.test_solved} of {len(evolved.test_results)}.")
+        print(
+            f"Unseen test levels: won {evolved.test_solved} of {len(evolved.test_results)}."
+            + _not_played(evolved.test_not_played)
+        )
     print(f"Saved {evolved.agent}")
 
 
@@ -95,10 +90,10 @@ def _carry_out(start: Callable[..., "Evolved"], watch: bool, json: bool) -> "Evo
         if watch:
             from gpagents.editor import watch_evolution
 
+            status.hide()
             evolved = watch_evolution(lambda on_progress, stop: start(on_progress=on_progress, stop=stop))
         else:
-            with progress_bar() as show:
-                evolved = start(on_progress=show)
+            evolved = start(on_progress=_progress_shower())
     except KeyboardInterrupt as interruption:
         print(f"Stopped. {interruption}".strip(), file=sys.stderr)
         raise
@@ -107,16 +102,27 @@ def _carry_out(start: Callable[..., "Evolved"], watch: bool, json: bool) -> "Evo
 
 
 def _print_as_json(evolved: "Evolved") -> None:
-    names = ("agent", "solved", "levels", "size", "evaluations", "frames", "seconds")
+    names = (
+        "agent",
+        "solved",
+        "levels",
+        "size",
+        "evaluations",
+        "frames",
+        "seconds",
+        "mean_score",
+        "not_played",
+    )
     report = {name: getattr(evolved, name) for name in names}
+    held_out = set(evolved.validation)
     report["results"] = [
-        {**asdict(result), "validation": index in evolved.validation}
-        for index, result in enumerate(evolved.results)
+        {**asdict(result), "validation": index in held_out} for index, result in enumerate(evolved.results)
     ]
     if tested := evolved.test_results:
         report["test"] = {
             "solved": evolved.test_solved,
             "levels": len(tested),
+            "not_played": evolved.test_not_played,
             "results": list(map(asdict, tested)),
         }
     print_json(report)
@@ -239,6 +245,7 @@ def demo(
         from gpagents import editor
 
         if editor.has_display():
+            status.hide()
             editor.watch(evolved.agent, showing.LEVEL)
         else:
             watch = command_text(["gpagents", "watch", str(evolved.agent), showing.LEVEL])

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gpagents.cli import status
 from gpagents.cli.app import AgentFile, Force, OneLevel, Seed, level_command
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ def watch(
     """Step through an agent beside its game, and edit its source."""
     from gpagents import editor
 
+    status.hide()
     editor.watch(agent, level, seed=seed, **options)
 
 
@@ -33,6 +35,7 @@ def play(
     """Play a level yourself. The run can be saved as a program."""
     from gpagents import editor
 
+    status.hide()
     editor.play(level, seed=seed, **options)
 
 
@@ -50,5 +53,6 @@ def edit(
     """Edit a level, or begin a new one."""
     from gpagents import editor
 
+    status.hide()
     if page := editor.edit(level, web=web, out=out, force=force, **options):
         print(page)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start, read_sensors, rollout
-from gpagents.engine.table import NO_TRAIL, Results, Snapshot, Table, Trail, bytes_of, requests
+from gpagents.engine.table import NO_TRAIL, Results, Snapshot, Stopped, Table, Trail, bytes_of, requests
 from gpagents.errors import InputError
 from gpagents.games.custom.faults import blaming, from_exception
 from gpagents.games.custom.game import CustomGame
@@ -31,14 +31,13 @@ class GuardedTable(Table):
         self,
         results: Results,
         start: Start | Snapshot = Start.RESET,
-        impatient: bool = False,
         trail: Trail = NO_TRAIL,
+        counter: NDArray[np.int64] | None = None,
     ) -> None:
         memory = bytes_of(self.brain.memory).copy() if start is Start.AS_IT_STANDS else None
         again = start if memory is None else self.snapshot()
-        results["frames"] = -1
-        with self._traced(lambda: self._interpret(results[results["frames"] < 0][0], again, memory)):
-            super().play(results, start, impatient, trail)
+        with self._traced(lambda: self._interpret(results[self.cursor.episode], again, memory)):
+            super().play(results, start, trail, counter)
         self._check(results)
 
     def read_sensors(self, readings: NDArray[np.float64]) -> None:
@@ -49,6 +48,8 @@ class GuardedTable(Table):
     def _traced(self, repeat: Callable[[], None]) -> Iterator[None]:
         try:
             yield
+        except Stopped:
+            raise
         except Exception as error:
             try:
                 with warnings.catch_warnings(action="ignore"):

@@ -7,13 +7,19 @@ from typing import Any
 from gpagents.games.contract import Game
 from gpagents.games.state import Outcome
 from gpagents.levels.model import Level
+from gpagents.wording import percent
+
+NOT_PLAYED = "not played"
 
 
 @dataclass(frozen=True)
 class EpisodeResult:
     level: str
     outcome: str
-    """`won`, or the cause: `fell`, `killed`, `starved`, `stuck`, `timeout` or `lost`."""
+    """`won`, or the cause: `fell`, `killed`, `starved`, `stuck`, `timeout` or `lost`.
+
+    It is `not played` if time ran out first.
+    """
     frames: int
     score: float
     """The game's own count: food, pipes, points."""
@@ -30,17 +36,19 @@ class EpisodeResult:
         return self.outcome == "won"
 
     def __str__(self) -> str:
-        reached = "" if self.won else f" at {max(self.progress, 0):.0%}"
+        if self.outcome == NOT_PLAYED:
+            return f"{NOT_PLAYED}{' to its end' * bool(self.frames)}: time ran out"
+        reached = "" if self.won else f" at {percent(max(self.progress, 0))}"
         return f"{self.outcome}{reached} after {self.frames:,} frames, score {self.score:.10g}"
 
 
 def describe(game: Game, level: Level, result: Any) -> EpisodeResult:
     """From one row of `Results`."""
-    score = float(result["score"])
+    score, outcome = float(result["score"]), Outcome(result["outcome"])
     x, y, z = (round(float(result[axis]) / game.scale, 3) for axis in "xyz")
     return EpisodeResult(
         level=level.label,
-        outcome=Outcome(result["outcome"]).name.lower(),
+        outcome=NOT_PLAYED if outcome == Outcome.PLAYING else outcome.name.lower(),
         frames=int(result["frames"]),
         score=int(score) if score.is_integer() else score,
         progress=float(result["progress"]),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba.core import types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
 from gpagents.games.compiling import frame_kernel
@@ -38,16 +38,22 @@ def _load(_: Any, address: Any, w: Any) -> Any:
     return w(types.int64, w), build
 
 
-def _claim(_: Any, address: Any) -> Any:
+def _add_one(_: Any, counter: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        one = context.get_constant(types.int64, 1)
-        return builder.atomic_rmw("add", builder.inttoptr(values[0], one.type.as_pointer()), one, "monotonic")
+        first = context.make_array(counter)(context, builder, values[0]).data
+        return builder.atomic_rmw("add", first, context.get_constant(types.int64, 1), "monotonic")
 
-    return types.int64(types.int64), build
+    return types.int64(counter), build
 
 
-claim = intrinsic(_claim)
-"""`claim(address)` is the next number of a counter that threads share."""
+def claim(counter: NDArray[np.int64]) -> int:
+    """The next number of a counter that threads share."""
+    counter[0] += 1
+    return int(counter[0]) - 1
+
+
+_add_one_atomically = intrinsic(_add_one)
+overload(claim, jit_options={"_nrt": False})(lambda counter: lambda counter: _add_one_atomically(counter))
 _store_at = intrinsic(_store)
 world_at = intrinsic(_load)
 """`world_at(address, w)` is the level that is pinned there, with the state and marks of `w`."""

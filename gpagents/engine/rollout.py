@@ -25,6 +25,10 @@ from gpagents.games.state import (
     step,
 )
 
+NO_EPISODE = -1
+_FRAMES_A_START = 8
+"""What starting an episode costs, so that a call also returns when its episodes have no frames."""
+
 
 class Start(IntEnum):
     RESET = 0
@@ -33,18 +37,21 @@ class Start(IntEnum):
 
 
 class Result(Record):
-    """One episode. The first four fields say what to play, and the loop fills in the others."""
+    """One episode. The first five fields say what to play, and the loop fills in the others."""
 
     agent: int
     seed: int
     allowance: int
     """The most frames to play now. An episode that uses them up is left `PLAYING`."""
+    patience: int
+    """From this frame on, an episode that is past the game's deadline ends as stuck."""
     world: int
     """The address of a pinned world to play on, or 0 for the one that the loop is given."""
     outcome: int
+    time_limit: int
     first_frame: int
     frames: int
-    """Simulated in this call, which began after `first_frame`."""
+    """Simulated for this result, which began after `first_frame`."""
     score: float
     x: float
     y: float
@@ -61,6 +68,14 @@ class Result(Record):
     place_frame: int
     reserve: float
     tally: Annotated[list[float], MAX_TERMS]
+
+
+class Cursor(Record):
+    """Where a thread stands in a batch. Compiled code sees no Ctrl-C, so it returns every so many frames."""
+
+    episode: int
+    """The one that is under way, or NO_EPISODE."""
+    frames_left: int
 
 
 class Moment(Record):
@@ -82,12 +97,19 @@ def _note_place(s: BaseState, result: Result) -> None:
 
 
 @compiled
-def _play(w: World, brain: Brain, impatient: bool, result: Result, trail: list[Moment]) -> None:
-    s, first, at = w.s, w.s.frame, 0
-    last = min(w.rules.time_limit, first + result.allowance)
+def _open_result(w: World, result: Result) -> None:
+    s = w.s
     _note_place(s, result)
     result.progress, result.best_place, result.best_position = s.progress, s.place, 0
-    while s.outcome == Outcome.PLAYING and s.frame < last:
+    result.first_frame, result.time_limit = s.frame, w.rules.time_limit
+
+
+@compiled
+def _play(w: World, brain: Brain, result: Result, trail: list[Moment], cursor: Cursor) -> None:
+    s, first, patience, at = w.s, result.first_frame, result.patience, 0
+    last, resumed = min(w.rules.time_limit, first + result.allowance), s.frame
+    pause = min(last, resumed + cursor.frames_left)
+    while s.outcome == Outcome.PLAYING and s.frame < pause:
         if len(trail):
             at = position(brain, result.agent)
         if brain.decide_every == 1 or s.frame % brain.decide_every == 0:
@@ -106,17 +128,19 @@ def _play(w: World, brain: Brain, impatient: bool, result: Result, trail: list[M
             moment = trail[s.frame - first - 1]
             moment.x, moment.y, moment.z, moment.position = s.x, s.y, s.z, at
             moment.held, moment.action, moment.argument = controls
-        if s.frame > s.deadline and impatient and s.outcome == Outcome.PLAYING:
+        if s.frame > s.deadline and s.frame >= patience and s.outcome == Outcome.PLAYING:
             s.outcome = Outcome.STUCK
     if s.outcome == Outcome.PLAYING and s.frame >= w.rules.time_limit:
         s.outcome = Outcome.TIMEOUT
     if s.outcome == Outcome.WON:
         result.progress = 1.0
     result.outcome, result.frames, result.score = s.outcome, s.frame - first, s.score
-    result.first_frame = first
     result.x, result.y, result.z, result.reserve = s.x, s.y, s.z, s.reserve
     for term in range(MAX_TERMS):
         result.tally[term] = s.tally[term]
+    cursor.frames_left -= s.frame - resumed + _FRAMES_A_START
+    if s.outcome != Outcome.PLAYING or s.frame >= last:
+        cursor.episode = NO_EPISODE
 
 
 @frame_kernel
@@ -127,24 +151,24 @@ def rollout(
     start: int,
     saved_state: NDArray[np.uint8],
     saved_marks: NDArray[np.int32],
-    impatient: bool,
     results: list[Result],
     trail: list[Moment],
-    counter: int,
-    count: int,
-) -> None:
-    """Play `count` of the episodes in `results`, and leave `given` and `brain` as the last one ended.
+    counter: NDArray[np.int64],
+    cursor: Cursor,
+) -> bool:
+    """Play episodes of `results` until the cursor's frames are used up, or none is left, which returns True.
 
-    `state` is the memory of `given.s`. `impatient` ends episodes at the game's deadline, as search does.
-    `counter` is the address of the next episode's index, if other threads play them too, and otherwise 0.
+    `state` is the memory of `given.s`, and `counter` holds the index of the next episode that no thread has
+    taken. `given` and `brain` are left as they stand, so that the next call can go on with the same episode.
     """
-    for turn in range(count):
-        episode = claim(counter) if counter else turn
+    while cursor.frames_left > 0:
+        is_new = cursor.episode == NO_EPISODE
+        episode = claim(counter) if is_new else cursor.episode
         if episode >= len(results):
-            return
-        result = results[episode]
+            return True
+        result, cursor.episode = results[episode], episode
         w = world_at(result.world, given) if result.world else given
-        if start != Start.AS_IT_STANDS:
+        if is_new and start != Start.AS_IT_STANDS:
             wipe_marks(w.marks)
             if start == Start.RESET:
                 for byte in range(len(state)):
@@ -158,7 +182,10 @@ def rollout(
                 for mark in range(len(saved_marks)):
                     set_mark(w.marks, saved_marks[mark, 0], saved_marks[mark, 1])
             begin(brain, result.agent, w.s.held)
-        _play(w, brain, impatient, result, trail)
+        if is_new:
+            _open_result(w, result)
+        _play(w, brain, result, trail, cursor)
+    return False
 
 
 @frame_kernel

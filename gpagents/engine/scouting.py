@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain, begin, decide
 from gpagents.engine.rollout import Result, Start
-from gpagents.engine.table import NO_TRAIL, Results, Snapshot, Table, Trail, bytes_of
+from gpagents.engine.table import NO_TRAIL, Results, Snapshot, Stopped, Table, Trail, bytes_of
 from gpagents.games.compiling import compiled, frame_kernel
 from gpagents.games.gym.fleet import fleet_of
 from gpagents.games.gym.world import BUCKETS, UNSEEN, State, World, action_for, child_of
@@ -118,9 +118,10 @@ class ScoutedTable(Table):
         self,
         results: Results,
         start: Start | Snapshot = Start.RESET,
-        impatient: bool = False,
         trail: Trail = NO_TRAIL,
+        counter: NDArray[np.int64] | None = None,
     ) -> None:
+        """Environments are played by one thread, which therefore takes every episode."""
         w = cast(World, self.world)
         fleet = fleet_of(w)
         # A lot fills at most a quarter of the tree's room, and starts with at least half of it free.
@@ -129,7 +130,9 @@ class ScoutedTable(Table):
             if start is Start.RESET and 2 * fleet.size > len(w.nodes) + BUCKETS:
                 fleet.forget(w)
             self._scout(results[first : first + lot], start)
-            super().play(results[first : first + lot], start, impatient, trail)
+            super().play(results[first : first + lot], start, trail)
+        if counter is not None:
+            counter[0] = len(results)
 
     def _scout(self, results: Results, start: Start | Snapshot) -> None:
         # What the scouts run must stay out of a debugger's counts.
@@ -147,6 +150,8 @@ class ScoutedTable(Table):
             wanted = {(node, action): seed for busy, node, action, seed in needs.tolist() if busy}
             if not wanted:
                 return
+            if self.should_stop():
+                raise Stopped
             survey.linked = fleet.size
             fleet.grow(w, wanted)
             survey.grown = fleet.size

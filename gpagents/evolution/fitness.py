@@ -28,7 +28,7 @@ class Fitness:
     def __init__(
         self, arena: Arena, weights: Mapping[str, float], function: FitnessFunction | None = None
     ) -> None:
-        self._arena, self._function = arena, function
+        self.arena, self._function = arena, function
         self.shaped = bool(weights or function)
         """Whether the user cares for more than a win."""
         self._weights = {term.name: term.weight for term in (*COMMON_TERMS, *arena.game.terms)}
@@ -49,20 +49,19 @@ class Fitness:
         weights, won = self._weights, results["outcome"] == Outcome.WON.value
         fitness: NDArray[np.float64] = weights["progress"] * results["progress"] + weights["win"] * won
         if weights["time"]:
-            limits = np.array([self._arena.world(case.level).rules.time_limit for case in cases])
-            fitness += weights["time"] * won * (1 - results["frames"] / limits[:, None])
+            fitness += weights["time"] * won * (1 - results["frames"] / results["time_limit"])
         if weights["stuck"]:
             fitness += weights["stuck"] * np.isin(results["outcome"], (Outcome.STUCK, Outcome.TIMEOUT))
         if weights["score"]:
             fitness += weights["score"] * results["score"]
-        for index, term in enumerate(self._arena.game.terms):
+        for index, term in enumerate(self.arena.game.terms):
             if weights[term.name]:
                 fitness += weights[term.name] * results["tally"][..., index]
         return fitness
 
     def _ask_user(self, case: Case, result: object) -> float:
         assert self._function
-        value = self._function(describe(self._arena.game, self._arena.levels[case.level], result))
+        value = self._function(describe(self.arena.game, self.arena.levels[case.level], result))
         if not isinstance(value, int | float | np.number) or not math.isfinite(value):
             raise InputError("fitness", f"the function returned {value!r}", "Return a finite number.")
         return float(value)

@@ -8,7 +8,18 @@ from gpagents.agents import Agent
 from gpagents.engine.outcomes import EpisodeResult
 from gpagents.levels.model import Level
 
-LOG_COLUMNS = ("generation", "evaluations", "frames", "seconds", "best", "median", "worst", "size", "solved")
+LOG_COLUMNS = (
+    "generation",
+    "evaluations",
+    "frames",
+    "seconds",
+    "best",
+    "median",
+    "worst",
+    "size",
+    "solved",
+    "score",
+)
 
 
 @dataclass
@@ -38,7 +49,7 @@ class Progress(NamedTuple):
     solved: int
     levels: int
     ending: EpisodeResult
-    """Of the champion's worst episode."""
+    """The champion's result on its worst level."""
     level: Level
     seed: int
     """One of the cases that this generation played."""
@@ -47,3 +58,7 @@ class Progress(NamedTuple):
     species: Sequence[int]
     difficulty: float | None
     """Of the curriculum."""
+    mean_score: float | None = None
+    """The champion's, over its trial."""
+    is_sample: bool = False
+    """Whether `levels` counts only a sample of the run's."""

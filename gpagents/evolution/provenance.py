@@ -1,26 +1,31 @@
 """The header of a champion's file: what it won, and how to evolve it again."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from dataclasses import fields, replace
 
-from gpagents.agents import Agent
-from gpagents.evolution.judging import Standing
+import numpy as np
+
+from gpagents.agents import Agent, AgentSource
+from gpagents.errors import Place
 from gpagents.evolution.settings import BUDGETS, SearchSettings
+from gpagents.evolution.standing import Standing
+from gpagents.languages.claims import MADE_BY, is_claim
 from gpagents.languages.program import Program
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSources
+from gpagents.shell import command_text
 
 _MOST_NAMED = 4
+_SET = Place("--set")
 
 
 def command_line(
-    sources: LevelSources, options: LevelOptions, settings: SearchSettings, ancestor_file: str | None
+    sources: LevelSources, options: LevelOptions, settings: SearchSettings, ancestor: AgentSource | None
 ) -> str | None:
-    """The command that repeats a run, but for its budget. None where the levels exist only in memory."""
+    """The command that repeats a run, but for its budget. None if something exists only in memory."""
     listed = [sources] if isinstance(sources, str | os.PathLike | Level) else sources
-    if any(isinstance(source, Level) for source in listed):
+    if not all(isinstance(source, str | os.PathLike) for source in (*listed, ancestor or "")):
         return None
     words = ["gpagents", "evolve", *map(str, listed)]
     given = [("game", options.get("game")), ("start", options.get("start")), ("goal", options.get("goal"))]
@@ -36,7 +41,7 @@ def command_line(
             ]
         elif name in ("agent", "seed") or (value != setting.default and name not in BUDGETS):
             given.append((name.replace("_", "-"), value))
-    for flag, value in [*given, ("from", ancestor_file)]:
+    for flag, value in [*given, ("from", ancestor)]:
         if isinstance(value, bool):
             words.append(f"--{flag}" if value else f"--no-{flag}")
         elif value is not None:
@@ -44,17 +49,47 @@ def command_line(
                 f"--{flag}",
                 ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value),
             ]
-    return shlex.join(words)
+    return command_text(words)
 
 
-def with_header(
-    standing: Standing, levels: Sequence[Level], command: str | None = None, evaluations: int = 0
-) -> Agent:
-    if not isinstance(standing.agent, Program):
-        return standing.agent
+def _seeds_of(standing: Standing) -> str:
+    """The first run of seeds on which the levels that vary were played."""
+    counts = np.bincount(standing.level_of)
+    seeds = sorted({case.seed for case in standing.cases if counts[case.level] > 1})
+    run = [seed for index, seed in enumerate(seeds) if seed == seeds[0] + index]
+    return f"seeds {run[0]} to {run[-1]}" if run else ""
+
+
+def claim(standing: Standing, levels: Sequence[Level], seeds: str = "", sample_of: int = 0) -> str:
+    """What `standing` shows, and no more. `seeds` describes its seeds, with `{}` for their range."""
+    words = f"Wins {standing.solved} of {len(levels)} level{'s' * (len(levels) > 1)}"
+    if sample_of > len(levels):
+        words += f", a sample of {sample_of},"
+    played = _seeds_of(standing)
+    if described := seeds.format(played) if played or "{}" not in seeds else "":
+        words += f" on {described}"
+    given = {
+        key: levels[0].settings[key] for key, at in levels[0].origin.setting_places.items() if at == _SET
+    }
+    if given:
+        words += f" with {', '.join(f'{key}={value}' for key, value in given.items())}"
     names = [level.name for level, won in zip(levels, standing.won, strict=True) if won]
-    won = f"Wins {len(names)} of {len(levels)} level{'s' * (len(levels) > 1)}"
-    lines = [f"{won}: {', '.join(names)}" if 0 < len(names) <= _MOST_NAMED else won]
-    if command:
-        lines.append(f"Made by: {command} --evaluations {max(1, evaluations)}")
-    return replace(standing.agent, header=tuple(" ".join(line.splitlines()) for line in lines))
+    words = words.rstrip(",") + (f": {', '.join(names)}" if 0 < len(names) <= _MOST_NAMED else "")
+    if standing.winning_mean is not None and standing.mean_score is not None:
+        words += f"; mean score {standing.mean_score:.4g}"
+    elif played and not standing.won.all():
+        words += f"; {standing.wins.sum()} of {standing.played.sum()} episodes won"
+    return words + (f"; {standing.not_played} not played to the end" if standing.not_played else "")
+
+
+def made_by(agent: Agent) -> str | None:
+    header = agent.header if isinstance(agent, Program) else ()
+    return next((line for line in header if line.startswith(MADE_BY) and is_claim(line)), None)
+
+
+def with_header(agent: Agent, *lines: str | None) -> Agent:
+    """The program with these lines in place of any earlier claims. The user's own comments stay."""
+    if not isinstance(agent, Program):
+        return agent
+    own = [line for line in agent.header if not is_claim(line)]
+    return replace(agent, header=(*(" ".join(line.splitlines()) for line in lines if line), *own))

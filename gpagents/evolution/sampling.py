@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from gpagents.engine.arena import Case
 from gpagents.errors import InputError
-from gpagents.evolution.judging import FIRST_TRIAL_SEED, Judge, Standing
+from gpagents.evolution.judging import Judge
 from gpagents.evolution.restoring import restored
+from gpagents.evolution.seeds import BREEDING
+from gpagents.evolution.standing import Standing
 from gpagents.games.contract import Game
 from gpagents.levels.model import Level
 
@@ -90,17 +92,20 @@ class Sampler:
         return self._cases(np.resize(levels, max(len(levels), _SMALLEST_POOL)), random, generation)
 
     def _cases(self, levels: NDArray[np.int64], random: np.random.Generator, generation: int) -> list[Case]:
-        seeds = random.integers(FIRST_TRIAL_SEED // 2, FIRST_TRIAL_SEED, len(levels))
+        seeds = random.integers(BREEDING.start, BREEDING.stop, len(levels))
         if self._judge.arena.game.frame_cost > 1:
             seeds = self._lingering_seeds(generation, len(levels))
         world = self._judge.arena.world
         cases = zip(levels.tolist(), seeds.tolist(), strict=True)
-        return sorted({Case(level, seed if world(level).rules.varies else 0) for level, seed in cases})
+        drawn = {Case(level, seed if world(level).rules.varies else 0) for level, seed in cases}
+        if hard := self._judge.hard_cases:
+            drawn.update(hard[index] for index in random.permutation(len(hard))[: 1 + len(levels) // 4])
+        return sorted(drawn)
 
     def _lingering_seeds(self, generation: int, count: int) -> NDArray[np.int64]:
         """A window that slides slowly over the seeds, for games that replay a known episode for nothing."""
         first = self._seed * 1_000_003 + generation // _GENERATIONS_A_SEED
-        return FIRST_TRIAL_SEED // 2 + (first + np.arange(count)) % (FIRST_TRIAL_SEED // 2)
+        return BREEDING.start + (first + np.arange(count)) % len(BREEDING)
 
     def _usable(self, champion: Standing) -> NDArray[np.int64]:
         if self.difficulty is not None:

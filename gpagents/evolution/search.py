@@ -1,10 +1,8 @@
 """The one driver: it scores what a method asks, keeps the champion, and minds budgets and stopping."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
-from threading import Event
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
@@ -12,20 +10,22 @@ from deap import tools
 from numpy.typing import NDArray
 
 from gpagents.agents import Agent, agent_text, parse_agent
-from gpagents.engine.arena import Arena, Case, Stopped
+from gpagents.engine.arena import Arena, Case
+from gpagents.engine.clock import Deadline, Stop, now
 from gpagents.engine.episode import Episode
-from gpagents.engine.table import Results
+from gpagents.engine.table import Results, Stopped
 from gpagents.evolution.fitness import Fitness, FitnessFunction
-from gpagents.evolution.judging import Judge, Standing
+from gpagents.evolution.judging import Judge
 from gpagents.evolution.method import Batch, Finish, Problem, Scores
 from gpagents.evolution.methods import start_method
 from gpagents.evolution.programs.warming import compile_operators_beside
 from gpagents.evolution.progress import LOG_COLUMNS, Progress, Tally
-from gpagents.evolution.restoring import restored
+from gpagents.evolution.restoring import restored, whole_numbers
 from gpagents.evolution.sampling import Sampler, curriculum_levels, varied_copies
 from gpagents.evolution.settings import SearchSettings
+from gpagents.evolution.standing import Standing
 from gpagents.games import get_game
-from gpagents.games.state import Outcome
+from gpagents.games.state import Outcome, World
 from gpagents.languages.program import SUFFIXES, Language
 from gpagents.levels.model import Level
 
@@ -34,6 +34,9 @@ _TRIAL_SHARE = 0.12
 """Of all frames, about the most that goes to trials of agents that lost some of their own cases."""
 _NEAR_MISS = 0.004
 """A finisher this close to the champion may yet beat it, by its size or on the validation levels."""
+LONG_PATIENCE = 1_000_000
+"""The frames for which an agent that the user gave may stand still, before search calls it stuck."""
+_TAIL_ATTEMPTS = 6
 _POLISH = 20_000
 _POLISH_FRAMES = 100_000_000
 """After a win on many cases, the search for a better winner ends at either of these."""
@@ -49,6 +52,21 @@ class Generation(NamedTuple):
     """The batch's candidates, best first."""
 
 
+class _Verdict(NamedTuple):
+    """What the scores of a batch lead to, and the frames that races and trials took to show it."""
+
+    fitness: NDArray[np.float64]
+    ranking: list[int]
+    finish: Finish | None
+    champion: Standing
+    race_frames: int = 0
+    trial_frames: int = 0
+
+
+def _best_win_rate(results: Results, fitness: NDArray[np.float64]) -> float:
+    return float((results["outcome"][:, fitness.mean(0).argmax()] == Outcome.WON.value).mean())
+
+
 class Search:
     """A search held in memory. Use it in a `with` block. `evolve` adds a run folder and simplifying."""
 
@@ -61,17 +79,34 @@ class Search:
         fitness: FitnessFunction | None = None,
         toolbox: Callable[[Any], None] | None = None,
         only_seed: int | None = None,
+        stop: Stop | None = None,
+        hard_cases: Sequence[Case] = (),
+        prepared: Mapping[int, World] | None = None,
     ) -> None:
-        """With `only_seed`, levels that vary are played on that seed alone."""
+        """With `only_seed`, levels that vary are played on that seed alone. `stop` can end a first trial."""
         game = get_game(levels[0].game, levels[0].label)
         lessons = curriculum_levels(game, settings.seed) if settings.curriculum else []
         self.settings, self.levels = settings, list(levels)
         copies = varied_copies(game, levels)
-        self.arena = Arena([*levels, *copies, *lessons], jobs)
+        self.arena = Arena(
+            [*levels, *copies, *lessons],
+            jobs,
+            len(levels) + len(copies) + len(lessons) if prepared else None,
+            prepared,
+        )
+        if stop:
+            self.arena.should_stop = stop.is_set
         if settings.agent in SUFFIXES and self.arena.jobs > 1:
-            compile_operators_beside(cast(Language, settings.agent), lambda: Episode(levels[0]))
+            compile_operators_beside(
+                cast(Language, settings.agent), lambda: Episode(levels[0], world=self.arena.world(0))
+            )
         self.judge = Judge(
-            self.arena, Fitness(self.arena, settings.weights, fitness), len(levels), only_seed=only_seed
+            self.arena,
+            Fitness(self.arena, settings.weights, fitness),
+            len(levels),
+            only_seeds=None if only_seed is None else [only_seed],
+            seed=settings.seed,
+            hard_cases=hard_cases,
         )
         if settings.sensors is None:
             sensors = tuple(sorted({sensor for level in levels for sensor in game.default_sensors(level)}))
@@ -88,7 +123,11 @@ class Search:
         self.tally = Tally()
         self.logbook = tools.Logbook()
         # Trying a first agent also compiles the rollout loop, before any clock runs.
-        self.champion: Standing = self.judge.try_agent(ancestor or self.method.ask().agent(0), not ancestor)
+        self.champion = self.judge.try_agent(
+            ancestor or self.method.ask().agent(0), LONG_PATIENCE if ancestor else 0
+        )
+        self.untried = 0
+        """The last candidates, if the budget of frames left no room to hold a trial for any of them."""
         self._before_the_tail: dict[str, Any] | None = None
         self._note_win()
 
@@ -101,6 +140,8 @@ class Search:
     @property
     def spent(self) -> float:
         """The share that is used of the budget that is nearest its end."""
+        if self._before_the_tail:
+            return 1
         settings, tally = self.settings, self.tally
         limits = (settings.time_limit, settings.evaluations, settings.frames)
         used = (tally.seconds, tally.evaluations, tally.frames)
@@ -119,73 +160,100 @@ class Search:
             or tally.frames >= tally.won_frames + _POLISH_FRAMES // self.arena.game.frame_cost
         )
 
-    def run(self, observe: Callable[[Generation], None] | None = None, stop: Event | None = None) -> Standing:
+    def run(self, observe: Callable[[Generation], None] | None = None, stop: Stop | None = None) -> Standing:
         """Search until a win, the end of the budget or `stop`, and return the champion."""
         for _ in self.generations(observe, stop):
             pass
         return self.champion
 
     def generations(
-        self, observe: Callable[[Generation], None] | None = None, stop: Event | None = None
+        self, observe: Callable[[Generation], None] | None = None, stop: Stop | None = None
     ) -> Iterator[None]:
         """Like `run`, pausing after each generation, where the search may be saved."""
-        began = time.perf_counter() - self.tally.seconds
-        deadline = began + (self.settings.time_limit or float("inf"))
-        self.arena.should_stop = lambda: time.perf_counter() > deadline or bool(stop and stop.is_set())
+        began, usual = now() - self.tally.seconds, self.arena.should_stop
+        limit = self.settings.time_limit
+        self.arena.should_stop = Deadline(limit and limit - self.tally.seconds, stop).is_set
         try:
             while not self.satisfied and self.spent < 1:
                 self._generation(observe, began)
                 yield
         except Stopped:
-            self.tally.seconds = time.perf_counter() - began
+            self.tally.seconds = now() - began
         finally:
-            self.arena.should_stop = lambda: False
+            self.arena.should_stop = usual
 
     def _generation(self, observe: Callable[[Generation], None] | None, began: float) -> None:
         """Nothing changes until all the playing is done, so a generation that is stopped leaves no trace."""
         tally, batch = self.tally, self.method.ask()
         count = min(batch.size, (self.settings.evaluations or 2**62) - tally.evaluations)
-        cases, frames_at_first = (
-            batch.cases or self.sampler.draw(tally.generation, self.champion),
-            self.arena.frames,
-        )
+        cases = batch.cases or self.sampler.draw(tally.generation, self.champion)
         results = self._play(batch, count, cases)
-        fitness = self.judge.fitness(cases, results)
-        means = fitness.mean(0)
-        ranking = np.argsort(-means, kind="stable").tolist()
-        best_win_rate = float((results["outcome"][:, ranking[0]] == Outcome.WON.value).mean())
-        spread = [round(float(means[ranking[at]]), 6) for at in (0, count // 2, -1)]
-        finish = batch.race(fitness, partial(self._play_on, batch)) if batch.race else None
-        if finish:
-            ranking = list(dict.fromkeys(finish.candidates + ranking))
-        frames_before = self.arena.frames
-        champion = self._hold_trial(batch, ranking, means[ranking[0]], best_win_rate == 1, finish)
-
-        if count < batch.size:
+        verdict = self._verdict_in_budget(batch, cases, results)
+        count = len(verdict.ranking)
+        is_whole = count == batch.size and not self.untried
+        if not is_whole:
             # The budget ends inside this generation. A longer run would play it whole, and so must a resume.
             self._before_the_tail = self.save()
+        if not count:
+            return
+        results, (fitness, ranking, finish, champion, *_) = results[:, :count], verdict
+        frames = int(results["frames"].sum()) + verdict.race_frames
         crowned, self.champion = champion is not self.champion, champion
         tally.generation += 1
         tally.evaluations += count
-        tally.trial_frames += self.arena.frames - frames_before
-        tally.frames += self.arena.frames - frames_at_first
-        tally.seconds = time.perf_counter() - began
+        tally.trial_frames += verdict.trial_frames
+        tally.frames += frames + verdict.trial_frames
+        tally.seconds = now() - began
         self._note_win()
+        means = np.sort(fitness.mean(0))[::-1]
+        spread = [round(float(means[at]), 6) for at in (0, count // 2, -1)]
         row = (tally.generation, tally.evaluations, tally.frames, round(tally.seconds, 3), *spread)
-        self.logbook.record(**dict(zip(LOG_COLUMNS, (*row, champion.size, champion.solved), strict=True)))
-        pool, frames = partial(self.sampler.pool, tally.generation, champion), frames_before - frames_at_first
+        standing = champion.size, champion.solved, round(champion.mean_score or 0, 6)
+        self.logbook.record(**dict(zip(LOG_COLUMNS, (*row, *standing), strict=True)))
+        pool = partial(self.sampler.pool, tally.generation, champion)
         scores = Scores(
             cases, results, fitness, self.sampler.repeats, champion.agent, crowned, frames, finish, pool
         )
         if observe:
             observe(Generation(self, batch, scores, ranking))
-        if count == batch.size:
-            self.sampler.note_wins(best_win_rate)
+        if is_whole:
+            self.sampler.note_wins(_best_win_rate(results, fitness))
             self.method.tell(scores)
+
+    def _verdict_in_budget(self, batch: Batch, cases: Sequence[Case], results: Results) -> _Verdict:
+        """Of as many of the first candidates as the budget of frames has room for, with their trial."""
+        fitness = self.judge.fitness(cases, results)
+        left, costs = (self.settings.frames or 2**62) - self.tally.frames, results["frames"].sum(0).cumsum()
+        affordable = count = int(np.searchsorted(costs, left, "right"))
+        for _ in range(_TAIL_ATTEMPTS):
+            if not count:
+                break
+            verdict = self._verdict(batch, results[:, :count], fitness[:, :count])
+            cost = costs[count - 1] + verdict.race_frames + verdict.trial_frames
+            if cost <= left:
+                return verdict
+            # A race shrinks with the number of candidates, and a trial doesn't.
+            share = (left - verdict.trial_frames) / max(1, cost - verdict.trial_frames)
+            count = int(count * share) if share > 0 else count // 4
+        self.untried, fitness = affordable, fitness[:, :affordable]
+        return _Verdict(fitness, np.argsort(-fitness.mean(0), kind="stable").tolist(), None, self.champion)
+
+    def _verdict(self, batch: Batch, results: Results, fitness: NDArray[np.float64]) -> _Verdict:
+        means, before = fitness.mean(0), self.arena.frames
+        ranking = np.argsort(-means, kind="stable").tolist()
+        finish = batch.race(fitness, partial(self._play_on, batch)) if batch.race else None
+        if finish:
+            ranking = list(dict.fromkeys(finish.candidates + ranking))
+        raced, best = self.arena.frames, results[0, ranking[0]]
+        # A route may pause for as long as it likes on its way.
+        patience = int(best["first_frame"] + best["frames"]) if batch.tasks else 0
+        swept = _best_win_rate(results, fitness) == 1
+        champion = self._hold_trial(batch, ranking, means[ranking[0]], swept, finish, patience)
+        return _Verdict(fitness, ranking, finish, champion, raced - before, self.arena.frames - raced)
 
     def _play(self, batch: Batch, count: int, cases: Sequence[Case]) -> Results:
         if not batch.tasks:
-            return self.arena.play(batch.brain, count, cases, impatient=True)
+            return self.arena.play(batch.brain, count, cases, patience=0)
         tasks, left = [], count
         for task in batch.tasks:
             tasks.append(task._replace(results=task.results[:left]))
@@ -196,10 +264,10 @@ class Search:
     def _play_on(
         self, batch: Batch, candidates: NDArray[np.int64], cases: Sequence[Case]
     ) -> NDArray[np.float64]:
-        return self.judge.fitness(cases, self.arena.play(batch.brain, candidates, cases, impatient=True))
+        return self.judge.fitness(cases, self.arena.play(batch.brain, candidates, cases, patience=0))
 
     def _hold_trial(
-        self, batch: Batch, ranking: list[int], best: float, swept: bool, finish: Finish | None
+        self, batch: Batch, ranking: list[int], best: float, swept: bool, finish: Finish | None, patience: int
     ) -> Standing:
         champion = self.champion
         if self.sampler.repeats:
@@ -216,10 +284,7 @@ class Search:
             )
         if not promising:
             return champion
-        # A route may pause for as long as it likes.
-        return self.judge.race(
-            [batch.agent(index) for index in ranking[:contenders]], champion, not batch.tasks
-        )
+        return self.judge.race([batch.agent(index) for index in ranking[:contenders]], champion, patience)
 
     def _note_win(self) -> None:
         tally = self.tally
@@ -241,12 +306,13 @@ class Search:
             champion=champion.agent,
             solved=champion.solved,
             levels=len(self.levels),
-            ending=self.judge.worst_episode(champion),
+            ending=self.judge.worst_result(champion),
             level=self.arena.levels[generation.scores.cases[0].level],
             seed=generation.scores.cases[0].seed,
             ghosts=[generation.batch.agent(index) for index in shown],
             species=generation.batch.species,
             difficulty=self.sampler.difficulty,
+            mean_score=champion.mean_score,
         )
 
     def save(self) -> dict[str, Any]:
@@ -255,7 +321,7 @@ class Search:
             "tally": asdict(self.tally),
             "climb": asdict(self.sampler.climb),
             "champion": agent_text(self.champion.agent),
-            "impatient": self.champion.impatient,
+            "patience": self.champion.patience,
             "method": self.method.save(),
         }
 
@@ -264,4 +330,7 @@ class Search:
         self.sampler.load(saved["climb"])
         self.method.load(saved["method"])
         agent = parse_agent(saved["champion"], self.champion.agent.suffix, self.arena.game, "checkpoint")
-        self.champion = self.judge.try_agent(agent, bool(saved["impatient"]))
+        (patience,) = whole_numbers(
+            [saved["patience"] if "patience" in saved else LONG_PATIENCE * (not saved["impatient"])]
+        )
+        self.champion = self.judge.try_agent(agent, patience)

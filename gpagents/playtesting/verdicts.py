@@ -8,12 +8,14 @@ from typing import Literal
 import numpy as np
 
 from gpagents.agents import Agent, brain_of
+from gpagents.engine.clock import Schedule, Stop, now
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.evolution.progress import Progress
-from gpagents.evolution.provenance import with_header
+from gpagents.evolution.provenance import claim, with_header
 from gpagents.evolution.search import Generation, Search
 from gpagents.evolution.settings import search_settings
+from gpagents.evolution.standing import finished
 from gpagents.games import get_game
 from gpagents.games.contract import Game
 from gpagents.levels.guesses import qualified
@@ -51,11 +53,13 @@ def game_with_goal(level: Level) -> Game:
     return game
 
 
-def _way_of(episode: Episode, progress: float, frames: int) -> tuple[Point, list[tuple[float, float, float]]]:
+def _way_of(
+    episode: Episode, progress: float, frames: int, stop: Stop
+) -> tuple[Point, list[tuple[float, float, float]]]:
     """Where an agent gets to `progress`, or else ends, and the positions on its way there."""
     stride, s, scale = max(1, frames // _ROUTE_POINTS), episode.world.s, episode.game.scale
     positions = [(s.x, s.y, s.z)]
-    while not episode.over and episode.frame < frames and s.progress < progress:
+    while not episode.over and episode.frame < frames and s.progress < progress and not stop.is_set():
         episode.advance(stride)
         positions.append((s.x, s.y, s.z))
     last = np.array(positions[-1], [(axis, float) for axis in "xyz"])
@@ -74,7 +78,7 @@ def examine(
     stop: Event | None = None,
 ) -> Finding:
     """Replay an `earlier` proof or attempt, and search on from it. Levels that vary get `seed`."""
-    game = game_with_goal(level)
+    game, schedule = game_with_goal(level), Schedule(seconds, now(), stop)
     world = game.build(level)
     if game.why_impossible and (reason := game.why_impossible(level, world)):
         return Finding("impossible", qualified(reason, level), None, 0, None, [], Survey({}, 0, [], 1), 0)
@@ -84,28 +88,34 @@ def examine(
             on_progress(generation.search.progress(generation))
 
     settings = search_settings({"agent": "basic", "seconds": seconds, "seed": seed})
-    with Search([level], settings, jobs, earlier, only_seed=seed) as search:
-        best = search.run(observe, stop)
+    with Search(
+        [level], settings, jobs, earlier, only_seed=seed, stop=schedule.searching, prepared={0: world}
+    ) as search:
+        best = search.run(observe, schedule.searching)
         if best.agent is not earlier:
-            best = shrink(best, search.judge, search.problem.sensors, stop, thorough=False)
-            best = search.judge.finished(best)
-    result = search.judge.worst_episode(best)
+            tidying = schedule.finishing.share(0.3)
+            search.arena.should_stop = tidying.is_set
+            best = shrink(best, search.judge, search.problem.sensors, tidying.share(0.8), thorough=False)
+            best = finished(best, search.judge.fitness)
+    result = search.judge.worst_result(best)
     episode = Episode(level, brain_of([best.agent]), seed, world)
-    furthest, route = _way_of(episode, np.inf if result.won else result.progress, result.frames)
+    furthest, route = _way_of(
+        episode, np.inf if result.won else result.progress, result.frames, schedule.finishing.share(0.3)
+    )
     on_seed = f" on seed {seed}" if world.rules.varies else ""
     if result.won:
         how = "the earlier proof still wins" if best.agent is earlier else "won"
         reason = f"{how}{on_seed} in {result.frames:,} frames"
     else:
         cell, share = ",".join(map(str, level.coordinates(furthest))), max(result.progress, 0)
-        reason = f"no win{on_seed} in {seconds:g} s; the furthest point was {cell}, {share:.0%} of the way"
+        reason = f"no win{on_seed} in {seconds:g} s; the furthest point was {cell}, {percent(share)} of the way"
     return Finding(
         "beatable" if result.won else "unproven",
         reason,
-        best.agent if best.agent is earlier and result.won else with_header(best, [level]),
+        with_header(best.agent, claim(best, [level], f"seed {seed}" if on_seed else "")),
         result.progress,
         furthest,
         route,
-        survey(level, seed, jobs, stop),
+        survey(level, seed, jobs, stop, schedule.finishing.seconds_left, best),
         round(search.tally.seconds, 3),
     )

@@ -1,17 +1,17 @@
 """`simplify`: the simplifier for an agent file and its levels."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from gpagents.agents import Agent, AgentSource, agent_text, check_suffix, load_agent, save_agent
+from gpagents.agents import Agent, AgentSource, agent_text, check_agent_output, load_agent, save_agent
 from gpagents.engine.arena import Arena
 from gpagents.evolution.fitness import Fitness
 from gpagents.evolution.judging import Judge
-from gpagents.evolution.provenance import with_header
-from gpagents.languages.program import Program
-from gpagents.levels.files import refuse_overwrite
+from gpagents.evolution.provenance import claim, with_header
+from gpagents.evolution.standing import finished
+from gpagents.levels.files import noting_reads
 from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
 from gpagents.simplifier.shrinking import shrink
@@ -34,6 +34,7 @@ class Simplified:
         return agent_text(self.program)
 
 
+@noting_reads()
 def simplify(
     agent: AgentSource,
     levels: LevelSources,
@@ -47,14 +48,12 @@ def simplify(
     with Arena(load_levels(levels, **options), jobs) as arena:
         program = load_agent(agent, arena.game)
         if out:
-            check_suffix(program, Path(out))
-            refuse_overwrite(Path(out), force)
-        judge = Judge(arena, Fitness(arena, {}))
+            check_agent_output(program, Path(out), force)
+        # The seeds that `run` plays by default come first, so that what it showed is kept.
+        judge = Judge(arena, Fitness(arena, {}), fresh=True)
         standing = shrink(judge.try_agent(program), judge, arena.game.default_sensors(arena.levels[0]))
-    smaller = with_header(standing, arena.levels)
-    if isinstance(program, Program) and isinstance(smaller, Program):
-        own_words = [line for line in program.header if not line.startswith(("Wins ", "Made by: "))]
-        smaller = replace(smaller, header=(*smaller.header, *own_words))
+        standing = finished(standing, judge.fitness)
+    smaller = with_header(standing.agent, claim(standing, arena.levels, "{}"))
     if out:
         save_agent(smaller, out)
     return Simplified(smaller, program.size, standing.solved, len(arena.levels))

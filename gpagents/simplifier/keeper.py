@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
 from gpagents.engine.table import Results
-from gpagents.evolution.judging import Judge, Standing
+from gpagents.evolution.judging import Judge
+from gpagents.evolution.standing import Standing
 from gpagents.games.state import Outcome
 
 Change = TypeVar("Change", bound=Sized)
@@ -35,12 +36,18 @@ class Keeper(Generic[Change]):
         self.work = 0
         """In frames, and so the same on every machine."""
         # Ending stuck episodes early is far quicker, but only fair if the original never looks stuck.
-        hurried = original if original.impatient else judge.try_agent(original.agent, impatient=True)
-        self._impatient = bool((hurried.fitness >= original.fitness)[won if won.any() else ...].all())
+        hurried, kept = (
+            judge.try_agent(original.agent, 0) if original.patience else original,
+            won if won.any() else ...,
+        )
+        is_fair = (hurried.fitness >= original.fitness)[kept].all()
+        self._patience = (
+            0 if is_fair else min(original.patience, 2 * int(original.results["frames"][kept].max()))
+        )
 
     def _play(self, changes: Sequence[Change], picked: NDArray[np.int64]) -> Results:
         judge, brain = self._judge, self._pack(changes)
-        results = judge.arena.play(brain, len(changes), [judge.cases[at] for at in picked], self._impatient)
+        results = judge.arena.play(brain, len(changes), [judge.cases[at] for at in picked], self._patience)
         self.work += int(results["frames"].sum()) * judge.arena.game.frame_cost
         self.work += _FRAMES_A_TOKEN * sum(map(len, changes))
         self.work += _FRAMES_A_PROGRAM * (len(changes) + len(picked))
@@ -59,7 +66,7 @@ class Keeper(Generic[Change]):
         return [at for at, all_won in zip(among, won.all(0), strict=True) if all_won]
 
     def _fit_enough(self, results: Results) -> bool:
-        tried = self._judge.standing(self._original.agent, results, self._impatient)
+        tried = self._judge.standing(self._original.agent, results, self._patience)
         if self._original.sure and not self._judge.fitness.shaped:
             return tried.sure
         kept_levels = (tried.won >= self._original.won).all()

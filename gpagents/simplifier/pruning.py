@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gpagents.evolution.judging import Judge, Standing
+from gpagents.evolution.judging import Judge
+from gpagents.evolution.standing import Standing
 from gpagents.networks.brain import pack
 from gpagents.networks.genes import Genome, pool_of
 from gpagents.networks.network import Network

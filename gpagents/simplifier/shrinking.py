@@ -8,17 +8,21 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
-from threading import Event
 
 import numpy as np
 
-from gpagents.engine.arena import Stopped
-from gpagents.evolution.judging import Judge, Standing
+from gpagents.agents import Agent, brain_of
+from gpagents.engine.arena import Case
+from gpagents.engine.clock import Stop
+from gpagents.engine.table import Stopped
+from gpagents.evolution.judging import Judge
 from gpagents.evolution.programs import scripts
 from gpagents.evolution.programs.genome import Brood, Genome, Recipe
 from gpagents.evolution.programs.variation.broods import NOBODY
 from gpagents.evolution.search import Search
 from gpagents.evolution.settings import SearchSettings
+from gpagents.evolution.standing import Standing
+from gpagents.games.state import Outcome
 from gpagents.languages.machine import pack
 from gpagents.languages.program import Program
 from gpagents.languages.tokens import Op, op_of
@@ -34,6 +38,7 @@ _REFLEX_EVALUATIONS = 40_000
 _BROOD = 200
 _BROODS = 120
 _FINGERPRINTS = 2**16
+_ROUNDS, _CASES_A_ROUND = 4, 20
 _SLACK = 3
 """How far above the smallest size the search for equivalents may stray."""
 
@@ -108,7 +113,7 @@ class _Shrinker:
                 self._take_first([(*tokens[:at], code, *tokens[at + 1 :]) for code in roundings(tokens[at])])
 
 
-def _reflex_for(program: Program, judge: Judge, sensors: Sequence[int], stop: Event | None) -> Standing:
+def _reflex_for(program: Program, judge: Judge, sensors: Sequence[int], stop: Stop | None) -> Standing:
     """A long program that wins one level is a memorised route: look for a short one that reacts instead."""
     settings = SearchSettings(
         agent=program.language,
@@ -120,24 +125,64 @@ def _reflex_for(program: Program, judge: Judge, sensors: Sequence[int], stop: Ev
         steps_per_frame=program.steps_per_frame,
         tuning={"auto": {"routes": "no"}},
     )
-    with Search(judge.arena.levels[:1], settings, judge.arena.jobs) as search:
+    with Search(judge.arena.levels[:1], settings, judge.arena.jobs, stop=stop) as search:
         return search.run(stop=stop)
 
 
 def shrink(
-    original: Standing, judge: Judge, sensors: Sequence[int], stop: Event | None = None, thorough: bool = True
+    original: Standing, judge: Judge, sensors: Sequence[int], stop: Stop | None = None, thorough: bool = True
 ) -> Standing:
-    """The smallest agent found that keeps what `original` won. Unless `thorough`, it is only cut down."""
-    agent = original.agent
-    judge.arena.should_stop = stop.is_set if stop else lambda: False
+    """The smallest agent found that keeps what `original` won. Unless `thorough`, it is only cut down.
+
+    Once `stop` is set, the result so far is checked, for as long as the judge's arena isn't stopped too.
+    """
+    standing, strict = original, judge
+    for _ in range(_ROUNDS):
+        agent = _smaller(standing, strict, sensors, stop, thorough)
+        if agent == original.agent:
+            break
+        try:
+            lost = _rare_losses(original, agent, judge) if judge.may_miss_losses else []
+        except Stopped:
+            break
+        if not lost:
+            smaller = judge.try_agent(agent, min(original.patience, 2 * _latest_win(original)))
+            return smaller if smaller.played.all() else original
+        strict = strict.with_cases(lost[:_CASES_A_ROUND])
+        standing = strict.try_agent(original.agent, original.patience)
+    return original
+
+
+def _latest_win(standing: Standing) -> int:
+    return int(standing.results["frames"][standing.wins].max(initial=0))
+
+
+def _rare_losses(original: Standing, agent: Agent, judge: Judge) -> list[Case]:
+    """Episodes on further seeds that only the original wins, unless the new agent makes up for them."""
+    cases = [
+        Case(level, seed) for level, varies in enumerate(judge.varies) if varies for seed in judge.many_seeds
+    ]
+    patience = min(original.patience, 2 * _latest_win(original))
+    before, after = (
+        judge.arena.play(brain_of([original.agent, agent]), 2, cases, patience)["outcome"]
+        == Outcome.WON.value
+    ).T
+    return [cases[index] for index in np.flatnonzero(before & ~after)] if after.sum() < before.sum() else []
+
+
+def _smaller(
+    original: Standing, judge: Judge, sensors: Sequence[int], stop: Stop | None, thorough: bool
+) -> Agent:
+    agent, usual = original.agent, judge.arena.should_stop
+    judge.arena.should_stop = stop.is_set if stop else usual
     with suppress(Stopped):
         if isinstance(agent, Program):
             agent = _shrink_program(original, agent, judge, sensors, stop, thorough)
         else:
             for smaller in prunings(original, agent, judge):
                 agent = smaller
-    judge.arena.should_stop = lambda: False
-    return original if agent == original.agent else judge.try_agent(agent, original.impatient)
+    judge.arena.should_stop = usual
+    return agent
 
 
 def _shrink_program(
@@ -145,7 +190,7 @@ def _shrink_program(
     program: Program,
     judge: Judge,
     sensors: Sequence[int],
-    stop: Event | None,
+    stop: Stop | None,
     thorough: bool,
 ) -> Program:
     packer = partial(pack, steps_per_frame=program.steps_per_frame, decide_every=program.decide_every)

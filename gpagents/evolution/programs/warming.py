@@ -6,6 +6,7 @@ from collections.abc import Callable
 from random import Random
 from typing import cast
 
+from gpagents.engine.clock import compiling_elsewhere
 from gpagents.evolution.programs.genome import GENRES, Genome, Recipe
 from gpagents.evolution.programs.lexicase import compile_selection
 from gpagents.evolution.programs.variation.broods import NOBODY, breed
@@ -24,7 +25,8 @@ def compile_operators_beside(language: Language, meanwhile: Callable[[], object]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as other:
         try:
             meanwhile()
-            other.wait()
+            with compiling_elsewhere():
+                other.wait()
         finally:
             other.kill()
 

@@ -44,7 +44,7 @@ def steps_to_win(level):
 def share_won(program, levels):
     brain = brain_of([parse_agent(program, ".lisp", GAME)])
     with Arena(levels, jobs=1) as arena:
-        results = arena.play(brain, 1, [Case(index) for index in range(len(levels))], impatient=True)
+        results = arena.play(brain, 1, [Case(index) for index in range(len(levels))], patience=0)
     return (results["outcome"] == Outcome.WON).mean()
 
 

@@ -1,0 +1,25 @@
+"""Which seeds serve which purpose. The three ranges never meet, and each follows the run's seed.
+
+Breeding scores candidates, trials choose the champion among them, and the exam says how good it is.
+"""
+
+BREEDING = range(2**29, 2**30)
+_SHARED, _FEWEST = 200, 5
+_SPACING = 10_000
+"""Between the first seeds of two runs, and so the most that one run may use."""
+
+
+def seeds_a_level(varying_levels: int) -> int:
+    """The levels that vary share 200 seeds, and get at least 5 each."""
+    return max(_FEWEST, _SHARED // max(1, varying_levels))
+
+
+def exam_seeds(seed: int) -> range:
+    """For the seed 0 they start at 0, so that `run` with no options shows one of the exam's episodes."""
+    first = seed % (BREEDING.start // _SPACING) * _SPACING
+    return range(first, first + _SPACING)
+
+
+def trial_seeds(seed: int) -> range:
+    first = BREEDING.stop + exam_seeds(seed).start
+    return range(first, first + _SPACING)
