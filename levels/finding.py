@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -22,7 +22,7 @@ from gpagents.levels.readers import Reader, Source, reader_for, readers
 _PICK = re.compile(r"(.+)#([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
 _PAPERWORK = re.compile(r"(licen[cs]e|readme|copying|authors|sources|notice|changelog)\b", re.IGNORECASE)
 _TOLD_BY_TEXT = (".txt", ".lvl", ".json")
-_MOST_NAMED = 10
+_MOST_NAMED, _MOST_LOOKED_INTO = 10, 200
 
 log = logging.getLogger(__name__)
 
@@ -143,18 +143,17 @@ class Finder:
         """For files that won't be read anyway, so that one that can't be looked at is no error."""
         with noting_reads() as reads, suppress(InputError):
             try:
-                return _has_level_suffix(path) and bool(reader_for(self._source(path, in_folder=True)))
+                return bool(reader_for(self._source(path, in_folder=True)))
             finally:
                 reads.clear()
         return False
 
     def _holds_levels(self, folder: Path) -> bool:
-        for parent, subfolders, names in os.walk(folder):
-            if _is_hidden(Path(parent)):
-                subfolders.clear()  # Such folders as `.git` and `.venv` are huge.
-            if any(self._is_level(Path(parent, name)) for name in names):
-                return True
-        return False
+        """With too many files to look into, it is taken to."""
+        candidates = filter(_has_level_suffix, _files_under(folder))
+        return any(
+            number > _MOST_LOOKED_INTO or self._is_level(path) for number, path in enumerate(candidates, 1)
+        )
 
     def _read(self, reader: Reader, source: Source) -> list[Level]:
         levels = []
@@ -206,6 +205,13 @@ def _warn_of_skipped(paths: Sequence[Path], reason: str) -> None:
 
 def _is_hidden(path: Path) -> bool:
     return path.name.startswith(".")
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for parent, subfolders, names in os.walk(folder):
+        if _is_hidden(Path(parent)):
+            subfolders.clear()  # Such folders as `.git` and `.venv` are huge.
+        yield from (Path(parent, name) for name in names)
 
 
 def _subfolders(folder: Path) -> list[Path]:

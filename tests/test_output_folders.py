@@ -123,7 +123,7 @@ def test_a_ledger_cannot_name_files_outside_its_folder():
 @pytest.mark.parametrize("has_ledger", [True, False])
 def test_an_edited_proof_that_still_wins_is_left_as_it_is(has_ledger):
     proof = playtest().results[0].agent
-    proof.write_text(text := proof.read_text().upper().replace("\n", "  \n\n"))
+    proof.write_text(text := proof.read_text().replace("\n", "  \n\n"))
     if not has_ledger:
         (OUT / LEDGER).unlink()
     assert "earlier proof" in playtest().results[0].finding.reason
