@@ -35,7 +35,8 @@ def playtest(
     from gpagents.playtesting import command
 
     def show(result: "Playtested") -> None:
-        line = f"{result.finding.verdict:<11}{result.level.label}: {result.finding.reason}"
+        facts = "; ".join([result.finding.reason, *result.finding.survey.remarks])
+        line = f"{result.finding.verdict:<11}{result.level.label}: {facts}"
         print(line, file=sys.stderr if json else sys.stdout, flush=True)
 
     tested = command.playtest(

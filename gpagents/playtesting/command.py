@@ -58,6 +58,8 @@ class Playtested:
             "furthest": finding.furthest and coordinates(finding.furthest),
             "difficulty": finding.survey.difficulty,
             "coins_missed": list(map(coordinates, finding.survey.coins_missed)),
+            "coins_not_looked_for": list(map(coordinates, finding.survey.coins_not_looked_for)),
+            "survey_complete": finding.survey.complete,
             "seconds": finding.seconds,
         }
 

@@ -20,6 +20,8 @@ from gpagents.playtesting.verdicts import Finding
 _WIDTH, _HEIGHT = 1150, 620
 _SMALLEST_CELL, _LARGEST_CELL = 7, 32
 """In pixels. A long, low level scrolls sideways rather than shrink."""
+_WIDEST_PICTURE = 32_000
+"""Browsers stretch it to the sheet. A wider one is slow to draw, and some can't show it."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Sheet:
     deaths: list[tuple[int, int, int, float]]
     """x, y, how many, and that as an opacity."""
     coins: list[tuple[int, int]]
+    coins_not_looked_for: list[tuple[int, int]]
     furthest: list[tuple[int, int]]
     marks: list[tuple[str, int, int]]
     """The start and the goal, where the picture doesn't show them."""
@@ -91,13 +94,16 @@ def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
         width,
         height,
         round(width * cell),
-        _picture(game, level, z, finding, (math.ceil(width * cell), math.ceil(height * cell))),
+        _picture(
+            game, level, z, finding, (min(math.ceil(width * cell), _WIDEST_PICTURE), math.ceil(height * cell))
+        ),
         "".join(route),
         [
             (x, y, count, round(0.12 + 0.75 * math.sqrt(count / most), 2))
             for (x, y), count in (+deaths).items()
         ],
         [(coin.x, coin.y) for coin in filter(shown, finding.survey.coins_missed)],
+        [(coin.x, coin.y) for coin in filter(shown, finding.survey.coins_not_looked_for)],
         [(spot.x, spot.y) for spot in filter(shown, stopped)],
         [(letter, at.x, at.y) for letter, at in marks if at],
     )

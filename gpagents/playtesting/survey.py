@@ -2,26 +2,27 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
-from threading import Event
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from gpagents.agents import brain_of
-from gpagents.engine.episode import Episode
+from gpagents.engine.clock import Deadline, Stop
 from gpagents.engine.table import Snapshot
 from gpagents.evolution.search import Generation, Search
 from gpagents.evolution.settings import SearchSettings
+from gpagents.evolution.standing import Standing
 from gpagents.games import get_game
-from gpagents.games.state import NEVER, Outcome
+from gpagents.games.state import Outcome, World
 from gpagents.levels.model import Level, Point
+from gpagents.playtesting.coins import CoinSearch, Stretches
 
 _EVALUATIONS, _FRAMES = 40_000, 4_000_000
 _EASIEST, _HARDEST = 500, 500_000
 """The evaluations to a first win that count as difficulty 0 and 1."""
 _DEATHS = [Outcome.FELL.value, Outcome.KILLED.value, Outcome.STARVED.value]
-_COIN_TERMS = ("coins", "pickups")
-_COIN_WORTH = 0.01
+_TIME_FOR_COINS = 0.4
+"""The share of a time limit that is kept for the coins, on a level that has some."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,20 @@ class Survey:
     deaths: dict[Point, int]
     coins: int
     coins_missed: list[Point]
-    """Those that no route took and lived."""
-    difficulty: float
-    """From 0 to 1, by the logarithm of the work that search needs for a win."""
+    """Those that were looked for and not reached."""
+    difficulty: float | None
+    """From 0 to 1, by the logarithm of the work that search needs for a win. None if time ran out first."""
+    coins_not_looked_for: list[Point] = field(default_factory=list)
+    """Those that no search came near, or had the time to look for in full."""
+    complete: bool = True
+    """False if it was stopped, or ran out of time."""
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a designer should hear beside the verdict."""
+        counts = {"never reached": self.coins_missed, "not looked for": self.coins_not_looked_for}
+        coins = [f"{len(cells):,} of {self.coins:,} coins {how}" for how, cells in counts.items() if cells]
+        return coins + ["the survey ran out of time"] * (not self.complete)
 
 
 def cells_of(level: Level, scale: int, positions: np.ndarray) -> np.ndarray:
@@ -41,42 +53,59 @@ def cells_of(level: Level, scale: int, positions: np.ndarray) -> np.ndarray:
     return np.asarray(cells.clip(0, (width - 1, height - 1, len(level.grids) - 1)))
 
 
-def survey(level: Level, seed: int, jobs: int | None, stop: Event | None) -> Survey:
-    """Its budget is fixed, and it starts from nothing, so one level always gets one answer."""
-    game = get_game(level.game, level.label)
-    weights = {term.name: _COIN_WORTH for term in game.terms if term.name in _COIN_TERMS}
+def survey(
+    level: Level,
+    seed: int,
+    jobs: int | None,
+    stop: Stop | None,
+    seconds: float | None = None,
+    best: Standing | None = None,
+    world: World | None = None,
+) -> Survey:
+    """Its budget of work is fixed, so one level gets one answer unless `seconds` run out.
+
+    `best` is the proof or the best attempt, whose coins count as reached. `world` saves preparing again.
+    """
+    game, deadline = get_game(level.game, level.label), Deadline(seconds, stop)
     settings = SearchSettings(
         agent="basic",
         evaluations=_EVALUATIONS,
         frames=_FRAMES,
         keep_going=True,
-        weights=weights,
         tuning={"auto": {"reflexes": "no"}},
     )
     deaths: Counter[Point] = Counter()
-    with Search([level], settings, jobs, only_seed=seed) as search:
-        world = search.arena.world(0)
-        marks = np.zeros(len(world.marks.values), np.int32)
+    repertoire: list[Stretches] = []
+    with Search([level], settings, jobs, only_seed=seed, prepared={0: world} if world else None) as search:
+        coins = game.coin_marks(level, search.arena.world(0)) if game.coin_marks else {}
+        coin_search = CoinSearch(search.arena, seed, coins, deadline.is_set)
+
+        def follow(standing: Standing) -> None:
+            coin_search.follow(brain_of([standing.agent]), int(standing.results["frames"][0]))
 
         def observe(generation: Generation) -> None:
-            results = generation.scores.results[0]
+            results, batch = generation.scores.results[0], generation.batch
             died = cells_of(level, game.scale, results[np.isin(results["outcome"], _DEATHS)])
             deaths.update(map(Point._make, died.tolist()))
-            for start in (task.start for task in generation.batch.tasks):
-                if isinstance(start, Snapshot):
-                    marks[start.marks[:, 0]] |= start.marks[:, 1]
+            for task in batch.tasks:
+                if isinstance(task.start, Snapshot):
+                    coin_search.visit(batch.brain, task.start)
+                    repertoire.append(Stretches(batch.brain, task.results["allowance"].copy()))
 
-        champion, tally = search.run(observe, stop), search.tally
-        winner = Episode(level, brain_of([champion.agent]), seed, world)
-    if champion.solved:
-        winner.advance(NEVER)
-        marks |= winner.world.marks.values
+        if best:
+            follow(best)
+        champion = search.run(observe, deadline.share(1 - _TIME_FOR_COINS * bool(coins)))
+        complete = search.spent == 1
+        difficulty = _difficulty(search) if complete or champion.sure else None
+        follow(champion)
+        complete &= coin_search.run(repertoire)
+    missed, not_looked_for = coin_search.not_taken()
+    return Survey(dict(deaths), len(coins), missed, difficulty, not_looked_for, complete)
+
+
+def _difficulty(search: Search) -> float:
+    tally, progress = search.tally, float(search.champion.results["progress"][0])
     # Without a win, the work so far is scaled up by the share of the way that is left.
-    work = tally.won_evaluations or tally.evaluations / max(float(champion.results["progress"][0]), 0.01) ** 2
-    coins = game.coin_marks(level, world) if game.coin_marks else {}
-    return Survey(
-        dict(deaths),
-        len(coins),
-        [cell for cell, (index, bits) in coins.items() if not marks[index] & bits],
-        round(min(1, math.log(max(work / _EASIEST, 1), _HARDEST / _EASIEST)), 2),
-    )
+    scaled = tally.evaluations / max(progress, 0.01) ** 2
+    work = scaled if tally.won_evaluations is None else tally.won_evaluations
+    return round(min(1, math.log(max(work / _EASIEST, 1), _HARDEST / _EASIEST)), 2)

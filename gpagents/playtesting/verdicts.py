@@ -116,6 +116,6 @@ def examine(
         result.progress,
         furthest,
         route,
-        survey(level, seed, jobs, stop, schedule.finishing.seconds_left, best),
+        survey(level, seed, jobs, stop, schedule.finishing.seconds_left, best, world),
         round(search.tally.seconds, 3),
     )
