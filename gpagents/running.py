@@ -15,7 +15,8 @@ from gpagents.engine.outcomes import EpisodeResult, describe
 from gpagents.errors import InputError
 from gpagents.games.state import NO_ACTION, is_held
 from gpagents.languages.program import Program
-from gpagents.levels.files import refuse_overwrite
+from gpagents.levels.files import noting_reads
+from gpagents.levels.guard import GIF_FILE, check_output
 from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
 
@@ -32,6 +33,7 @@ class RunResult:
     """Level by level, and within a level seed by seed."""
 
 
+@noting_reads()
 def run(
     agent: AgentSource,
     levels: LevelSources,
@@ -46,10 +48,10 @@ def run(
 ) -> RunResult:
     """Play each level on `seeds` seeds from `seed` up. `trace` gets a line for each frame of each episode,
     and `gif` a film of the first."""
-    if gif:
-        refuse_overwrite(Path(gif), force)
     with Arena(load_levels(levels, **options), jobs, keep=2) as arena:
         player, count = load_agent(agent, arena.game), len(arena.levels)
+        if gif:
+            check_output(Path(gif), GIF_FILE, force)
         if not 0 < seeds <= MAX_EPISODES // count:
             cause = f"{seeds:,} seeds on {count:,} levels can't be played"
             raise InputError("--seeds", cause, f"Ask for 1 to {MAX_EPISODES:,} episodes in all.")
