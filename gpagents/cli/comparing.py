@@ -1,12 +1,14 @@
 """`compare`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gpagents.cli.app import Force, Json, Levels, level_command, print_json, tuning_tables
+from gpagents.wording import percent
 
 if TYPE_CHECKING:
     from gpagents.comparing.measuring import Run
@@ -15,21 +17,37 @@ if TYPE_CHECKING:
 
 
 def _show_run(run: "Run", done: int, total: int) -> None:
-    rates = f"train {run.train_rate:.0%}, test {run.test_rate:.0%}"
-    print(f"{done}/{total} {run.agent}, seed {run.seed}: {rates}, size {run.size}", file=sys.stderr)
+    wins = f"train {percent(run.train_rate)}, test {percent(run.test_rate)}, " * any(run.train + run.test)
+    facts = f"{wins}test score {run.test_score:,.6g}, size {run.size}, {run.frames:,} frames"
+    print(f"{done}/{total} {run.agent}, seed {run.seed}: {facts}", file=sys.stderr)
+
+
+def _estimate(mean: float, interval: tuple[float, float] | None, text: Callable[[float], str]) -> str:
+    return text(mean) + (f" ({text(interval[0])} to {text(interval[1])})" if interval else "")
+
+
+def _cells(comparison: "Comparison", name: str) -> dict[str, str]:
+    """An agent's row of the table, by heading."""
+    own, plan, cells = comparison.agents[name], comparison.plan, {"agent": name}
+    if plan.can_be_won:
+        cells["train"] = _estimate(own.train_rate, own.train_interval, percent)
+        cells["test"] = _estimate(own.test_rate, own.test_interval, percent)
+        cells["frames to first win"] = "-" if own.first_win_frames is None else f"{own.first_win_frames:,.0f}"
+    return cells | {
+        f"test {plan.score_name}": _estimate(own.test_score, own.test_score_interval, comparison.score_text),
+        "size": f"{own.size:g}",
+        "frames used": " to ".join(f"{frames:,}" for frames in dict.fromkeys(own.frames_range)),
+    }
 
 
 def _print_comparison(comparison: "Comparison") -> None:
-    def rate(mean: float, interval: tuple[float, float]) -> str:
-        return f"{mean:4.0%} ({interval[0]:.0%} to {interval[1]:.0%})"
-
-    row = "{:<15}{:<21}{:<21}{:>20}{:>7}".format
-    print(row("agent", "train", "test", "frames to first win", "size"))
-    for name, own in comparison.agents.items():
-        wait = "-" if own.first_win_frames is None else f"{own.first_win_frames:,.0f}"
-        train, test = rate(own.train_rate, own.train_interval), rate(own.test_rate, own.test_interval)
-        print(row(name, train, test, wait, f"{own.size:g}"))
-    print(comparison.test_means, *comparison.cautions, f"Report: {comparison.report}", sep="\n")
+    agents = [_cells(comparison, name) for name in comparison.agents]
+    rows = [list(agents[0]), *(list(cells.values()) for cells in agents)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    notes = (*comparison.conclusions, comparison.test_means, *comparison.cautions)
+    print(*notes, f"Report: {comparison.report}", sep="\n")
 
 
 @level_command

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -10,15 +10,19 @@ import numpy as np
 from numba.core.event import Listener, install_listener
 
 from gpagents.agents import Agent, agent_text, brain_of
+from gpagents.comparing.last_generation import within_budget
 from gpagents.comparing.plan import Entrant, Plan
 from gpagents.engine.arena import Arena, Case
 from gpagents.evolution.fitness import Fitness
-from gpagents.evolution.judging import Judge, Standing
-from gpagents.evolution.search import Search
+from gpagents.evolution.judging import Judge
+from gpagents.evolution.search import Generation, Search
+from gpagents.evolution.standing import Standing
 from gpagents.games.state import Outcome
 
 _TIMED_FRAMES = 300_000
 _TIMED_CASES = 16
+_ENDLESS = 2**60
+"""The search's own budget of frames: `within_budget` ends the run."""
 
 
 class Assignment(NamedTuple):
@@ -35,7 +39,6 @@ class Run:
     seed: int
     frames: int
     evaluations: int
-    """Both up to the last generation that counts."""
     size: int
     fitness: float
     train: list[float]
@@ -108,7 +111,7 @@ def _play_ns(judge: Judge, agent: Agent, seed: int) -> float:
 def measure(assignment: Assignment, _threads: int = 1) -> Run:
     """It keeps to one thread, whose processor time is then the run's, however busy the machine is."""
     plan, entrant, seed = assignment
-    with Search(plan.training, plan.settings_for(entrant, seed), jobs=1) as search:
+    with Search(plan.training, replace(plan.settings_for(entrant, seed), frames=_ENDLESS), jobs=1) as search:
         judge, tally, champion = search.judge, search.tally, search.champion
         frames = evaluations = 0
         first_win = (0, 0.0) if champion.sure else None
@@ -116,23 +119,34 @@ def measure(assignment: Assignment, _threads: int = 1) -> Run:
         def point() -> tuple[int, float, float]:
             return frames, fmean(_win_rates(judge, champion)), float(champion.fitness.mean())
 
-        curve, watch = [point()], _Stopwatch()
+        def observe(generation: Generation) -> None:
+            nonlocal champion, frames, evaluations, first_win
+            before = champion
+            if tally.frames <= plan.frames:
+                champion, frames, evaluations = search.champion, tally.frames, tally.evaluations
+            else:
+                last = within_budget(generation, champion, tally.frames - frames, plan.frames - frames)
+                champion, frames, evaluations = (
+                    last.champion,
+                    frames + last.frames,
+                    evaluations + last.evaluations,
+                )
+            if champion is not before:
+                curve.append(point())
+            if champion.sure and not first_win:
+                # The last generation was played further than counts.
+                first_win = frames, round(watch.seconds * frames / (search.arena.frames - began), 4)
+
+        curve, began, watch = [point()], search.arena.frames, _Stopwatch()
         with install_listener("numba:compiler_lock", watch):
-            for _ in search.generations():
-                # Generations differ in cost, so the one that overruns the budget would favour the dear ones.
-                if frames and tally.frames > plan.frames:
+            for _ in search.generations(observe):
+                if tally.frames >= plan.frames:
                     break
-                frames, evaluations = tally.frames, tally.evaluations
-                if search.champion is not champion:
-                    champion = search.champion
-                    curve.append(point())
-                if champion.sure and not first_win:
-                    first_win = frames, round(watch.seconds, 4)
-        search_ns = round(watch.seconds / max(1, tally.frames) * 1e9, 1)
+        search_ns = round(watch.seconds / max(1, search.arena.frames - began) * 1e9, 1)
         trained = judge.try_agent(champion.agent)
         train, play_ns = _win_rates(judge, trained), _play_ns(judge, champion.agent, seed)
     with Arena(plan.unseen or plan.training, jobs=1) as arena:
-        examiner = Judge(arena, Fitness(arena, {}), fresh=True)
+        examiner = Judge(arena, Fitness(arena, {}), fresh=True, seed=seed)
         tested = examiner.try_agent(champion.agent)
     return Run(
         agent=entrant.name,

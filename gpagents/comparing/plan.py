@@ -1,6 +1,7 @@
 """What a comparison runs: who takes part, and the terms that are the same for all."""
 
 import hashlib
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -57,6 +58,15 @@ class Plan:
     @property
     def frames(self) -> int:
         return self.shared.frames or 0
+
+    @property
+    def can_be_won(self) -> bool:
+        """An environment without a reward threshold can't: only returns tell its agents apart."""
+        return self.game.winning_mean != math.inf
+
+    @property
+    def score_name(self) -> str:
+        return "score" if self.game.winning_mean is None else "return"
 
     def settings_for(self, entrant: Entrant, seed: int) -> SearchSettings:
         return replace(self.shared, agent=entrant.kind, method=entrant.method, seed=seed)

@@ -17,11 +17,12 @@ from gpagents.comparing.plan import BASELINE, Entrant
 from gpagents.comparing.results import Comparison
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
-from gpagents.levels.files import write_file
 from gpagents.levels.model import Level
 from gpagents.networks.diagram import network_svg
 from gpagents.networks.network import Network
+from gpagents.output_folder import OutputFolder
 from gpagents.pages import data_url, render
+from gpagents.wording import percent
 
 _COLOURS = ("#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#5d3a9b")
 _BASELINE_COLOUR = "#6b7280"
@@ -71,7 +72,10 @@ def _learning_curves(comparison: Comparison, colours: dict[str, str]) -> str:
         axes.tick_params(which="minor", labelbottom=False)
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.25)
-    figure.legend(handles=wins.lines, loc="outside right center", frameon=False)
+    if not comparison.plan.can_be_won:
+        wins.remove()
+        merit.set_subplotspec(merit.get_gridspec()[:])
+    figure.legend(handles=merit.lines, loc="outside right center", frameon=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return data_url(picture.getvalue(), "image/svg+xml")
@@ -97,7 +101,7 @@ def _exhibit(comparison: Comparison, entrant: Entrant, replays: bool) -> Exhibit
     return Exhibit(entrant, run, diagram, replay, caption)
 
 
-def write_report(comparison: Comparison, replays: bool) -> None:
+def write_report(comparison: Comparison, folder: OutputFolder, replays: bool) -> None:
     colours = {name: _COLOURS[index % len(_COLOURS)] for index, name in enumerate(comparison.runs)}
     colours[BASELINE] = _BASELINE_COLOUR
     page = render(
@@ -105,7 +109,8 @@ def write_report(comparison: Comparison, replays: bool) -> None:
         comparison=comparison,
         plan=comparison.plan,
         colours=colours,
+        percent=percent,
         curves=_learning_curves(comparison, colours),
         exhibits=[_exhibit(comparison, entrant, replays) for entrant in comparison.plan.entrants],
     )
-    write_file(comparison.report, page)
+    folder.write(comparison.report.name, page)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -13,8 +14,8 @@ from typing import Any, NamedTuple
 from gpagents.comparing.measuring import Run
 from gpagents.comparing.plan import Entrant, Plan, digest_of
 from gpagents.comparing.summary import Difference, Summary, differences, summarise
-from gpagents.levels.files import write_file
 from gpagents.levels.model import Level
+from gpagents.output_folder import OutputFolder
 
 _RUN_COLUMNS = (
     *("agent", "seed", "frames", "evaluations", "train_rate", "test_rate", "test_score", "fitness", "size"),
@@ -47,9 +48,36 @@ class Comparison:
     def agents(self) -> dict[str, Summary]:
         return {name: summarise(runs) for name, runs in self.runs.items()}
 
+    @property
+    def measures(self) -> dict[str, str]:
+        """What agents are tested on, each with the words for being ahead in it."""
+        score = {"test_score": f"Higher test {self.plan.score_name}"}
+        if not self.plan.can_be_won:
+            return score
+        return {
+            "test_rate": "Higher test win rate",
+            **score,
+            "first_win_frames": "Fewer frames to a first win",
+        }
+
     @cached_property
     def differences(self) -> list[Difference]:
-        return differences(self.runs)
+        return differences(self.runs, self.measures)
+
+    @property
+    def conclusions(self) -> list[str]:
+        """The significant differences, in a sentence for each measure that has any."""
+        found = []
+        for measure, heading in self.measures.items():
+            clear = [pair for pair in self.differences if pair.measure == measure and pair.significant]
+            if pairs := [f"{pair.ahead} over {pair.behind} (p = {pair.p:.2g})" for pair in clear]:
+                found.append(f"{heading}: {', '.join(pairs)}.")
+        return found or ["No difference is significant. More --seeds can show smaller ones."]
+
+    def score_text(self, score: float) -> str:
+        """With the decimals that suit the largest mean: returns may be hundredths, and points thousands."""
+        largest = max(abs(own.test_score) for own in self.agents.values()) or 1
+        return f"{score:z,.{max(1, 2 - math.floor(math.log10(largest)))}f}"
 
     def best_run(self, entrant: Entrant) -> Run:
         """By training alone, since choosing by the test would make it part of the search."""
@@ -70,15 +98,15 @@ class Comparison:
     def test_means(self) -> str:
         plan = self.plan
         if plan.unseen:
-            return "The test rate is on the test levels, which play no part in the search."
+            return "The test is on the test levels, which play no part in the search."
         if plan.varies:
             return (
-                "The test rate is on the training levels, with seeds that no search saw; "
+                "The test is on the training levels, with seeds that no search saw; "
                 "a level that doesn't vary with the seed is simply played again."
             )
         return (
-            "There are no test levels, and no level varies with the seed: the test rate only repeats the "
-            "training rate, and says nothing of unseen levels. Add --test LEVEL for that."
+            "There are no test levels, and no level varies with the seed: the test only repeats the "
+            "training, and says nothing of unseen levels. Add --test LEVEL for that."
         )
 
     @cached_property
@@ -88,16 +116,15 @@ class Comparison:
         trained_on = {digest_of([level]) for level in plan.training}
         if seen := sum(digest_of([level]) in trained_on for level in plan.unseen):
             found.append(f"Of the test levels, {seen} also served for training.")
-        if over := [
-            name for name, runs in self.runs.items() if any(run.frames > plan.frames for run in runs)
-        ]:
+        used = {name: own.frames_range for name, own in self.agents.items()}
+        if over := [name for name, (_, most) in used.items() if most > plan.frames]:
             found.append(
-                f"The first generation of {', '.join(over)} alone overran the budget: raise --frames."
+                f"Runs of {', '.join(over)} that an earlier version of gpagents stored went past the budget, "
+                "so the terms aren't equal. Choose another --out to make them afresh."
             )
-        if short := [name for name, own in self.agents.items() if own.frames < _WELL_USED * plan.frames]:
+        if short := [name for name, (fewest, _) in used.items() if fewest < _WELL_USED * plan.frames]:
             found.append(
-                f"The generations of {', '.join(short)} are so large that over a tenth of the budget "
-                "went unused: raise --frames."
+                f"Runs of {', '.join(short)} left over a tenth of the budget unused: raise --frames."
             )
         if game.network_pace != plan.shared.decide_every and not all(one.is_program for one in plan.entrants):
             found.append(f"On their own, networks play this game with --decide-every {game.network_pace}.")
@@ -118,6 +145,7 @@ class Comparison:
             "seeds": len(self.plan.seeds),
             "sensors": self.plan.shared.sensors,
             "decide_every": self.plan.shared.decide_every,
+            "can_be_won": self.plan.can_be_won,
             "differences": list(map(asdict, self.differences)),
             "notes": [self.test_means, *self.cautions],
         }
@@ -128,14 +156,14 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_SIGNS) else cell
 
 
-def _write_csv(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
+def _write_csv(folder: OutputFolder, name: str, rows: Sequence[Mapping[str, object]]) -> None:
     text = io.StringIO()
     csv.writer(text).writerows([rows[0].keys(), *(map(_as_text, row.values()) for row in rows)])
-    write_file(path, text.getvalue())
+    folder.write_table(name, text.getvalue())
 
 
-def write_tables(comparison: Comparison) -> None:
-    folder, runs = comparison.folder, [run for own in comparison.runs.values() for run in own]
+def write_tables(comparison: Comparison, folder: OutputFolder) -> None:
+    runs = [run for own in comparison.runs.values() for run in own]
     rows = [{name: getattr(run, name) for name in _RUN_COLUMNS} for run in runs]
     curves = [
         {"agent": run.agent, "seed": run.seed, "frames": frames, "train_rate": rate, "fitness": fitness}
@@ -147,8 +175,9 @@ def write_tables(comparison: Comparison) -> None:
         for level, role, rates in comparison.by_level()
     ]
     for name, table in (("results", rows), ("curves", curves), ("levels", levels)):
-        _write_csv(folder / f"{name}.csv", table)
+        _write_csv(folder, f"{name}.csv", table)
     everything = {**comparison.summary(), "runs": rows, "levels": levels}
-    write_file(folder / "results.json", json.dumps(everything, indent=1) + "\n")
+    folder.write("results.json", json.dumps(everything, indent=1) + "\n")
     for entrant in comparison.plan.entrants:
-        write_file(comparison.champion_file(entrant), comparison.best_run(entrant).champion)
+        name = comparison.champion_file(entrant).name
+        folder.write(f"champions/{name}", comparison.best_run(entrant).champion)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from statistics import fmean, median, stdev
+from statistics import fmean, median, variance
 
 from scipy import stats
 
@@ -22,6 +22,8 @@ class Summary:
     test_rate: float
     test_interval: tuple[float, float]
     test_score: float
+    """For a Gymnasium environment, the return."""
+    test_score_interval: tuple[float, float] | None
     runs: int
     winning_runs: int
     """Those that came to win every training level."""
@@ -29,6 +31,8 @@ class Summary:
     first_win_seconds: float | None
     """None unless more than half of the runs won."""
     frames: float
+    frames_range: tuple[int, int]
+    """The fewest and the most that a run used."""
     size: float
     play_ns: float
     search_ns: float
@@ -49,16 +53,32 @@ class Difference:
         return self.p < 1 - CONFIDENCE
 
 
-def interval(rates: Sequence[float]) -> tuple[float, float]:
-    """For the mean rate: Wilson's where each run wins all or nothing, and otherwise Student's."""
-    if set(rates) <= {0, 1}:
-        low, high = stats.binomtest(round(sum(rates)), len(rates)).proportion_ci(CONFIDENCE, "wilson")
-    elif len(rates) == 1:
-        low, high = 0, 1
-    else:
-        reach = stats.t.ppf((1 + CONFIDENCE) / 2, len(rates) - 1) * stdev(rates) / math.sqrt(len(rates))
-        low, high = fmean(rates) - reach, fmean(rates) + reach
-    return max(0.0, float(low)), min(1.0, float(high))
+def _students_t(count: int) -> float:
+    return float(stats.t.ppf((1 + CONFIDENCE) / 2, count - 1))
+
+
+def rate_interval(rates: Sequence[float], levels: int) -> tuple[float, float]:
+    """Wilson's interval for the mean of runs' win rates, on Korn and Graubard's effective sample size.
+
+    Runs that differ as much as they can count as one trial each, and runs that agree as one for each level.
+    So no wins at all get the narrowest interval.
+    """
+    runs, mean, z = len(rates), fmean(rates), float(stats.norm.ppf((1 + CONFIDENCE) / 2))
+    trials: float = runs * levels if runs > 1 else 1
+    if runs > 1 and (squared_error := variance(rates) / runs):
+        trials = max(runs, min(trials, mean * (1 - mean) / squared_error * (z / _students_t(runs)) ** 2))
+    pull = z**2 / trials
+    middle = (mean + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
+    return max(0.0, round(middle - reach, 12)), min(1.0, round(middle + reach, 12))
+
+
+def score_interval(scores: Sequence[float]) -> tuple[float, float] | None:
+    """Student's interval for the mean. One run gives none."""
+    if len(scores) == 1:
+        return None
+    reach = _students_t(len(scores)) * math.sqrt(variance(scores) / len(scores))
+    return fmean(scores) - reach, fmean(scores) + reach
 
 
 def _or_never(wait: float | None) -> float:
@@ -73,17 +93,20 @@ def _median_wait(waits: Iterable[float | None]) -> float | None:
 
 def summarise(runs: Sequence[Run]) -> Summary:
     train, test = [run.train_rate for run in runs], [run.test_rate for run in runs]
+    scores, frames = [run.test_score for run in runs], [run.frames for run in runs]
     return Summary(
         train_rate=fmean(train),
-        train_interval=interval(train),
+        train_interval=rate_interval(train, len(runs[0].train)),
         test_rate=fmean(test),
-        test_interval=interval(test),
-        test_score=fmean(run.test_score for run in runs),
+        test_interval=rate_interval(test, len(runs[0].test)),
+        test_score=fmean(scores),
+        test_score_interval=score_interval(scores),
         runs=len(runs),
         winning_runs=sum(run.first_win_frames is not None for run in runs),
         first_win_frames=_median_wait(run.first_win_frames for run in runs),
         first_win_seconds=_median_wait(run.first_win_seconds for run in runs),
-        frames=median(run.frames for run in runs),
+        frames=median(frames),
+        frames_range=(min(frames), max(frames)),
         size=median(run.size for run in runs),
         play_ns=median(run.play_ns for run in runs),
         search_ns=median(run.search_ns for run in runs),
@@ -106,14 +129,19 @@ def rank_tests(measure: str, samples: Mapping[str, Sequence[float]]) -> list[Dif
     return tests
 
 
-def differences(runs: Mapping[str, Sequence[Run]]) -> list[Difference]:
-    measures: dict[str, Callable[[Run], float]] = {
-        # Rounded, so that equal rates summed in another order still tie.
-        "test_rate": lambda run: round(run.test_rate, 12),
-        "first_win_frames": lambda run: -_or_never(run.first_win_frames),
-    }
+_MEASURES: dict[str, Callable[[Run], float]] = {
+    # Rounded, so that equal values summed in another order still tie.
+    "test_rate": lambda run: round(run.test_rate, 12),
+    "test_score": lambda run: round(run.test_score, 9),
+    "first_win_frames": lambda run: -_or_never(run.first_win_frames),
+}
+
+
+def differences(runs: Mapping[str, Sequence[Run]], measures: Iterable[str]) -> list[Difference]:
     return [
         difference
-        for measure, value in measures.items()
-        for difference in rank_tests(measure, {name: list(map(value, own)) for name, own in runs.items()})
+        for measure in measures
+        for difference in rank_tests(
+            measure, {name: list(map(_MEASURES[measure], own)) for name, own in runs.items()}
+        )
     ]

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -78,7 +79,56 @@ def test_the_command_prints_one_object_and_says_what_the_test_means(tmp_path, ca
     printed = json.loads(capsys.readouterr().out)
     assert not end.value.code and Path(printed["report"]).is_file()
     assert printed["agents"]["lisp"]["train_rate"] == printed["agents"]["lisp"]["test_rate"]
-    assert "only repeats" in printed["notes"][0] and "overran" in printed["notes"][1]
+    assert "only repeats" in printed["notes"][0]
+    assert all(own["frames_range"][1] <= 100 for own in printed["agents"].values())
+
+
+def test_every_run_uses_nearly_all_of_a_budget_smaller_than_a_generation(tmp_path):
+    options = SMALL | {"agents": "lisp,neat", "frames": 150_000}
+    comparison = gpagents.compare("swimmy/standard", out=tmp_path, **options)
+    assert all(0.99 * 150_000 <= run.frames <= 150_000 for runs in comparison.runs.values() for run in runs)
+    assert f"{comparison.runs['neat'][0].frames:,}" in comparison.report.read_text(encoding="utf-8")
+
+
+def test_the_last_generation_can_crown_a_champion_but_not_with_frames_past_the_budget(tmp_path):
+    def run_on(frames):
+        options = SMALL | {"seeds": 1, "frames": frames}
+        return gpagents.compare(LEVELS, out=tmp_path / str(frames), **options).runs["lisp"][0]
+
+    starved, short = run_on(1), run_on(20_000)
+    assert (starved.frames, len(starved.curve), starved.first_win_frames) == (1, 1, None)
+    assert short.fitness > starved.fitness and short.curve[-1][0] <= short.frames <= 20_000
+
+
+def test_scores_tell_apart_agents_that_never_win(compared):
+    run = replace(compared.runs["lisp"][0], train=[0.0, 0.0], test=[0.0], first_win_frames=None)
+    means = {"lisp": 23, "neat": 9, "random": 9}
+    runs = {
+        name: [replace(run, test_score=mean + luck) for luck in range(-3, 4)] for name, mean in means.items()
+    }
+    comparison = replace(compared, runs=runs)
+    (conclusion,) = comparison.conclusions
+    assert conclusion.startswith("Higher test score: lisp over neat") and "lisp over random" in conclusion
+    assert comparison.summary()["agents"]["lisp"]["test_score_interval"] == pytest.approx((21, 25), abs=0.01)
+
+
+def test_an_environment_without_a_threshold_is_compared_by_its_returns(tmp_path, capsys):
+    pytest.importorskip("gymnasium")
+    flags = ["--agents", "random", "--seeds", "2", "--frames", "500", "--jobs", "1", "--no-replays"]
+    with pytest.raises(SystemExit):
+        main(["compare", "gym:Pendulum-v1", "--set", "time_limit=5", "--out", str(tmp_path), *flags])
+    printed = capsys.readouterr().out
+    assert "test return" in printed and "%" not in printed and re.search(r"-\d.* \(-\d.* to ", printed)
+    assert "win rate" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_folder_of_the_first_release_opens_with_its_runs(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "samples" / "released", tmp_path / "old")
+    sensors, made = json.loads((folder / "terms.json").read_text())["sensors"], []
+    options = SMALL | {"seeds": 1, "frames": 100, "sensors": sensors}
+    comparison = gpagents.compare(LEVELS, out=folder, on_run=lambda *run: made.append(run), **options)
+    assert not made and comparison.runs["lisp"][0].frames == 63_466
+    assert any("past the budget" in caution for caution in comparison.cautions)
 
 
 def test_a_replay_that_cannot_be_drawn_leaves_a_note(tmp_path, monkeypatch):

@@ -53,7 +53,7 @@ def test_with_no_time_the_proofs_coins_count_and_nothing_else_is_claimed(tmp_pat
     level = level_of(
         tmp_path, f"{'.' * 400}o.\n" + f"{'.' * 402}\n" * 8 + f"S{'.........o' * 40}G\n{'#' * 402}\n"
     )
-    (tmp_path / "walk.bas").write_text("START right\n")
+    (tmp_path / "walk.bas").write_text("start_right\n")
     proof = gpagents.load_agent(tmp_path / "walk.bas", get_game(level.game))
     with Search([level], SearchSettings(agent="basic"), 1, proof) as search:
         assert search.champion.solved

@@ -1,0 +1,78 @@
+"""The generation in which a run's budget ends, played so that the budget is spent to the last episode.
+
+One trial of a good agent can cost much of a budget. A search that ends at its last whole trial leaves
+some runs far fewer frames than others, so here trials too can be cut short.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gpagents.agents import Agent, brain_of
+from gpagents.engine.table import Results
+from gpagents.evolution.judging import Judge
+from gpagents.evolution.search import Generation
+from gpagents.evolution.standing import Standing
+
+_FIRST_HEAT = 8
+_MARGIN = 1
+"""Standard errors by which a challenger must lead, if the frames run out during its trial."""
+
+
+class Ending(NamedTuple):
+    champion: Standing
+    frames: int
+    evaluations: int
+
+
+def _affordable(frames: Results, left: float) -> int:
+    """How many of these costs, from the first, fit."""
+    return int(np.searchsorted(frames.cumsum(), left, "right"))
+
+
+def _challenge(
+    judge: Judge, agent: Agent, patience: int, champion: Standing, left: int
+) -> tuple[Standing, int]:
+    """The better of two agents, and the frames that it took to tell. Heats double until one falls behind."""
+    order, brain = np.concatenate(judge.heats), brain_of([agent])
+    leads, spent = np.zeros(0), 0
+    while len(leads) < len(order):
+        heat = order[len(leads) : max(_FIRST_HEAT, 2 * len(leads))]
+        cases = [judge.cases[index] for index in heat]
+        results = judge.arena.play(brain, 1, cases, patience)
+        count = _affordable(results["frames"][:, 0], left - spent)
+        leads = np.append(leads, (judge.fitness(cases, results)[:, 0] - champion.fitness[heat])[:count])
+        spent += int(results["frames"][:count].sum())
+        if count < len(heat):
+            # The episode in which the frames run out is paid for, and shows nothing.
+            spent = left
+            if len(leads) < 2 or leads.mean() <= _MARGIN * leads.std(ddof=1) / math.sqrt(len(leads)):
+                return champion, spent
+            # What it does on the other cases is only for the record.
+            return judge.try_agent(agent, patience), spent
+        if leads.mean() < 0 or (len(leads) < len(order) and not leads.any()):
+            return champion, spent
+    return max(champion, judge.try_agent(agent, patience), key=judge.merit), spent
+
+
+def within_budget(generation: Generation, champion: Standing, cost: int, left: int) -> Ending:
+    """Ends a run with `left` frames, in place of a generation that `cost` more. `champion` is from before it.
+
+    The first candidates are scored, and then challenge the champion one by one, the best first.
+    Trials get as many frames as in the whole generation, up to half of what is left.
+    """
+    judge, batch, scores = generation.search.judge, generation.batch, generation.scores
+    costs = scores.results["frames"].sum(0)
+    count = _affordable(costs, left - min(cost - costs.sum(), left / 2))
+    frames, evaluations = int(costs[:count].sum()), count
+    ranking = np.argsort(-scores.fitness[:, :count].mean(0), kind="stable").tolist()
+    for index in [*ranking, *range(count, len(costs))]:
+        if frames == left:
+            break
+        # A route may pause for as long as it likes on its way.
+        own = scores.results[0, index]
+        patience = int(own["first_frame"] + own["frames"]) if batch.tasks else 0
+        champion, spent = _challenge(judge, batch.agent(index), patience, champion, left - frames)
+        frames, evaluations = frames + spent, evaluations + (index >= count)
+    return Ending(champion, frames, evaluations)
