@@ -24,6 +24,8 @@ from gpagents.levels.model import Point
 _NEAR = 12
 """In cells along each axis: further than a jump carries."""
 _MOST_TRIES, _TRIES_FAR_AWAY = 24, 2
+_CLOSE, _SPARE_ROUNDS = _MOST_TRIES // 2, 10
+"""With frames to spare, a place that is owed so many tries gets that many times more."""
 _FRAMES = 30_000_000
 _STEP = 8
 """Frames between the places that are noted along an agent's way, unless it is very long."""
@@ -90,7 +92,8 @@ class CoinSearch:
                 return False
             _, key = heapq.heappop(self._queue)
             place = self._places[key]
-            if place.tries < (owed := self._tries_owed(place)):
+            owed = self._tries_owed(place)
+            if place.tries < owed * (_SPARE_ROUNDS if owed >= _CLOSE else 1):
                 frames += self._try(place, self._random.choice(repertoire))
                 place.tries += 1
                 heapq.heappush(self._queue, ((place.tries + 1) / owed, key))
