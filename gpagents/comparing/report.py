@@ -52,7 +52,8 @@ def _learning_curves(comparison: Comparison, colours: dict[str, str]) -> str:
     first = min([last / 10, *(run.curve[1][0] for run in runs if len(run.curve) > 1)])
     frames = np.geomspace(max(first, last / 10_000), last, _CURVE_POINTS)
     figure = Figure((11.5, 3.9), layout="constrained")
-    wins, merit = figure.add_subplot(1, 2, 1), figure.add_subplot(1, 2, 2)
+    halves = figure.add_gridspec(1, 2)
+    wins, merit = figure.add_subplot(halves[0]), figure.add_subplot(halves[1])
     for name, own in comparison.runs.items():
         _, rates, fitness = _curves_at(own, frames)
         error = rates.std(1) / math.sqrt(max(1, len(own) - 1))
@@ -74,7 +75,7 @@ def _learning_curves(comparison: Comparison, colours: dict[str, str]) -> str:
         axes.grid(alpha=0.25)
     if not comparison.plan.can_be_won:
         wins.remove()
-        merit.set_subplotspec(merit.get_gridspec()[:])
+        merit.set_subplotspec(halves[:])
     figure.legend(handles=merit.lines, loc="outside right center", frameon=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
