@@ -6,6 +6,7 @@ import gpagents
 from gpagents.comparing.plan import BASELINE
 from gpagents.comparing.results import Comparison
 from gpagents.games import get_game
+from gpagents.wording import percent
 
 AGENTS = ("lisp", "neat")
 SEEDS = 5
@@ -46,7 +47,7 @@ def row(comparison: Comparison) -> str:
     clear = [pair for pair in comparison.differences if pair.measure == "test_rate" and pair.significant]
     stars = {pair.ahead: r"\*" for pair in clear if pair.behind == BASELINE}
     cells = [
-        f"{own.test_rate:.0%}{stars.get(name, '')} ({100 * own.test_interval[0]:.0f}-"
+        f"{percent(own.test_rate)}{stars.get(name, '')} ({100 * own.test_interval[0]:.0f}-"
         f"{100 * own.test_interval[1]:.0f}), {own.size:.0f}"
         for name, own in comparison.agents.items()
     ]

@@ -130,7 +130,18 @@ def _commands(folder: Path) -> Iterator[tuple[str, Command]]:
     )
     yield (
         "compare, 2 seeds",
-        lambda n: ["compare", "pathfinder/", "--seeds", 2 * n, "--frames", 10**6, "--jobs", 1, *out],
+        lambda n: [
+            "compare",
+            "pathfinder/",
+            "--seeds",
+            2 * n,
+            "--frames",
+            10**6,
+            "--jobs",
+            1,
+            "--out",
+            tempfile.mkdtemp(dir=folder),
+        ],
     )
 
 

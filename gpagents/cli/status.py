@@ -48,7 +48,7 @@ class _Line(logging.Handler):
             redirect_stdout=sys.stdout.isatty(),
             refresh_per_second=5,
         )
-        bar.add_task(self._text, total=1, completed=self._share)
+        bar.add_task(self._text, total=1)
         with self._guard:
             if self.is_wanted:
                 self._bar = bar

@@ -224,7 +224,7 @@ class RunFolder:
                 saved = stored["saved"]
                 if _digest(json.dumps(saved, separators=(",", ":")).encode()) != stored["sha256"]:
                     raise ValueError("its checksum differs")
-                if saved.get("terms", self._terms) != self._terms:
+                if saved["terms"] != self._terms:
                     cause = f"was edited, but in a run only these may change: {', '.join(_FREE_TO_EDIT)}"
                     raise InputError(self.path / SETTINGS, cause, self._remedy)
         with self.reading(CHECKPOINT):

@@ -68,9 +68,8 @@ def claim(standing: Standing, levels: Sequence[Level], seeds: str = "", sample_o
     played = _seeds_of(standing)
     if described := seeds.format(played) if played or "{}" not in seeds else "":
         words += f" on {described}"
-    given = {
-        key: levels[0].settings[key] for key, at in levels[0].origin.setting_places.items() if at == _SET
-    }
+    places = levels[0].origin.setting_places
+    given = {key: value for key, value in levels[0].settings.items() if places.get(key) == _SET}
     if given:
         words += f" with {', '.join(f'{key}={value}' for key, value in given.items())}"
     names = [level.name for level, won in zip(levels, standing.won, strict=True) if won]

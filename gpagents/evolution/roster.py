@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpagents.engine.arena import PREPARED_BYTES, Case, world_bytes
 from gpagents.engine.clock import Stop
@@ -83,13 +84,13 @@ class Roster:
         newcomers = random.permutation(outside)[: max(1, len(self.picked) // 4)].tolist()
         for slot, level in zip(random.permutation(len(self.picked)).tolist(), newcomers, strict=False):
             self.picked[slot] = level
-        return self.note_hard_cases(standing, lost) or bool(newcomers)
+        return self._note_hard_cases(standing, lost) or bool(newcomers)
 
-    def note_hard_cases(self, standing: Standing, lost: Any) -> bool:
+    def _note_hard_cases(self, standing: Standing, lost: NDArray[np.bool_]) -> bool:
         """Have the search's trials include some of the `lost` cases. False if none can be added."""
         on_many_seeds = np.bincount(standing.level_of)[standing.level_of] > 1
         usable = np.flatnonzero(lost & on_many_seeds & np.isin(standing.level_of, self.picked))
-        new = [case for index in usable if (case := standing.cases[index]) not in self._hard]
+        new = [case for index in usable.tolist() if (case := standing.cases[index]) not in self._hard]
         self._hard = [*self._hard, *new[:_HARD_CASES_AT_ONCE]][-_MOST_HARD_CASES:]
         return bool(new)
 

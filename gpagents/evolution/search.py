@@ -36,7 +36,7 @@ _NEAR_MISS = 0.004
 """A finisher this close to the champion may yet beat it, by its size or on the validation levels."""
 LONG_PATIENCE = 1_000_000
 """The frames for which an agent that the user gave may stand still, before search calls it stuck."""
-_TAIL_ATTEMPTS = 6
+_TAIL_ATTEMPTS = 7
 _POLISH = 20_000
 _POLISH_FRAMES = 100_000_000
 """After a win on many cases, the search for a better winner ends at either of these."""
@@ -225,16 +225,18 @@ class Search:
         fitness = self.judge.fitness(cases, results)
         left, costs = (self.settings.frames or 2**62) - self.tally.frames, results["frames"].sum(0).cumsum()
         affordable = count = int(np.searchsorted(costs, left, "right"))
+        best, fits, too_many = None, 0, count + 1
         for _ in range(_TAIL_ATTEMPTS):
-            if not count:
+            if count == fits:
                 break
             verdict = self._verdict(batch, results[:, :count], fitness[:, :count])
-            cost = costs[count - 1] + verdict.race_frames + verdict.trial_frames
-            if cost <= left:
-                return verdict
-            # A race shrinks with the number of candidates, and a trial doesn't.
-            share = (left - verdict.trial_frames) / max(1, cost - verdict.trial_frames)
-            count = int(count * share) if share > 0 else count // 4
+            if costs[count - 1] + verdict.race_frames + verdict.trial_frames <= left:
+                best, fits = verdict, count
+            else:
+                too_many = count
+            count = (fits + too_many) // 2
+        if best:
+            return best
         self.untried, fitness = affordable, fitness[:, :affordable]
         return _Verdict(fitness, np.argsort(-fitness.mean(0), kind="stable").tolist(), None, self.champion)
 

@@ -148,7 +148,7 @@ def graded(
     """An episode that wasn't played has a fitness of 0."""
     played, worth = np.flatnonzero(results["outcome"] != Outcome.PLAYING.value), np.zeros(len(cases))
     if len(played):
-        worth[played] = fitness([cases[index] for index in played], results[played, None])[:, 0]
+        worth[played] = fitness([cases[index] for index in played.tolist()], results[played, None])[:, 0]
     return Standing(agent, patience, cases, results, worth, fitness.arena.game.winning_mean)
 
 
@@ -156,7 +156,7 @@ def finished(standing: Standing, fitness: Fitness) -> Standing:
     """With the episodes that were ended as stuck played out, as `run` would, as far as time allows."""
     if not len(stuck := np.flatnonzero(standing.cut_short)):
         return standing
-    cases, results = [standing.cases[index] for index in stuck], standing.results.copy()
+    cases, results = [standing.cases[index] for index in stuck.tolist()], standing.results.copy()
     again = fitness.arena.play(brain_of([standing.agent]), 1, cases, or_until_stopped=True)[:, 0]
     ended = again["outcome"] != Outcome.PLAYING.value
     results[stuck[ended]] = again[ended]

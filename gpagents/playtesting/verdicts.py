@@ -22,6 +22,7 @@ from gpagents.levels.guesses import qualified
 from gpagents.levels.model import Level, Point
 from gpagents.playtesting.survey import Survey, cells_of, survey
 from gpagents.simplifier.shrinking import shrink
+from gpagents.wording import percent
 
 DEFAULT_SECONDS = 20.0
 Verdict = Literal["beatable", "impossible", "unproven"]
@@ -108,7 +109,9 @@ def examine(
         reason = f"{how}{on_seed} in {result.frames:,} frames"
     else:
         cell, share = ",".join(map(str, level.coordinates(furthest))), max(result.progress, 0)
-        reason = f"no win{on_seed} in {seconds:g} s; the furthest point was {cell}, {percent(share)} of the way"
+        reason = (
+            f"no win{on_seed} in {seconds:g} s; the furthest point was {cell}, {percent(share)} of the way"
+        )
     return Finding(
         "beatable" if result.won else "unproven",
         reason,

@@ -59,7 +59,9 @@ def test_a_damaged_or_newer_folder_is_refused(evolve, tmp_path, name, old, new, 
         gpagents.resume(tmp_path / "run")
 
 
-@pytest.mark.parametrize("name", ["format1-one-level", "format1-two-levels", "format1-neat"])
+@pytest.mark.parametrize(
+    "name", sorted(path.name for path in Path(__file__).parent.glob("samples/format1-*"))
+)
 def test_a_stored_run_folder_goes_on(tmp_path, name):
     folder = shutil.copytree(Path(__file__).parent / "samples" / name, tmp_path / "run")
     stored = json.loads((folder / "checkpoint.json").read_text())["saved"]["search"]["tally"]["evaluations"]

@@ -42,10 +42,9 @@ class PlaytestOverlay:
         text = f"{finding.verdict.title()}: {finding.reason}."
         if finding.verdict != "impossible":
             survey, deaths = finding.survey, sum(finding.survey.deaths.values())
-            text += f" Difficulty {survey.difficulty:.2f}; {deaths:,} deaths in the heat map."
-            text += f" {len(survey.coins_missed)} of {survey.coins} coins not reached." * bool(
-                survey.coins_missed
-            )
+            difficulty = "" if survey.difficulty is None else f" Difficulty {survey.difficulty:.2f}."
+            remarks = "; ".join([f"{deaths:,} deaths in the heat map", *survey.remarks])
+            text += f"{difficulty} {remarks}."
         if self._tested is not self._desk.editor.level:
             return f"Before your changes. {text}", theme.DIM
         return text, _COLOURS[finding.verdict]

@@ -26,6 +26,8 @@ from gpagents.languages.tokens import Bundle, bundle
 
 _VARIATION = ("individual", "clone", "mutate", "mate")
 _FINGERPRINTS = 2**17
+_MOST_TOKENS = 500_000
+"""In a population of the default size. Children of a very long program come in smaller generations."""
 _GLOBAL_RANDOM = RLock()
 
 
@@ -87,8 +89,9 @@ class Breeder(ABC):
         self.shop = Workshop(problem, type(self).__name__, self.thrifty)
         self.genome, self.random = self.shop.genome, self.shop.random
         self.episodes = min(self.episodes, problem.game.most_episodes)
-        self.size = problem.settings.population or self.population_size
         ancestor = self.shop.ancestor
+        room = max(2, _MOST_TOKENS // len(ancestor.tokens)) if ancestor else self.population_size
+        self.size = problem.settings.population or min(self.population_size, room)
         max_size = problem.settings.max_size or max(
             problem.game.program_size, 2 * ancestor.size if ancestor else 0
         )

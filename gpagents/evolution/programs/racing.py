@@ -154,7 +154,7 @@ class Racing(Lexicase):
         self._order = whole_numbers(saved["order"], 0, len(self._pool))
         self._parents = whole_numbers(saved["parents"], -1, len(self.kept))
         self._champion = tuple(saved["champion"])
-        self._stall = restored(Stall, {**asdict(Stall()), **saved.get("stall", {})})
+        self._stall = restored(Stall, saved["stall"])
         for one, scores in zip(self.kept, saved["scores"], strict=True):
             one.scores = real_numbers(scores)
         if {len(self._order), *(len(one.scores) for one in self.kept)} != {len(self._pool)} or (

@@ -1,6 +1,4 @@
-# game: platformer2d
+# game: pathfinder
 # Wins 0 of 1 level
-# Made by: gpagents evolve platformer2d/gauntlet --agent basic --seed 0 --population 4 --no-simplify --evaluations 520
-0 stop_down
-1 start_right
-2 wait 30
+# Made by: gpagents evolve pathfinder/larder --agent basic --seed 0 --population 12 --keep-going --no-simplify --evaluations 600
+0 move_forward
