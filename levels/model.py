@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError, Place
+from gpagents.levels.caveats import Caveat
 from gpagents.levels.names import valid_text
 
 Grid = NDArray[np.uint8]
@@ -39,6 +40,7 @@ class Origin:
     """What a reader approximated, assumed or left out."""
     interpreted: bool = False
     """Whether the reader had to decide what things mean. Every command then shows the notes."""
+    caveats: tuple[Caveat, ...] = ()
     guessed_format: str = ""
     """The format that the file was taken for, where nothing but its characters says so."""
     setting_places: Mapping[str, Place] = field(default_factory=dict)
