@@ -31,6 +31,8 @@ class Source:
     roles: Mapping[str, str] = field(default_factory=dict)
     in_folder: bool = False
     """Whether it is one of a folder's files, and so not named by the user."""
+    project_roles: Mapping[str, str] = field(default_factory=dict)
+    """Roles from `gpagents.toml`, which `roles` override. They serve many maps, so a map may lack a name."""
 
     @cached_property
     def text(self) -> str:
