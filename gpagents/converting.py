@@ -10,11 +10,11 @@ from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.games.legend import count_roles
 from gpagents.levels.files import noting_reads
-from gpagents.levels.finding import reader_by_name
 from gpagents.levels.format import SUFFIX, save_levels
 from gpagents.levels.model import Level
 from gpagents.levels.names import portable_stem
 from gpagents.levels.options import LevelOptions, LevelSources
+from gpagents.levels.readers import reader_by_name
 from gpagents.loading import load_levels
 
 

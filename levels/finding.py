@@ -1,4 +1,4 @@
-"""From LEVEL arguments to levels: files, folders, `FILE#N` and built-in names."""
+"""From LEVEL arguments to levels: files, folders, `FILE#N`, `FILE#NAME` and built-in names."""
 
 import logging
 import os
@@ -17,11 +17,10 @@ from gpagents.levels.files import identity_of, noting_reads
 from gpagents.levels.guesses import name_guesses
 from gpagents.levels.model import Level, Point
 from gpagents.levels.options import LevelOptions, LevelSource, read_point
-from gpagents.levels.readers import Reader, Source, reader_for, readers
+from gpagents.levels.readers import Reader, Source, has_level_suffix, reader_by_name, reader_for, readers
 
 _PICK = re.compile(r"(.+)#([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
 _PAPERWORK = re.compile(r"(licen[cs]e|readme|copying|authors|sources|notice|changelog)\b", re.IGNORECASE)
-_TOLD_BY_TEXT = (".txt", ".lvl", ".json")
 _MOST_NAMED, _MOST_LOOKED_INTO = 10, 200
 
 log = logging.getLogger(__name__)
@@ -109,7 +108,7 @@ class Finder:
 
     def _files_in(self, folder: Path) -> list[Level]:
         """Whatever has a level's suffix is read, or else named in a warning."""
-        paths = [path for path in _listing(folder) if _has_level_suffix(path) and not path.is_dir()]
+        paths = [path for path in _listing(folder) if has_level_suffix(path) and not path.is_dir()]
         hidden, paths = list(filter(_is_hidden, paths)), list(filterfalse(_is_hidden, paths))
         superseded = {
             reader
@@ -150,7 +149,7 @@ class Finder:
 
     def _holds_levels(self, folder: Path) -> bool:
         """With too many files to look into, it is taken to."""
-        candidates = filter(_has_level_suffix, _files_under(folder))
+        candidates = filter(has_level_suffix, _files_under(folder))
         return any(
             number > _MOST_LOOKED_INTO or self._is_level(path) for number, path in enumerate(candidates, 1)
         )
@@ -177,15 +176,6 @@ class Finder:
                 setting_places=places
             )
         return level
-
-
-def reader_by_name(path: Path) -> Reader | None:
-    name = path.name.lower()
-    return next((each for each in readers() if any(fnmatchcase(name, one) for one in each.patterns)), None)
-
-
-def _has_level_suffix(path: Path) -> bool:
-    return path.suffix.lower() in _TOLD_BY_TEXT or bool(reader_by_name(path))
 
 
 def _reader_in_folder(source: Source) -> Reader | None:

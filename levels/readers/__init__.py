@@ -72,6 +72,8 @@ class Reader:
     """A pattern of files that refer to this format's. In a folder with those, these aren't levels."""
     places_marks: bool = False
     """Whether `read` itself applies `source.start` and `source.goal`. If not, the loader does."""
+    parts: Callable[[Source], Mapping[str, Callable[[], Level]]] | None = None
+    """What `FILE#NAME` can pick and how to read each, where these aren't just the levels that `read` gives."""
 
 
 @cache
@@ -80,11 +82,19 @@ def readers() -> tuple[Reader, ...]:
     return tuple(module.READER for module in modules if hasattr(module, "READER"))
 
 
+def reader_by_name(path: Path) -> Reader | None:
+    name = path.name.lower()
+    return next((each for each in readers() if any(fnmatchcase(name, one) for one in each.patterns)), None)
+
+
+def has_level_suffix(path: Path) -> bool:
+    return path.suffix.lower() in _TEXT_SUFFIXES or bool(reader_by_name(path))
+
+
 def reader_for(source: Source) -> Reader | None:
     """The reader of a file, by its name or else by its text."""
-    for reader in readers():
-        if any(fnmatchcase(source.path.name.lower(), pattern) for pattern in reader.patterns):
-            return reader
+    if reader := reader_by_name(source.path):
+        return reader
     if source.in_folder and source.path.suffix.lower() not in _TEXT_SUFFIXES:
         return None
     return next((each for each in readers() if each.recognises and each.recognises(source)), None)
