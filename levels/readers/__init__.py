@@ -10,10 +10,14 @@ from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
+from typing import TYPE_CHECKING
 
 from gpagents.levels.files import read_text
 from gpagents.levels.lines import Line, lines_of, title_length
 from gpagents.levels.model import Level, Point
+
+if TYPE_CHECKING:
+    from gpagents.levels.readers.maps.document import Document
 
 _SAMPLE = 2**16
 _TEXT_SUFFIXES = (".txt", ".lvl", ".json")
@@ -72,6 +76,8 @@ class Reader:
     """A pattern of files that refer to this format's. In a folder with those, these aren't levels."""
     places_marks: bool = False
     """Whether `read` itself applies `source.start` and `source.goal`. If not, the loader does."""
+    documents: Callable[[Source], Sequence["Document"]] | None = None
+    """For a level editor's format, the file's maps before anything in them has a role."""
     parts: Callable[[Source], Mapping[str, Callable[[], Level]]] | None = None
     """What `FILE#NAME` can pick and how to read each, where these aren't just the levels that `read` gives."""
 

@@ -1,19 +1,25 @@
-"""Tiled maps, for the 2D platformer and the pathfinder.
-
-`document` reads `tiles` and `shapes`, `roles` says what their names mean, and `painting` makes the level.
-"""
+"""Tiled maps, for the 2D platformer and the pathfinder. What they mean is up to `readers.maps`."""
 
 import re
+from typing import TYPE_CHECKING
 
 from gpagents.levels.model import Level
 from gpagents.levels.readers import Reader, Source
 
+if TYPE_CHECKING:
+    from gpagents.levels.readers.maps.document import Document
+
+
+def _documents(source: Source) -> list["Document"]:
+    from gpagents.levels.readers.tiled.document import read_document
+
+    return [read_document(source)]
+
 
 def _read(source: Source) -> list[Level]:
-    from gpagents.levels.readers.tiled.document import read_document
-    from gpagents.levels.readers.tiled.painting import paint_level
+    from gpagents.levels.readers.maps.painting import paint_level
 
-    return [paint_level(read_document(source), source)]
+    return [paint_level(document, source) for document in _documents(source)]
 
 
 def _recognises(source: Source) -> bool:
@@ -22,4 +28,11 @@ def _recognises(source: Source) -> bool:
     return "tile" in source.text and bool(re.search(telltale, source.text))
 
 
-READER = Reader("Tiled (.tmx, .tmj, .json)", _read, ("*.tmx", "*.tmj"), _recognises, places_marks=True)
+READER = Reader(
+    "Tiled (.tmx, .tmj, .json)",
+    _read,
+    ("*.tmx", "*.tmj"),
+    _recognises,
+    places_marks=True,
+    documents=_documents,
+)

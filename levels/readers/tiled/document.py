@@ -1,11 +1,8 @@
-"""A Tiled file as flat lists of tile layers and shapes, measured in cells, each with the names it goes by."""
+"""From a Tiled file to a `Document`."""
 
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from pytiled_parser import tiled_object
@@ -13,125 +10,56 @@ from pytiled_parser.parsers.json import tiled_object as json_object
 from pytiled_parser.parsers.tmx import tiled_object as tmx_object
 
 from gpagents.errors import InputError
-from gpagents.levels.model import MAX_CELLS, check_size
+from gpagents.levels.model import check_size
 from gpagents.levels.readers import Source
+from gpagents.levels.readers.maps.document import (
+    MAX_CORNERS,
+    MAX_LAYERS,
+    MAX_OBJECTS,
+    MAX_TILES,
+    Document,
+    Layer,
+    Shape,
+    Tiles,
+)
 from gpagents.levels.readers.tiled import raw
-from gpagents.levels.readers.tiled.patch import Patch
+from gpagents.levels.readers.tiled.objects import Placing, outline_of
 from gpagents.levels.readers.tiled.raw import Node
-from gpagents.levels.readers.tiled.shapes import Outline, outline_of
 from gpagents.levels.readers.tiled.tiles import WITHOUT_FLIPS, PackedLayer
+from gpagents.levels.readers.tiled.tilesets import TiledSets
 
-MAX_TILES = MAX_CELLS
-"""In all layers together."""
-MAX_LAYERS = 10_000
-MAX_OBJECTS = 100_000
-MAX_CORNERS = 500_000
-"""Of all polygons and lines."""
-MAX_TILESETS = 1000
 MAX_NESTING = 32
 
 _MISSHAPEN = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError)
 """What is raised on parts of the wrong type, in words that would mean nothing to a user."""
 
 
-class TileName(NamedTuple):
-    tileset: str = ""
-    id: int = 0
-    names: tuple[str, ...] = ()
-    alignment: str = ""
-
-
-@dataclass(frozen=True)
-class Layer:
-    names: tuple[str, ...] = ()
-    """Its own first, then those of the groups around it."""
-    hidden: bool = False
-    offset: tuple[float, float] = (0, 0)
-
-
-@dataclass(frozen=True)
-class Tiles:
-    layer: Layer
-    gids: Patch
-    """Before the layer's offset."""
-
-
-@dataclass(frozen=True)
-class Shape:
-    layer: Layer
-    names: tuple[str, ...]
-    tile: TileName | None
-    outline: Outline
-    properties: dict[str, str]
-
-
-@dataclass
-class Tilesets:
-    """Finds what a map's tile numbers stand for."""
-
-    first_gids: list[int] = field(default_factory=list)
-    sets: dict[int, tuple[TileName, dict[int, tuple[str, ...]]]] = field(default_factory=dict)
-
-    def add(self, reference: Node, path: Path, files: raw.Files) -> None:
-        if len(self.sets) == MAX_TILESETS:
-            raise InputError(path, f"has over {MAX_TILESETS:,} tilesets", "Remove those that it doesn't use.")
-        tileset = reference
-        if reference.get("source"):
-            tileset, _ = files.linked(reference.get("source"), path, "tileset")
-        whole = TileName(str(tileset.get("name", "")), alignment=str(tileset.get("objectalignment", "")))
-        tiles = [tile for tile in raw.children(tileset, "tile") if not isinstance(tile, str)]
-        self.sets[int(reference.get("firstgid"))] = whole, {int(t.get("id")): _names(t) for t in tiles}
-        self.first_gids = sorted(self.sets)
-
-    def name(self, gid: int) -> TileName:
-        gid &= WITHOUT_FLIPS
-        if not (index := bisect_right(self.first_gids, gid)):
-            return TileName(id=gid)
-        first = self.first_gids[index - 1]
-        whole, names = self.sets[first]
-        return whole._replace(id=gid - first, names=names.get(gid - first, ()))
-
-    def edges(self, ids: Collection[int]) -> list[int]:
-        """The numbers at which a tile's names can change, or it reaches one of `ids` in its tileset."""
-        edges = {0, 1}
-        for first, (_, names) in self.sets.items():
-            named = [first + tile for tile in names if names[tile]]
-            edges.update([first], named, (gid + 1 for gid in named), (first + tile for tile in ids))
-        return sorted(gid for gid in edges if 0 <= gid <= WITHOUT_FLIPS)
-
-
-@dataclass
-class Document:
-    path: Path
-    files: raw.Files
-    size: tuple[int, int]
-    tile_size: tuple[int, int]
-    infinite: bool
-    properties: dict[str, str]
-    tilesets: Tilesets = field(default_factory=Tilesets)
-    tile_layers: list[Tiles] = field(default_factory=list)
-    shapes: list[Shape] = field(default_factory=list)
-    pictures: list[str] = field(default_factory=list)
-    """The names of image layers."""
-    spent: Counter[str] = field(default_factory=Counter)
-    templates: dict[str, tuple[Node, Tilesets]] = field(default_factory=dict)
-
-    def _spend(self, what: str, count: int, limit: int) -> None:
-        self.spent[what] += count
-        if self.spent[what] > limit:
-            raise InputError(self.path, f"has over {limit:,} {what}", "Remove some, or split the map.")
+class _Builder:
+    def __init__(self, document: Document, files: raw.Files) -> None:
+        self.document, self.files = document, files
+        self.tilesets = TiledSets(document.tile_size, document.tilesets)
+        self.templates: dict[str, tuple[Node, TiledSets]] = {}
 
     def add_layers(self, parent: Node, group: Layer, depth: int = 0) -> None:
+        document = self.document
         if depth > MAX_NESTING:
-            raise InputError(self.path, f"has groups over {MAX_NESTING} deep", "Flatten them in Tiled.")
+            raise InputError(document.path, f"has groups over {MAX_NESTING} deep", "Flatten them in Tiled.")
         for node in raw.layers(parent):
-            self._spend("layers", 1, MAX_LAYERS)
+            document.spend("layers", 1, MAX_LAYERS)
             x, y = (
-                group.offset[axis] + raw.finite(node.get(key, 0)) / self.tile_size[axis]
+                group.offset[axis] + raw.finite(node.get(key, 0)) / document.tile_size[axis]
                 for axis, key in enumerate(("offsetx", "offsety"))
             )
-            own = (str(node.get("name") or "unnamed layer"), *_names(node, ("class",)))
-            layer = Layer(own + group.names, group.hidden or node.get("visible") in ("0", False), (x, y))
+            own = (str(node.get("name") or "unnamed layer"), *raw.names(node, "class"))
+            properties = tuple((dict(group.properties) | raw.properties(node)).items())
+            drifts = any(float(node.get(key, 1)) != 1 for key in ("parallaxx", "parallaxy"))
+            layer = Layer(
+                own + group.names,
+                group.hidden or raw.is_hidden(node),
+                (x, y),
+                properties,
+                group.art or drifts,
+            )
             kind = raw.kind_of(node)
             if kind == "group":
                 self.add_layers(node, layer, depth + 1)
@@ -139,61 +67,49 @@ class Document:
                 self._add_tiles(node, layer)
             elif kind == "objectgroup":
                 objects = raw.children(node, "object")
-                self._spend("objects", len(objects), MAX_OBJECTS)
-                for each in objects:
-                    self._add_shape(each, layer)
+                document.spend("objects", len(objects), MAX_OBJECTS)
+                document.shapes += (self._shape(each, layer) for each in objects)
             else:
-                self.pictures.append(own[0])
+                document.pictures.append(own[0])
 
     def _add_tiles(self, node: Node, layer: Layer) -> None:
         packed = PackedLayer(node, layer.names[0])
-        self._spend("tiles in all its layers", packed.size, MAX_TILES)
+        self.document.spend("tiles in all its layers", packed.size, MAX_TILES)
         if (gids := packed.unpack()).values.any():
-            self.tile_layers.append(Tiles(layer, gids.trimmed()))
+            self.document.tile_layers.append(Tiles(layer, gids.trimmed()))
 
-    def _add_shape(self, node: Node, layer: Layer) -> None:
+    def _shape(self, node: Node, layer: Layer) -> Shape:
         template, tilesets = self._template(node)
         properties = raw.properties(node)
         if template is not None:
             properties = raw.properties(template) | properties
         plain = raw.plain_object(node, template)
-        self._spend("corners in its shapes", raw.corner_count(plain), MAX_CORNERS)
+        self.document.spend("corners in its shapes", raw.corner_count(plain), MAX_CORNERS)
         parser: Any = tmx_object if isinstance(node, Element) else json_object
         parsed = parser.parse(plain, "utf-8")
-        tile = None
+        tile, placing = None, Placing(self.document.tile_size)
+        classes = raw.names(plain, "class", "type")
         if isinstance(parsed, tiled_object.Tile):
-            tile = (self.tilesets if node.get("gid") else tilesets).name(parsed.gid)
-        outline = outline_of(parsed, self.tile_size, tile.alignment if tile else "")
+            gid, tilesets = parsed.gid & WITHOUT_FLIPS, self.tilesets if node.get("gid") else tilesets
+            tile, placing = tilesets.named.name(gid), tilesets.placing(gid)
+            tile = tile._replace(names=()) if classes else tile
+        outline = outline_of(parsed, self.document.tile_size, placing)
         outline = replace(outline, points=outline.points + layer.offset)
-        names = _names(plain, ("name", "class", "type"), properties)
-        self.shapes.append(Shape(layer, names, tile, outline, properties))
+        names = raw.names(plain, "name") + classes
+        if template is not None and not names:
+            names = (Path(node.get("template").replace("\\", "/")).stem,)
+        return Shape(layer, names, tile, outline, properties, raw.is_hidden(plain))
 
-    def _template(self, node: Node) -> tuple[Node | None, Tilesets]:
+    def _template(self, node: Node) -> tuple[Node | None, TiledSets]:
         if not (name := node.get("template")):
             return None, self.tilesets
         if name not in self.templates:
-            template, path = self.files.linked(name, self.path, "template")
-            if isinstance(template, Element) != isinstance(node, Element):
-                raise InputError(
-                    self.path,
-                    f"its template {name} is in Tiled's other format",
-                    "Detach the template in Tiled.",
-                )
+            template, path = self.files.linked(name, self.document.path, "template")
             model, tileset = raw.template_parts(template)
-            self.templates[name] = model, Tilesets()
+            self.templates[name] = raw.in_format_of(node, model), TiledSets(self.document.tile_size)
             if tileset is not None:
                 self.templates[name][1].add(tileset, path, self.files)
         return self.templates[name]
-
-
-def _names(
-    node: Node, keys: tuple[str, ...] = ("class", "type"), properties: dict[str, str] | None = None
-) -> tuple[str, ...]:
-    """What something is called, and what its properties say that it is (`solid = true`, `type = bat`)."""
-    names = [str(node.get(key) or "") for key in keys]
-    for key, value in (raw.properties(node) if properties is None else properties).items():
-        names.append(value if key.lower() in ("type", "role") else key if value == "true" else "")
-    return tuple(filter(None, names))
 
 
 def read_document(source: Source) -> Document:
@@ -224,8 +140,8 @@ def _document(root: Node, path: Path, files: raw.Files) -> Document:
     check_size(str(path), width, height)
     infinite = root.get("infinite") in ("1", True)
     sizes = (width, height), (tile_size[0], tile_size[1])
-    document = Document(path, files, *sizes, infinite, raw.properties(root))
+    builder = _Builder(Document(path, *sizes, infinite, raw.properties(root)), files)
     for tileset in raw.children(root, "tileset"):
-        document.tilesets.add(tileset, path, files)
-    document.add_layers(root, Layer())
-    return document
+        builder.tilesets.add(tileset, path, files)
+    builder.add_layers(root, Layer())
+    return builder.document

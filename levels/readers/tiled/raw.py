@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from gpagents.errors import InputError, Place
 from gpagents.levels.files import MAX_FILE_BYTES, find_file, read_text
@@ -25,6 +25,8 @@ _JSON_LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects", "chu
 _XML = re.compile(r"[^{]*?<")
 """A tag before any brace: what stands above it is then a fault in XML, not in JSON."""
 _XML_LAYERS = ("layer", "objectgroup", "imagelayer", "group")
+_CORNERED, _ROUND = ("polygon", "polyline"), ("ellipse", "point")
+_SHARED_FIELDS = ("name", "class", "type", "gid", "width", "height", "rotation")
 _OBJECT_DEFAULTS = {"id": 0, "x": 0, "y": 0, "width": 0, "height": 0, "rotation": 0, "name": "", "visible": 1}
 
 
@@ -85,6 +87,28 @@ def children(node: Node, kind: str) -> list[Node]:
     return node.findall(kind) if isinstance(node, Element) else list(node.get(_JSON_LISTS[kind]) or ())
 
 
+def child(node: Node, kind: str) -> Node | None:
+    return node.find(kind) if isinstance(node, Element) else node.get(kind) or None
+
+
+def tiles(tileset: Node) -> dict[int, Node]:
+    """By id. Up to Tiled 1.1, JSON had them under their ids, and their properties apart."""
+    if isinstance(tileset, Element) or isinstance(tileset.get("tiles"), list):
+        return {int(tile.get("id")): tile for tile in children(tileset, "tile")}
+    found = {int(id): dict(tile) for id, tile in (tileset.get("tiles") or {}).items()}
+    for id, listed in (tileset.get("tileproperties") or {}).items():
+        found.setdefault(int(id), {})["properties"] = listed
+    return found
+
+
+def names(node: Node, *keys: str) -> tuple[str, ...]:
+    return tuple(str(name) for key in keys if (name := node.get(key)))
+
+
+def is_hidden(node: Node) -> bool:
+    return node.get("visible") in ("0", False)
+
+
 def layers(node: Node) -> list[Node]:
     if isinstance(node, Element):
         return [child for child in node if child.tag in _XML_LAYERS]
@@ -110,6 +134,33 @@ def template_parts(template: Node) -> tuple[Node, Node | None]:
     if isinstance(template, Element):
         return template.findall("object")[0], template.find("tileset")
     return template["object"], template.get("tileset")
+
+
+def in_format_of(node: Node, model: Node) -> Node:
+    """A template's object as XML or as JSON, whichever `node` is."""
+    if isinstance(node, Element) == isinstance(model, Element):
+        return model
+    if isinstance(model, Element):
+        fields: dict[str, Any] = dict(
+            model.items(), properties=properties(model), visible=not is_hidden(model)
+        )
+        fields |= {key: float(fields[key]) for key in ("width", "height", "rotation") if key in fields}
+        fields |= {"gid": int(fields["gid"])} if "gid" in fields else {}
+        for part in model:
+            if part.tag in _CORNERED:
+                corners = (pair.split(",") for pair in part.attrib["points"].split())
+                fields[part.tag] = [{"x": float(x), "y": float(y)} for x, y in corners]
+            elif part.tag in _ROUND:
+                fields[part.tag] = True
+        return fields
+    element = Element("object", {key: str(model[key]) for key in _SHARED_FIELDS if key in model})
+    element.set("visible", "0" if is_hidden(model) else "1")
+    holder = SubElement(element, "properties")
+    holder.extend(Element("property", name=name, value=value) for name, value in properties(model).items())
+    for kind in filter(model.get, _CORNERED + _ROUND):
+        corners = model[kind] if kind in _CORNERED else ()
+        SubElement(element, kind, points=" ".join("{x},{y}".format(**corner) for corner in corners))
+    return element
 
 
 def plain_object(node: Node, template: Node | None) -> Node:

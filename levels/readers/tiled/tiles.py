@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from numpy.typing import NDArray
 
+from gpagents.levels.readers.maps.patch import Patch
 from gpagents.levels.readers.tiled import raw
-from gpagents.levels.readers.tiled.patch import Patch
 from gpagents.levels.readers.tiled.raw import Node
 
 if sys.version_info >= (3, 14):

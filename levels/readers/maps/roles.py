@@ -1,11 +1,11 @@
-"""What the names in a Tiled map mean: by the user's `--map`, or else by custom."""
+"""What the names in a map mean: by the user's `--map`, or else by custom."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from gpagents.errors import InputError, suggest
-from gpagents.levels.readers.tiled.document import Document, Layer, TileName
+from gpagents.levels.readers.maps.document import Document, Layer, TileName
 
 PLATFORMER, PATHFINDER = "platformer2d", "pathfinder"
 IGNORE, START, GOAL, MOVING = "ignore", "start", "goal", "moving_platform"
@@ -100,7 +100,7 @@ def game_of(document: Document, asked: str | None) -> str:
     if game not in TILES:
         raise InputError(
             document.path,
-            f"a Tiled map can't be a level of {game}" if game else "could be a map for either of two games",
+            f"a map can't be a level of {game}" if game else "could be a map for either of two games",
             f"Add --game {PLATFORMER} if it is seen from the side, or --game {PATHFINDER} if from above.",
         )
     return game

@@ -1,10 +1,10 @@
-"""Telling the user what became of everything in a Tiled map."""
+"""Telling the user what became of everything in a map."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from gpagents.levels.advice import listed
-from gpagents.levels.readers.tiled.roles import IGNORE
+from gpagents.levels.readers.maps.roles import IGNORE
 
 
 class Account:

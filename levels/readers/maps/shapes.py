@@ -1,4 +1,4 @@
-"""The geometry of Tiled's objects: their outlines, and the cells that those cover."""
+"""The geometry of a map's objects: their outlines, and the cells that those cover."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,17 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from pytiled_parser import tiled_object
 
-from gpagents.levels.readers.tiled.patch import Cells, Patch
+from gpagents.levels.readers.maps.patch import Cells, Patch
 
 Points = NDArray[np.float64]
 
 _TRACING_COST = 100
 """Of a cell along a line, against a cell within a shape."""
-_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
-_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-_CIRCLE = (1 + np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])) / 2
+SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 
 
 @dataclass(frozen=True)
@@ -76,28 +73,5 @@ def _cell(points: Points) -> Cells:
     return np.floor(points).astype(np.int64).reshape(-1, 2)
 
 
-@np.errstate(all="ignore")  # Numbers that are out of range are refused below.
-def outline_of(shape: tiled_object.TiledObject, tile_size: tuple[int, int], alignment: str) -> Outline:
-    size = np.array(shape.size, float)
-    if isinstance(shape, tiled_object.Polygon | tiled_object.Polyline):
-        points = np.array(shape.points, float).reshape(max(1, len(shape.points)), 2)
-    elif isinstance(shape, tiled_object.Tile):
-        points = (_SQUARE - _anchor(alignment)) * (size if size.all() else tile_size)
-    else:
-        points = (_CIRCLE if isinstance(shape, tiled_object.Ellipse) else _SQUARE) * size
-    numbers = np.array([*points.ravel(), *shape.coordinates, shape.rotation], float)
-    if not (np.abs(numbers) < 2**31).all():
-        raise ValueError(f"object {shape.id} is out of range")
-    turn = np.radians(numbers[-1])
-    turned = points @ np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
-    cells = np.round((turned + numbers[-3:-1]) / tile_size, 6)
-    return Outline(cells, closed=not isinstance(shape, tiled_object.Polyline))
-
-
-def _anchor(alignment: str) -> tuple[float, float]:
-    """The point of a tile object that its position gives. Unless its tileset says otherwise, bottom left."""
-    if alignment in ("", "unspecified"):
-        return 0, 1
-    x = 0 if "left" in alignment else 1 if "right" in alignment else 0.5
-    y = 0 if "top" in alignment else 1 if "bottom" in alignment else 0.5
-    return x, y
+def box(left: float, top: float, width: float, height: float) -> Outline:
+    return Outline(SQUARE * (width, height) + (left, top))

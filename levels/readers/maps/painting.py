@@ -1,4 +1,4 @@
-"""From a Tiled map's tiles and shapes to a level, with an account of what became of each."""
+"""From a map's tiles and shapes to a level, with an account of what became of each."""
 
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -10,10 +10,10 @@ from gpagents.errors import InputError, suggest
 from gpagents.levels.advice import suggest_marks
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
 from gpagents.levels.readers import Source
-from gpagents.levels.readers.tiled.account import Account, counted
-from gpagents.levels.readers.tiled.document import Document, Layer, Shape, Tiles
-from gpagents.levels.readers.tiled.patch import Cells, Patch
-from gpagents.levels.readers.tiled.roles import (
+from gpagents.levels.readers.maps.account import Account, counted
+from gpagents.levels.readers.maps.document import Document, Layer, Shape, Tiles
+from gpagents.levels.readers.maps.patch import Cells, Patch
+from gpagents.levels.readers.maps.roles import (
     GOAL,
     IGNORE,
     MOVING,
@@ -25,7 +25,7 @@ from gpagents.levels.readers.tiled.roles import (
     game_of,
     mentions,
 )
-from gpagents.levels.readers.tiled.shapes import Outline
+from gpagents.levels.readers.maps.shapes import Outline
 
 MAX_COVER_WORK = 2**26
 """Cells times corners, over all of a map's shapes."""
@@ -247,4 +247,4 @@ def paint_level(document: Document, source: Source) -> Level:
     advice = "" if _is_free(grid, start) and _is_free(grid, goal) else _advice(grid, game, painter.low)
     origin = Origin(imported=True, notes=painter.account.notes(), interpreted=True, mark_advice=advice)
     settings = {"hunger": "no"} if game == PATHFINDER else {}
-    return Level(game, source.path.stem, (grid,), start, goal, settings, origin)
+    return Level(game, document.name or source.path.stem, (grid,), start, goal, settings, origin)
