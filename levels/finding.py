@@ -3,23 +3,32 @@
 import logging
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 
 from gpagents.errors import InputError, Place
 from gpagents.levels.builtin import builtin_games, builtin_levels
-from gpagents.levels.files import identity_of, noting_reads
+from gpagents.levels.files import FileIdentity, identity_of, noting_reads
 from gpagents.levels.guesses import name_guesses
 from gpagents.levels.model import Level, Point
 from gpagents.levels.options import LevelOptions, LevelSource, read_point
-from gpagents.levels.readers import Reader, Source, has_level_suffix, reader_by_name, reader_for, readers
+from gpagents.levels.picking import addressed, contents_of, is_numbers, numbered_address, picked
+from gpagents.levels.readers import (
+    Contents,
+    Reader,
+    Source,
+    has_level_suffix,
+    reader_by_name,
+    reader_for,
+    readers,
+)
 
-_PICK = re.compile(r"(.+)#([0-9]{1,9})(?:-([0-9]{1,9}))?", re.DOTALL)
 _PAPERWORK = re.compile(r"(licen[cs]e|readme|copying|authors|sources|notice|changelog)\b", re.IGNORECASE)
 _MOST_NAMED, _MOST_LOOKED_INTO = 10, 200
 
@@ -46,23 +55,29 @@ class Finder:
         self.roles = options.get("roles") or {}
         self.settings = {key.lower(): str(value) for key, value in (options.get("settings") or {}).items()}
         self.found: dict[str, Sequence[Level]] = {}
+        self.contents: dict[str, Contents] = {}
 
     def find(self, source: LevelSource) -> Sequence[Level]:
         if isinstance(source, Level):
             return [self._adjust(source)]
         address = os.fspath(source)
-        pick = _PICK.fullmatch(address)
-        if not pick or os.path.exists(address):  # noqa: PTH110  (Path.exists raises on overlong names)
-            return self._all(address)
-        levels = self._all(pick[1])
-        first, last = int(pick[2]), int(pick[3] or pick[2])
-        if not 1 <= first <= last <= len(levels):
-            raise InputError(
-                address,
-                f"{pick[1]} holds {len(levels)} level{'s' * (len(levels) > 1)}, counted from 1",
-                f"Pick from #1 to #{len(levels)}.",
-            )
-        return levels[first - 1 : last]
+        holder, _, pick = address.rpartition("#")
+        # Unlike those of `Path`, the tests of `os.path` don't raise on overlong names.
+        is_pick = holder and (is_numbers(pick) or os.path.exists(holder))  # noqa: PTH110
+        if is_pick and not os.path.exists(address):  # noqa: PTH110
+            return [read() for read in picked(self._contents(holder), holder, pick)]
+        return self._all(address)
+
+    def _contents(self, address: str) -> Contents:
+        if address not in self.contents:
+            source = self._source(Path(address))
+            reader = reader_for(source) if os.path.isfile(address) else None  # noqa: PTH113
+            if reader and reader.contents:
+                finish = partial(self._finish, reader)
+                self.contents[address] = addressed(reader.contents(source), str(source.path), finish)
+            else:
+                self.contents[address] = contents_of(self._all(address))
+        return self.contents[address]
 
     def _all(self, address: str) -> Sequence[Level]:
         if address not in self.found:
@@ -97,12 +112,14 @@ class Finder:
 
     def _folder(self, folder: Path) -> list[Level]:
         """The levels in the folder's own files, or else in those of the folders directly in it."""
-        levels, unread = self._files_in(folder), _subfolders(folder)
-        if not levels:
-            shown = list(filterfalse(_is_hidden, unread))
-            levels = [level for subfolder in shown for level in self._files_in(subfolder)]
-            unread = [*filter(_is_hidden, unread), *(deeper for one in shown for deeper in _subfolders(one))]
-        skipped = list(filter(self._holds_levels, unread))
+        with noting_reads() as used:
+            levels, unread = self._files_in(folder), _subfolders(folder)
+            if not levels:
+                shown = list(filterfalse(_is_hidden, unread))
+                levels = [level for subfolder in shown for level in self._files_in(subfolder)]
+                deeper = (each for subfolder in shown for each in _subfolders(subfolder))
+                unread = [*filter(_is_hidden, unread), *deeper]
+        skipped = [subfolder for subfolder in unread if self._holds_levels(subfolder, used)]
         _warn_of_skipped(skipped, "this folder's levels are read only if it is named")
         return levels
 
@@ -147,24 +164,27 @@ class Finder:
                 reads.clear()
         return False
 
-    def _holds_levels(self, folder: Path) -> bool:
-        """With too many files to look into, it is taken to."""
-        candidates = filter(has_level_suffix, _files_under(folder))
+    def _holds_levels(self, folder: Path, used: Set[FileIdentity]) -> bool:
+        """Apart from those that other files have used. With too many files to look into, it is taken to."""
+        paths = filter(has_level_suffix, _files_under(folder))
+        candidates = (path for path in paths if identity_of(path) not in used)
         return any(
             number > _MOST_LOOKED_INTO or self._is_level(path) for number, path in enumerate(candidates, 1)
         )
 
     def _read(self, reader: Reader, source: Source) -> list[Level]:
-        levels = []
         found, file = reader.read(source), str(source.path)
-        for number, level in enumerate(found, 1):
-            address = f"{file}#{number}" if len(found) > 1 else file
-            if level.origin.interpreted:
-                log.warning("%s:\n  %s", address, "\n  ".join(level.origin.notes))
-            if level.origin.address != address:
-                level = level.with_origin(address=address)
-            levels.append(self._adjust(level, marks=not reader.places_marks))
-        return levels
+        return [
+            self._finish(reader, level, numbered_address(file, number, len(found)))
+            for number, level in enumerate(found, 1)
+        ]
+
+    def _finish(self, reader: Reader, level: Level, address: str) -> Level:
+        if level.origin.interpreted:
+            log.warning("%s:\n  %s", address, "\n  ".join(level.origin.notes))
+        if level.origin.address != address:
+            level = level.with_origin(address=address)
+        return self._adjust(level, marks=not reader.places_marks)
 
     def _adjust(self, level: Level, marks: bool = True) -> Level:
         """The level with the user's options laid over it."""

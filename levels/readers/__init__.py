@@ -63,6 +63,16 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Contents:
+    """What can be picked from a file, and how to get each."""
+
+    numbered: Sequence[Callable[[], Level]]
+    """For `FILE#N`."""
+    named: Sequence[tuple[str, Callable[[], Level]]]
+    """For `FILE#NAME`. These may be parts of the numbered ones."""
+
+
+@dataclass(frozen=True)
 class Reader:
     format: str
     """Its name, for messages."""
@@ -78,8 +88,8 @@ class Reader:
     """Whether `read` itself applies `source.start` and `source.goal`. If not, the loader does."""
     documents: Callable[[Source], Sequence["Document"]] | None = None
     """For a level editor's format, the file's maps before anything in them has a role."""
-    parts: Callable[[Source], Mapping[str, Callable[[], Level]]] | None = None
-    """What `FILE#NAME` can pick and how to read each, where these aren't just the levels that `read` gives."""
+    contents: Callable[[Source], Contents] | None = None
+    """For a format whose levels can be read one at a time, so that a fault in one doesn't stop another."""
 
 
 @cache

@@ -91,3 +91,13 @@ def test_text_levels_load_without_the_heavy_libraries(samples):
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"pytiled_parser", "scipy.ndimage", "pygame"} & set(loaded.split())
+
+
+def test_a_level_is_picked_by_its_name_in_any_letter_case(samples, refusal):
+    Path("set").mkdir()
+    for name in ("Cave.txt", "hills.txt", "hills.lvl"):
+        shutil.copy("mario.txt", f"set/{name}")
+    assert load_level("set#cave").name == "Cave"
+    assert "Did you mean `Cave`? Pick a number from #1 to #3, or a name: Cave, hills." in refusal("set#caves")
+    assert "holds 2 levels of that name" in refusal("set#hills")
+    assert refusal("C#/missing.txt").startswith("C#/missing.txt: isn't a file")
