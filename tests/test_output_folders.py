@@ -192,6 +192,7 @@ def test_a_stored_log_gains_the_columns_that_it_lacks(monkeypatch):
     monkeypatch.setattr("gpagents.evolution.run_log.LOG_COLUMNS", columns := (*LOG_COLUMNS, "newer"))
     shutil.copytree(STORED_RUN, OUT)
     old = list(csv.DictReader((OUT / "log.csv").read_text().splitlines()))
+    old.pop()  # The budget cut that generation short, so it is played again.
     gpagents.resume(OUT, evaluations=int(old[-1]["evaluations"]) + 600)
     new = list(csv.DictReader((OUT / "log.csv").read_text().splitlines()))
     assert len(new) > len(old) and new[: len(old)] == [dict.fromkeys(columns, "") | row for row in old]

@@ -2,6 +2,7 @@
 
 import _thread
 import json
+import gc
 import os
 import shutil
 import signal
@@ -189,6 +190,7 @@ def test_a_scheduler_that_is_not_there_is_a_message(tmp_path, monkeypatch):
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{silent.getsockname()[1]}", "odd://127.0.0.1", "127.0.0.1:port"):
+            gc.collect()  # A failed client's finalizer waits for its thread, which must not stall the next.
             with pytest.raises(gpagents.InputError, match="no Dask scheduler answers"):
                 gpagents.compare(LEVELS, out=tmp_path, scheduler=address, **SMALL)
 

@@ -44,7 +44,7 @@ def test_a_loser_keeps_its_progress():
 
 def test_the_output_is_checked_before_the_work(tmp_path):
     (tmp_path / "a.lisp").write_text(WALKER)
-    for out, message in (("a.lisp", "--force"), ("b.bas", r"\.lisp")):
+    for out, message in (("a.lisp", "is an input"), ("b.bas", r"\.lisp")):
         with pytest.raises(gpagents.InputError, match=message):
             gpagents.simplify(tmp_path / "a.lisp", "pathfinder/first-steps", out=tmp_path / out)
     assert (tmp_path / "a.lisp").read_text() == WALKER
