@@ -7,22 +7,27 @@ from typing import Unpack
 
 from gpagents.collector import collector_paused
 from gpagents.errors import InputError
-from gpagents.games import choose_game, outside_levels, settle
+from gpagents.games import choose_game, get_game, outside_levels, settle
 from gpagents.levels.finding import Finder
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSource, LevelSources
+from gpagents.levels.project_use import Projects
 
 
 @collector_paused()
 def load_levels(sources: LevelSources, **options: Unpack[LevelOptions]) -> list[Level]:
-    """Every level that `sources` name, in their order. `Game.check` and `Game.build` check them."""
+    """Every level that `sources` name, in their order. `Game.check` and `Game.build` check them.
+
+    A `gpagents.toml` beside or above a file adds its game, roles, settings and marks. `options` override it.
+    """
     if unknown := options.keys() - LevelOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     if game := options.get("game"):
         game = options["game"] = choose_game(game).name
-    finder = Finder(options)
+    finder = Finder(options, Projects(get_game))
     listed = [sources] if isinstance(sources, str | PathLike | Level) else sources
     levels = [level for source in listed for each in _expand(source, game) for level in finder.find(each)]
+    finder.projects.point_out_unused_roles(finder.maps_under)
     if not levels:
         raise InputError("LEVEL", "no level was given", "Name a file, a folder or a built-in level.")
     for level in levels:

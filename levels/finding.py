@@ -19,6 +19,7 @@ from gpagents.levels.guesses import name_guesses
 from gpagents.levels.model import Level, Point
 from gpagents.levels.options import LevelOptions, LevelSource, read_point
 from gpagents.levels.picking import addressed, contents_of, is_numbers, numbered_address, picked
+from gpagents.levels.project_use import Projects
 from gpagents.levels.readers import (
     Contents,
     Reader,
@@ -48,7 +49,8 @@ def _natural(path: Path) -> list[str | int]:
 class Finder:
     """Finds levels under one set of options, reading each file once however often it is picked from."""
 
-    def __init__(self, options: LevelOptions) -> None:
+    def __init__(self, options: LevelOptions, projects: Projects) -> None:
+        self.projects = projects
         self.game = options.get("game")
         self.start = _point(options.get("start"), "--start")
         self.goal = _point(options.get("goal"), "--goal")
@@ -73,8 +75,10 @@ class Finder:
             source = self._source(Path(address))
             reader = reader_for(source) if os.path.isfile(address) else None  # noqa: PTH113
             if reader and reader.contents:
-                finish = partial(self._finish, reader)
-                self.contents[address] = addressed(reader.contents(source), str(source.path), finish)
+                contents = reader.contents(self.projects.inform(source))
+                self.projects.point_out_missing_levels(source.path, lambda: dict(contents.named))
+                finish = partial(self._finish, reader, source.path)
+                self.contents[address] = addressed(contents, str(source.path), finish)
             else:
                 self.contents[address] = contents_of(self._all(address))
         return self.contents[address]
@@ -155,11 +159,12 @@ class Finder:
         _warn_of_skipped(unknown, "it doesn't look like a level")
         return levels
 
-    def _is_level(self, path: Path) -> bool:
+    def _is_level(self, path: Path, only_maps: bool = False) -> bool:
         """For files that won't be read anyway, so that one that can't be looked at is no error."""
         with noting_reads() as reads, suppress(InputError):
             try:
-                return bool(reader_for(self._source(path, in_folder=True)))
+                reader = reader_for(self._source(path, in_folder=True))
+                return bool(reader and (reader.documents or not only_maps))
             finally:
                 reads.clear()
         return False
@@ -172,19 +177,28 @@ class Finder:
             number > _MOST_LOOKED_INTO or self._is_level(path) for number, path in enumerate(candidates, 1)
         )
 
+    def maps_under(self, folder: Path) -> Iterator[Path]:
+        """The files of level editors. With too many files to look into, any other is taken for one."""
+        for number, path in enumerate(filter(has_level_suffix, _files_under(folder))):
+            if number > _MOST_LOOKED_INTO or self._is_level(path, only_maps=True):
+                yield path
+
     def _read(self, reader: Reader, source: Source) -> list[Level]:
+        source = self.projects.inform(source)
         found, file = reader.read(source), str(source.path)
+        self.projects.point_out_missing_levels(source.path, partial(_names_in, reader, source, found))
         return [
-            self._finish(reader, level, numbered_address(file, number, len(found)))
+            self._finish(reader, source.path, level, numbered_address(file, number, len(found)))
             for number, level in enumerate(found, 1)
         ]
 
-    def _finish(self, reader: Reader, level: Level, address: str) -> Level:
+    def _finish(self, reader: Reader, file: Path, level: Level, address: str) -> Level:
         if level.origin.interpreted:
             log.warning("%s:\n  %s", address, "\n  ".join(level.origin.notes))
         if level.origin.address != address:
             level = level.with_origin(address=address)
-        return self._adjust(level, marks=not reader.places_marks)
+        marks = not reader.places_marks
+        return self._adjust(self.projects.finish(level, file, marks), marks)
 
     def _adjust(self, level: Level, marks: bool = True) -> Level:
         """The level with the user's options laid over it."""
@@ -196,6 +210,12 @@ class Finder:
                 setting_places=places
             )
         return level
+
+
+def _names_in(reader: Reader, source: Source, levels: Sequence[Level]) -> list[str]:
+    """What `FILE#NAME` can pick."""
+    parts = reader.contents(source).named if reader.contents else ()
+    return [*(level.name for level in levels), *(name for name, _ in parts)]
 
 
 def _reader_in_folder(source: Source) -> Reader | None:

@@ -41,6 +41,8 @@ class Origin:
     interpreted: bool = False
     """Whether the reader had to decide what things mean. Every command then shows the notes."""
     caveats: tuple[Caveat, ...] = ()
+    unused_roles: tuple[str, ...] = ()
+    """The names in `gpagents.toml`, in lower case, that this map lacks."""
     guessed_format: str = ""
     """The format that the file was taken for, where nothing but its characters says so."""
     setting_places: Mapping[str, Place] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """The settings of a search, from arguments and from a TOML file."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -9,15 +8,12 @@ from typing import Any, TypedDict
 from gpagents.errors import InputError, Place, suggest
 from gpagents.games.settings import Setting, Settings
 from gpagents.languages.program import MAX_DECIDE_EVERY, MAX_STEPS_PER_FRAME, MAX_TOKENS
-from gpagents.levels.files import read_text
+from gpagents.levels.toml_files import as_table, as_text, plain_key, read_toml
 
 DEFAULT_SECONDS = 60.0
 MAX_POPULATION = 100_000
 BUDGETS = ("seconds", "evaluations", "frames")
 _MOST = 2**53
-_MAX_CONFIG_BYTES = 2**20
-_MAX_CONFIG_DOTS = 2_000
-"""Reading a dotted key takes memory by the square of its length."""
 
 
 class SearchOptions(TypedDict, total=False):
@@ -104,14 +100,8 @@ class SearchSettings:
         return values
 
 
-def _key(name: str) -> str:
-    return name.strip().lower().replace("-", "_")
-
-
 def _table(value: object, place: Place) -> dict[str, Any]:
-    if not isinstance(value, Mapping):
-        raise InputError(place, f"`{value}` isn't a table", "Give NAME = VALUE lines under a [heading].")
-    return {_key(name): item for name, item in value.items()}
+    return {plain_key(name): item for name, item in as_table(value, place).items()}
 
 
 def _checked(name: str, value: Any, place: Place) -> Any:
@@ -133,24 +123,15 @@ def _checked(name: str, value: Any, place: Place) -> Any:
     if name not in scalars:
         known = [*scalars, "sensors", "weights", *TUNING_TABLES]
         raise InputError(place, f"there is no setting `{name}`", suggest(name, known))
-    whole = isinstance(value, float) and value.is_integer()
-    return scalars[name].read(str(int(value) if whole else value), place)
+    return scalars[name].read(as_text(value), place)
 
 
 def read_config(path: Path) -> dict[str, Any]:
-    text = read_text(path, _MAX_CONFIG_BYTES)
-    if text.count(".") > _MAX_CONFIG_DOTS:
-        raise InputError(path, f"has over {_MAX_CONFIG_DOTS:,} dots", "Give a file of settings only.")
-    try:
-        values = _table(tomllib.loads(text), Place(path))
-    except (ValueError, RecursionError) as error:
-        remedy = (
-            'Write lines such as `seconds = 30` and `agent = "basic"`, with true and false in lower case.'
-        )
-        raise InputError(path, f"isn't valid TOML: {error}", remedy) from None
+    file = read_toml(path, '`seconds = 30` and `agent = "basic"`')
+    values = _table(file.values, Place(path))
     values["tuning"] = {table: values.pop(table) for table in TUNING_TABLES if table in values}
-    lines = {_key(line.partition("=")[0]).strip("[]"): n for n, line in enumerate(text.split("\n"), 1)}
-    return {name: _checked(name, value, Place(path, lines.get(name))) for name, value in values.items()}
+    places = {plain_key(name): file.place(name) for name in file.values}
+    return {name: _checked(name, value, places.get(name, Place(path))) for name, value in values.items()}
 
 
 def search_settings(

@@ -12,6 +12,7 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
+from gpagents.errors import Place
 from gpagents.levels.files import read_text
 from gpagents.levels.lines import Line, lines_of, title_length
 from gpagents.levels.model import Level, Point
@@ -37,6 +38,13 @@ class Source:
     """Whether it is one of a folder's files, and so not named by the user."""
     project_roles: Mapping[str, str] = field(default_factory=dict)
     """Roles from `gpagents.toml`, which `roles` override. They serve many maps, so a map may lack a name."""
+    role_places: Mapping[str, Place] = field(default_factory=dict)
+    """The line of each of those."""
+    narrow: "Callable[[str, str], Source] | None" = None
+
+    def for_map(self, name: str, stated_game: str = "") -> "Source":
+        """With what `gpagents.toml` says of one map of the file, given any game that the map names itself."""
+        return self.narrow(name, stated_game) if self.narrow else self
 
     @cached_property
     def text(self) -> str:

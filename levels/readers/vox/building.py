@@ -57,7 +57,10 @@ def build_level(source: Source) -> Level:
     )
     advice = "" if start and goal else _advice(standable[floor:], len(colours))
     start, goal = (mark and mark._replace(z=mark.z + floor) for mark in (start, goal))
-    origin = Origin(imported=True, notes=tuple(notes), interpreted=True, mark_advice=advice)
+    unused = tuple(name for name in source.project_roles if not _called(name, names))
+    origin = Origin(
+        imported=True, notes=tuple(notes), interpreted=True, mark_advice=advice, unused_roles=unused
+    )
     return Level("platformer3d", source.path.stem, tuple(cubes), start, goal, origin=origin)
 
 
@@ -67,13 +70,20 @@ def _colour_names(counts: NDArray[np.int64], palette: Grid) -> dict[int, str]:
     return {colour: f"#{palette[colour].tobytes().hex()}" for colour in used}
 
 
+def _called(name: str, names: dict[int, str]) -> list[int]:
+    """The colours that a number or a code stands for."""
+    wanted = re.sub(r"^(?=[0-9a-f]{6}$)", "#", name.lower())
+    return [colour for colour, code in names.items() if wanted in (str(colour), code)]
+
+
 def _roles(source: Source, names: dict[int, str]) -> dict[int, str]:
     roles: dict[int, str] = {}
-    for name, role in source.roles.items():
+    shared = [(name, role) for name, role in source.project_roles.items() if _called(name, names)]
+    for name, role in [*shared, *source.roles.items()]:
         if role.lower() not in _ROLES:
-            raise InputError("--map", f"a voxel has no role `{role}`", suggest(role, _ROLES))
-        wanted = re.sub(r"^(?=[0-9a-f]{6}$)", "#", name.lower())
-        matching = [colour for colour, code in names.items() if wanted in (str(colour), code)]
+            place = "--map" if name in source.roles else source.role_places[name]
+            raise InputError(place, f"a voxel has no role `{role}`", suggest(role, _ROLES))
+        matching = _called(name, names)
         if not matching and not source.in_folder:
             raise InputError(
                 source.path, f"no voxel has the colour `{name}`", f"Its colours are {_listed(names)}."
