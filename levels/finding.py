@@ -144,7 +144,7 @@ class Finder:
                     paperwork.append(path)
                 elif not (reader := _reader_in_folder(source)):
                     unknown.append(path)
-                elif reader in superseded:
+                elif reader in superseded and not fnmatchcase(path.name.lower(), reader.needed_by):
                     needed.append(path)
                 else:
                     levels += self._read(reader, source)

@@ -1,0 +1,123 @@
+"""What a map doesn't hold: the void between its rooms, rooms that weren't picked, and links between entities.
+
+Only the game knows what happens there, so each becomes a caveat.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.levels.advice import listed
+from gpagents.levels.caveats import Caveat
+from gpagents.levels.model import Grid, Level, Mask
+from gpagents.levels.readers import Source
+from gpagents.levels.readers.ldtk.layers import Layout, MapBuilder
+from gpagents.levels.readers.maps.document import Shape
+from gpagents.levels.readers.maps.roles import PLATFORMER, TILES
+
+MAX_LINKED_CELLS = 2**22
+
+_SOLID, _HAZARD = (ord(TILES[PLATFORMER][role]) for role in ("solid", "hazard"))
+
+
+def with_surroundings(level: Level, builder: MapBuilder, source: Source) -> Level:
+    layout, grid, origin = builder.layout, level.grids[0], level.origin
+    notes, caveats = [], [*_links(builder, source)]
+    if len(layout.rooms) > 1:
+        spans = {room.name: layout.span(room) for room in layout.rooms}
+        places = listed([f"{name[:60]!r} at {x.start},{y.start}" for name, (y, x) in spans.items()])
+        notes.append(f"Levels that touch are joined: {places}. FILE#NAME reads one alone.")
+        caveats += _overlaps(layout)
+        void = np.ones(grid.shape, bool)
+        for room in layout.rooms:
+            void[layout.span(room)] = False
+        if void.any():
+            grid = grid.copy()
+            caveats += _close_void(grid, void, level.game == PLATFORMER)
+    elif neighbours := layout.project.neighbours(layout.rooms[0]):
+        notes.append(
+            f"Left out: the levels that it touches, {listed([repr(n.name[:60]) for n in neighbours])}."
+        )
+        caveats += _ways_out(grid, layout, level.game == PLATFORMER)
+    origin = replace(origin, notes=(*origin.notes, *notes), caveats=(*origin.caveats, *caveats))
+    return replace(level, grids=(grid,), origin=origin)
+
+
+def _cells(mask: Mask, left: int = 0, top: int = 0) -> NDArray[np.int64]:
+    y, x = np.nonzero(mask)
+    return np.column_stack([x + left, y + top, np.zeros_like(x)])
+
+
+def _close_void(grid: Grid, void: Mask, has_gravity: bool) -> Iterator[Caveat]:
+    """Walls off the void in `grid`. Under an opening it is deadly instead, so that nobody stands on it."""
+    grid[void] = _SOLID
+    is_open = np.pad(grid != _SOLID, 1)
+    if has_gravity:
+        grid[void & is_open[:-2, 1:-1]] = _HAZARD
+        is_open[0] = is_open[1].any()  # A player who jumps out at the top can come down anywhere.
+    edge = void & (is_open[:-2, 1:-1] | is_open[2:, 1:-1] | is_open[1:-1, :-2] | is_open[1:-1, 2:])
+    if edge.any():
+        condition = "the game treats the space between its levels as the route needs"
+        remedy = "Close the levels' open edges in LDtk."
+        yield Caveat("guessed", "the space between levels", _cells(edge), True, True, condition, remedy)
+
+
+def _ways_out(grid: Grid, layout: Layout, has_gravity: bool) -> Iterator[Caveat]:
+    """The open cells along each edge that a room shares with one that wasn't read."""
+    room = layout.rooms[0]
+    for other in layout.project.neighbours(room):
+        (left, top, right, bottom), (rows, columns) = other.box, layout.span(other)
+        rows = _near(rows, top >= room.box[3], bottom <= room.box[1], len(grid))
+        columns = _near(columns, left >= room.box[2], right <= room.box[0], grid.shape[1])
+        # In a room that is read alone, there is open sky where the room above would be.
+        is_above = has_gravity and top < room.box[1] and rows.start == 0
+        if (is_open := grid[rows, columns] != _SOLID).any():
+            cells = _cells(is_open, columns.start, rows.start)
+            condition = f"the level {other.name!r} beside it lets the player through"
+            remedy = "Name the project without #NAME, which joins the levels that touch."
+            yield Caveat("left out", other.name, cells, is_above, True, condition, remedy)
+
+
+def _near(span: slice, is_after: bool, is_before: bool, length: int) -> slice:
+    """Along one axis, the cells of a room that lie next to another room's span."""
+    if is_after or is_before:
+        return slice(length - 1, length) if is_after else slice(0, 1)
+    return slice(max(span.start, 0), span.stop)
+
+
+def _overlaps(layout: Layout) -> Iterator[Caveat]:
+    """Rooms that lie over others: the game shows one at a time, and the map has the walls of both."""
+    rooms = np.zeros(layout.size[::-1], np.uint16)
+    for room in layout.rooms:
+        (left, top, right, bottom), (y, x) = room.box, layout.span(room)
+        height, width = (int(length // layout.cell) for length in (bottom - top, right - left))
+        rooms[y.start : y.start + height, x.start : x.start + width] += 1
+    if (shared := rooms > 1).any():
+        condition = "the levels that overlap there are both as drawn"
+        remedy = "Move them apart in LDtk, or pick one with FILE#NAME."
+        yield Caveat("guessed", "overlapping levels", _cells(shared), True, True, condition, remedy)
+
+
+def _links(builder: MapBuilder, source: Source) -> Iterator[Caveat]:
+    """An entity that refers to another may carry the player there, or open it."""
+    settled = {name.casefold() for name in (*source.roles, *source.project_roles)}
+    ends: dict[str, dict[Shape, None]] = defaultdict(dict)
+    for shape, iid in builder.references:
+        if not settled.intersection(name.casefold() for name in shape.names):
+            ends[shape.names[0]] |= dict.fromkeys([shape, builder.entities.get(iid, shape)])
+    last = np.array(builder.layout.size) - 1
+    for name, shapes in ends.items():
+        cells = []
+        for shape in shapes:
+            low = np.clip(shape.outline.low, 0, last).astype(int)
+            width, height = (
+                (np.clip(np.ceil(shape.outline.high) - 1, low, last) + 1 - low).astype(int).tolist()
+            )
+            builder.document.spend("cells under linked entities", width * height, MAX_LINKED_CELLS)
+            cells.append(_cells(np.ones((height, width), bool), *low))
+        condition = f"what {name!r} refers to opens a way"
+        remedy = f"If it doesn't, give {name!r} a role with --map."
+        yield Caveat("left out", name, np.concatenate(cells), False, True, condition, remedy)
