@@ -15,6 +15,8 @@ from gpagents.games.state import Controls, World
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.levels.model import Level, Point
 
+Offset = tuple[int, int, int]
+
 
 @dataclass(frozen=True)
 class Term:
@@ -72,6 +74,12 @@ class Game:
     """Makes a level from a seed and a difficulty from 0 to 1."""
     why_impossible: Callable[[Level, Any], str | None] | None = None
     """A sound reason why nobody can win a level, given also its world, or None."""
+    body: Callable[[Any], tuple[Offset, Offset]] | None = None
+    """Given a world, the corners of the box that the player touches, from its position. None is a point."""
+    open_sides: tuple[str, ...] = ()
+    """Where the player can leave the grids and come back: any of `-x`, `+x`, `-y`, `+y`, `-z` and `+z`."""
+    physics: tuple[str, ...] = ()
+    """The few settings that do most to decide a verdict. `playtest` shows their values."""
     coin_marks: Callable[[Level, Any], Mapping[Point, tuple[int, int]]] | None = None
     """For each coin's cell, the mark that says it was taken: its index, and the bits of it that count."""
     classic_fitness: Callable[[Any, NDArray[Any]], NDArray[np.float64]] | None = None

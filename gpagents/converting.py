@@ -9,6 +9,7 @@ from typing import Unpack
 from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.games.legend import count_roles
+from gpagents.levels.caveats import Kind, names_of
 from gpagents.levels.files import noting_reads
 from gpagents.levels.format import SUFFIX, save_levels
 from gpagents.levels.model import Level
@@ -24,6 +25,10 @@ class Conversion:
     path: Path
     counts: dict[str, int]
     """The number of cells of each role: `solid`, `hazard`, `enemy`, `coin`, ..."""
+
+    def named(self, kind: Kind) -> list[str]:
+        """What the importer `guessed`, `approximated` or `left out`."""
+        return names_of(caveat for caveat in self.level.origin.caveats if caveat.kind == kind)
 
 
 @noting_reads()
@@ -68,8 +73,12 @@ def _stem(level: Level) -> str:
 
 
 def _with_notes(level: Level) -> Level:
-    """The importer's notes go on top of the file, for whoever reads it later."""
+    """The importer's notes and caveats go on top of the file, for whoever reads it later."""
     if not level.origin.imported:
         return level
-    lines = [f"Converted from {Path(level.label).name}.", *level.origin.notes]
+    lines = [
+        f"Converted from {Path(level.label).name}.",
+        *level.origin.notes,
+        *dict.fromkeys(map(str, level.origin.caveats)),
+    ]
     return replace(level, comments={"format": [f" {line}" for line in lines]})

@@ -15,9 +15,3 @@ def name_guesses(address: str, levels: Sequence[Level]) -> None:
     for guessed, count in counts.items():
         files = "" if len(levels) == 1 else f"{count:,} file{'s' * (count > 1)} "
         log.warning("%s: %sread as %s, which is a guess from the characters.", address, files, guessed)
-
-
-def qualified(claim: str, level: Level) -> str:
-    """A claim about a level, with the guess that it rests on."""
-    guessed = level.origin.guessed_format
-    return f"{claim}, if the file is {guessed}, which was only guessed" if guessed else claim

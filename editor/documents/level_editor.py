@@ -1,6 +1,6 @@
 """Changing a level, flat or in cubes, with undo. Nothing here draws."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -15,6 +15,7 @@ from gpagents.games import get_game
 from gpagents.games.contract import Game
 from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.games.settings import read_settings
+from gpagents.levels.caveats import Cells
 from gpagents.levels.format import SUFFIX, format_level
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
 
@@ -175,7 +176,14 @@ class LevelEditor:
             name: cell._replace(x=cell.x + shift[0], y=cell.y + shift[1]) if cell.z in chosen else cell
             for name, cell in self._marks().items()
         }
-        self._reshape(grids, moved, gesture)
+
+        def move(cells: Cells) -> Cells:
+            steps = np.isin(cells[:, 2:], chosen) * np.array([*shift, 0])
+            # What lay above a map still does.
+            steps[cells[:, 1] < 0, 1] = 0
+            return np.asarray(cells + steps)[(cells[:, 1] < 0) | (cells[:, 1] + steps[:, 1] >= 0)]
+
+        self._reshape(grids, moved, gesture, move)
 
     def add_grid(self) -> None:
         """Add an empty map or layer after the last, and of its size."""
@@ -187,7 +195,10 @@ class LevelEditor:
         grids = [*self.level.grids[:z], *self.level.grids[z + 1 :]]
         self._check_size(1, 1, len(grids))
         kept = {name: cell for name, cell in self._marks().items() if cell.z != z}
-        self._reshape(grids, {name: cell._replace(z=cell.z - (cell.z > z)) for name, cell in kept.items()})
+        marks = {name: cell._replace(z=cell.z - (cell.z > z)) for name, cell in kept.items()}
+        self._reshape(
+            grids, marks, move=lambda cells: (cells - (cells[:, 2:] > z) * [0, 0, 1])[cells[:, 2] != z]
+        )
 
     def rename(self, name: str) -> None:
         self._change(replace(self.level, name=" ".join(name.split()) or self.level.name))
@@ -220,8 +231,19 @@ class LevelEditor:
         if depth > self.game.max_grids:
             raise InputError("size", f"{self.game.name} allows {self.game.max_grids} grids", "Use fewer.")
 
-    def _reshape(self, grids: Sequence[Grid], marks: Mapping[str, Point], gesture: object = None) -> None:
-        """Marks that no longer lie inside the level are dropped."""
+    def _reshape(
+        self,
+        grids: Sequence[Grid],
+        marks: Mapping[str, Point],
+        gesture: object = None,
+        move: Callable[[Cells], Cells] = np.asarray,
+    ) -> None:
+        """Marks that no longer lie inside the level are dropped. `move` takes the caveats' cells along."""
+        caveats = tuple(
+            each if each.cells is None else replace(each, cells=move(each.cells))
+            for each in self.level.origin.caveats
+        )
+        level = self.level.with_origin(caveats=caveats)
         inside = {
             name: cell
             for name, cell in marks.items()
@@ -229,8 +251,7 @@ class LevelEditor:
             and all(0 <= at < size for at, size in zip(cell[1::-1], grids[cell.z].shape, strict=True))
         }
         self._change(
-            replace(self.level, grids=tuple(grids), start=inside.get("start"), goal=inside.get("goal")),
-            gesture,
+            replace(level, grids=tuple(grids), start=inside.get("start"), goal=inside.get("goal")), gesture
         )
 
     def _set(self, last: Point, char: str, layers: Iterable[int], where: Any, gesture: object) -> None:

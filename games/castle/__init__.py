@@ -45,5 +45,7 @@ GAME = Game(
     why_impossible=distances.why_impossible,
     coin_marks=prepare.treasure_marks,
     classic_fitness=progress.classic_fitness,
+    body=lambda _: ((-player.RADIUS, -player.RADIUS, 0), (player.RADIUS, player.RADIUS, 0)),
+    physics=("difficulty", "health", "ammo", "enemy_damage"),
     view="gpagents.games.castle.view",
 )

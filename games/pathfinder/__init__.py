@@ -23,5 +23,6 @@ GAME = Game(
     generate=generator.generate,
     classic_fitness=classic.classic_fitness,
     why_impossible=world.why_impossible,
+    physics=("hunger", "stamina", "wading"),
     view="gpagents.games.pathfinder.view",
 )

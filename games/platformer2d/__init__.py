@@ -28,5 +28,8 @@ GAME = Game(
     generate=generator.generate,
     coin_marks=preparing.coin_marks,
     why_impossible=preparing.why_impossible,
+    body=preparing.body,
+    open_sides=("-y",),
+    physics=("jump_height", "run_speed", "gravity", "body_width", "body_height"),
     view="gpagents.games.platformer2d.view",
 )

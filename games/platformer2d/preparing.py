@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError
+from gpagents.games.contract import Offset
 from gpagents.games.marks import new_marks
 from gpagents.games.platformer2d import terrain
 from gpagents.games.platformer2d.distances import UNREACHABLE, flying_distances, walking_distances
@@ -145,6 +146,12 @@ def why_impossible(level: Level, w: World) -> str | None:
     if across > w.rules.time_limit * (w.rules.run_speed + w.rules.platform_speed):
         return f"the goal is too far away to reach in {w.rules.time_limit} frames"
     return None
+
+
+def body(w: World) -> tuple[Offset, Offset]:
+    """With one unit more on every side, for what it stands on or leans against."""
+    across, down = int(w.rules.half_width), int(w.rules.half_height)
+    return (-across - 1, -down - 1, 0), (across, down, 0)
 
 
 def coin_marks(level: Level, w: World) -> dict[Point, tuple[int, int]]:

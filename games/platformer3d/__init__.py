@@ -34,5 +34,9 @@ GAME = VoxelGame(
     generate=generator.generate,
     coin_marks=preparing.coin_marks,
     why_impossible=impossible.why_impossible,
+    # One unit more on every side takes in what the player stands on or leans against.
+    body=lambda _: ((-world.RADIUS - 1, -world.RADIUS - 1, -1), (world.RADIUS, world.RADIUS, world.HEIGHT)),
+    open_sides=("-x", "+x", "-y", "+y", "-z", "+z"),
+    physics=("jump_height", "speed", "gravity"),
     view="gpagents.games.platformer3d.view",
 )

@@ -54,6 +54,9 @@ def _facts(conversion: "Conversion") -> dict[str, Any]:
         "counts": conversion.counts,
         "path": conversion.path,
         "notes": level.origin.notes,
+        "left_out": conversion.named("left out"),
+        "approximated": conversion.named("approximated"),
+        "guessed": conversion.named("guessed"),
     }
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from gpagents.playtesting.command import Playtested
 
 NOT_SHOWN_BEATABLE = 1
+_MOST_REMEDIES = 3
 
 
 @level_command
@@ -33,11 +34,22 @@ def playtest(
 ) -> None:
     """Say whether each level can be beaten. Exits with 1 unless all are shown to be."""
     from gpagents.playtesting import command
+    from gpagents.playtesting.verdicts import assumed_physics
+
+    said: set[str] = set()
+    physics_before = ""
 
     def show(result: "Playtested") -> None:
+        nonlocal physics_before
         facts = "; ".join([result.finding.reason, *result.finding.survey.remarks])
-        line = f"{result.finding.verdict:<11}{result.level.label}: {facts}"
-        print(line, file=sys.stderr if json else sys.stdout, flush=True)
+        # What many levels share is said once.
+        details = [each for each in result.finding.remedies if each not in said][:_MOST_REMEDIES]
+        said.update(details)
+        if (physics := assumed_physics(result.level)) and physics != physics_before:
+            details.append(f"Assumed: {physics}")
+        physics_before = physics
+        lines = [f"{result.finding.verdict:<11}{result.level.label}: {facts}", *details]
+        print(f"\n{'':<11}".join(lines), file=sys.stderr if json else sys.stdout, flush=True)
 
     tested = command.playtest(
         levels,

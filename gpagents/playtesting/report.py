@@ -13,9 +13,10 @@ from PIL import Image
 from gpagents.agents import agent_text
 from gpagents.games import get_game
 from gpagents.games.contract import Game
+from gpagents.levels.caveats import Caveat
 from gpagents.levels.model import EMPTY, Level
 from gpagents.pages import data_url, render
-from gpagents.playtesting.verdicts import Finding
+from gpagents.playtesting.verdicts import Finding, assumed_physics
 
 _WIDTH, _HEIGHT = 1150, 620
 _SMALLEST_CELL, _LARGEST_CELL = 7, 32
@@ -40,6 +41,8 @@ class Sheet:
     furthest: list[tuple[int, int]]
     marks: list[tuple[str, int, int]]
     """The start and the goal, where the picture doesn't show them."""
+    caveats: list[tuple[str, str, bool]]
+    """For each, its description, the outline of its cells, and whether the verdict depends on it."""
 
 
 def _from_above(game: Game, level: Level, roof: int) -> Image.Image:
@@ -72,6 +75,18 @@ def _picture(game: Game, level: Level, z: int, finding: Finding, size: tuple[int
     return data_url(file.getvalue())
 
 
+def _outline(game: Game, caveat: Caveat, z: int) -> str:
+    """An SVG path with a box for each run of cells in a row. What lies above the map is a strip on top."""
+    if caveat.cells is None:
+        return ""
+    cells = caveat.cells[caveat.cells[:, 2] == z] if game.grids_are == "maps" else caveat.cells
+    y, x = np.unique(cells[:, [1, 0]], axis=0).T
+    firsts = np.flatnonzero((np.diff(x, prepend=x[:1]) != 1) | (np.diff(y, prepend=y[:1]) != 0))
+    lengths = np.diff(firsts, append=len(x))
+    runs = zip(x[firsts].tolist(), y[firsts].tolist(), lengths.tolist(), strict=True)
+    return "".join(f"M{x} {max(y, 0)}h{n}v{0.2 if y < 0 else 1}h-{n}z" for x, y, n in runs)
+
+
 def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
     def shown(cell: Sequence[float]) -> bool:
         return game.grids_are != "maps" or int(cell[2]) == z
@@ -88,7 +103,7 @@ def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
     for spot, count in finding.survey.deaths.items():
         deaths[spot.x, spot.y] += count * shown(spot)
     most = max([1, *deaths.values()])
-    stopped = [finding.furthest] if finding.furthest and finding.verdict == "unproven" else []
+    stopped = [finding.furthest] if finding.furthest and finding.progress < 1 else []
     marks = [("S", level.start), ("G", level.goal)] * (game.grids_are == "layers")
     return Sheet(
         width,
@@ -106,6 +121,11 @@ def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
         [(coin.x, coin.y) for coin in filter(shown, finding.survey.coins_not_looked_for)],
         [(spot.x, spot.y) for spot in filter(shown, stopped)],
         [(letter, at.x, at.y) for letter, at in marks if at],
+        [
+            (str(caveat), outline, caveat in finding.caveats)
+            for caveat in level.origin.caveats
+            if (outline := _outline(game, caveat, z))
+        ],
     )
 
 
@@ -116,5 +136,8 @@ def report_page(findings: Sequence[tuple[Level, Finding]]) -> str:
         count = len(level.grids) if game.grids_are == "maps" else min(1, len(level.grids))
         sheets = [_sheet(game, level, z, finding) for z in range(count)]
         source = finding.agent and agent_text(finding.agent)
-        entries.append({"level": level, "finding": finding, "sheets": sheets, "source": source})
+        physics = assumed_physics(level)
+        entries.append(
+            {"level": level, "finding": finding, "sheets": sheets, "source": source, "physics": physics}
+        )
     return render("playtest.html", entries=entries)

@@ -8,18 +8,21 @@ from typing import Literal
 import numpy as np
 
 from gpagents.agents import Agent, brain_of
-from gpagents.engine.clock import Schedule, Stop, now
+from gpagents.engine.clock import Deadline, Schedule, Stop, now
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.evolution.progress import Progress
 from gpagents.evolution.provenance import claim, with_header
-from gpagents.evolution.search import Generation, Search
+from gpagents.evolution.search import LONG_PATIENCE, Generation, Search
 from gpagents.evolution.settings import search_settings
-from gpagents.evolution.standing import finished
+from gpagents.evolution.standing import Standing, finished
 from gpagents.games import get_game
 from gpagents.games.contract import Game
-from gpagents.levels.guesses import qualified
+from gpagents.games.state import World
+from gpagents.levels.caveats import Caveat, conditions_of, names_of
 from gpagents.levels.model import Level, Point
+from gpagents.playtesting.dependence import Footprint, possible_helps
+from gpagents.playtesting.detours import Win, clearest_win
 from gpagents.playtesting.survey import Survey, cells_of, survey
 from gpagents.simplifier.shrinking import shrink
 from gpagents.wording import percent
@@ -35,7 +38,7 @@ class Finding:
     verdict: Verdict
     reason: str
     agent: Agent | None
-    """The proof, or for an unproven level the best attempt."""
+    """The proof, or for an unproven level the best attempt, which may be a win that depends on caveats."""
     progress: float
     furthest: Point | None
     """The last safe cell of that agent's furthest reach."""
@@ -44,6 +47,29 @@ class Finding:
     survey: Survey
     seconds: float
     """Spent on the search for a proof."""
+    caveats: tuple[Caveat, ...] = ()
+    """Those of the importer that could change the verdict."""
+
+    @property
+    def depends_on(self) -> list[str]:
+        return names_of(self.caveats)
+
+    @property
+    def remedies(self) -> list[str]:
+        return list(dict.fromkeys(caveat.remedy for caveat in self.caveats if caveat.remedy))
+
+
+def assumed_physics(level: Level) -> str:
+    """The settings that do most to decide a verdict, as `--set` takes them."""
+    game = get_game(level.game, level.label)
+    values = game.settings_of(level)
+
+    def typed(value: object) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return f"{value:g}" if isinstance(value, float) else str(value)
+
+    return ", ".join(f"{name}={typed(values[name])}" for name in game.physics)
 
 
 def game_with_goal(level: Level) -> Game:
@@ -68,6 +94,52 @@ def _way_of(
     return Point(*cells_of(episode.level, scale, last).tolist()), route
 
 
+def _without_search(game: Game, level: Level, reason: str) -> Finding:
+    """The level as it was read can't be won. That is a verdict only if no caveat could open a way."""
+    if helps := tuple(possible_helps(game, level)):
+        reason = f"as imported, {reason}; there may be a way if {conditions_of(helps, 'or')}"
+    return Finding(
+        "unproven" if helps else "impossible", reason, None, 0, None, [], Survey({}, 0, [], 1), 0, helps
+    )
+
+
+def _simplified(search: Search, best: Standing, schedule: Schedule) -> Standing:
+    tidying = schedule.finishing.share(0.3)
+    search.arena.should_stop = tidying.is_set
+    best = shrink(best, search.judge, search.problem.sensors, tidying.share(0.8), thorough=False)
+    return finished(best, search.judge.fitness)
+
+
+def _prove(
+    search: Search, world: World, earlier: Agent | None, seed: int, jobs: int | None, schedule: Schedule
+) -> tuple[Standing, list[Caveat]]:
+    """After a search: its best agent, and for a win the caveats that no win was found to keep clear of."""
+    level, best = search.levels[0], search.champion
+    doubts = [caveat for caveat in level.origin.caveats if caveat.may_hinder]
+    if not (doubts and best.sure):
+        return best if best.agent is earlier else _simplified(search, best, schedule), []
+
+    def replay(agent: Agent) -> Win:
+        footprint = Footprint(level, world, agent, seed, schedule.finishing)
+        # A replay that time cut short shows nothing about the rest of the route.
+        return Win(agent, footprint, footprint.hindrances(doubts) if footprint.won else doubts)
+
+    win = replay(best.agent)
+    if win.hindrances:
+        deadline = Deadline((search.settings.seconds or 0) - search.tally.seconds, schedule.searching)
+        began = now()
+        detour = clearest_win(search.arena.game, level, win, replay, seed, jobs, deadline)
+        search.tally.seconds += now() - began
+        search.arena.should_stop = schedule.finishing.is_set
+        if detour is not win and (tried := search.judge.try_agent(detour.agent, LONG_PATIENCE)).sure:
+            best, win = tried, detour
+    if best.agent is not earlier:
+        shorter = _simplified(search, best, schedule)
+        if shorter.sure and set(touched := replay(shorter.agent).hindrances) <= set(win.hindrances):
+            return shorter, touched
+    return best, win.hindrances
+
+
 def examine(
     level: Level,
     *,
@@ -82,7 +154,7 @@ def examine(
     game, schedule = game_with_goal(level), Schedule(seconds, now(), stop)
     world = game.build(level)
     if game.why_impossible and (reason := game.why_impossible(level, world)):
-        return Finding("impossible", qualified(reason, level), None, 0, None, [], Survey({}, 0, [], 1), 0)
+        return _without_search(game, level, reason)
 
     def observe(generation: Generation) -> None:
         if on_progress and generation.search.tally.generation % 16 == 1:
@@ -92,19 +164,20 @@ def examine(
     with Search(
         [level], settings, jobs, earlier, only_seed=seed, stop=schedule.searching, prepared={0: world}
     ) as search:
-        best = search.run(observe, schedule.searching)
-        if best.agent is not earlier:
-            tidying = schedule.finishing.share(0.3)
-            search.arena.should_stop = tidying.is_set
-            best = shrink(best, search.judge, search.problem.sensors, tidying.share(0.8), thorough=False)
-            best = finished(best, search.judge.fitness)
+        search.run(observe, schedule.searching)
+        best, caveats = _prove(search, world, earlier, seed, jobs, schedule)
     result = search.judge.worst_result(best)
     episode = Episode(level, brain_of([best.agent]), seed, world)
     furthest, route = _way_of(
         episode, np.inf if result.won else result.progress, result.frames, schedule.finishing.share(0.3)
     )
     on_seed = f" on seed {seed}" if world.rules.varies else ""
-    if result.won:
+    header = claim(best, [level], f"seed {seed}" if on_seed else "")
+    if result.won and caveats:
+        conditions = conditions_of(caveats, "and")
+        reason = f"wins{on_seed} if {conditions}"
+        header += f"; only as imported, and in the game itself only if {conditions}"
+    elif result.won:
         how = "the earlier proof still wins" if best.agent is earlier else "won"
         reason = f"{how}{on_seed} in {result.frames:,} frames"
     else:
@@ -112,13 +185,16 @@ def examine(
         reason = (
             f"no win{on_seed} in {seconds:g} s; the furthest point was {cell}, {percent(share)} of the way"
         )
+        if caveats := possible_helps(game, level):
+            reason += f"; there may be a way if {conditions_of(caveats, 'or')}"
     return Finding(
-        "beatable" if result.won else "unproven",
+        "beatable" if result.won and not caveats else "unproven",
         reason,
-        with_header(best.agent, claim(best, [level], f"seed {seed}" if on_seed else "")),
+        with_header(best.agent, header),
         result.progress,
         furthest,
         route,
         survey(level, seed, jobs, stop, schedule.finishing.seconds_left, best, world),
         round(search.tally.seconds, 3),
+        tuple(caveats),
     )

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError
+from gpagents.levels.caveats import Caveat, cells_where
 from gpagents.levels.files import find_file, read_bytes
-from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point
+from gpagents.levels.model import EMPTY, Grid, Level, Mask, Origin, Point
 from gpagents.levels.readers import Reader, Source
 
 Plane = NDArray[np.uint16]
@@ -43,7 +44,7 @@ _THINGS = {
     "!": (27, 37),
     "_": (32, 42, 57, 64, 65, 66, 124),
 }
-_PUSH_WALL = 98
+_FIRST_DOOR, _PUSH_WALL = 90, 98
 _SCENERY = range(23, 75)
 _TURNS = dict(enumerate(">/^`<,v\\", 90))
 _MUTANTS = (*range(216, 224), *range(234, 242), *range(252, 260))
@@ -169,6 +170,27 @@ def _enemy(code: int, lurks: bool, edition: Edition) -> tuple[str, str] | None:
     return None
 
 
+def _caveats(decoded: Map, ground: Grid, floor: Mask, unknown: set[int]) -> Iterator[Caveat]:
+    _, walls, things = decoded
+    if len(cells := cells_where(ground == ord("B"))):
+        condition = "a boss is weaker in the game, or his death does more"
+        yield Caveat("approximated", "bosses", cells, False, True, condition)
+    if len(cells := cells_where(ground == ord("P"))):
+        yield Caveat(
+            "approximated", "push-walls", cells, False, True, "a push-wall slides further in the game"
+        )
+    # A mod may give its own meaning to any code that the game doesn't use.
+    odd_walls = ~floor & (walls >= _FIRST_DOOR) & (ground == ord("#"))
+    if len(cells := cells_where(odd_walls)):
+        yield Caveat("guessed", "unknown doors", cells, False, True, "a door of an unknown kind opens")
+    odd_things = np.isin(things, list(unknown))
+    if len(cells := cells_where(odd_things)):
+        yield Caveat("left out", "unknown things", cells, False, True, "an unknown thing opens one")
+    if len(cells := cells_where(odd_things & floor)):
+        condition = "the unknown things let the player through"
+        yield Caveat("left out", "unknown things", cells, True, False, condition)
+
+
 def _level(decoded: Map, edition: Edition) -> Level:
     name, walls, things = decoded
     floor = (walls >= _AMBUSH) | (walls == 0)
@@ -205,7 +227,9 @@ def _level(decoded: Map, edition: Edition) -> Level:
     if unknown:
         listed = ", ".join(map(str, sorted(unknown)[:20]))
         notes.append(f"Things that are unknown, or stand in a wall or a door, are left out (codes {listed}).")
-    origin = Origin(imported=True, notes=tuple(notes))
+    origin = Origin(
+        imported=True, notes=tuple(notes), caveats=tuple(_caveats(decoded, ground, floor, unknown))
+    )
     return Level("castle", name, (ground, orders), start, settings=settings, origin=origin)
 
 

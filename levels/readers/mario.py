@@ -1,10 +1,11 @@
 """Text levels of the Mario AI Framework and of the Video Game Level Corpus, for the 2D platformer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from gpagents.errors import InputError
+from gpagents.levels.caveats import Caveat, cells_where
 from gpagents.levels.lines import find_mark, read_grid, skip_title
 from gpagents.levels.model import EMPTY, Grid, Level, Mask, Origin, Point, translate
 from gpagents.levels.readers import Reader, Source
@@ -22,6 +23,7 @@ _TILES = {
 }
 _ALPHABET = "".join(_TILES)
 _FORMAT = "Mario AI and VGLC text"
+_CORPUS_ALPHABET = "-XS?QE<>[]oBb"
 _POLE_HEIGHT = 12
 _IS_FLOOR = np.isin(np.arange(256), list(b"#CT-"))
 
@@ -46,6 +48,10 @@ def _read(source: Source) -> list[Level]:
     notes["Cannons fire level shots"] = int((grid == ord("C")).sum())
     lines = ["Read as a Mario level.", *(f"{note} ({count})." for note, count in notes.items() if count)]
 
+    is_guess = source.game != "platformer2d" and not _is_plainly_mario(drawn)
+    caveats = [*_format_caveats(drawn)] if is_guess else []
+    caveats += _block_caveats(drawn)
+
     marks = []
     columns = range(grid.shape[1])
     for name, char, given, order in (
@@ -58,12 +64,52 @@ def _read(source: Source) -> list[Level]:
                     source.path, f"has no {name} and no floor for one", f"Add `{char}`, or give --{name} X,Y."
                 )
             lines.append(f"There is no `{char}`, so the {name} is on the floor at {mark.x},{mark.y}.")
+            # The exit is a whole column, so only the start's height can matter.
+            if name == "start" and _tops(_IS_FLOOR[grid[:, mark.x]])[1:].sum() > 1:
+                condition, remedy = "the start is on a higher floor", "Add `M`, or give --start X,Y."
+                caveats.append(Caveat("guessed", name, np.array([mark]), False, True, condition, remedy))
         marks.append(mark)
     start, goal = marks
     if cleared := _clear_flagpole(grid, goal):
         lines.append(f"The flagpole replaces tiles in the exit's column ({cleared}).")
-    origin = Origin(imported=True, notes=tuple(lines), guessed_format=_FORMAT)
+    origin = Origin(
+        imported=True, notes=tuple(lines), caveats=tuple(caveats), guessed_format=_FORMAT * is_guess
+    )
     return [Level("platformer2d", source.path.stem, (grid,), start, goal, {"finish": "column"}, origin)]
+
+
+def _has(drawn: Grid, chars: str) -> Mask:
+    return np.isin(np.arange(256), list(chars.encode()))[drawn]
+
+
+def _is_plainly_mario(drawn: Grid) -> bool:
+    """Whether it has the framework's exit and its own characters, or the corpus's and no others."""
+    used = set(map(chr, np.flatnonzero(np.bincount(drawn.ravel())).tolist()))
+    if "F" in used and len(used & set("%|tgkr12@U")) > 1:
+        return True
+    if {"M", "F", "X"} <= used:
+        # Other games draw their platforms with `T`. A pipe stands on something, or hangs from it.
+        pipes, air = _has(drawn, "tT"), drawn == ord("-")
+        return not (pipes[1:-1] & air[:-2] & air[2:]).any()
+    return used <= set(_CORPUS_ALPHABET) and {"X", "E"} <= used and not used.isdisjoint("?Q<")
+
+
+def _format_caveats(drawn: Grid) -> Iterator[Caveat]:
+    remedy = "If it is a Mario level, give --game platformer2d."
+    name = "Mario format"
+    yield Caveat("guessed", name, None, False, True, "the file is of another game than Mario", remedy)
+    # Games agree on air, ground and coins. Any other character may be deadly in this one.
+    if len(cells := cells_where(~_has(drawn, "-X#oMF"))):
+        yield Caveat("guessed", name, cells, True, False, "the file is a Mario level", remedy)
+
+
+def _block_caveats(drawn: Grid) -> Iterator[Caveat]:
+    if len(cells := cells_where(_has(drawn, "12"))):
+        yield Caveat("left out", "hidden blocks", cells, False, True, "a hidden block serves as a step")
+        # One appears, and stops the player, only when it is struck from below.
+        yield Caveat("left out", "hidden blocks", cells, True, False, "no hidden block stops a jump")
+    if len(cells := cells_where(_has(drawn, "S"))):
+        yield Caveat("approximated", "bricks", cells, False, True, "bricks can be broken")
 
 
 def _tops(mask: Mask) -> Mask:

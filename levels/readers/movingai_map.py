@@ -6,8 +6,9 @@ import numpy as np
 
 from gpagents.errors import InputError
 from gpagents.levels.advice import suggest_marks
+from gpagents.levels.caveats import Caveat, cells_where
 from gpagents.levels.lines import read_grid, skip_title
-from gpagents.levels.model import Level, Origin, translate
+from gpagents.levels.model import Level, Mask, Origin, translate
 from gpagents.levels.readers import Reader, Source
 
 _TILES = {".G": ".", "@OT": "#", "S": "%", "W": "~"}
@@ -42,13 +43,27 @@ def read_map(source: Source) -> Level:
     if ord("W") in drawn:
         settings["wading"] = "no"
         notes.append("Water can't be entered from land. A walker who starts in it can cross it and leave it.")
+    grid = translate(drawn, _TILES)
     return Level(
         "pathfinder",
         source.path.stem,
-        (translate(drawn, _TILES),),
+        (grid,),
         settings=settings,
-        origin=Origin(imported=True, notes=tuple(notes)),
+        origin=Origin(imported=True, notes=tuple(notes), caveats=_diagonal_gaps(grid == ord("#"))),
     )
+
+
+def _diagonal_gaps(walls: Mask) -> tuple[Caveat, ...]:
+    """Only between the corners of two walls does a diagonal move lead where two straight ones don't."""
+    corner = walls[:-1, :-1]
+    crossed = (corner == walls[1:, 1:]) & (corner != walls[1:, :-1]) & (corner != walls[:-1, 1:])
+    if not crossed.any():
+        return ()
+    cells = cells_where(crossed)
+    # Of the two walls, the one in the upper row.
+    cells[:, 0] += ~corner[crossed]
+    condition = "a diagonal move can pass between two corners"
+    return (Caveat("left out", "diagonal moves", cells, False, True, condition),)
 
 
 def _read(source: Source) -> list[Level]:

@@ -46,7 +46,9 @@ def _read(source: Source) -> list[Level]:
                 "Put the scenario's own map beside it.",
             )
         # `replace` would take most of the time.
-        origin = Origin(f"{line.file}#{number}", imported=True, notes=place.origin.notes)
+        origin = Origin(
+            f"{line.file}#{number}", imported=True, notes=place.origin.notes, caveats=place.origin.caveats
+        )
         marks = Point(start_x, start_y), Point(goal_x, goal_y)
         levels.append(
             Level(place.game, f"{place.name} {number}", place.grids, *marks, place.settings, origin)

@@ -8,7 +8,7 @@ from gpagents.editor.studio.canvas import Canvas
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
 from gpagents.levels.model import Level
-from gpagents.playtesting.verdicts import Finding, examine
+from gpagents.playtesting.verdicts import Finding, assumed_physics, examine
 
 _COLOURS = {"beatable": theme.GREEN, "unproven": theme.AMBER, "impossible": theme.RED}
 
@@ -20,6 +20,7 @@ class PlaytestOverlay:
         self._desk, self._canvas = desk, canvas
         self.finding: Finding | None = None
         self._tested: Level | None = None
+        self._assumed = ""
         self.commands = [
             Command(
                 "f6",
@@ -40,11 +41,12 @@ class PlaytestOverlay:
         if (finding := self.finding) is None:
             return None
         text = f"{finding.verdict.title()}: {finding.reason}."
-        if finding.verdict != "impossible":
+        if finding.agent:
             survey, deaths = finding.survey, sum(finding.survey.deaths.values())
             difficulty = "" if survey.difficulty is None else f" Difficulty {survey.difficulty:.2f}."
             remarks = "; ".join([f"{deaths:,} deaths in the heat map", *survey.remarks])
             text += f"{difficulty} {remarks}."
+        text = " ".join([text, *finding.remedies[:1], self._assumed]).rstrip()
         if self._tested is not self._desk.editor.level:
             return f"Before your changes. {text}", theme.DIM
         return text, _COLOURS[finding.verdict]
@@ -75,7 +77,8 @@ class PlaytestOverlay:
         desk.game.check(level)
         earlier, seed = self.finding.agent if self.finding else None, desk.seed
         self.clear()
-        self._tested = level
+        physics = assumed_physics(level)
+        self._tested, self._assumed = level, physics and f"Assumed: {physics}."
         desk.playtest = Job(
             "The playtest",
             lambda stop: examine(level, earlier=earlier, seed=seed, jobs=spare_cores(), stop=stop),

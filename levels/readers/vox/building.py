@@ -1,12 +1,14 @@
 """From a block of colours to a 3D level: materials, a floor where one is needed, and the marks."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError, suggest
 from gpagents.levels.advice import listed, suggest_marks
+from gpagents.levels.caveats import Caveat, cells_where
 from gpagents.levels.model import EMPTY, Grid, Level, Mask, Origin, Point
 from gpagents.levels.readers import Source
 from gpagents.levels.readers.vox.chunks import read_vox
@@ -26,6 +28,8 @@ _MATERIALS = {
 }
 """The colours that each solid cube stands for. They differ only in looks."""
 _SOLID = np.isin(np.arange(256), list(f"{''.join(_MATERIALS)}+".encode()))
+_MOST_PLACED = 200_000
+"""Past so many voxels of doubtful colours, their caveats are taken to hold everywhere."""
 
 
 def build_level(source: Source) -> Level:
@@ -59,9 +63,33 @@ def build_level(source: Source) -> Level:
     start, goal = (mark and mark._replace(z=mark.z + floor) for mark in (start, goal))
     unused = tuple(name for name in source.project_roles if not _called(name, names))
     origin = Origin(
-        imported=True, notes=tuple(notes), interpreted=True, mark_advice=advice, unused_roles=unused
+        imported=True,
+        notes=tuple(notes),
+        interpreted=True,
+        mark_advice=advice,
+        unused_roles=unused,
+        caveats=tuple(_caveats(colours, names, roles, palette, floor)),
     )
     return Level("platformer3d", source.path.stem, tuple(cubes), start, goal, origin=origin)
+
+
+def _caveats(
+    colours: Grid, names: dict[int, str], roles: dict[int, str], palette: Grid, floor: int
+) -> Iterator[Caveat]:
+    """The commonest colour is what the model is built of. Any other without a role may be water or a door."""
+    if not (doubtful := [colour for colour in list(names)[1:] if colour not in roles]):
+        return
+    is_doubtful = np.isin(np.arange(256), doubtful)
+    is_placed = sum(np.count_nonzero(is_doubtful[layer]) for layer in colours) <= _MOST_PLACED
+    cells = cells_where(is_doubtful[colours]) if is_placed else np.zeros((0, 3), np.int64)
+    painted = colours[tuple(cells.T[::-1])]
+    for colour in doubtful:
+        name, (red, green, blue) = f"colour {colour}", palette[colour].tolist()
+        own = cells[painted == colour] + (0, 0, floor) if is_placed else None
+        remedy = f"Give it a role, such as --map {colour}=solid."
+        yield Caveat("guessed", name, own, False, True, f"{name} ({names[colour]}) isn't solid", remedy)
+        if red > 220 and green < 130 and blue < 60:
+            yield Caveat("guessed", name, own, True, False, f"{name} ({names[colour]}) isn't lava", remedy)
 
 
 def _colour_names(counts: NDArray[np.int64], palette: Grid) -> dict[int, str]:

@@ -136,3 +136,12 @@ def test_bosses_whose_death_wins(tmp_path, suffix, boss):
 def test_spear_of_destiny_has_its_own_table(tmp_path, suffix):
     level = corridor(tmp_path, suffix, 20, 38, 63, 67, 71, 72, 73, 74, 214, 216, 252)
     assert level.grids[0].tobytes() == (b"..O.....Bo6" if suffix == "WL1" else b".O!OOaOV.o6")
+
+
+def test_unknown_codes_are_caveats_and_only_those_on_the_floor_may_hinder(tmp_path):
+    level = load_level(write_pair(tmp_path, plain(108, 108, 96, 1, 21), plain(20, 300, 0, 301, 0), 5))
+    assert [(each.name, each.may_hinder, each.cells[:, 0].tolist()) for each in level.origin.caveats] == [
+        ("unknown doors", False, [2]),
+        ("unknown things", False, [1, 3]),
+        ("unknown things", True, [1]),
+    ]

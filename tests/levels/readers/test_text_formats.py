@@ -74,17 +74,17 @@ def test_the_flagpole_clears_twelve_tiles_of_the_exits_column(samples, rows):
     assert "".join(row[3] for row in rows(load_level("pole.txt"))) == "###..........e.#"
 
 
-def test_a_guessed_format_is_named_once_for_a_folder_and_beside_impossible(samples, caplog):
+def test_a_guessed_format_is_named_once_for_a_folder_and_is_never_impossible(samples, caplog):
     Path("tower").mkdir()
     for name in ("a", "b"):
-        Path("tower", f"{name}.txt").write_text("-TTT----\n-TMT--F-\nXXXXXXXX\n")
+        Path("tower", f"{name}.txt").write_text("-TTT----\n-TMT--F-\n########\n")
     level, _ = load_levels("tower")
     assert caplog.messages == [
         "tower: 2 files read as Mario AI and VGLC text, which is a guess from the characters."
     ]
     finding = examine(level)
-    assert finding.verdict == "impossible"
-    assert finding.reason.endswith("if the file is Mario AI and VGLC text, which was only guessed")
+    assert (finding.verdict, finding.depends_on) == ("unproven", ["Mario format"])
+    assert examine(load_level("tower/a.txt", game="platformer2d")).verdict == "impossible"
 
 
 @pytest.mark.parametrize(

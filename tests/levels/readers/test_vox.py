@@ -123,3 +123,13 @@ def test_a_lone_turned_model_keeps_its_own_coordinates(samples, rows):
     name = write_vox(model((3, 1, 2), (0, 0, 0, 1), (2, 0, 0, 1)), scene)
     level = load_level(name, start=(0, 0, 1), goal=(2, 0, 1))
     assert (rows(level), level.goal) == (["#.#"], Point(2, 0, 1))
+
+
+def test_a_colour_without_a_role_is_a_caveat_until_it_gets_one(samples):
+    def doubts(**roles):
+        level = load_level("scene.vox", start=(0, 0, 1), goal=(2, 2, 2), roles=roles)
+        return {(each.name, each.may_hinder): each.cells.tolist() for each in level.origin.caveats}
+
+    red = {("colour 2", False): [[2, 0, 1]], ("colour 2", True): [[2, 0, 1]]}
+    assert doubts() == {("colour 3", False): [[2, 1, 1], [2, 2, 1]], **red}
+    assert doubts(**{"2": "solid", "3": "solid"}) == {}
