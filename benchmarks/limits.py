@@ -34,6 +34,10 @@ from gpagents.levels.files import MAX_FILE_BYTES
 from gpagents.levels.format import MAX_KEYS
 from gpagents.levels.lines import MAX_LINES
 from gpagents.levels.model import MAX_CELLS, MAX_GRIDS, MAX_SIDE
+from gpagents.levels.readers.ldtk import project as ldtk_project
+from gpagents.levels.readers.ldtk.definitions import MAX_VALUE
+from gpagents.levels.readers.ldtk.layers import MAX_STACK
+from gpagents.levels.readers.maps.document import MAX_OBJECTS
 from gpagents.levels.readers.movingai_scenarios import MAX_SCENARIOS
 from gpagents.levels.readers.tiled import document, raw, tiles
 from gpagents.levels.readers.vox import chunks, scene
@@ -93,6 +97,27 @@ def entity_bomb(folder: Path) -> Path:
 def far_chunks(folder: Path) -> Path:
     far = "".join(f'<chunk x="{n}" y="{n}" width="1" height="1">1</chunk>' for n in (0, 10**9))
     return tmx(folder, 8, f'<layer name="Walls"><data encoding="csv">{far}</data></layer>')
+
+
+def ldtk_rooms(count: int, side: int = 1, step: int = 1, **layer: object) -> Maker:
+    """Empty levels of the pathfinder in a row, `step` cells apart, each with the given layer if any."""
+    game = [{"__identifier": "game", "__type": "String", "__value": "pathfinder"}]
+    layers = [inputs.ldtk_layer("Things", str(layer.pop("kind")), **layer)] if layer else []
+    room = {
+        "worldY": 0,
+        "pxWid": 16 * side,
+        "pxHei": 16 * side,
+        "layerInstances": layers,
+        "fieldInstances": game,
+    }
+    return lambda folder: inputs.ldtk_project(
+        folder, [{**room, "identifier": f"L{n}", "worldX": 16 * step * n} for n in range(count)]
+    )
+
+
+def ldtk_tiles(*tiles: tuple[int, int]) -> Maker:
+    """Each is a distance along the diagonal and an id."""
+    return ldtk_rooms(1, kind="Tiles", gridTiles=[{"px": [at, at], "t": tile} for at, tile in tiles])
 
 
 def carmack_bomb(folder: Path) -> Path:
@@ -165,6 +190,15 @@ BOUNDS: dict[str, tuple[int, Callable[[int], Maker], str]] = {
         lambda n: _within(_OBJECTS, '<object width="64000" height="64000"/>', n - 3999, 4000),
         "shapes",
     ),
+    "LDtk levels": (ldtk_project.MAX_ROOMS, ldtk_rooms, "levels"),
+    "LDtk side of a square": (5792, partial(ldtk_rooms, 1), "too large"),
+    "LDtk entities": (
+        MAX_OBJECTS,
+        lambda n: ldtk_rooms(1, kind="Entities", entityInstances=[inputs.ldtk_entity("Food", 0, 0)] * n),
+        "objects",
+    ),
+    "LDtk tiles in a cell": (MAX_STACK, lambda n: ldtk_tiles(*((0, tile) for tile in range(n))), "tiles"),
+    "LDtk tile id": (MAX_VALUE, lambda n: ldtk_tiles((0, n)), "tile ids"),
     ".vox chunks": (
         chunks.MAX_CHUNKS,
         lambda n: lambda folder: vox_file(folder, _VOXEL + vox_chunk(b"NOTE") * (n - 2)),
@@ -207,6 +241,11 @@ HOSTILE: dict[str, tuple[Maker, str]] = {
     "XML entities": (entity_bomb, "entities"),
     "deep XML": (in_tmx("<group>" * 10**6, "</group>", 10**6), "deep"),
     "deep Tiled JSON": (text("a.tmj", "", "[", 10**6), "isn't a whole Tiled map"),
+    "deep LDtk JSON": (text("a.ldtk", "", "[", 10**6), "isn't a whole LDtk file"),
+    "wide LDtk JSON": (text("a.ldtk", "[", "[],", ldtk_project.MAX_NODES, "0]"), "lists and objects"),
+    "LDtk levels on top of each other": (ldtk_rooms(10_000, 5000, 0), "cells in all"),
+    "many huge LDtk levels": (ldtk_rooms(10_000, 5000, 6000), "cells in all"),
+    "LDtk tiles far apart": (ldtk_tiles((0, 0), (10**9, 0)), "tiles"),
     "deep network JSON": (text("a.json", "", "[", 10**6), "nested"),
     "wide network JSON": (text("a.json", "[", "[],", MAX_AGENT_BYTES // 3 - 2, "0]"), "isn't a network"),
     "deep TOML": (text("a.toml", "seed = ", "[", 10**4), "TOML"),

@@ -58,6 +58,7 @@ ROWS: dict[str, tuple[Callable[[Path, int], Path], tuple[int, ...], Job]] = {
     "load Tiled CSV, cells": (inputs.tiled_csv, MAP, load_with_marks),
     "load Tiled infinite JSON, cells": (inputs.tiled_chunks, MAP, load_with_marks),
     "load Tiled, objects": (inputs.tiled_objects, (100, 1000, 10_000), load_with_marks),
+    "load an LDtk world, bytes": (inputs.ldtk_world, (250_000, 2_500_000, 25_000_000), load_with_marks),
     "load .vox, voxels": (inputs.vox, (56**3, 119**3, 256**3), load_with_marks),
     "load .vox and suggest marks, voxels": (inputs.vox, (56**3, 119**3, 256**3), load),
     "convert Mario text, cells": (inputs.mario, MAP, convert),

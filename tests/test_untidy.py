@@ -22,16 +22,18 @@ FORMATS = {
     "room.scen": load_levels,
     "side.tmx": lambda path: load_levels(path, game="platformer2d"),
     "side.tmj": lambda path: load_levels(path, game="platformer2d"),
+    "world.ldtk": lambda path: load_levels(path, game="platformer2d"),
+    "Cellar.ldtkl": lambda path: load_levels(path, game="platformer2d"),
     "format-1.lisp": load_agent,
     "format-1.bas": load_agent,
     "version-1.json": load_agent,
 }
-MARKUP = (".tmx", ".tsx", ".tx", ".tmj", ".json")
+MARKUP = (".tmx", ".tsx", ".tx", ".tmj", ".json", ".ldtk", ".ldtkl")
 BARE = (".txt", ".trl")
 
 
 def capitals(text, suffix):
-    """Tiles and Tiled's own names have a letter case, and everything else may have any."""
+    """Tiles and the editors' own names have a letter case, and everything else may have any."""
     if suffix in (".lisp", ".bas", ".json"):
         return text.upper()
     keywords = r"(?m)^(\w+ =|\[grid\]|type.*|height|width|map|version)|= pathfinder"
@@ -127,7 +129,8 @@ def test_utf_8_above_a_grid_isnt_taken_for_another_encoding(tmp_path, word):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("side.tmj", ":1:1: broken JSON"), ("side.tmx", ":1: broken XML")]
+    ("name", "cause"),
+    [("side.tmj", ":1:1: broken JSON"), ("world.ldtk", ":1:1: broken JSON"), ("side.tmx", ":1: broken XML")],
 )
 def test_a_title_above_markup_is_pointed_at(clean, tmp_path, name, cause):
     (tmp_path / name).write_text(f"My map\n{(clean / name).read_text()}")

@@ -6,6 +6,7 @@ import math
 import struct
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -88,6 +89,60 @@ def tiled_chunks(folder: Path, cells: int) -> Path:
 def tiled_objects(folder: Path, count: int) -> Path:
     boxes = (f'<object x="{n % 500 * 16}" y="{n // 500 * 16}" width="32" height="32"/>' for n in range(count))
     return tmx(folder, 512, f'<objectgroup name="Walls">{"".join(boxes)}</objectgroup>')
+
+
+def ldtk_room(name: str, x: int, y: int, values: np.ndarray, *layers: dict[str, Any]) -> dict[str, Any]:
+    """An LDtk level with the IntGrid `Collisions` under `layers`. Places are in cells."""
+    height, width = values.shape
+    grid = ldtk_layer(
+        "Collisions", "IntGrid", __cWid=width, __cHei=height, intGridCsv=values.ravel().tolist()
+    )
+    place = {"worldX": 16 * x, "worldY": 16 * y, "pxWid": 16 * width, "pxHei": 16 * height}
+    return {"identifier": name, **place, "layerInstances": [*layers, grid]}
+
+
+def ldtk_layer(name: str, kind: str, **content: Any) -> dict[str, Any]:
+    place = {"__gridSize": 16, "__pxTotalOffsetX": 0, "__pxTotalOffsetY": 0}
+    uids = {"layerDefUid": 1 if kind == "IntGrid" else 3, "__tilesetDefUid": 2}
+    return {"__identifier": name, "__type": kind, **place, **uids, **content}
+
+
+def ldtk_entity(name: str, x: float, y: float, **more: Any) -> dict[str, Any]:
+    place = {"px": [16 * x, 16 * y], "__grid": [int(x), int(y)], "__pivot": [0, 0]}
+    return {"__identifier": name, **place, "width": 16, "height": 16, **more}
+
+
+def ldtk_project(folder: Path, rooms: list[dict[str, Any]], **more: Any) -> Path:
+    values = [{"value": 1, "identifier": "walls"}]
+    grid = {
+        "identifier": "Collisions",
+        "__type": "IntGrid",
+        "uid": 1,
+        "gridSize": 16,
+        "intGridValues": values,
+    }
+    definitions = {"layers": [grid], "tilesets": [{"identifier": "Art", "uid": 2}]}
+    project = {"jsonVersion": "1.5.3", "defaultGridSize": 16, "worldLayout": "Free", "defs": definitions}
+    return written(folder / "a.ldtk", json.dumps({**project, "levels": rooms, **more}))
+
+
+def ldtk_world(folder: Path, size: int) -> Path:
+    """About `size` bytes of levels that touch, each with an IntGrid, an auto-layer and entities."""
+    walls = _walls(24**2).astype(int)
+    tiles = [
+        {"px": [16 * x, 16 * y], "src": [0, 0], "f": 0, "t": (x + y) % 9, "d": [1, 24 * y + x], "a": 1}
+        for y, x in np.argwhere(walls).tolist()
+    ]
+    coins = [ldtk_entity("Coin", x, y) for y, x in np.argwhere(walls == 0)[2::50].tolist()]
+    layers = (
+        ldtk_layer("Entities", "Entities", entityInstances=coins),
+        ldtk_layer("Wall_shadows", "AutoLayer", autoLayerTiles=tiles),
+    )
+    count = 1 + size // len(json.dumps(ldtk_room("Room", 0, 0, walls, *layers)))
+    across = math.isqrt(count) + 1
+    rooms = [ldtk_room(f"Room_{n}", n % across * 24, n // across * 24, walls, *layers) for n in range(count)]
+    rooms[0]["fieldInstances"] = [{"__identifier": "game", "__type": "String", "__value": "platformer2d"}]
+    return ldtk_project(folder, rooms)
 
 
 def vox_chunk(kind: bytes, *numbers: int, tail: bytes = b"") -> bytes:

@@ -146,6 +146,8 @@ def _levels(folder: Path) -> Iterator[Target]:
     yield _level(folder / "scene.vox", {"start": (0, 0, 1), "goal": (3, 3, 1)})
     for name in ("side.tmx", "side.tmj", "tiles.tsx", "pickup.tx"):
         yield _level(folder / name, _SIDE_VIEW, entry="" if "side" in name else "side.tmx", share=0.7)
+    yield _level(folder / "world.ldtk", _SIDE_VIEW)
+    yield _level(folder / "Cellar.ldtkl", _SIDE_VIEW | {"start": (1, 0), "goal": (1, 1)}, share=0.5)
     yield _level(inputs.packed_tmx(folder, 2, "zstd", zstd.compress(bytes(12) + b"\1\0\0\0")), _FROM_ABOVE)
     yield _level(pair := _gamemaps(folder))
     yield _level(pair.with_name("MAPHEAD.WL1"))

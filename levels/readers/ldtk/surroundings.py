@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gpagents.levels.advice import listed
-from gpagents.levels.caveats import Caveat
+from gpagents.levels.caveats import Caveat, Cells, cells_where
 from gpagents.levels.model import Grid, Level, Mask
 from gpagents.levels.readers import Source
 from gpagents.levels.readers.ldtk.layers import Layout, MapBuilder
@@ -46,9 +45,8 @@ def with_surroundings(level: Level, builder: MapBuilder, source: Source) -> Leve
     return replace(level, grids=(grid,), origin=origin)
 
 
-def _cells(mask: Mask, left: int = 0, top: int = 0) -> NDArray[np.int64]:
-    y, x = np.nonzero(mask)
-    return np.column_stack([x + left, y + top, np.zeros_like(x)])
+def _cells(mask: Mask, left: int = 0, top: int = 0) -> Cells:
+    return cells_where(mask) + np.array([left, top, 0])
 
 
 def _close_void(grid: Grid, void: Mask, has_gravity: bool) -> Iterator[Caveat]:
