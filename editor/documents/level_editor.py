@@ -181,7 +181,7 @@ class LevelEditor:
             steps = np.isin(cells[:, 2:], chosen) * np.array([*shift, 0])
             # What lay above a map still does.
             steps[cells[:, 1] < 0, 1] = 0
-            return np.asarray(cells + steps)[(cells[:, 1] < 0) | (cells[:, 1] + steps[:, 1] >= 0)]
+            return np.asarray((cells + steps)[(cells[:, 1] < 0) | (cells[:, 1] + steps[:, 1] >= 0)])
 
         self._reshape(grids, moved, gesture, move)
 
