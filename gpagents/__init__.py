@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress as Progress
     from gpagents.evolution.run import Evolved as Evolved
     from gpagents.generating import generate as generate
+    from gpagents.initialising.command import init as init
     from gpagents.languages.program import Program as Program
     from gpagents.levels.format import format_level as format_level
     from gpagents.levels.format import parse_level as parse_level
@@ -68,6 +69,7 @@ _HOMES = {
     "fmt": "programs",
     "format_level": "levels.format",
     "generate": "generating",
+    "init": "initialising.command",
     "list_games": "catalogue",
     "list_levels": "catalogue",
     "load_agent": "agents",

@@ -1,0 +1,1 @@
+"""`init`: `survey` finds what the maps of a folder hold, and `template` writes that as a `gpagents.toml`."""
