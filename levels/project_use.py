@@ -48,7 +48,7 @@ class Projects:
         project = self.of(source.path)
         if not project:
             return source
-        return replace(_informed(project, source), narrow=partial(_informed, project, source))
+        return replace(source, narrow=partial(_informed, project, source)).for_map("")
 
     def finish(self, level: Level, file: Path, marks: bool) -> Level:
         """The level with the project's settings, and with its marks too if the reader didn't place them."""
@@ -115,23 +115,25 @@ def _last_with(sections: Sequence[Section], key: str) -> Section | None:
     return next((section for section in reversed(sections) if getattr(section, key)), None)
 
 
-def _informed(project: Project, source: Source, name: str = "", stated_game: str = "") -> Source:
+def _informed(project: Project, flags: Source, source: Source, name: str, stated_game: str) -> Source:
     """`stated_game` is the one that a map names itself, which the shared section doesn't override."""
     own, shared = project.own_sections(source.path, name), project.shared
     given = {
-        key: getattr(source, key) or getattr(_last_with(own, key), key, None)
+        key: getattr(flags, key) or getattr(_last_with(own, key), key, None)
         for key in ("game", "start", "goal")
     }
     game = given["game"] or stated_game or shared.game
     sections = [shared, *own] if shared.game in (None, game) else own
     roles = {key: entry for section in sections for key, entry in section.roles.items()}
+    # The reader of a file with several maps passes on those names of --map that one map may lack.
+    passed_on = {name.casefold(): role for name, role in flags.roles.items() if name not in source.roles}
     return replace(
         source,
         game=game,
         start=given["start"],
         goal=given["goal"],
-        project_roles={key: entry.value for key, entry in roles.items()},
-        role_places={key: entry.place for key, entry in roles.items()},
+        project_roles={key: entry.value for key, entry in roles.items()} | passed_on,
+        role_places={key: entry.place for key, entry in roles.items() if key not in passed_on},
     )
 
 

@@ -27,6 +27,8 @@ class Surveyed:
     """Those that its reader sets, in place of the game's defaults."""
     is_map: bool
     """Whether a level editor made it, so that its game and roles are open to the user."""
+    is_guess: bool
+    """Whether its format was only guessed. A `game` line in force would count as confirming that."""
 
     def marks(self, name: str) -> Sequence[Mark]:
         return self.holds.starts if name == "start" else self.holds.goals
@@ -53,12 +55,12 @@ class Surveyor(Finder):
         with suppress(InputError):
             levels = levels or reader.read(source)
         settings = {level.name: level.settings for level in levels if level.origin.imported}
+        is_guess = not source.game and any(level.origin.guessed_format for level in levels)
         held = maps or list(map(_inventory_of, levels))
+        picks = [f"#{each.name}" if len(held) > 1 else "" for each in held]
         self.surveyed[source.path.resolve()] = [
-            Surveyed(
-                source.path, f"#{each.name}" * (len(held) > 1), each, settings.get(each.name, {}), bool(maps)
-            )
-            for each in held
+            Surveyed(source.path, pick, each, settings.get(each.name, {}), bool(maps), is_guess)
+            for pick, each in zip(picks, held, strict=True)
         ]
         return [Level(each.game or "", each.name) for each in held]
 

@@ -5,7 +5,7 @@ written as a comment, for the user to confirm by removing its `#`.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from gpagents.errors import InputError, Place, suggest
@@ -30,10 +30,22 @@ def quoted(text: str) -> str:
     return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'
 
 
+def _likely_game(levels: Sequence[Surveyed]) -> str:
+    games = Counter(level.holds.game for level in levels if level.holds.game)
+    return games.most_common(1)[0][0] if games else PLATFORMER
+
+
 def shared_game(levels: Sequence[Surveyed]) -> str | None:
-    """The commonest game, once every level's is known: one map's game says nothing sure of the next."""
-    games = Counter(level.holds.game for level in levels)
-    return None if None in games else games.most_common(1)[0][0]
+    """The commonest game, once every level's is sure: one map's game says nothing sure of the next."""
+    return _likely_game(levels) if all(level.holds.game and not level.is_guess for level in levels) else None
+
+
+def _game_lines(levels: Sequence[Surveyed]) -> Sequence[str]:
+    if game := shared_game(levels):
+        return [f"game = {quoted(game)}"]
+    if all(level.holds.game for level in levels):
+        return [f"# game = {quoted(_likely_game(levels))}  # guessed from the files' characters"]
+    return ["# Needed: the game of the maps that don't make it plain. Choose one.", *_OPEN_GAME]
 
 
 def names_in(levels: Sequence[Surveyed]) -> list[Name]:
@@ -51,15 +63,13 @@ def names_in(levels: Sequence[Surveyed]) -> list[Name]:
 
 
 def project_text(folder: Path, levels: Sequence[Surveyed], flags: Surveyor) -> str:
-    game = shared_game(levels)
-    sharing = [level for level in levels if game in (None, level.holds.game)]
-    games = {level.holds.game for level in sharing} - {None}
-    likely = game or (PATHFINDER if games == {PATHFINDER} else PLATFORMER)
+    game, likely = shared_game(levels), _likely_game(levels)
+    sharing = [level for level in levels if level.holds.game in (None, likely)]
     lines = [
         "# What gpagents needs to know about the levels in this folder and below it. Flags override it.",
         "# A line that starts with # is not in force. Check it against your game, then remove the #.",
         "",
-        *([f"game = {quoted(game)}"] if game else ["# Needed: choose one.", *_OPEN_GAME]),
+        *_game_lines(levels),
         "",
         "[roles]",
         *_roles(likely, names_in(sharing), flags.roles),
@@ -72,7 +82,7 @@ def project_text(folder: Path, levels: Sequence[Surveyed], flags: Surveyor) -> s
         '# A level can also have its own game, roles."Name" = "solid" and settings.NAME = VALUE.',
     ]
     for level in levels:
-        if own := list(_level(level, game, flags)):
+        if own := list(_level(level, game, likely, flags)):
             lines += ["", f"[levels.{quoted(address_in(folder, level.file) + level.pick)}]", *own]
     return "\n".join([*lines, ""])
 
@@ -80,8 +90,8 @@ def project_text(folder: Path, levels: Sequence[Surveyed], flags: Surveyor) -> s
 def _roles(game: str, names: Sequence[Name], given: Mapping[str, str]) -> Iterator[str]:
     if names:
         yield f"# Choose from: {', '.join([*TILES[game], *MARKS, IGNORE])}."
-    said = {name.casefold(): (name, role) for name, role in given.items()}
-    yield from (f"{quoted(name)} = {quoted(role)}" for name, role in said.values())
+    yield from _given_roles(given)
+    said = set(map(str.casefold, given))
     left = [name for name in names if name.name.casefold() not in said]
     for sure, heading in (
         (False, "Guessed or not understood. No verdict rests on these until you confirm or correct them."),
@@ -89,6 +99,10 @@ def _roles(game: str, names: Sequence[Name], given: Mapping[str, str]) -> Iterat
     ):
         if found := [name for name in left if name.sure == sure]:
             yield from ("", f"# {heading}", *_role_lines(found, ""))
+
+
+def _given_roles(given: Mapping[str, str]) -> Iterable[str]:
+    return {name.casefold(): f"{quoted(name)} = {quoted(role)}" for name, role in given.items()}.values()
 
 
 def _role_lines(names: Sequence[Name], prefix: str) -> Iterator[str]:
@@ -113,10 +127,10 @@ def _settings(game: str, levels: Sequence[Surveyed], given: Mapping[str, str]) -
         raise InputError("--set", f"{game} has no setting `{name}`", suggest(name, declared))
 
 
-def _level(level: Surveyed, game: str | None, flags: Surveyor) -> Iterator[str]:
+def _level(level: Surveyed, game: str | None, likely: str, flags: Surveyor) -> Iterator[str]:
     holds = level.holds
-    if level.is_map and (holds.game != game or not game):
-        yield from [f"game = {quoted(holds.game)}"] if holds.game else _OPEN_GAME
+    if level.is_map and holds.game not in (None, game):
+        yield f"game = {quoted(holds.game or '')}"
     for name in MARKS:
         if given := getattr(flags, name):
             yield f"{name} = {_cell(given)}"
@@ -128,8 +142,9 @@ def _level(level: Surveyed, game: str | None, flags: Surveyor) -> Iterator[str]:
             )
     if holds.advice and level.open_marks:
         yield f"# {' '.join(holds.advice.split())}"
-    if game and holds.game != game:
+    if holds.game not in (None, likely):
         yield from _role_lines(names_in([level]), "roles.")
+        yield from (f"roles.{line}" for line in _given_roles(flags.roles))
 
 
 def _open_mark(level: Surveyed, name: str) -> Iterator[str]:

@@ -40,11 +40,11 @@ class Source:
     """Roles from `gpagents.toml`, which `roles` override. They serve many maps, so a map may lack a name."""
     role_places: Mapping[str, Place] = field(default_factory=dict)
     """The line of each of those."""
-    narrow: "Callable[[str, str], Source] | None" = None
+    narrow: "Callable[[Source, str, str], Source] | None" = None
 
     def for_map(self, name: str, stated_game: str = "") -> "Source":
         """With what `gpagents.toml` says of one map of the file, given any game that the map names itself."""
-        return self.narrow(name, stated_game) if self.narrow else self
+        return self.narrow(self, name, stated_game) if self.narrow else self
 
     @cached_property
     def text(self) -> str:
