@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -86,11 +87,14 @@ def read_toml(path: Path, examples: str) -> TomlFile:
     try:
         return TomlFile(path, text, tomllib.loads(text))
     except (ValueError, RecursionError) as error:
-        place = Place(path)
+        place, cause = Place(path), f"isn't valid TOML: {_ERROR_PLACE.sub('', str(error))}"
         if at := _ERROR_PLACE.search(str(error)):
             place = Place(path, int(at[1]), int(at[2]), lines[int(at[1]) - 1])
+            # Pasted text brings spaces and quotes that look just like the plain ones.
+            if not (char := lines[int(at[1]) - 1][int(at[2]) - 1 :][:1]).isascii():
+                cause += f"; the character here is a {unicodedata.name(char, 'special one').lower()}"
         remedy = (
             f"Write lines such as {examples}, each only once. Words go in straight quotes, "
             "true and false are in lower case, and a comment starts with #."
         )
-        raise InputError(place, f"isn't valid TOML: {_ERROR_PLACE.sub('', str(error))}", remedy) from None
+        raise InputError(place, cause, remedy) from None
