@@ -46,7 +46,7 @@ def with_surroundings(level: Level, builder: MapBuilder, source: Source) -> Leve
 
 
 def _cells(mask: Mask, left: int = 0, top: int = 0) -> Cells:
-    return cells_where(mask) + np.array([left, top, 0])
+    return cells_where(mask) + np.array([left, top, 0], np.int64)
 
 
 def _close_void(grid: Grid, void: Mask, has_gravity: bool) -> Iterator[Caveat]:
