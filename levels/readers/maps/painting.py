@@ -43,7 +43,7 @@ class _Painter:
 
     def __init__(self, document: Document, game: str, source: Source) -> None:
         self.document, self.game = document, game
-        self.roles = Roles(game, document, source.roles)
+        self.roles = Roles(game, document, {**source.project_roles, **source.roles})
         self.cells: dict[str, list[Cells]] = defaultdict(list)
         self.masks: dict[str, list[Patch]] = defaultdict(list)
         """Tiles and filled shapes are gathered here, and the rest in `cells`."""
@@ -236,7 +236,8 @@ def _advice(grid: Grid, game: str, low: Cells) -> str:
 def paint_level(document: Document, source: Source) -> Level:
     game = game_of(document, source.game)
     painter = _Painter(document, game, source)
-    if (unused := painter.roles.unused()) and not source.in_folder:
+    typed = {name.casefold() for name in source.roles}
+    if (unused := [name for name in painter.roles.unused() if name in typed]) and not source.in_folder:
         raise InputError(
             source.path,
             f"nothing in it is called `{unused[0]}`",

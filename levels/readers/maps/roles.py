@@ -141,6 +141,8 @@ class Roles:
         for name in names:
             if name.casefold() in self.mapping:
                 return self.mapping[name.casefold()], name
+        if layer.art:
+            return IGNORE, layer.names[0]
         for name in names:
             if _has_word(name, _SCENERY):
                 return IGNORE, name
