@@ -19,7 +19,7 @@ from gpagents.games.custom.game import KNOWN
 
 TOP = Path(__file__).parents[1]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").rglob("*.md"))]
-AS_WRITTEN = ["tutorial", "evolving", "playtesting", "commands", "levels", "languages"]
+AS_WRITTEN = ["tutorial", "evolving", "playtesting", "commands", "levels", "languages", "designers"]
 ON_SMALL_BUDGETS = ["../README", "networks", "comparing", "adding-a-game", "gymnasium"]
 ON_SMALL_BUDGETS += [f"games/{game}" for game in game_names()]
 OUTSIDE = {"monu9.vox": "vox/ephtracy/monu9.vox", "GAMEMAPS.WL1": "wolf/*.WL1"}
@@ -59,8 +59,9 @@ def follow(monkeypatch, tmp_path, caplog, request):
         assert blocks and all(language for language, _, _ in blocks)
         for language, file, code in blocks:
             if file:
+                Path(file).parent.mkdir(exist_ok=True)
                 Path(file).write_text(code)
-                if language != "python":
+                if language not in ("python", "xml", "toml"):
                     (gpagents.load_level if language == "ini" else gpagents.fmt)(file)
             elif language == "python":
                 exec(code, {})
