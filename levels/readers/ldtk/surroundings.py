@@ -117,5 +117,5 @@ def _links(builder: MapBuilder, source: Source) -> Iterator[Caveat]:
             builder.document.spend("cells under linked entities", width * height, MAX_LINKED_CELLS)
             cells.append(_cells(np.ones((height, width), bool), *low))
         condition = f"what {name!r} refers to opens a way"
-        remedy = f"If it doesn't, give {name!r} a role with --map."
+        remedy = f"If {name!r} opens no way, give it a role with --map."
         yield Caveat("left out", name, np.concatenate(cells), False, True, condition, remedy)
