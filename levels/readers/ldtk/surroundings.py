@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from gpagents.levels.advice import listed
+from gpagents.levels.advice import listed, suggest_marks
 from gpagents.levels.caveats import Caveat, Cells, cells_where
-from gpagents.levels.model import Grid, Level, Mask
+from gpagents.levels.model import EMPTY, Grid, Level, Mask
 from gpagents.levels.readers import Source
 from gpagents.levels.readers.ldtk.layers import Layout, MapBuilder
 from gpagents.levels.readers.maps.document import Shape
@@ -36,6 +36,13 @@ def with_surroundings(level: Level, builder: MapBuilder, source: Source) -> Leve
         if void.any():
             grid = grid.copy()
             caveats += _close_void(grid, void, level.game == PLATFORMER)
+            if origin.mark_advice:  # It may have named cells of the void.
+                is_free = grid == EMPTY
+                if level.game == PLATFORMER:
+                    is_free = is_free[:-1] & (grid[1:] == _SOLID)
+                origin = replace(
+                    origin, mark_advice=suggest_marks(is_free, connected=level.game != PLATFORMER)
+                )
     elif neighbours := layout.project.neighbours(layout.rooms[0]):
         notes.append(
             f"Left out: the levels that it touches, {listed([repr(n.name[:60]) for n in neighbours])}."

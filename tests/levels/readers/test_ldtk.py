@@ -216,3 +216,9 @@ def test_a_project_may_be_saved_as_json(samples):
 def test_a_damaged_project_gets_a_message(edit, refusal, old, new, cause):
     edit("world.ldtk", old, new)
     assert cause in refusal("world.ldtk", **SIDE)
+
+
+def test_no_mark_is_suggested_in_the_void(project):
+    level = load_level(project(room("A", 0, 0, "11111"), room("B", 5, 0, "1 1 1 0 0")), **ABOVE)
+    assert "5,3" in level.origin.mark_advice
+    assert "5,4" in level.origin.mark_advice
