@@ -148,3 +148,18 @@ def test_convert_lists_the_caveats(tmp_path):
     (done,) = gpagents.convert(tmp_path / "a.txt", tmp_path / "a.level")
     assert (done.named("left out"), done.named("approximated")) == (["hidden blocks"], ["bricks"])
     assert Path(done.path).read_text().count("; Left out: 'hidden blocks' at 4,0.") == 1
+
+
+@pytest.mark.parametrize("game", ["pathfinder", "platformer2d"])
+def test_misreading_cells_under_a_caveat_never_flips_a_verdict(game):
+    random, outcomes = np.random.default_rng(1), set()
+    for _ in range(12):
+        level = level_of(game, "######## #......# #......# #S....G# ########")
+        level.grids[0][1:4, 2:6][random.random((3, 4)) < 0.35] = ord("#")
+        known = verdict_of(level, seconds=0.3)[0]
+        x, y = int(random.integers(2, 6)), int(random.integers(1, 4))
+        level.grids[0][y, x] ^= ord("#") ^ ord(".")
+        doubts = caveat("it", (x, y)), caveat("it", (x, y), hinder=True)
+        outcomes.add((known, verdict_of(level.with_origin(caveats=doubts), seconds=0.3)[0]))
+    assert not outcomes & {("beatable", "impossible"), ("impossible", "beatable")}
+    assert {("beatable", "beatable"), ("impossible", "unproven")} <= outcomes
