@@ -133,7 +133,9 @@ def _informed(project: Project, flags: Source, source: Source, name: str, stated
         start=given["start"],
         goal=given["goal"],
         project_roles={key: entry.value for key, entry in roles.items()} | passed_on,
-        role_places={key: entry.place for key, entry in roles.items() if key not in passed_on},
+        role_places={
+            key: entry.place for key, entry in roles.items() if key not in map(str.casefold, flags.roles)
+        },
     )
 
 

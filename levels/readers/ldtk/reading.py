@@ -51,4 +51,5 @@ class LdtkFile:
 
     def _level(self, layout: Layout) -> Level:
         builder = MapBuilder(layout, self.definitions)
-        return with_surroundings(paint_level(builder.document, self.source), builder, self.source)
+        source = self.source.for_map(builder.document.name)
+        return with_surroundings(paint_level(builder.document, source), builder, source)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,7 @@ class _Painter:
 
     def __init__(self, document: Document, game: str, source: Source) -> None:
         self.document, self.game = document, game
-        self.roles = Roles(game, document, {**source.project_roles, **source.roles})
+        self.roles = Roles(game, document, {**source.project_roles, **source.roles}, source.role_places)
         self.cells: dict[str, list[Cells]] = defaultdict(list)
         self.masks: dict[str, list[Patch]] = defaultdict(list)
         """Tiles and filled shapes are gathered here, and the rest in `cells`."""
@@ -234,6 +235,7 @@ def _advice(grid: Grid, game: str, low: Cells) -> str:
 
 
 def paint_level(document: Document, source: Source) -> Level:
+    source = source.for_map(document.name or source.path.stem, document.properties.get("game", "").lower())
     game = game_of(document, source.game)
     painter = _Painter(document, game, source)
     typed = {name.casefold() for name in source.roles}
@@ -247,5 +249,6 @@ def paint_level(document: Document, source: Source) -> Level:
     start, goal = painter.mark(START, source.start), painter.mark(GOAL, source.goal)
     advice = "" if _is_free(grid, start) and _is_free(grid, goal) else _advice(grid, game, painter.low)
     origin = Origin(imported=True, notes=painter.account.notes(), interpreted=True, mark_advice=advice)
+    origin = replace(origin, unused_roles=tuple(painter.roles.unused()))
     settings = {"hunger": "no"} if game == PATHFINDER else {}
     return Level(game, document.name or source.path.stem, (grid,), start, goal, settings, origin)

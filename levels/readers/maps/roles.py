@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from gpagents.errors import InputError, suggest
+from gpagents.errors import InputError, Place, suggest
 from gpagents.levels.readers.maps.document import Document, Layer, TileName
 
 PLATFORMER, PATHFINDER = "platformer2d", "pathfinder"
@@ -114,13 +114,17 @@ def _layer_names(document: Document) -> set[str]:
 class Roles:
     """Gives everything in one map its role, or None if nothing says what it is."""
 
-    def __init__(self, game: str, document: Document, mapping: Mapping[str, str]) -> None:
+    def __init__(
+        self, game: str, document: Document, mapping: Mapping[str, str], places: Mapping[str, Place]
+    ) -> None:
         self.game = game
         known = [*TILES[game], START, GOAL, IGNORE]
         self.mapping = {name.casefold(): re.sub("[ -]", "_", role.lower()) for name, role in mapping.items()}
-        for role in self.mapping.values():
+        for name, role in self.mapping.items():
             if role not in known:
-                raise InputError("--map", f"{game} has no role `{role}`", suggest(role, known))
+                raise InputError(
+                    places.get(name, "--map"), f"{game} has no role `{role}`", suggest(role, known)
+                )
         self.ranges = [
             (name, found[1], int(span.partition("-")[0]), int(span.rpartition("-")[2]))
             for name in self.mapping
