@@ -33,11 +33,14 @@ EDITS: dict[str, list[Edit]] = {
     "jelly": marks("level1.tmx", goal=(256, 2)),
     "melon": [
         SIDE_VIEW,
-        *marks("map1.json", start=(7, 27), goal=(53, 25)),
-        *marks("map2.json", start=(7, 27), goal=(54, 27)),
+        *marks("map1.json", goal=(53, 25)),
+        *marks("map2.json", goal=(54, 27)),
+        *roles('"FlyEntity" = "enemy"'),
     ],
     "pixel": [SIDE_VIEW, *marks("Level-01.tmx", goal=(34, 12))],
-    "simulozza": [SIDE_VIEW, *marks("level3-2.tmx", goal=(15, 5))],
+    "simulozza": [
+        SIDE_VIEW,
+    ],
     "triple-jump": [
         SIDE_VIEW,
         *marks("Level_2.tmx", start=(6, 54), goal=(172, 53)),

@@ -34,7 +34,7 @@ def load_levels(sources: LevelSources, **options: Unpack[LevelOptions]) -> list[
         # What follows `?` in a name is a variant of the same game.
         if game and level.game.partition("?")[0] != game.partition("?")[0]:
             raise InputError(level.label, f"is a level of {level.game}, not of {game}", "Leave out --game.")
-    return [settle(level) for level in levels]
+    return [settle(_without_settled_caveats(level)) for level in levels]
 
 
 def load_level(source: LevelSources, **options: Unpack[LevelOptions]) -> Level:
@@ -47,6 +47,13 @@ def load_level(source: LevelSources, **options: Unpack[LevelOptions]) -> Level:
             f"Name one, such as {first.label}",
         )
     return first
+
+
+def _without_settled_caveats(level: Level) -> Level:
+    if not (caveats := level.origin.caveats):
+        return level
+    given = level.origin.setting_places.keys()
+    return level.with_origin(caveats=tuple(each for each in caveats if given.isdisjoint(each.settled_by)))
 
 
 def _expand(source: LevelSource, game: str | None) -> Sequence[LevelSource]:

@@ -29,6 +29,8 @@ class Caveat:
     """Ends the sentence "It wins if ...", such as "'Locked Door' lets the player through"."""
     remedy: str = ""
     """What would settle it, such as a role for the name."""
+    settled_by: tuple[str, ...] = ()
+    """Settings of which the user need only give one."""
 
     def __str__(self) -> str:
         if self.cells is None:

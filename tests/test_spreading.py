@@ -1,8 +1,8 @@
 """Runs give the same results here, in local processes and on a real Dask cluster on 127.0.0.1."""
 
 import _thread
-import json
 import gc
+import json
 import os
 import shutil
 import signal

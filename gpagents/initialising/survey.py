@@ -12,7 +12,8 @@ from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions
 from gpagents.levels.project_use import Projects
 from gpagents.levels.readers import Reader, Source
-from gpagents.levels.readers.maps.inventory import Inventory, Mark, inventory
+from gpagents.levels.readers.maps.inventory import Inventory, inventory
+from gpagents.levels.readers.maps.painting import Mark
 
 MARKS = ("start", "goal")
 

@@ -6,6 +6,7 @@ written as a comment, for the user to confirm by removing its `#`.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from gpagents.errors import InputError, Place, suggest
@@ -14,8 +15,9 @@ from gpagents.initialising.survey import MARKS, Surveyed, Surveyor
 from gpagents.levels.model import Point
 from gpagents.levels.names import valid_text
 from gpagents.levels.project import address_in
+from gpagents.levels.readers.maps.customs import IGNORE, PATHFINDER, PLATFORMER
 from gpagents.levels.readers.maps.inventory import Name
-from gpagents.levels.readers.maps.roles import IGNORE, PATHFINDER, PLATFORMER, TILES
+from gpagents.levels.readers.maps.roles import TILES
 
 _MOST_NAMES, _MOST_CANDIDATES = 1000, 8
 _OPEN_GAME = (
@@ -54,7 +56,8 @@ def names_in(levels: Sequence[Surveyed]) -> list[Name]:
     for name in (name for level in levels for name in level.holds.names):
         uses[name.name.casefold()].append(name)
     return [
-        max(found, key=lambda use: (not use.sure, use.count))._replace(
+        replace(
+            max(found, key=lambda use: (not use.sure, use.count)),
             count=sum(use.count for use in found),
             sure=all(use.sure and use.role == found[0].role for use in found),
         )

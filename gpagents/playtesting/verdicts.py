@@ -177,6 +177,11 @@ def examine(
         conditions = conditions_of(caveats, "and")
         reason = f"wins{on_seed} if {conditions}"
         header += f"; only as imported, and in the game itself only if {conditions}"
+        # Where the route passes through something that is known to be there, the real way may be another.
+        if not all(caveat.may_help for caveat in caveats):
+            if helps := [each for each in possible_helps(game, level) if each not in caveats]:
+                reason += f"; there may be another way if {conditions_of(helps, 'or')}"
+            caveats += helps
     elif result.won:
         how = "the earlier proof still wins" if best.agent is earlier else "won"
         reason = f"{how}{on_seed} in {result.frames:,} frames"

@@ -13,7 +13,7 @@ from gpagents.levels.readers.ldtk.layers import Layout, MapBuilder
 from gpagents.levels.readers.ldtk.project import Room, open_project
 from gpagents.levels.readers.ldtk.surroundings import with_surroundings
 from gpagents.levels.readers.maps.document import Document
-from gpagents.levels.readers.maps.painting import paint_level
+from gpagents.levels.readers.maps.making import paint_level
 
 
 class LdtkFile:

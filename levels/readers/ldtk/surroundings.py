@@ -14,8 +14,9 @@ from gpagents.levels.caveats import Caveat, Cells, cells_where
 from gpagents.levels.model import EMPTY, Grid, Level, Mask
 from gpagents.levels.readers import Source
 from gpagents.levels.readers.ldtk.layers import Layout, MapBuilder
+from gpagents.levels.readers.maps.customs import PLATFORMER
 from gpagents.levels.readers.maps.document import Shape
-from gpagents.levels.readers.maps.roles import PLATFORMER, TILES
+from gpagents.levels.readers.maps.roles import TILES
 
 MAX_LINKED_CELLS = 2**22
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from gpagents.levels.advice import listed
-from gpagents.levels.readers.maps.roles import IGNORE
+from gpagents.levels.readers.maps.customs import IGNORE
 
 
 class Account:

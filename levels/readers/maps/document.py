@@ -65,6 +65,8 @@ class Shape:
     hidden: bool = False
     path: Points | None = None
     """The places that its middle travels through, in cells, where the format says so."""
+    id: str = ""
+    """What other objects' properties call it."""
 
 
 @dataclass

@@ -1,28 +1,26 @@
 """What a map file holds, even if its game or its marks aren't known."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
 
 from gpagents.levels.model import Point
 from gpagents.levels.readers import Source, reader_for
+from gpagents.levels.readers.maps.customs import GOAL, START, resembles_mark
 from gpagents.levels.readers.maps.document import Document
+from gpagents.levels.readers.maps.making import mark_advice, painted
+from gpagents.levels.readers.maps.painting import Mark
+from gpagents.levels.readers.maps.roles import Kind
 
 
-class Name(NamedTuple):
+@dataclass(frozen=True)
+class Name:
     name: str
     """As `--map` takes it."""
-    kind: Literal["layer", "object", "tile", "property"]
+    kind: Kind
     role: str | None
     count: int
     """Of the tiles or objects that it decides."""
     sure: bool = True
     """If not, verdicts keep clear of those things until the user gives the name a role."""
-
-
-class Mark(NamedTuple):
-    name: str
-    cell: Point
-    """As `--start` and `--goal` take it."""
 
 
 @dataclass(frozen=True)
@@ -50,23 +48,24 @@ def inventory(source: Source) -> list[Inventory]:
 
 
 def inventory_of(document: Document, source: Source) -> Inventory:
-    from contextlib import suppress
-
-    from gpagents.errors import InputError
-    from gpagents.levels.readers.maps.painting import _Painter
-    from gpagents.levels.readers.maps.roles import PLATFORMER, game_of
-
-    game = None
-    with suppress(InputError):
-        game = game_of(document, source.game)
-    painter = _Painter(document, game or PLATFORMER, source)
+    game, painter, grid = painted(document, source)
+    doubted, player = painter.doubts.names(), painter.player()
     names = [
-        Name(name, "object" if "object" in unit else "layer", role, count, role is not None)
-        for role, things in painter.account.things.items()
-        for (name, unit), count in things.items()
+        Name(meaning.name, meaning.kind, meaning.role, count, meaning.name not in doubted)
+        for meaning, count in painter.counts.items()
     ]
-    starts, goals = (
-        tuple(Mark(role, Point(x, y)) for x, y in painter._shape_cells(role).tolist())
-        for role in ("start", "goal")
+    lookalikes = [
+        Mark(meaning.name, Point(*shape.outline.foot()[0].tolist()))
+        for shape, meaning in painter.shapes
+        if meaning.role not in (START, GOAL) and any(map(resembles_mark, shape.names))
+    ]
+    return Inventory(
+        document.name or document.path.stem,
+        game,
+        tuple(names),
+        tuple(painter.marks(START)),
+        tuple(painter.marks(GOAL)),
+        tuple(lookalikes),
+        player and player[1],
+        mark_advice(painter, grid),
     )
-    return Inventory(document.name or document.path.stem, game, tuple(names), starts, goals)

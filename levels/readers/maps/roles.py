@@ -1,14 +1,36 @@
-"""What the names in a map mean: by the user's `--map`, or else by custom."""
+"""The role of each thing in a map.
+
+The specific beats the general: an object's own names and properties, then its tile's, then its layer's. A
+property that is false rules its role out. Deadly beats solid. Where the map says in so many words what
+collides, other tile layers are art.
+"""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from gpagents.errors import InputError, Place, suggest
-from gpagents.levels.readers.maps.document import Document, Layer, TileName
-
-PLATFORMER, PATHFINDER = "platformer2d", "pathfinder"
-IGNORE, START, GOAL, MOVING = "ignore", "start", "goal", "moving_platform"
+from gpagents.levels.readers.maps.customs import (
+    COLLISION,
+    DRAWING_ORDER,
+    GOAL,
+    IGNORE,
+    MECHANIC,
+    MOVING,
+    PATHFINDER,
+    PLATFORMER,
+    SCENERY,
+    SIDE_VIEW,
+    SOLID,
+    START,
+    custom_role,
+    has_word,
+    is_only,
+    mark_of,
+    mentions,
+    precedence,
+)
+from gpagents.levels.readers.maps.document import Document, Layer, Shape, TileName
 
 TILES = {
     PLATFORMER: {
@@ -35,84 +57,53 @@ TILES = {
 }
 """Each game's roles and their tiles. Where two fall on one cell, the later one stays."""
 
-_SCENERY = "background backdrop bg foreground fg decor decoration deco scenery parallax"
-_HAZARD = "hazard spike saw lava trap death deadly kill danger damage bomb fire acid thorn dont_touch"
-_ENEMY = "enemy enemies monster mob baddie slime"
-_MARKS = {
-    IGNORE: "checkpoint camera",
-    GOAL: "goal exit finish flag level_end endpoint end_point",
-    START: "start starting player spawn spawnpoint hero entrance",
-}
-_SOLID = "solid wall collision collider collide collidable block blocked obstacle impassable"
-
-_WORDS = {
-    PLATFORMER: {
-        MOVING: "moving_platform elevator lift",
-        "one_way": "one_way oneway semi_solid semisolid jump_through jumpthrough jump_thru ledge",
-        "hazard": _HAZARD,
-        "enemy": _ENEMY,
-        **_MARKS,
-        "ladder": "ladder climbable vine rope",
-        "coin": "coin gem gold silver diamond collectible collectable pickup treasure",
-        "solid": f"{_SOLID} terrain ground floor dirt platform",
-    },
-    PATHFINDER: {
-        "solid": f"{_HAZARD} {_SOLID} platform",
-        IGNORE: f"{_ENEMY} {_MARKS[IGNORE]}",
-        GOAL: _MARKS[GOAL],
-        START: _MARKS[START],
-        "food": "food fruit apple",
-        "water": "water river lake sea",
-        "swamp": "swamp mud marsh",
-        "sand": "sand",
-        "concrete": "concrete road pavement",
-        "floor": "floor ground grass terrain",
-    },
-}
-"""A name takes the first role that has one of its words: `Player Death Zones` is a hazard."""
-
 _TILE_RANGES = re.compile(r"(.*):([0-9]{1,9}(?:-[0-9]{1,9})?(?:,[0-9]{1,9}(?:-[0-9]{1,9})?)*)")
 
 
-@lru_cache(4096)
-def _spelling(name: str) -> str:
-    """`Don'tTouch2` as `_dont_touch_`."""
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", re.sub("['\u2019]", "", name))
-    if name.lower() == "end":  # Alone it is the goal, but not in `bridge_end`.
-        words = ["goal"]
-    return f"_{'_'.join(words).lower()}_"
+_NO = ("false", "no", "0", "none", "off")
+_NAMING = ("type", "class", "kind", "role")
+"""Properties whose value is one more name."""
+_SPECIAL_GROUND = ("hazard", "one_way", MOVING, "ladder")
+
+Kind = Literal["layer", "object", "tile", "property"]
 
 
-@lru_cache(4096)
-def _has_word(name: str, words: str) -> bool:
-    spelling = _spelling(name)
-    return any(f"_{word}_" in spelling or f"_{word}s_" in spelling for word in words.split())
+class Meaning(NamedTuple):
+    role: str | None
+    """None if the thing is left out."""
+    name: str
+    """The one that decided it, as `--map` takes it."""
+    kind: Kind
+    sure: bool = True
 
 
-def mentions(names: Iterable[str], words: str) -> bool:
-    return any(_has_word(name, words) for name in names)
+class _Cue(NamedTuple):
+    name: str
+    kind: Kind
+    speaks: bool = True
+    """False for a property such as `damage = 3`, which only the user can give a role."""
 
 
-def game_of(document: Document, asked: str | None) -> str:
-    game = asked or document.properties.get("game", "").lower()
-    if not game and mentions(_layer_names(document), "platform ladder one_way oneway"):
-        return PLATFORMER
-    if game not in TILES:
-        raise InputError(
-            document.path,
-            f"a map can't be a level of {game}" if game else "could be a map for either of two games",
-            f"Add --game {PLATFORMER} if it is seen from the side, or --game {PATHFINDER} if from above.",
-        )
-    return game
-
-
-def _layer_names(document: Document) -> set[str]:
+def layer_names(document: Document) -> set[str]:
     layers = {tiles.layer for tiles in document.tile_layers} | {shape.layer for shape in document.shapes}
     return {name for layer in layers for name in layer.names}
 
 
+def plain_game(document: Document, asked: str | None) -> str | None:
+    """The game that is asked for, that the map names, or that its names make plain."""
+    game = asked or document.properties.get("game", "").lower()
+    if game and game not in TILES:
+        raise InputError(document.path, f"a map can't be a level of {game}", choose_game_advice())
+    names = {*layer_names(document), *(name for shape in document.shapes for name in shape.names)}
+    return game or (PLATFORMER if mentions([*names, *document.properties], SIDE_VIEW) else None)
+
+
+def choose_game_advice() -> str:
+    return f"Add --game {PLATFORMER} if it is seen from the side, or --game {PATHFINDER} if from above."
+
+
 class Roles:
-    """Gives everything in one map its role, or None if nothing says what it is."""
+    """Gives everything in one map its meaning."""
 
     def __init__(
         self, game: str, document: Document, mapping: Mapping[str, str], places: Mapping[str, Place]
@@ -131,50 +122,176 @@ class Roles:
             if (found := _TILE_RANGES.fullmatch(name))
             for span in found[2].split(",")
         ]
-        self.seen = {name.casefold() for name in (*_layer_names(document), *document.pictures)}
+        self.seen = {name.casefold() for name in (*layer_names(document), *document.pictures)}
         """The names that the map has, and the tile ranges that have matched."""
-        self.has_terrain = mentions(
-            (tiles.layer.names[0] for tiles in document.tile_layers), "terrain ground"
+        self._has_terrain = mentions((each.layer.names[0] for each in document.tile_layers), "terrain ground")
+        self.has_collision_layer = mentions(layer_names(document), COLLISION)
+        self.tiles_are_art = False
+        """Whether tiles with no role are only drawn, since the map says elsewhere what blocks."""
+
+    def of(self, shape: Shape | None, tile: TileName | None, layer: Layer) -> Meaning:
+        tiers, denied = self._tiers(shape, tile, layer)
+        self.seen.update(cue.name.casefold() for tier in tiers for cue in tier)
+        given = next(filter(None, map(self._given, tiers)), None)
+        custom = self._custom(tiers, denied, shape, layer)
+        if not given:
+            return custom
+        is_general = given.name in (cue.name for cue in tiers[2]) and custom.kind != "layer"
+        if is_general and given.role != IGNORE and custom.role and custom.sure:
+            # A role for a whole layer leaves its marks, its lava and the like as they are.
+            is_own = (
+                custom.role in _SPECIAL_GROUND or (shape and custom.role != SOLID) or given.role in denied
+            )
+            return custom if is_own else given
+        return given
+
+    def _tiers(
+        self, shape: Shape | None, tile: TileName | None, layer: Layer
+    ) -> tuple[list[list[_Cue]], set[str]]:
+        """The cues of the object, the tile and the layer, and the roles that false properties rule out."""
+        sources: list[tuple[Kind, Sequence[str], Mapping[str, str]]] = [
+            ("object", shape.names if shape else (), shape.properties if shape else {}),
+            (
+                "tile",
+                [*tile.names, *self._matching_ranges(tile)] if tile else (),
+                dict(tile.properties) if tile else {},
+            ),
+            ("layer", layer.names, dict(layer.properties)),
+        ]
+        tiers, denied, settled = [], set[str](), set[str]()
+        for kind, names, properties in sources:
+            cues = [_Cue(name, kind) for name in names]
+            for key, value in properties.items():
+                self.seen.add(key.casefold())
+                if key.casefold() in settled:
+                    continue
+                settled.add(key.casefold())
+                if value.lower() in _NO:
+                    denied.update(self._denied_by(key, value))
+                else:
+                    cues += self._property_cues(key, value, bool(names) and kind == "object")
+            tiers.append(cues)
+        if tile and tile.collision:
+            tiers[1].append(_Cue("collision", "tile"))
+        return tiers, denied
+
+    def _denied_by(self, key: str, value: str) -> Iterator[str]:
+        role = self.mapping.get(key.casefold()) or (value != "0" and custom_role(self.game, key))
+        if role and (key.casefold() in self.mapping or not has_word(key, "platform")):
+            yield role
+
+    def _property_cues(self, key: str, value: str, is_named: bool) -> list[_Cue]:
+        """An object with no name is what its properties say, whatever their values."""
+        cues = [_Cue(f"{key}={value}", "property", False)]
+        if key.casefold() in _NAMING:
+            return [*cues, _Cue(value, "property"), _Cue(key, "property", False)]
+        is_flag = value.lower() in ("true", "yes", "1", "")
+        return [*cues, _Cue(key, "property", is_flag or not (is_named or re.fullmatch(r"[-\d.]+", value)))]
+
+    def _given(self, cues: Sequence[_Cue]) -> Meaning | None:
+        found = [
+            Meaning(self.mapping[cue.name.casefold()], cue.name, cue.kind)
+            for cue in cues
+            if cue.name.casefold() in self.mapping
+        ]
+        return min(
+            found, key=lambda meaning: meaning.role != "hazard" or found[0].role != SOLID, default=None
         )
 
-    def of(self, own: Sequence[str], tile: TileName | None, layer: Layer) -> tuple[str | None, str]:
-        """The role, and the name that decided it. A thing's own names come before its layer's."""
-        own = [*own, *(tile.names if tile else ())]
-        names = [*own, *self._matching_ranges(tile), *layer.names]
-        self.seen.update(name.casefold() for name in names)
-        for name in names:
-            if name.casefold() in self.mapping:
-                return self.mapping[name.casefold()], name
-        if layer.art:
-            return IGNORE, layer.names[0]
-        for name in names:
-            if _has_word(name, _SCENERY):
-                return IGNORE, name
-        for name in names:
-            for role, words in _WORDS[self.game].items():
-                if _has_word(name, words):
-                    return self._refine(role, name, names), name
-        return None, (own or layer.names)[0]
+    def _custom(
+        self, tiers: list[list[_Cue]], denied: set[str], shape: Shape | None, layer: Layer
+    ) -> Meaning:
+        tiers = [[cue for cue in tier if cue.speaks] for tier in tiers]
+        own, cues = tiers[0] or tiers[1], [cue for tier in tiers for cue in tier]
+        if mark := self._mark(own, shape, layer):
+            return mark
+        ranked = [
+            sorted(
+                (
+                    Meaning(role, cue.name, cue.kind)
+                    for cue in tier
+                    if (role := custom_role(self.game, cue.name)) and role not in denied
+                ),
+                key=lambda meaning: precedence(self.game, meaning.role or ""),
+            )
+            for tier in tiers
+        ]
+        found = [meaning for tier in ranked for meaning in tier]
+        # Many objects share a class, so that is the name to ask the user about.
+        named = [cue for cue in own if cue.kind == "object"][-1:]
+        best, first = found[0] if found else None, (named or own or tiers[2] or [_Cue("unnamed", "layer")])[0]
+        is_stated = best is not None and best.kind == "property"
+        if scenery := next(
+            (cue for cue in cues if cue.kind != "property" and has_word(cue.name, SCENERY)), None
+        ):
+            # Many games test collisions on one layer only, whatever the tileset says of tiles elsewhere.
+            return Meaning(IGNORE, scenery.name, scenery.kind, not is_stated)
+        if layer.art and not is_stated:
+            return Meaning(IGNORE, layer.names[0], "layer")
+        if best is None:
+            is_drawn = not (shape or own) and (self.tiles_are_art or mentions(layer.names, DRAWING_ORDER))
+            return Meaning(IGNORE if is_drawn or SOLID in denied else None, first.name, first.kind)
+        if best.role == MECHANIC:
+            return Meaning(None, best.name, best.kind)
+        if best.role == SOLID:
+            return self._ground(best, found, [cue.name for cue in cues], shape, layer)
+        return best
+
+    def _mark(self, own: Sequence[_Cue], shape: Shape | None, layer: Layer) -> Meaning | None:
+        """Only a thing with no name of its own is a mark by its layer's name."""
+        names = [cue for cue in own if cue.kind != "property"] or own
+        if names and (mark := mark_of(tuple(cue.name for cue in names))):
+            # A bare `spawn` with properties says what it spawns.
+            spawns = shape and shape.properties and all(is_only(cue.name, "spawn") for cue in names)
+            return None if spawns else Meaning(mark, names[0].name, names[0].kind)
+        for cue in own:
+            if cue.kind == "property" and (mark := mark_of((cue.name,))):
+                return Meaning(mark, cue.name, cue.kind)
+        is_bare = not own and not (
+            shape and (shape.properties or (shape.tile and layer.names[0].endswith("s")))
+        )
+        is_single = not layer.names[0].lower().endswith("s") and not is_only(
+            layer.names[0], "spawn spawnpoint"
+        )
+        if is_bare and is_single and (mark := mark_of(layer.names[:1])):
+            return Meaning(mark, layer.names[0], "layer")
+        return None
+
+    def _ground(
+        self, best: Meaning, found: Sequence[Meaning], names: Sequence[str], shape: Shape | None, layer: Layer
+    ) -> Meaning:
+        """What is solid by its most specific cue may be a special kind of ground, or only art."""
+        if deadly := next((meaning for meaning in found if meaning.role == "hazard"), None):
+            return deadly
+        in_collision_layer = mentions(layer.names, COLLISION)
+        if shape is None and self.has_collision_layer and not in_collision_layer:
+            return Meaning(IGNORE, layer.names[0], "layer")
+        if special := next(
+            (each for each in found if each.role in ("one_way", MOVING) and each.kind != "object"), None
+        ):
+            return special
+        if self.game == PLATFORMER and has_word(best.name, "platform"):
+            if mentions(names, "moving") or (
+                shape and any(key.startswith("boundary_") for key in shape.properties)
+            ):
+                return best._replace(role=MOVING)
+            is_line = shape is not None and not shape.outline.closed
+            beside_ground = self._has_terrain or (in_collision_layer and best.kind != "layer")
+            if is_line or (beside_ground and is_only(best.name, "platform")):
+                return best._replace(role="one_way")
+        return best
 
     @property
     def range_ends(self) -> set[int]:
         """The first tile id in each of the user's ranges, and the one past its last."""
         return {end for *_, first, last in self.ranges for end in (first, last + 1)}
 
-    def _matching_ranges(self, tile: TileName | None) -> list[str]:
+    def _matching_ranges(self, tile: TileName) -> list[str]:
         return [
             name
             for name, tileset, first, last in self.ranges
-            if tile and tile.tileset.casefold() == tileset and first <= tile.id <= last
+            if tile.tileset.casefold() == tileset and first <= tile.id <= last
         ]
-
-    def _refine(self, role: str, name: str, names: Sequence[str]) -> str:
-        """Platforms are the ground itself, unless they move or the map has other ground."""
-        if self.game != PLATFORMER or role != "solid" or not _has_word(name, "platform"):
-            return role
-        if mentions(names, "moving"):
-            return MOVING
-        return "one_way" if self.has_terrain and not _has_word(name, _SOLID) else role
 
     def unused(self) -> list[str]:
         """The names in `--map` that nothing has had so far."""

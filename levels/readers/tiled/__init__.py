@@ -17,7 +17,7 @@ def _documents(source: Source) -> list["Document"]:
 
 
 def _read(source: Source) -> list[Level]:
-    from gpagents.levels.readers.maps.painting import paint_level
+    from gpagents.levels.readers.maps.making import paint_level
 
     return [paint_level(document, source) for document in _documents(source)]
 

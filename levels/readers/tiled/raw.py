@@ -158,8 +158,8 @@ def in_format_of(node: Node, model: Node) -> Node:
     holder = SubElement(element, "properties")
     holder.extend(Element("property", name=name, value=value) for name, value in properties(model).items())
     for kind in filter(model.get, _CORNERED + _ROUND):
-        corners = model[kind] if kind in _CORNERED else ()
-        SubElement(element, kind, points=" ".join("{x},{y}".format(**corner) for corner in corners))
+        listed = model[kind] if kind in _CORNERED else ()
+        SubElement(element, kind, points=" ".join("{x},{y}".format(**corner) for corner in listed))
     return element
 
 

@@ -151,7 +151,7 @@ def test_a_missing_mark_is_never_guessed(samples, edit):
         ("orthogonal", "isometric", "its orientation is isometric"),
         ("tiles.tsx", "gone.tsx", "its tileset gone.tsx isn't there"),
         ("pickup.tx", ".", "its template . isn't there"),
-        ('name="signpost"', 'name="finish"', "more than one goal: (1,-1), (7,2)"),
+        ('name="signpost"', 'name="finish"', "more than one goal: 'finish' at 1,-1, '"),
         ("</group>", "", "broken XML"),
         ("<map ", '<!DOCTYPE map [<!ENTITY a "b">]><map ', "defines XML entities"),
         (' tilewidth="16"', "", "it lacks 'tilewidth'"),
@@ -173,7 +173,8 @@ def test_refusals(edit, refusal, old, new, message):
 
 
 def test_what_isnt_one_games_map(samples, refusal):
-    assert "either of two games" in refusal("side.tmx")
+    assert load_level("side.tmx").game == "platformer2d"
+    assert "either of two games; has no start; has no goal" in refusal(write_map(tiles("Walls", [1] * 12)))
     assert "can't be a level of ant" in refusal("side.tmx", game="ant")
     assert "is a Tiled tileset, not a map" in refusal("tiles.tsx")
 
@@ -205,3 +206,55 @@ def test_the_outside_pirate_levels_need_no_help(data):
     level = load_level(data / "tiled/pirate/levels/3.tmx")
     assert (level.game, level.start, level.goal) == ("platformer2d", Point(11, 6), Point(26, 3))
     assert [(level.grids[0] == ord(char)).sum() for char in "#-^"] == [94, 14, 6]
+
+
+def thing(name="", x=0, y=0, width=10, height=10, **properties):
+    listed = [{"name": key, "value": value} for key, value in properties.items()]
+    return {"name": name, "x": x, "y": y, "width": width, "height": height, "properties": listed}
+
+
+@pytest.mark.parametrize(
+    ("layer", "shape", "roles", "cell"),
+    [
+        ("Things", thing(solid="yes"), {}, "#"),
+        ("Things", thing(barriers="top"), {"barriers": "solid"}, "#"),
+        ("Things", thing(material="ice"), {"material=ice": "solid"}, "#"),
+        ("Walls", thing(solid=False), {}, "."),
+        ("Walls", thing(deadly=True), {}, "^"),
+        ("Lava", thing(collides=True), {}, "^"),
+        ("Collision", thing("Platform"), {}, "-"),
+        ("Things", thing("lava"), {"Things": "solid"}, "^"),
+        ("Things", thing("lava"), {"Things": "ignore"}, "."),
+        ("Walls", thing("crumbling block"), {}, "."),
+    ],
+)
+def test_the_most_specific_cue_decides(samples, rows, layer, shape, roles, cell):
+    assert rows(side(write_map(objects(layer, shape)), roles=roles))[0][0] == cell
+
+
+def test_a_mark_is_never_taken_from_a_lookalike(samples):
+    lookalikes = thing("Cherry"), thing("item_spawn"), thing("spawn", enemy="bat"), thing("bridge_end")
+    level = side(write_map(objects("SpawnPoints", *lookalikes, thing("Player 1", 30, 20))))
+    assert (level.start, level.goal) == (Point(3, 2), None)
+
+
+def test_a_platform_keeps_its_width_and_follows_its_path(samples, rows):
+    lift, stop = thing("Lift", 10, 20, 30, path=7), thing("", 10, 0, 0, 0) | {"id": 7}
+    assert rows(side(write_map(objects("Things", lift, stop)))) == [".|..", ".|..", ".==="]
+
+
+def test_a_floor_just_below_the_map_bears_the_player(samples, rows):
+    assert rows(side(write_map(objects("Collision", thing("", 0, 30, 40)))))[3] == "####"
+
+
+def test_a_tall_player_is_doubted_only_where_it_may_not_fit(samples):
+    name = write_map(
+        tiles("Walls", [0, 0, 1] + [0] * 5 + [1] * 4), objects("Things", thing("Hero", height=20))
+    )
+    assert [each.cells.tolist() for each in side(name).origin.caveats] == [[[2, 1, 0]]]
+    assert not side(name, settings={"body_height": 0.9}).origin.caveats
+
+
+def test_a_door_in_which_the_user_puts_the_goal_is_no_caveat(samples):
+    name = write_map(objects("Things", thing("Door", 30, 10)))
+    assert [len(side(name, goal=goal).origin.caveats) for goal in ((3, 1), (0, 0))] == [0, 1]
