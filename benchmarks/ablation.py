@@ -23,7 +23,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 
 
 def falls_to_chance(level: Level) -> bool:
-    return searched([level], 1, agent="basic", method="random", evaluations=100_000).champion.sure
+    return searched([level], 1, agent="basic", method="random", evaluations=100_000).champion.wins_all_levels
 
 
 def seconds_to_win(run: tuple[Level, int, str, float]) -> float:

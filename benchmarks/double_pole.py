@@ -15,7 +15,8 @@ def measure(runs: range = range(20), **options: Any) -> None:
     searches = [searched(levels, 1, agent="neat", seed=seed, **options) for seed in runs]
     counts = [search.tally.evaluations for search in searches]
     print(
-        f"{options.get('method', 'auto'):<8} balanced {sum(search.champion.sure for search in searches)} of "
+        f"{options.get('method', 'auto'):<8} balanced "
+        f"{sum(search.champion.wins_all_levels for search in searches)} of "
         f"{len(runs)}; evaluations: mean {mean(counts):,.0f}, median {median(counts):,.0f}, "
         f"most {max(counts):,}; {mean(search.tally.seconds for search in searches):.2f} s a run",
         flush=True,

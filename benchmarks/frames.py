@@ -10,7 +10,7 @@ from gpagents.engine.arena import Case
 from gpagents.evolution.search import Search
 from gpagents.evolution.settings import search_settings
 from gpagents.games import game_names, get_game
-from gpagents.languages.tokens import Op, op_of
+from gpagents.languages.tokens import sensors_in
 from gpagents.levels.model import Level
 from gpagents.loading import load_levels
 
@@ -21,11 +21,7 @@ def frame_rate(levels: Sequence[Level], **switches: str) -> tuple[float, float]:
     with Search(levels, settings, jobs=1) as search:
         search.run()
         batch = search.method.ask()
-        programs = [
-            agent
-            for agent in map(batch.agent, range(batch.size))
-            if any(op_of(code) in (Op.SENSOR, Op.THRESHOLD, Op.COMPARE) for code in agent.tokens)
-        ]
+        programs = [agent for agent in map(batch.agent, range(batch.size)) if sensors_in(agent.tokens)]
         brain, arena = brain_of(programs), search.arena
         rates = []
         for part in range(3):

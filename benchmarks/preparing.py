@@ -9,10 +9,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from gpagents.commands.generate import generate
 from gpagents.engine.arena import Arena
 from gpagents.games import game_names, get_game
 from gpagents.games.pathfinder.mazes import maze
-from gpagents.generating import generate
 from gpagents.levels.model import EMPTY, Grid, Level, Point
 
 SQUARES, CUBES, COLUMNS, CASTLES = (51, 162, 512), (55, 119, 256), (100, 1000, 10_000), (6, 20, 64)

@@ -12,15 +12,15 @@ from typer.main import get_command
 import gpagents
 from gpagents.cli import add_commands
 from gpagents.cli.app import app
+from gpagents.commands.convert import Conversion
+from gpagents.commands.playtest import Playtest, Playtested
+from gpagents.commands.run import RunResult
+from gpagents.commands.simplify import Simplified
 from gpagents.comparing.results import Comparison
-from gpagents.converting import Conversion
-from gpagents.evolution.run import Hooks
 from gpagents.evolution.settings import SearchOptions
 from gpagents.levels.options import LevelOptions
-from gpagents.playtesting.command import Playtest, Playtested
 from gpagents.reference import Table, summary_of, tables_of
-from gpagents.running import RunResult
-from gpagents.simplifier.command import Simplified
+from gpagents.training.run import Hooks
 
 DOCS = Path(__file__).resolve().parent
 GENERATED = "This page is generated: `python docs/make_reference.py`.\n"

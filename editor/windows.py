@@ -24,7 +24,7 @@ from gpagents.loading import load_level
 
 if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress
-    from gpagents.evolution.run import Evolved
+    from gpagents.training.run import Evolved
 
 StartSearch = Callable[[Callable[["Progress"], None], Event], "Evolved"]
 """Runs a search, given what to call with its progress and the event that stops it."""

@@ -28,7 +28,7 @@ class Word:
     """The keyboard key of a control or action, by its pygame name; several are separated by commas."""
     needs: str = ""
     """The role of the tiles without which the word is of no use, so that search can leave it out."""
-    dear: bool = False
+    expensive: bool = False
     """Whether a reading costs about as much as a frame, so that broad search is better off without it."""
     name: str = ""
 

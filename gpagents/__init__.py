@@ -10,11 +10,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gpagents.agents import load_agent as load_agent
     from gpagents.agents import save_agent as save_agent
-    from gpagents.catalogue import list_games as list_games
-    from gpagents.catalogue import list_levels as list_levels
-    from gpagents.checking import check as check
-    from gpagents.comparing.command import compare as compare
-    from gpagents.converting import convert as convert
+    from gpagents.commands.catalogue import list_games as list_games
+    from gpagents.commands.catalogue import list_levels as list_levels
+    from gpagents.commands.check import check as check
+    from gpagents.commands.compare import compare as compare
+    from gpagents.commands.convert import convert as convert
+    from gpagents.commands.demo import demo as demo
+    from gpagents.commands.evolve import evolve as evolve
+    from gpagents.commands.evolve import resume as resume
+    from gpagents.commands.generate import generate as generate
+    from gpagents.commands.init import init as init
+    from gpagents.commands.playtest import playtest as playtest
+    from gpagents.commands.program_text import export as export
+    from gpagents.commands.program_text import fmt as fmt
+    from gpagents.commands.run import run as run
+    from gpagents.commands.simplify import simplify as simplify
     from gpagents.editor import Debugger as Debugger
     from gpagents.editor import LevelEditor as LevelEditor
     from gpagents.editor import edit as edit
@@ -23,12 +33,7 @@ if TYPE_CHECKING:
     from gpagents.engine.episode import Episode as Episode
     from gpagents.engine.outcomes import EpisodeResult as EpisodeResult
     from gpagents.errors import InputError as InputError
-    from gpagents.evolution.commands import evolve as evolve
-    from gpagents.evolution.commands import resume as resume
     from gpagents.evolution.progress import Progress as Progress
-    from gpagents.evolution.run import Evolved as Evolved
-    from gpagents.generating import generate as generate
-    from gpagents.initialising.command import init as init
     from gpagents.languages.program import Program as Program
     from gpagents.levels.format import format_level as format_level
     from gpagents.levels.format import parse_level as parse_level
@@ -38,19 +43,14 @@ if TYPE_CHECKING:
     from gpagents.loading import load_level as load_level
     from gpagents.loading import load_levels as load_levels
     from gpagents.networks.network import Network as Network
-    from gpagents.playtesting.command import playtest as playtest
-    from gpagents.programs import export as export
-    from gpagents.programs import fmt as fmt
-    from gpagents.running import run as run
-    from gpagents.showing import demo as demo
-    from gpagents.simplifier.command import simplify as simplify
     from gpagents.testing import check_game as check_game
+    from gpagents.training.run import Evolved as Evolved
 
 _HOMES = {
     "Debugger": "editor",
     "Episode": "engine.episode",
     "EpisodeResult": "engine.outcomes",
-    "Evolved": "evolution.run",
+    "Evolved": "training.run",
     "InputError": "errors",
     "Level": "levels.model",
     "LevelEditor": "editor",
@@ -58,31 +58,31 @@ _HOMES = {
     "Point": "levels.model",
     "Program": "languages.program",
     "Progress": "evolution.progress",
-    "check": "checking",
+    "check": "commands.check",
     "check_game": "testing",
-    "compare": "comparing.command",
-    "convert": "converting",
-    "demo": "showing",
+    "compare": "commands.compare",
+    "convert": "commands.convert",
+    "demo": "commands.demo",
     "edit": "editor",
-    "evolve": "evolution.commands",
-    "export": "programs",
-    "fmt": "programs",
+    "evolve": "commands.evolve",
+    "export": "commands.program_text",
+    "fmt": "commands.program_text",
     "format_level": "levels.format",
-    "generate": "generating",
-    "init": "initialising.command",
-    "list_games": "catalogue",
-    "list_levels": "catalogue",
+    "generate": "commands.generate",
+    "init": "commands.init",
+    "list_games": "commands.catalogue",
+    "list_levels": "commands.catalogue",
     "load_agent": "agents",
     "load_level": "loading",
     "load_levels": "loading",
     "parse_level": "levels.format",
     "play": "editor",
-    "playtest": "playtesting.command",
-    "resume": "evolution.commands",
-    "run": "running",
+    "playtest": "commands.playtest",
+    "resume": "commands.evolve",
+    "run": "commands.run",
     "save_agent": "agents",
     "save_level": "levels.format",
-    "simplify": "simplifier.command",
+    "simplify": "commands.simplify",
     "watch": "editor",
 }
 __all__ = list(_HOMES)

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
-from gpagents.collector import collector_paused
 from gpagents.engine.brains import Brain
 from gpagents.errors import InputError, Place
 from gpagents.games import game_for_agent, game_names, get_game
 from gpagents.games.contract import Game
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.gc_pause import collector_paused
 from gpagents.languages.machine import pack
 from gpagents.languages.parser import check_syntax, declared_game, parse
 from gpagents.languages.printer import print_program

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Unpack
 
-from gpagents.collector import collector_paused
 from gpagents.errors import InputError
 from gpagents.games import choose_game, get_game, outside_levels, settle
+from gpagents.gc_pause import collector_paused
 from gpagents.levels.finding import Finder
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSource, LevelSources

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gpagents.catalogue import GameInfo, LevelInfo
+from gpagents.commands.catalogue import GameInfo, LevelInfo
 from gpagents.games.settings import Setting
 from gpagents.games.vocabulary import Word
 

@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from gpagents.games.compiling import compiled, kernel
 from gpagents.games.records import Int16, Int32, Record
+from gpagents.languages.operators import Op
 from gpagents.languages.tokens import (
-    Op,
     Relation,
     arity_of,
     op_of,
     places_of,
+    reads_sensor,
     relation_of,
     value_of,
     word_of,
@@ -118,7 +119,7 @@ def link(
             instruction = code[at]
             instruction.op = op_of(tokens[at])
             instruction.word, instruction.value = word_of(tokens[at]), value_of(tokens[at])
-            if instruction.op >= Op.NOT:
+            if arity_of(tokens[at]):
                 _lead_children(code, at, ends, leaves)
-            elif instruction.op >= Op.SENSOR and instruction.op != Op.LIGHT:
+            elif reads_sensor(tokens[at]):
                 _set_range(instruction, tokens[at])

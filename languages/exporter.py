@@ -7,8 +7,9 @@ from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
 
+from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import Op, arity_of, op_of, value_of, word_of
+from gpagents.languages.tokens import arity_of, is_condition, op_of, sensors_in, value_of, word_of
 from gpagents.languages.words import spell
 
 _INDENT = "    "
@@ -19,9 +20,7 @@ _DEEPEST = 16
 def python_source(program: Program) -> str:
     writer = _Writer(program)
     body = writer.tree(0, 2) if program.language == "lisp" else writer.table()
-    used = {word_of(code) for code in program.tokens if op_of(code) in (Op.SENSOR, Op.THRESHOLD, Op.COMPARE)}
-    used |= {value_of(code) for code in program.tokens if op_of(code) == Op.COMPARE}
-    sensors = [program.vocabulary.sensors[index] for index in sorted(used)]
+    sensors = [program.vocabulary.sensors[index] for index in sorted(sensors_in(program.tokens))]
     return _template().render(
         program=program,
         header=_comments(program.header, 0),
@@ -105,7 +104,7 @@ class _Writer:
         helpers = []
         while self._set_aside:
             index = self._set_aside.popleft()
-            is_tree = op_of(self._tokens[index]) >= Op.IF
+            is_tree = not is_condition(self._tokens[index])
             helpers.append(
                 (index, self.tree(index, 1) if is_tree else [f"    return {self._condition(index)}"])
             )
@@ -143,7 +142,7 @@ class _Writer:
             return f"lights[{word_of(code)}]"
         if op == Op.SENSOR:
             return f"sensors[{_quoted(word)}]"
-        if op < Op.NOT:
+        if not arity_of(code):
             left, right = (f"sensors[{_quoted(operand)}]" for operand in operands)
             return f"{left} {'==' if word == '=' else word} {right if op == Op.COMPARE else operands[1]}"
         if nesting >= _DEEPEST:

@@ -10,7 +10,8 @@ from gpagents.games.compiling import compiled, frame_kernel
 from gpagents.games.records import Record, record, records
 from gpagents.games.state import NO_ACTION, Controls, World, sense
 from gpagents.languages.bytecode import Instruction, link
-from gpagents.languages.tokens import Bundle, Op, bundle
+from gpagents.languages.operators import Op
+from gpagents.languages.tokens import Bundle, bundle, is_condition
 
 
 class Machine(Record):
@@ -68,7 +69,7 @@ def execute(brain: Programs, w: World) -> None:
     machine = brain.memory
     instruction = brain.code[np.uint64(machine.position)]
     op, holds = instruction.op, True
-    if op >= Op.SENSOR:
+    if is_condition(op + 0):
         if op == Op.LIGHT:
             holds = machine.lights >> instruction.word & 1 != 0
         else:

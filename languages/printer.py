@@ -6,8 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.operators import Op
 from gpagents.languages.program import LabelRow, Program
-from gpagents.languages.tokens import Op, arity_of, op_of, split_trees
+from gpagents.languages.tokens import arity_of, is_condition, op_of, split_trees
 from gpagents.languages.words import COMMENT_MARKS, HEADERS, spell
 
 _WIDTH = 80
@@ -124,7 +125,7 @@ def _lisp_tree(program: Program) -> _Tree:
                 start,
                 children[-1].end,
                 children,
-                flat[: _WIDTH + 1] if op_of(code) >= Op.IF else flat,
+                flat if is_condition(code) else flat[: _WIDTH + 1],
                 (op_of(code) == Op.IF) + sum(child.branches for child in children),
                 commented or (op_of(code) == Op.IF and start in program.comments),
             )

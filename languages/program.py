@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.operators import Language as Language
 from gpagents.languages.tokens import is_condition, nodes_of
 
-Language = Literal["lisp", "basic"]
 SUFFIXES: Mapping[Language, str] = {"lisp": ".lisp", "basic": ".bas"}
 
 MAX_TOKENS = 100_000

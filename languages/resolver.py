@@ -7,9 +7,19 @@ from difflib import get_close_matches
 from gpagents.errors import InputError, suggest
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.labels import Target, label_of
+from gpagents.languages.operators import Op, Type
 from gpagents.languages.program import MAX_NESTING, MAX_TOKENS, MAX_WAIT, Span
 from gpagents.languages.syntax import OTHER_LANGUAGE, Node, Source
-from gpagents.languages.tokens import MAX_DIGITS, Op, Relation, op_of, threshold, token, value_of, word_of
+from gpagents.languages.tokens import (
+    MAX_DIGITS,
+    Relation,
+    op_of,
+    operand_types,
+    threshold,
+    token,
+    value_of,
+    word_of,
+)
 from gpagents.languages.words import (
     CONNECTIVES,
     HEADERS,
@@ -55,11 +65,8 @@ class Resolver:
             code = self._condition(node) if is_condition else self._instruction(node)
             self.tokens.append(code)
             self.spans.append(node.span)
-            if node.operands and (op := op_of(code)) >= Op.NOT:
-                pending += [
-                    (child, op != Op.SEQUENCE and (op != Op.IF or index == 0), depth + 1)
-                    for index, child in enumerate(node.operands)
-                ][::-1]
+            operands = zip(node.operands, operand_types(code), strict=False)
+            pending += [(child, kind == Type.CONDITION, depth + 1) for child, kind in operands][::-1]
 
     def whole_number(self, node: Node, low: float, high: float) -> int:
         """The one operand of `node`."""

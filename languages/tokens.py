@@ -2,6 +2,7 @@
 
 A Lisp-like program is one tree. A BASIC-like program is a row of trees, one for each line, where only
 `check` has children. Parsers, search, the simplifier and the linker all work on this one form.
+Only this module knows which bits hold a token's operator, word and value.
 """
 
 from array import array
@@ -15,27 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.compiling import compiled
-
-
-class Op(IntEnum):
-    START = 0  # word: a control
-    STOP = 1
-    LIGHT_ON = 2  # word: a light
-    LIGHT_OFF = 3
-    ACT = 4  # word: an action; value: its argument
-    WAIT = 5  # value: frames
-    GOTO = 6  # value: the index of a line
-    END = 7
-    SENSOR = 8  # word: a yes/no sensor
-    LIGHT = 9
-    THRESHOLD = 10  # word: a number sensor, in `relation` to the constant value / 10**places
-    COMPARE = 11  # word: a number sensor, in `relation` to the sensor in value
-    NOT = 12
-    AND = 13  # value: the number of children
-    OR = 14
-    CHECK = 15
-    IF = 16
-    SEQUENCE = 17  # value: the number of children
+from gpagents.languages.operators import OPERATORS, Field, Op, Type, mask_of
 
 
 class Relation(IntEnum):
@@ -69,6 +50,17 @@ MAX_DIGITS = 9
 """Of a constant, both in all and after the point."""
 
 
+_CONDITIONS = mask_of(lambda operator: operator.type == Type.CONDITION)
+_PLAIN = mask_of(lambda operator: operator.is_plain)
+_SENSING = mask_of(lambda operator: operator.word == Field.SENSOR)
+_COUNTED = mask_of(lambda operator: operator.value == Field.COUNT)
+_ONE_OPERAND = mask_of(lambda operator: len(operator.operands) & 1)
+_TWO_OPERANDS = mask_of(lambda operator: len(operator.operands) & 2)
+_TWO_WORDS = mask_of(lambda operator: len(operator.spelling.split()) >= 2)
+_THREE_WORDS = mask_of(lambda operator: len(operator.spelling.split()) >= 3)
+_OP_BITS, _NUMBER_BITS = 31, -1 << 32 | 15 << 8
+
+
 def token(op: int, word: int = 0, value: int = 0, relation: int = 0, places: int = 0) -> int:
     return int(op | relation << 5 | places << 8 | word << 12 | value << 32)
 
@@ -81,7 +73,7 @@ def threshold(sensor: int, relation: int, constant: Decimal) -> int:
 
 @compiled
 def op_of(code: int) -> int:
-    return code & 31
+    return code & _OP_BITS
 
 
 @compiled
@@ -109,29 +101,60 @@ def constant_of(code: int) -> Decimal:
 
 
 @compiled
+def with_op(code: int, op: int) -> int:
+    return code & ~_OP_BITS | op
+
+
+@compiled
+def with_value(code: int, value: int) -> int:
+    """A bare operator will do as `code`."""
+    return code & 0xFFFFFFFF | value << 32
+
+
+@compiled
+def alike_but_for_number(code: int, other: int) -> bool:
+    return (code ^ other) & ~_NUMBER_BITS == 0
+
+
+@compiled
 def arity_of(code: int) -> int:
     op = op_of(code)
-    if op < Op.NOT:
-        return 0
-    if op == Op.NOT or op == Op.CHECK:
-        return 1
-    return 3 if op == Op.IF else value_of(code)
+    return value_of(code) if _COUNTED >> op & 1 else (_ONE_OPERAND >> op & 1) + 2 * (_TWO_OPERANDS >> op & 1)
 
 
 @compiled
 def nodes_of(code: int, takes_argument: Any) -> int:
     """Every word and number in Lisp-like source is a node, so `(> stamina 20)` is three."""
     op = op_of(code)
-    if op == Op.THRESHOLD or op == Op.COMPARE:
-        return 3
-    if op == Op.ACT:
-        return 2 if takes_argument[word_of(code)] else 1
-    return 2 if op == Op.WAIT or op == Op.LIGHT_ON or op == Op.LIGHT_OFF else 1
+    if op == Op.ACT and not takes_argument[word_of(code)]:
+        return 1
+    return 1 + (_TWO_WORDS >> op & 1) + (_THREE_WORDS >> op & 1)
 
 
 @compiled
 def is_condition(code: int) -> bool:
-    return op_of(code) >= Op.SENSOR and op_of(code) <= Op.OR
+    return _CONDITIONS >> op_of(code) & 1 != 0
+
+
+@compiled
+def is_plain(code: int) -> bool:
+    """See `Operator.is_plain`."""
+    return _PLAIN >> op_of(code) & 1 != 0
+
+
+@compiled
+def reads_sensor(code: int) -> bool:
+    return _SENSING >> op_of(code) & 1 != 0
+
+
+def operand_types(code: int) -> tuple[Type, ...]:
+    operator = OPERATORS[op_of(code)]
+    return operator.operands * (value_of(code) if operator.value == Field.COUNT else 1)
+
+
+def sensors_in(tokens: Sequence[int]) -> set[int]:
+    words = {word_of(code) for code in tokens if reads_sensor(code)}
+    return words | {value_of(code) for code in tokens if OPERATORS[op_of(code)].value == Field.SENSOR}
 
 
 @compiled

@@ -1,10 +1,20 @@
 """How tokens are spelt: the languages' own words, and those that a game's vocabulary adds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.program import MAX_DECIDE_EVERY, MAX_STEPS_PER_FRAME, Language
-from gpagents.languages.tokens import Op, Relation, constant_of, op_of, relation_of, token, value_of, word_of
+from gpagents.games.vocabulary import Vocabulary, Word
+from gpagents.languages.operators import OPERATORS, Field, Op
+from gpagents.languages.program import MAX_DECIDE_EVERY, MAX_STEPS_PER_FRAME, MAX_TOKENS, MAX_WAIT, Language
+from gpagents.languages.tokens import (
+    MAX_DIGITS,
+    Relation,
+    constant_of,
+    op_of,
+    relation_of,
+    token,
+    value_of,
+    word_of,
+)
 
 FORMAT = 1
 COMMENT_MARKS: Mapping[Language, str] = {"lisp": ";", "basic": "#"}
@@ -26,7 +36,6 @@ KEYWORDS: Mapping[Language, Mapping[str, int]] = {
 }
 RESERVED = {*HEADERS, *CONNECTIVES, *KEYWORDS["lisp"], *KEYWORDS["basic"], "rem"}
 """No game may use these as words."""
-_OPS = tuple(Op)
 
 
 def instruction_words(vocabulary: Vocabulary) -> dict[str, int]:
@@ -52,27 +61,65 @@ def condition_words(vocabulary: Vocabulary) -> dict[str, int]:
     return {name: token(Op.SENSOR, index) for name, index in vocabulary.sensor_ids.items()} | lights
 
 
+def field_text(field: Field, number: int, code: int, vocabulary: Vocabulary) -> str:
+    """How a token's word or value is written."""
+    match field:
+        case Field.CONTROL | Field.ACTION | Field.SENSOR:
+            return declared_words(field, vocabulary)[number].name
+        case Field.LIGHT:
+            return f"light{number}"
+        case Field.CONSTANT:
+            return f"{constant_of(code):f}"
+        case Field.ARGUMENT if not vocabulary.actions[word_of(code)].numeric:
+            return ""
+    return str(number)
+
+
+def declared_words(field: Field, vocabulary: Vocabulary) -> Sequence[Word]:
+    """The game's words that a field of this kind chooses from, if any."""
+    words = {
+        Field.CONTROL: vocabulary.controls,
+        Field.ACTION: vocabulary.actions,
+        Field.SENSOR: vocabulary.sensors,
+    }
+    return words.get(field, ())
+
+
 def spell(code: int, vocabulary: Vocabulary) -> tuple[str, ...]:
     """A token's word and its arguments, in prefix order and without its children."""
-    op, word, value = _OPS[op_of(code)], word_of(code), value_of(code)
-    match op:
-        case Op.START | Op.STOP:
-            return (f"{op.name.lower()}_{vocabulary.controls[word].name}",)
-        case Op.LIGHT_ON | Op.LIGHT_OFF:
-            return op.name.lower(), f"light{word}"
-        case Op.ACT:
-            action = vocabulary.actions[word]
-            return (action.name, str(value)) if action.numeric else (action.name,)
-        case Op.WAIT | Op.GOTO:
-            return op.name.lower(), str(value)
-        case Op.SENSOR:
-            return (vocabulary.sensors[word].name,)
-        case Op.LIGHT:
-            return (f"light{word}",)
-        case Op.THRESHOLD:
-            return SIGNS[relation_of(code)], vocabulary.sensors[word].name, f"{constant_of(code):f}"
-        case Op.COMPARE:
-            return SIGNS[relation_of(code)], vocabulary.sensors[word].name, vocabulary.sensors[value].name
-        case Op.SEQUENCE:
-            return (f"prog{value}" if value in (2, 3) else "progn",)
-    return (op.name.lower(),)
+    operator, value = OPERATORS[op_of(code)], value_of(code)
+    if op_of(code) == Op.SEQUENCE and value in (2, 3):
+        return (f"prog{value}",)
+    text = operator.spelling.format(
+        word=field_text(operator.word, word_of(code), code, vocabulary),
+        value=field_text(operator.value, value, code, vocabulary),
+        relation=SIGNS[relation_of(code)],
+    )
+    return tuple(text.split())
+
+
+def is_sound(code: int, vocabulary: Vocabulary) -> bool:
+    """Whether a token of unknown origin is one of this game. Compiled code trusts what it is given."""
+
+    def fits(field: Field, number: int) -> bool:
+        match field:
+            case Field.NOTHING:
+                return number == 0
+            case Field.CONTROL | Field.ACTION | Field.SENSOR:
+                return 0 <= number < len(declared_words(field, vocabulary))
+            case Field.LIGHT:
+                return 0 <= number < vocabulary.lights
+            case Field.ARGUMENT:
+                low, high = vocabulary.actions[word_of(code)].bounds
+                return bool(low <= number <= high)
+            case Field.CONSTANT:
+                return abs(number) < 10**MAX_DIGITS
+        return int(field != Field.LINE) <= number <= max(MAX_WAIT, MAX_TOKENS)
+
+    operator = OPERATORS.get(op_of(code))
+    return bool(
+        operator
+        and relation_of(code) < len(Relation)
+        and fits(operator.word, word_of(code))
+        and fits(operator.value, value_of(code))
+    )

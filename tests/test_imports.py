@@ -58,7 +58,7 @@ def loaded_by(script):
 
 def test_playing_and_evolving_need_no_graphics():
     script = """
-import gpagents.evolution.commands, gpagents.testing
+import gpagents.commands.evolve, gpagents.testing
 from gpagents.games import game_names, get_game
 for name in game_names(): get_game(name)"""
     assert not loaded_by(script) & {"pygame", "pyglet", "matplotlib"}

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from gpagents.catalogue import list_games, list_levels
 from gpagents.cli import main
+from gpagents.commands.catalogue import list_games, list_levels
+from gpagents.commands.generate import MAX_SEED, generate
 from gpagents.errors import InputError
 from gpagents.games import game_names, get_game
-from gpagents.generating import MAX_SEED, generate
 from gpagents.levels.format import format_level
 from gpagents.loading import load_level, load_levels
 

@@ -189,7 +189,7 @@ def test_a_log_that_a_spreadsheet_saved_is_kept():
 
 
 def test_a_stored_log_gains_the_columns_that_it_lacks(monkeypatch):
-    monkeypatch.setattr("gpagents.evolution.run_log.LOG_COLUMNS", columns := (*LOG_COLUMNS, "newer"))
+    monkeypatch.setattr("gpagents.training.run_log.LOG_COLUMNS", columns := (*LOG_COLUMNS, "newer"))
     shutil.copytree(STORED_RUN, OUT)
     old = list(csv.DictReader((OUT / "log.csv").read_text().splitlines()))
     old.pop()  # The budget cut that generation short, so it is played again.

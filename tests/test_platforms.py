@@ -13,8 +13,8 @@ import pytest
 import gpagents
 from gpagents.cli import main
 from gpagents.editor.documents.saving import free_name
-from gpagents.evolution.folder import free_folders
 from gpagents.shell import command_text
+from gpagents.training.folder import free_folders
 
 LEVEL = "pathfinder/first-steps"
 NOT_UTF_8 = "caf\udce9"

@@ -16,7 +16,7 @@ from gpagents.evolution.settings import search_settings
 from gpagents.levels.model import Level
 
 DATA = Path(os.environ.get("GPAGENTS_DATA", Path(__file__).parents[3] / "shared" / "data"))
-_PRELOADED = ["benchmarks.common", "gpagents.converting", "gpagents.programs"]
+_PRELOADED = ["benchmarks.common", "gpagents.commands.convert", "gpagents.commands.program_text"]
 
 
 def data(name: str) -> Path:

@@ -13,10 +13,11 @@ from gpagents.games.state import NEVER, Controls, World
 from gpagents.languages import counting
 from gpagents.languages.counting import LAST_FRAME, RUNS, Counted
 from gpagents.languages.machine import Machine, pack
+from gpagents.languages.operators import Op
 from gpagents.languages.parser import parse
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import Program, Span
-from gpagents.languages.tokens import Op, op_of
+from gpagents.languages.tokens import op_of
 from gpagents.levels.model import Level
 
 

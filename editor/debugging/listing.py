@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import takewhile
 
+from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import Op, arity_of, op_of
+from gpagents.languages.tokens import arity_of, op_of
 
 
 class Listing:

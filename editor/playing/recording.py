@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from gpagents.errors import InputError
 from gpagents.games.state import NO_ACTION, Controls
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.operators import Op
 from gpagents.languages.program import MAX_TOKENS, MAX_WAIT, Program
-from gpagents.languages.tokens import Op, token
+from gpagents.languages.tokens import token
 
 
 def program_of_run(frames: Sequence[Controls], vocabulary: Vocabulary, header: Sequence[str] = ()) -> Program:

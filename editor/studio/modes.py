@@ -5,6 +5,7 @@ from threading import Event
 from typing import TypeVar
 
 from gpagents.agents import Agent, kind_of
+from gpagents.commands.evolve import evolve
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.playing.recording import program_of_run
 from gpagents.editor.studio import chrome, theme
@@ -15,10 +16,9 @@ from gpagents.editor.studio.screens.evolve import EvolveScreen
 from gpagents.editor.studio.screens.play import PlayScreen
 from gpagents.editor.studio.screens.screen import Screen
 from gpagents.editor.studio.screens.watch import WatchScreen
-from gpagents.evolution.commands import evolve
 from gpagents.evolution.progress import Progress
-from gpagents.evolution.run import Evolved
 from gpagents.games.state import World
+from gpagents.training.run import Evolved
 
 T = TypeVar("T")
 

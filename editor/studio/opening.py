@@ -22,9 +22,9 @@ from gpagents.editor.studio.hosting import FIRST_SIZE, Host
 from gpagents.editor.studio.rehearsal import Rehearsal
 from gpagents.editor.windows import StartSearch
 from gpagents.errors import InputError
-from gpagents.evolution.run import Evolved
 from gpagents.games.contract import Game
 from gpagents.shell import command_text
+from gpagents.training.run import Evolved
 
 _CURTAIN_CALL_SECONDS = 8
 _ENDINGS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]

@@ -46,7 +46,7 @@ def run(
     json: Json = False,
 ) -> None:
     """Play an agent on levels, without a window."""
-    from gpagents import running
+    from gpagents.commands import run as running
 
     def write(line: str) -> None:
         print(line, file=sys.stderr if json else sys.stdout)
@@ -84,7 +84,7 @@ def simplify(
     json: Json = False,
 ) -> None:
     """Find a smaller program that wins the same levels."""
-    from gpagents.simplifier import command
+    from gpagents.commands import simplify as command
 
     found = command.simplify(agent, levels, out=out, force=force, jobs=jobs, **options)
     if json:

@@ -19,7 +19,7 @@ def check(
     """Test a game of your own against the game contract."""
     # Numba reads this when it is first imported.
     os.environ["NUMBA_BOUNDSCHECK"] = "1"
-    from gpagents import checking
+    from gpagents.commands import check as checking
 
     passed = checking.check(game, levels or (), None if json else lambda name: print(f"ok  {name}"))
     if json:

@@ -82,7 +82,7 @@ def compare(
     json: Json = False,
 ) -> None:
     """Compare kinds of agent on equal terms. The same command goes on after an interruption."""
-    from gpagents.comparing import command
+    from gpagents.commands import compare as command
 
     try:
         comparison = command.compare(

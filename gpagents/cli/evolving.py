@@ -28,8 +28,8 @@ from gpagents.shell import command_text
 
 if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress
-    from gpagents.evolution.run import Evolved
     from gpagents.levels.options import LevelOptions
+    from gpagents.training.run import Evolved
 
 Seconds = Annotated[float | None, typer.Option(help="The time to search; 60 unless another budget is given.")]
 Evaluations = Annotated[
@@ -172,7 +172,7 @@ def evolve(
     json: Json = False,
 ) -> None:
     """Evolve an agent that wins the levels."""
-    from gpagents.evolution import commands
+    from gpagents.commands import evolve as commands
 
     search = partial(
         commands.evolve,
@@ -218,7 +218,7 @@ def resume(
     json: Json = False,
 ) -> None:
     """Go on with a search from its checkpoint."""
-    from gpagents.evolution import commands
+    from gpagents.commands import evolve as commands
 
     search = partial(
         commands.resume, folder, seconds=seconds, evaluations=evaluations, frames=frames, game=game, jobs=jobs
@@ -237,7 +237,7 @@ def demo(
     json: Json = False,
 ) -> None:
     """Evolve a program for a built-in level, save a GIF, and step through it."""
-    from gpagents import showing
+    from gpagents.commands import demo as showing
 
     evolved = _carry_out(partial(showing.demo, out=out, seed=seed, force=force), False, json)
     print(f"Saved {evolved.agent.with_name(showing.FILM)}", file=sys.stderr if json else sys.stdout)

@@ -19,7 +19,7 @@ def init(
     json: Json = False,
 ) -> None:
     """Write a gpagents.toml for a folder of maps."""
-    from gpagents.initialising import command
+    from gpagents.commands import init as command
     from gpagents.levels.advice import listed
     from gpagents.shell import command_text
 

@@ -9,7 +9,7 @@ import typer
 from gpagents.cli.app import Force, Json, OneLevel, Seed, app, level_command, print_json
 
 if TYPE_CHECKING:
-    from gpagents.converting import Conversion
+    from gpagents.commands.convert import Conversion
     from gpagents.levels.options import LevelOptions
     from gpagents.reference import Table
 
@@ -27,7 +27,7 @@ def convert(
     json: Json = False,
 ) -> None:
     """Turn a level of another format into a .level file."""
-    from gpagents import converting
+    from gpagents.commands import convert as converting
 
     done = converting.convert(level, out, force=force, **options)
     first = _facts(done[0])
@@ -71,7 +71,7 @@ def generate(
     json: Json = False,
 ) -> None:
     """Make new levels."""
-    from gpagents import generating
+    from gpagents.commands import generate as generating
 
     out = out or Path(f"{Path(game).stem}-{seed}")
     made = generating.generate(game, count, seed=seed, difficulty=difficulty, out=out, force=force)
@@ -84,7 +84,7 @@ def generate(
 @app.command()
 def games(game: AnyGame = None, json: Json = False) -> None:
     """List the games, or show one's words, tiles and settings."""
-    from gpagents.catalogue import list_games
+    from gpagents.commands.catalogue import list_games
     from gpagents.reference import Table, summary_of, tables_of
 
     found = list_games(game)
@@ -104,7 +104,7 @@ def games(game: AnyGame = None, json: Json = False) -> None:
 @app.command()
 def levels(game: AnyGame = None, json: Json = False) -> None:
     """List the built-in levels, easiest first."""
-    from gpagents.catalogue import list_levels
+    from gpagents.commands.catalogue import list_levels
     from gpagents.reference import level_table
 
     found = list_levels(game)

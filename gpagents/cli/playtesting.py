@@ -9,8 +9,8 @@ import typer
 from gpagents.cli.app import Force, Jobs, Json, Levels, Seed, level_command, print_json
 
 if TYPE_CHECKING:
+    from gpagents.commands.playtest import Playtested
     from gpagents.levels.options import LevelOptions
-    from gpagents.playtesting.command import Playtested
 
 NOT_SHOWN_BEATABLE = 1
 _MOST_REMEDIES = 3
@@ -33,7 +33,7 @@ def playtest(
     json: Json = False,
 ) -> None:
     """Say whether each level can be beaten. Exits with 1 unless all are shown to be."""
-    from gpagents.playtesting import command
+    from gpagents.commands import playtest as command
     from gpagents.playtesting.verdicts import assumed_physics
 
     said: set[str] = set()

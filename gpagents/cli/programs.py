@@ -18,7 +18,7 @@ def fmt(
     json: Json = False,
 ) -> None:
     """Check a program and print it in standard form."""
-    from gpagents import programs
+    from gpagents.commands import program_text as programs
 
     source = programs.fmt(agent, game=game, explain=explain)
     if json:
@@ -40,7 +40,7 @@ def export(
     json: Json = False,
 ) -> None:
     """Write a program as a Python module with no dependencies."""
-    from gpagents import programs
+    from gpagents.commands import program_text as programs
 
     source = programs.export(agent, out, to=to, game=game, force=force)
     if json:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpagents.agents import Agent, brain_of
-from gpagents.engine.table import Results
+from gpagents.engine.runner import Results
 from gpagents.evolution.judging import Judge
 from gpagents.evolution.search import Generation
 from gpagents.evolution.standing import Standing

@@ -114,7 +114,7 @@ def measure(assignment: Assignment, _threads: int = 1) -> Run:
     with Search(plan.training, replace(plan.settings_for(entrant, seed), frames=_ENDLESS), jobs=1) as search:
         judge, tally, champion = search.judge, search.tally, search.champion
         frames = evaluations = 0
-        first_win = (0, 0.0) if champion.sure else None
+        first_win = (0, 0.0) if champion.wins_all_levels else None
 
         def point() -> tuple[int, float, float]:
             return frames, fmean(_win_rates(judge, champion)), float(champion.fitness.mean())
@@ -133,7 +133,7 @@ def measure(assignment: Assignment, _threads: int = 1) -> Run:
                 )
             if champion is not before:
                 curve.append(point())
-            if champion.sure and not first_win:
+            if champion.wins_all_levels and not first_win:
                 # The last generation was played further than counts.
                 first_win = frames, round(watch.seconds * frames / (search.arena.frames - began), 4)
 

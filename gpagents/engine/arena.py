@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from gpagents.engine.brains import Brain
 from gpagents.engine.pinning import Pinned, pin
 from gpagents.engine.rollout import Start
-from gpagents.engine.table import Results, Snapshot, Stopped, Table, padded_counter, requests
-from gpagents.engine.tables import is_plain, open_table
+from gpagents.engine.runner import EpisodeRunner, Results, Snapshot, Stopped, padded_counter, requests
+from gpagents.engine.runners import is_plain, open_runner
 from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.games.gym.world import World as GymWorld
@@ -196,21 +196,21 @@ class Arena:
         self, brain: Brain, tasks: Iterator[tuple[Task, NDArray[np.int64]]], should_stop: Callable[[], bool]
     ) -> None:
         """Threads take one episode after another from a task's counter, so they end together."""
-        table, level = None, None
+        runner, level = None, None
         for task, counter in tasks:
             if counter[0] >= len(task.results):
                 continue
-            if table is None:
-                table = self.table(task.level, brain)
-                table.should_stop = should_stop
+            if runner is None:
+                runner = self.runner(task.level, brain)
+                runner.should_stop = should_stop
             elif task.level != level:
-                table.lay(self.world(task.level))
-                self._own.marks = table.world.marks
+                runner.lay(self.world(task.level))
+                self._own.marks = runner.world.marks
             level = task.level
-            table.play(task.results, task.start, counter=counter)
+            runner.play(task.results, task.start, counter=counter)
 
-    def table(self, level: int, brain: Brain) -> Table:
-        """A table on this thread's marks, good until the thread next plays."""
-        table = open_table(self.world(level), brain, getattr(self._own, "marks", None))
-        self._own.marks = table.world.marks
-        return table
+    def runner(self, level: int, brain: Brain) -> EpisodeRunner:
+        """A runner on this thread's marks, good until the thread next plays."""
+        runner = open_runner(self.world(level), brain, getattr(self._own, "marks", None))
+        self._own.marks = runner.world.marks
+        return runner

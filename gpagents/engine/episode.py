@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start
-from gpagents.engine.scouting import ScoutedTable
-from gpagents.engine.table import NO_TRAIL, Snapshot, Table, Trail, bytes_of, requests
-from gpagents.engine.tables import open_table
+from gpagents.engine.runner import NO_TRAIL, EpisodeRunner, Snapshot, Trail, bytes_of, requests
+from gpagents.engine.runners import open_runner
+from gpagents.engine.scouting import GymRunner
 from gpagents.errors import InputError
 from gpagents.games import choose_game, get_game, source_of
 from gpagents.games.state import NEVER, NO_ACTION, Outcome, World
@@ -40,11 +40,11 @@ class Episode:
         # After its memory come a brain's read-only tables, which all its copies share.
         self._agents = brain and cast(tuple[object, ...], brain)[1]
         self.game = get_game(level.game, level.label)
-        self._table = open_table(world or self.game.build(level), brain or idler())
-        self.world, self.brain = self._table.world, self._table.brain
+        self._runner = open_runner(world or self.game.build(level), brain or idler())
+        self.world, self.brain = self._runner.world, self._runner.brain
         # A person plays through the same compiled loop, as a machine whose frame is already decided.
-        self._hands = open_table(self.world, idler())
-        self._hands.world, self._hands.state = self.world, self._table.state
+        self._hands = open_runner(self.world, idler())
+        self._hands.world, self._hands.state = self.world, self._runner.state
         self._request = requests([0], seed)
         self.restart()
 
@@ -63,18 +63,18 @@ class Episode:
     def restart(self, seed: int | None = None) -> None:
         self.seed = self.seed if seed is None else seed
         self._request["seed"] = self.seed
-        self._play(self._table, 0, Start.RESET)
+        self._play(self._runner, 0, Start.RESET)
 
     def advance(self, frames: int = 1) -> None:
         """Let the agent play, up to the end of the episode."""
-        self._play(self._table, frames, Start.AS_IT_STANDS)
+        self._play(self._runner, frames, Start.AS_IT_STANDS)
 
     def record(self, frames: int = NEVER) -> Trail:
         """Like `advance`, and return what happened in each frame."""
         parts, last = [NO_TRAIL], self.frame + frames
         while not self.over and self.frame < last:
             part = np.zeros(min(_TRAIL_CHUNK, last - self.frame), NO_TRAIL.dtype)
-            self._play(self._table, len(part), Start.AS_IT_STANDS, part)
+            self._play(self._runner, len(part), Start.AS_IT_STANDS, part)
             parts.append(part[: self._request["frames"][0]])
         return np.concatenate(parts).astype(NO_TRAIL.dtype, copy=False)
 
@@ -101,11 +101,11 @@ class Episode:
     def sensors(self) -> NDArray[np.float64]:
         """Every sensor's reading, in the vocabulary's order."""
         readings = np.empty(len(self.game.vocabulary.sensors))
-        self._table.read_sensors(readings)
+        self._runner.read_sensors(readings)
         return readings
 
     def save(self) -> Bookmark:
-        return Bookmark(self._table.snapshot(), bytes_of(self.brain.memory).copy(), self.level, self._agents)
+        return Bookmark(self._runner.snapshot(), bytes_of(self.brain.memory).copy(), self.level, self._agents)
 
     def restore(self, bookmark: Bookmark) -> None:
         if bookmark.agents is not self._agents or (
@@ -118,18 +118,20 @@ class Episode:
 
     def take_over(self, snapshot: Snapshot) -> None:
         """Start the agent afresh in the middle of a game on this level."""
-        self._play(self._table, 0, snapshot)
+        self._play(self._runner, 0, snapshot)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Copied one by one, the views of a state would no longer share their memory."""
-        if isinstance(self._table, ScoutedTable):
+        if isinstance(self._runner, GymRunner):
             raise TypeError("an episode of a Gymnasium environment can't be copied; replay its seed")
-        moment = self._table.snapshot(), bytes_of(self.brain.memory)
+        moment = self._runner.snapshot(), bytes_of(self.brain.memory)
         return _revive, (source_of(self.game), self.level, self.brain, self.seed, *moment)
 
-    def _play(self, table: Table, frames: int, start: Start | Snapshot, trail: Trail = NO_TRAIL) -> None:
+    def _play(
+        self, runner: EpisodeRunner, frames: int, start: Start | Snapshot, trail: Trail = NO_TRAIL
+    ) -> None:
         self._request["allowance"] = frames
-        table.play(self._request, start, trail=trail)
+        runner.play(self._request, start, trail=trail)
 
 
 def _revive(

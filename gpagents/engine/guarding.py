@@ -14,7 +14,16 @@ from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start, read_sensors, rollout
-from gpagents.engine.table import NO_TRAIL, Results, Snapshot, Stopped, Table, Trail, bytes_of, requests
+from gpagents.engine.runner import (
+    NO_TRAIL,
+    EpisodeRunner,
+    Results,
+    Snapshot,
+    Stopped,
+    Trail,
+    bytes_of,
+    requests,
+)
 from gpagents.errors import InputError
 from gpagents.games.custom.faults import blaming, from_exception
 from gpagents.games.custom.game import CustomGame
@@ -22,7 +31,7 @@ from gpagents.games.marks import Marks
 from gpagents.games.state import Outcome, World
 
 
-class GuardedTable(Table):
+class GuardedRunner(EpisodeRunner):
     def __init__(self, game: CustomGame, world: World, brain: Brain, marks: Marks | None = None) -> None:
         super().__init__(world, brain, marks)
         self._game = game

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain, begin, decide
 from gpagents.engine.rollout import Result, Start
-from gpagents.engine.table import NO_TRAIL, Results, Snapshot, Stopped, Table, Trail, bytes_of
+from gpagents.engine.runner import NO_TRAIL, EpisodeRunner, Results, Snapshot, Stopped, Trail, bytes_of
 from gpagents.games.compiling import compiled, frame_kernel
 from gpagents.games.gym.fleet import fleet_of
 from gpagents.games.gym.world import BUCKETS, UNSEEN, State, World, action_for, child_of
@@ -113,7 +113,7 @@ def scout_ahead(
         _copy(memory, memories[index])
 
 
-class ScoutedTable(Table):
+class GymRunner(EpisodeRunner):
     def play(
         self,
         results: Results,
@@ -136,7 +136,9 @@ class ScoutedTable(Table):
 
     def _scout(self, results: Results, start: Start | Snapshot) -> None:
         # What the scouts run must stay out of a debugger's counts.
-        twin = Table(self.world, uncounted(self.brain) if isinstance(self.brain, Counted) else self.brain)
+        twin = EpisodeRunner(
+            self.world, uncounted(self.brain) if isinstance(self.brain, Counted) else self.brain
+        )
         w, memory = cast(World, twin.world), bytes_of(twin.brain.memory)
         fleet = fleet_of(w)
         mode, state = (Start.SNAPSHOT, start.state) if isinstance(start, Snapshot) else (start, self.state)

@@ -6,7 +6,7 @@ import numpy as np
 
 from gpagents.agents import Agent, brain_of
 from gpagents.engine.arena import Case
-from gpagents.engine.table import requests
+from gpagents.engine.runner import requests
 from gpagents.evolution.fitness import Fitness
 from gpagents.evolution.standing import WIN_MARGIN, Standing, graded
 

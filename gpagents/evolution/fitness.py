@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.outcomes import EpisodeResult, describe
-from gpagents.engine.table import Results
+from gpagents.engine.runner import Results
 from gpagents.errors import InputError, suggest
 from gpagents.games.contract import Term
 from gpagents.games.state import Outcome

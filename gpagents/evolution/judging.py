@@ -8,7 +8,7 @@ import numpy as np
 from gpagents.agents import Agent, brain_of
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.outcomes import EpisodeResult
-from gpagents.engine.table import Results, requests
+from gpagents.engine.runner import Results, requests
 from gpagents.evolution.fitness import Fitness
 from gpagents.evolution.seeds import exam_seeds, seeds_a_level, trial_seeds
 from gpagents.evolution.standing import Standing, graded
@@ -80,10 +80,10 @@ class Judge:
         Where the user shaped fitness, that comes before all but winning everything.
         """
         fitness, shaped = float(standing.fitness.mean()), self.fitness.shaped
-        if standing.sure and not shaped:
+        if standing.wins_all_levels and not shaped:
             return True, standing.solved, -standing.size, fitness
         return (
-            standing.sure,
+            standing.wins_all_levels,
             standing.solved * (not shaped),
             fitness - _PARSIMONY * standing.size,
             -standing.size,

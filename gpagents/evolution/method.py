@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gpagents.agents import Agent
 from gpagents.engine.arena import Arena, Case, Task
 from gpagents.engine.brains import Brain
-from gpagents.engine.table import Results
+from gpagents.engine.runner import Results
 from gpagents.evolution.settings import SearchSettings
 from gpagents.games.contract import Game
 

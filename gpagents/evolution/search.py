@@ -13,12 +13,10 @@ from gpagents.agents import Agent, agent_text, parse_agent
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.clock import Deadline, Stop, now
 from gpagents.engine.episode import Episode
-from gpagents.engine.table import Results, Stopped
+from gpagents.engine.runner import Results, Stopped
 from gpagents.evolution.fitness import Fitness, FitnessFunction
 from gpagents.evolution.judging import Judge
 from gpagents.evolution.method import Batch, Finish, Problem, Scores
-from gpagents.evolution.methods import start_method
-from gpagents.evolution.programs.warming import compile_operators_beside
 from gpagents.evolution.progress import LOG_COLUMNS, Progress, Tally
 from gpagents.evolution.restoring import restored, whole_numbers
 from gpagents.evolution.sampling import Sampler, curriculum_levels, varied_copies
@@ -28,6 +26,8 @@ from gpagents.games import get_game
 from gpagents.games.state import Outcome, World
 from gpagents.languages.program import SUFFIXES, Language
 from gpagents.levels.model import Level
+from gpagents.methods import start_method
+from gpagents.program_search.warming import compile_operators_beside
 
 _CONTENDERS = 8
 _TRIAL_SHARE = 0.12
@@ -274,7 +274,11 @@ class Search:
         champion = self.champion
         if self.sampler.repeats:
             lead = best - champion.fitness.mean()
-            promising = lead > 1e-9 or (swept and not champion.sure) or (champion.sure and lead > -1e-9)
+            promising = (
+                lead > 1e-9
+                or (swept and not champion.wins_all_levels)
+                or (champion.wins_all_levels and lead > -1e-9)
+            )
             contenders = 1 if batch.tasks or not swept else _CONTENDERS
         elif finish and (known := self.judge.fitness_on(champion, finish.cases)) is not None:
             promising, contenders = finish.fitness[:, 0].mean() > known - _NEAR_MISS, 1
@@ -290,7 +294,7 @@ class Search:
 
     def _note_win(self) -> None:
         tally = self.tally
-        if self.champion.sure and tally.won_evaluations is None:
+        if self.champion.wins_all_levels and tally.won_evaluations is None:
             tally.won_evaluations, tally.won_frames = tally.evaluations, tally.frames
             tally.won_seconds = tally.seconds
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gpagents.agents import Agent, brain_of
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.outcomes import NOT_PLAYED, EpisodeResult, describe
-from gpagents.engine.table import Results
+from gpagents.engine.runner import Results
 from gpagents.evolution.fitness import Fitness
 from gpagents.games.state import NEVER, Outcome
 
@@ -97,7 +97,7 @@ class Standing:
         return self.won_by(WIN_MARGIN)
 
     @cached_property
-    def sure(self) -> bool:
+    def wins_all_levels(self) -> bool:
         """Whether every level is won, so clearly that other seeds will show it too."""
         return bool(self.won_by(_SEARCH_MARGIN).all())
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from gpagents.engine.arena import Arena
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start
-from gpagents.engine.table import Snapshot, Table, requests
+from gpagents.engine.runner import EpisodeRunner, Snapshot, requests
 from gpagents.games.state import Outcome
 from gpagents.levels.model import Point
 
@@ -68,21 +68,24 @@ class CoinSearch:
 
     def follow(self, brain: Brain, frames: int) -> None:
         """Take the coins that an agent takes in so many frames, and note the places on its way."""
-        table, step = self._arena.table(0, brain), min(max(_STEP, frames // _PLACES_ON_A_WAY), _LONGEST_STEP)
-        end = self._play(table, 0, 0, Start.RESET)
+        runner, step = (
+            self._arena.runner(0, brain),
+            min(max(_STEP, frames // _PLACES_ON_A_WAY), _LONGEST_STEP),
+        )
+        end = self._play(runner, 0, 0, Start.RESET)
         for played in range(0, frames if self._coins else 0, step):
-            self._note(table, end)
-            end = self._play(table, 0, min(step, frames - played), Start.AS_IT_STANDS)
+            self._note(runner, end)
+            end = self._play(runner, 0, min(step, frames - played), Start.AS_IT_STANDS)
             if end["outcome"] != Outcome.PLAYING or (played > _SURELY_FOLLOWED and self._should_stop()):
                 break
-        self._take(table, slice(None))
+        self._take(runner, slice(None))
 
     def visit(self, brain: Brain, snapshot: Snapshot) -> None:
         """Take the coins that another search had taken at a snapshot, and note its place."""
         if self._left.any():
-            table = self._arena.table(0, brain)
-            self._note(table, self._play(table, 0, 0, snapshot))
-            self._take(table, slice(None))
+            runner = self._arena.runner(0, brain)
+            self._note(runner, self._play(runner, 0, 0, snapshot))
+            self._take(runner, slice(None))
 
     def run(self, repertoire: Sequence[Stretches]) -> bool:
         """Try places until none is owed a try or the frames are used up. False if it is stopped first."""
@@ -122,20 +125,20 @@ class CoinSearch:
         distances = distances[self._left[near]]
         return int(_MOST_TRIES / max(1, distances.min() / 3)) if len(distances) else _TRIES_FAR_AWAY
 
-    def _play(self, table: Table, agent: int, frames: int, start: Start | Snapshot) -> Any:
+    def _play(self, runner: EpisodeRunner, agent: int, frames: int, start: Start | Snapshot) -> Any:
         results = requests([agent], self._seed, frames)
-        table.play(results, start)
+        runner.play(results, start)
         return results[0]
 
-    def _take(self, table: Table, coins: slice | NDArray[np.intp]) -> None:
-        self._left[coins] &= table.world.marks.values[self._marks[coins]] & self._bits[coins] == 0
+    def _take(self, runner: EpisodeRunner, coins: slice | NDArray[np.intp]) -> None:
+        self._left[coins] &= runner.world.marks.values[self._marks[coins]] & self._bits[coins] == 0
 
-    def _note(self, table: Table, end: Any, again: bool = False) -> None:
+    def _note(self, runner: EpisodeRunner, end: Any, again: bool = False) -> None:
         key = int(end["place"])
         if end["outcome"] != Outcome.PLAYING or (key in self._places and not again):
             return
         cell = np.array([end[axis] for axis in "xyz"]) // self._arena.game.scale
-        place = _Place(cell, table.snapshot(), int(end["first_frame"] + end["frames"]))
+        place = _Place(cell, runner.snapshot(), int(end["first_frame"] + end["frames"]))
         if key in self._places:
             place.tries = self._places[key].tries
         else:
@@ -153,13 +156,13 @@ class CoinSearch:
 
     def _try(self, place: _Place, stretches: Stretches) -> int:
         """Play every stretch from a place, then replay those that found something. Gives the frames."""
-        table, start = self._arena.table(0, stretches.brain), self._without_taken_coins(place)
-        before = self._play(table, 0, 0, start)
+        runner, start = self._arena.runner(0, stretches.brain), self._without_taken_coins(place)
+        before = self._play(runner, 0, 0, start)
         results = requests(np.arange(len(stretches.frames)), self._seed, stretches.frames)
-        table.play(results, start)
+        runner.play(results, start)
         for agent in np.flatnonzero(results["score"] > before["score"]).tolist():
-            self._play(table, agent, stretches.frames[agent], start)
-            self._take(table, slice(None))
+            self._play(runner, agent, stretches.frames[agent], start)
+            self._take(runner, slice(None))
         waits = results["place_frame"] - results["first_frame"]
         arrivals = {int(results["place"][agent]): agent for agent in np.flatnonzero(waits > 0).tolist()}
         # A first arrival may be doomed by an enemy or lack the speed for a jump, so one gives way each time.
@@ -172,5 +175,5 @@ class CoinSearch:
                 and known is not place
                 and place.frame + waits[agent] < max(known.frame, latest)
             ):
-                self._note(table, self._play(table, agent, waits[agent], start), again=True)
+                self._note(runner, self._play(runner, agent, waits[agent], start), again=True)
         return int(results["frames"].sum())

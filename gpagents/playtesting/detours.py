@@ -107,7 +107,7 @@ def clearest_win(
                 [copy[0]], settings, jobs, only_seed=seed, stop=deadline, prepared={0: copy[1]}
             ) as search:
                 champion = search.run(stop=deadline)
-            found = replay(champion.agent) if champion.sure else None
+            found = replay(champion.agent) if champion.wins_all_levels else None
         if found is None:
             margin = margin[:0]  # It may have closed the only way.
         elif found.footprint.won:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpagents.agents import brain_of
 from gpagents.engine.clock import Deadline, Stop
-from gpagents.engine.table import Snapshot
+from gpagents.engine.runner import Snapshot
 from gpagents.evolution.search import Generation, Search
 from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.standing import Standing
@@ -96,7 +96,7 @@ def survey(
             follow(best)
         champion = search.run(observe, deadline.share(1 - _TIME_FOR_COINS * bool(coins)))
         complete = search.spent == 1
-        difficulty = _difficulty(search) if complete or champion.sure else None
+        difficulty = _difficulty(search) if complete or champion.wins_all_levels else None
         follow(champion)
         complete &= coin_search.run(repertoire)
     missed, not_looked_for = coin_search.not_taken()

@@ -12,7 +12,6 @@ from gpagents.engine.clock import Deadline, Schedule, Stop, now
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.evolution.progress import Progress
-from gpagents.evolution.provenance import claim, with_header
 from gpagents.evolution.search import LONG_PATIENCE, Generation, Search
 from gpagents.evolution.settings import search_settings
 from gpagents.evolution.standing import Standing, finished
@@ -25,6 +24,7 @@ from gpagents.playtesting.dependence import Footprint, possible_helps
 from gpagents.playtesting.detours import Win, clearest_win
 from gpagents.playtesting.survey import Survey, cells_of, survey
 from gpagents.simplifier.shrinking import shrink
+from gpagents.training.provenance import claim, with_header
 from gpagents.wording import percent
 
 DEFAULT_SECONDS = 20.0
@@ -116,7 +116,7 @@ def _prove(
     """After a search: its best agent, and for a win the caveats that no win was found to keep clear of."""
     level, best = search.levels[0], search.champion
     doubts = [caveat for caveat in level.origin.caveats if caveat.may_hinder]
-    if not (doubts and best.sure):
+    if not (doubts and best.wins_all_levels):
         return best if best.agent is earlier else _simplified(search, best, schedule), []
 
     def replay(agent: Agent) -> Win:
@@ -131,11 +131,16 @@ def _prove(
         detour = clearest_win(search.arena.game, level, win, replay, seed, jobs, deadline)
         search.tally.seconds += now() - began
         search.arena.should_stop = schedule.finishing.is_set
-        if detour is not win and (tried := search.judge.try_agent(detour.agent, LONG_PATIENCE)).sure:
+        if (
+            detour is not win
+            and (tried := search.judge.try_agent(detour.agent, LONG_PATIENCE)).wins_all_levels
+        ):
             best, win = tried, detour
     if best.agent is not earlier:
         shorter = _simplified(search, best, schedule)
-        if shorter.sure and set(touched := replay(shorter.agent).hindrances) <= set(win.hindrances):
+        if shorter.wins_all_levels and set(touched := replay(shorter.agent).hindrances) <= set(
+            win.hindrances
+        ):
             return shorter, touched
     return best, win.hindrances
 

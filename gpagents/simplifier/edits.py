@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
 
-from gpagents.evolution.programs import scripts
-from gpagents.evolution.programs.variation.listings import moved_target
+from gpagents.languages.operators import Op
 from gpagents.languages.program import MAX_WAIT, Program
 from gpagents.languages.tokens import (
-    Op,
+    alike_but_for_number,
     arity_of,
     constant_of,
     is_condition,
+    is_plain,
     op_of,
     parent_of,
     relation_of,
@@ -22,6 +22,8 @@ from gpagents.languages.tokens import (
     value_of,
     word_of,
 )
+from gpagents.program_search import scripts
+from gpagents.program_search.variation.listings import moved_target
 
 Run = Sequence[tuple[int, ...]]
 """Statements that follow one another, each as its tokens."""
@@ -54,7 +56,7 @@ def _run_edits(program: Program, run: Run) -> Iterator[tuple[int, Run]]:
     """Ways to shorten the start of a run: how many statements go, and what stands in their place."""
     vocabulary, steps_per_frame = program.vocabulary, program.steps_per_frame
     plain = [one[0] for one in run[: _RUN_LENGTHS[0]]]
-    plain = plain[: next((at for at, code in enumerate(plain) if op_of(code) > Op.WAIT), len(plain))]
+    plain = plain[: next((at for at, code in enumerate(plain) if not is_plain(code)), len(plain))]
     yield len(run), []
     for length in (length for length in _RUN_LENGTHS if length <= len(run)):
         if length < len(run):
@@ -65,7 +67,7 @@ def _run_edits(program: Program, run: Run) -> Iterator[tuple[int, Run]]:
             for kept in {code for code in plain[:length] if op_of(code) != Op.WAIT} if 2 < length < 6 else ():
                 yield length, [(kept,), _wait(frames - 1)]
                 yield length, [_wait(frames - 1), (kept,)]
-    if len(plain) > 1 and op_of(plain[0]) == Op.ACT and plain[0] - plain[1] & 0xFFFFFFFF == 0:
+    if len(plain) > 1 and op_of(plain[0]) == Op.ACT and alike_but_for_number(plain[0], plain[1]):
         word, total = vocabulary.actions[word_of(plain[0])], value_of(plain[0]) + value_of(plain[1])
         if word.numeric and word.bounds[0] <= total <= word.bounds[1]:
             merged = (token(Op.ACT, word_of(plain[0]), total),)

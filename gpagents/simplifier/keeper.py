@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
-from gpagents.engine.table import Results
+from gpagents.engine.runner import Results
 from gpagents.evolution.judging import Judge
 from gpagents.evolution.standing import Standing
 from gpagents.games.state import Outcome
@@ -67,8 +67,8 @@ class Keeper(Generic[Change]):
 
     def _fit_enough(self, results: Results) -> bool:
         tried = self._judge.standing(self._original.agent, results, self._patience)
-        if self._original.sure and not self._judge.fitness.shaped:
-            return tried.sure
+        if self._original.wins_all_levels and not self._judge.fitness.shaped:
+            return tried.wins_all_levels
         kept_levels = (tried.won >= self._original.won).all()
         return bool(kept_levels and tried.fitness.mean() >= self._original.fitness.mean() - 1e-9)
 

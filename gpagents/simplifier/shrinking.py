@@ -14,18 +14,19 @@ import numpy as np
 from gpagents.agents import Agent, brain_of
 from gpagents.engine.arena import Case
 from gpagents.engine.clock import Stop
-from gpagents.engine.table import Stopped
+from gpagents.engine.runner import Stopped
 from gpagents.evolution.judging import Judge
-from gpagents.evolution.programs import scripts
-from gpagents.evolution.programs.genome import Brood, Genome, Recipe
-from gpagents.evolution.programs.variation.broods import NOBODY
 from gpagents.evolution.search import Search
 from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.standing import Standing
 from gpagents.games.state import Outcome
 from gpagents.languages.machine import pack
+from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import Op, op_of
+from gpagents.languages.tokens import is_plain, op_of
+from gpagents.program_search import scripts
+from gpagents.program_search.operators import Offspring, ProgramOperators, Recipe
+from gpagents.program_search.variation.offspring import NOBODY
 from gpagents.simplifier.edits import reductions, roundings, without_repeats
 from gpagents.simplifier.keeper import Keeper
 from gpagents.simplifier.pruning import prunings
@@ -46,14 +47,14 @@ _SLACK = 3
 class _Shrinker:
     def __init__(self, keeper: Keeper[Sequence[int]], program: Program, sensors: Sequence[int]) -> None:
         self._keeper, self._random = keeper, Random(0)
-        self._genome = Genome(program.language, program.vocabulary, sensors, self._random)
+        self._operators = ProgramOperators(program.language, program.vocabulary, sensors, self._random)
         self.program, self._size = program, program.size
 
     def _take(self, tokens: Sequence[int]) -> None:
         self.program = replace(self.program, tokens=tuple(tokens), spans=(), comments={}, labels=None)
         self._size = self.program.size
 
-    def _by_size(self, brood: Brood) -> list[tuple[int, int, tuple[int, ...]]]:
+    def _by_size(self, brood: Offspring) -> list[tuple[int, int, tuple[int, ...]]]:
         programs = [tuple(brood.programs.program(index)) for index in range(len(brood.sizes))]
         return sorted(
             {(size, len(one), one) for size, one in zip(brood.sizes.tolist(), programs, strict=True)}
@@ -67,7 +68,10 @@ class _Shrinker:
 
     def offer(self, options: Iterable[Sequence[int]]) -> bool:
         """Take the smallest of these that is as good, if it is smaller."""
-        bulk, ranked = (self._size, len(self.program.tokens)), self._by_size(self._genome.tidy(list(options)))
+        bulk, ranked = (
+            (self._size, len(self.program.tokens)),
+            self._by_size(self._operators.tidy(list(options))),
+        )
         return self._take_first([one for size, length, one in ranked if (size, length) < bulk])
 
     def cut(self) -> None:
@@ -75,9 +79,9 @@ class _Shrinker:
         last, changed = self._keeper.work + _CUTTING, True
         while changed:
             tokens = self.program.tokens
-            straight = all(op_of(code) <= Op.WAIT or op_of(code) == Op.SEQUENCE for code in tokens)
+            straight = all(is_plain(code) or op_of(code) == Op.SEQUENCE for code in tokens)
             changed = self.offer(
-                [self._genome.script(without_repeats(scripts.opening(tokens))) if straight else tokens]
+                [self._operators.script(without_repeats(scripts.opening(tokens))) if straight else tokens]
             )
             # What is cut near the end can't upset what comes before it.
             at = len(self.program.tokens)
@@ -95,7 +99,9 @@ class _Shrinker:
                 return
             stock = self._random.choices(pool, k=_BROOD // 10)
             recipe = Recipe(self._size + _SLACK, again=50, seen=seen)
-            ranked = self._by_size(self._genome.brood(stock, np.arange(_BROOD) % len(stock), NOBODY, recipe))
+            ranked = self._by_size(
+                self._operators.brood(stock, np.arange(_BROOD) % len(stock), NOBODY, recipe)
+            )
             for at in self._keeper.passing([one for _, _, one in ranked]):
                 size, _, tokens = ranked[at]
                 pool.append(tokens)

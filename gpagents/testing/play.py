@@ -9,8 +9,8 @@ from typing import Any, cast, get_args
 import numpy as np
 
 from gpagents.engine.episode import Episode
-from gpagents.engine.table import Results, bytes_of, requests
-from gpagents.engine.tables import open_table
+from gpagents.engine.runner import Results, bytes_of, requests
+from gpagents.engine.runners import open_runner
 from gpagents.errors import InputError
 from gpagents.games.contract import Game
 from gpagents.games.settings import TIME_LIMIT
@@ -36,7 +36,7 @@ def check_determinism(game: Game, levels: Sequence[Level], random: Random) -> No
         forwards = _play_all(world, brain, seed)
         require(_fixed_parts(world) == fixed, level.label, "play changes only the state and the marks")
         backwards = requests(np.arange(_PROGRAMS)[::-1], seed, _FRAMES)
-        open_table(game.build(level), brain).play(backwards)
+        open_runner(game.build(level), brain).play(backwards)
         same = np.array_equal(forwards, backwards[::-1])
         require(same, level.label, "an episode plays the same whatever was played before it")
 
@@ -153,7 +153,7 @@ def _random_brain(game: Game, random: Random) -> Programs:
 
 def _play_all(world: World, brain: Programs, seed: int) -> Results:
     results = requests(np.arange(_PROGRAMS), seed, _FRAMES)
-    open_table(world, brain).play(results)
+    open_runner(world, brain).play(results)
     return results
 
 

@@ -10,8 +10,9 @@ from gpagents.games.contract import Game
 from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.games.settings import Setting
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.operators import Op
 from gpagents.languages.program import Language, Program
-from gpagents.languages.tokens import Op, Relation, op_of, threshold, token, word_of
+from gpagents.languages.tokens import Relation, op_of, threshold, token, word_of
 from gpagents.languages.words import condition_words, instruction_words
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point
 

@@ -4,7 +4,8 @@ from gpagents.editor.gif import MAX_PICTURES, save_gif
 from gpagents.engine.episode import Episode
 from gpagents.games.shared.walking import Action
 from gpagents.languages.machine import pack
-from gpagents.languages.tokens import Op, token
+from gpagents.languages.operators import Op
+from gpagents.languages.tokens import token
 from gpagents.levels.model import Level, Point, grid_of
 
 

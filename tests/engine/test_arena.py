@@ -4,7 +4,7 @@ import pytest
 import gpagents
 from gpagents.agents import brain_of, parse_agent
 from gpagents.engine.arena import Arena, Case
-from gpagents.engine.table import Stopped
+from gpagents.engine.runner import Stopped
 from gpagents.games import game_names, get_game
 from gpagents.games.state import NEVER, Outcome
 
@@ -44,8 +44,8 @@ def test_an_episode_is_the_same_however_often_it_is_paused(levels, brain, monkey
     cases = [Case(level) for level in range(len(levels))]
     with Arena(levels, jobs=2) as arena:
         expected = arena.play(brain, 3, cases)
-        monkeypatch.setattr("gpagents.engine.table._FIRST_CALL_FRAMES", 7)
-        monkeypatch.setattr("gpagents.engine.table._CALL_SECONDS", 1e-5)
+        monkeypatch.setattr("gpagents.engine.runner._FIRST_CALL_FRAMES", 7)
+        monkeypatch.setattr("gpagents.engine.runner._CALL_SECONDS", 1e-5)
         assert np.array_equal(arena.play(brain, 3, cases), expected)
 
 

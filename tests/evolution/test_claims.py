@@ -15,7 +15,7 @@ from gpagents.agents import parse_agent
 from gpagents.cli import main
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.engine.arena import Case
-from gpagents.engine.table import requests
+from gpagents.engine.runner import requests
 from gpagents.evolution.search import Search
 from gpagents.evolution.seeds import BREEDING, exam_seeds, trial_seeds
 from gpagents.evolution.settings import search_settings
@@ -33,13 +33,13 @@ def hasty_clock(monkeypatch):
     ticks = count()
     for module in (
         "engine.clock",
-        "evolution.commands",
+        "commands.evolve",
         "evolution.search",
-        "evolution.run",
+        "training.run",
         "playtesting.verdicts",
     ):
         monkeypatch.setattr(f"gpagents.{module}.now", lambda: next(ticks) / 100)
-    monkeypatch.setattr("gpagents.engine.table._CALL_SECONDS", 0.001)
+    monkeypatch.setattr("gpagents.engine.runner._CALL_SECONDS", 0.001)
 
 
 @pytest.mark.parametrize("seed", [0, 1, 77_777, 2**31 - 1])
@@ -72,9 +72,9 @@ def test_a_proof_names_its_seed(tmp_path):
 
 
 def test_a_header_written_during_the_search_names_its_sample(evolve, tmp_path, monkeypatch):
-    monkeypatch.setattr("gpagents.evolution.roster.PREPARED_BYTES", 0)
-    monkeypatch.setattr("gpagents.evolution.run._SAVE_EVERY", 0)
-    monkeypatch.setattr("gpagents.evolution.run._REPORT_EVERY", 0)
+    monkeypatch.setattr("gpagents.training.level_sample.PREPARED_BYTES", 0)
+    monkeypatch.setattr("gpagents.training.run._SAVE_EVERY", 0)
+    monkeypatch.setattr("gpagents.training.run._REPORT_EVERY", 0)
 
     def kill(progress):
         assert progress.is_sample
@@ -123,7 +123,7 @@ def test_a_resume_never_replaces_the_champion_with_a_worse_one(evolve):
 def test_a_better_saved_champion_outlasts_a_resume(evolve, monkeypatch):
     walker = parse_agent("; game: pathfinder\n(if freshest_ahead move_forward turn_left)", ".lisp")
     folder = evolve("pathfinder/", population=2, evaluations=2).agent.parent
-    monkeypatch.setattr("gpagents.evolution.folder.RunFolder.saved_champion", lambda *_: walker)
+    monkeypatch.setattr("gpagents.training.folder.RunFolder.saved_champion", lambda *_: walker)
     assert gpagents.resume(folder, evaluations=4).champion == walker
 
 

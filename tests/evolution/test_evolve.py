@@ -133,7 +133,7 @@ def test_a_bad_settings_file_is_refused_before_anything_is_written(evolve, tmp_p
 
 
 def test_levels_that_do_not_fit_in_memory_are_searched_a_sample_at_a_time(evolve, tmp_path, monkeypatch):
-    monkeypatch.setattr("gpagents.evolution.roster.PREPARED_BYTES", 0)
+    monkeypatch.setattr("gpagents.training.level_sample.PREPARED_BYTES", 0)
     monkeypatch.setattr("gpagents.evolution.search._POLISH", 0)
     # A sample of the first level, which a straight walk wins, says nothing of the last few.
     walk = "game = pathfinder\n[grid]\n"

@@ -11,7 +11,7 @@ import pytest
 
 import gpagents
 from gpagents import InputError
-from gpagents.evolution.folder import RunFolder
+from gpagents.training.folder import RunFolder
 
 
 def test_nothing_is_overwritten_unasked(evolve, tmp_path):

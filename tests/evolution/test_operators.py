@@ -6,15 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpagents.agents import parse_agent
-from gpagents.evolution.programs import scripts
-from gpagents.evolution.programs.genome import Genome, Recipe
-from gpagents.evolution.programs.variation.broods import NOBODY
-from gpagents.evolution.programs.variation.letters import Style
 from gpagents.games import game_names, get_game
+from gpagents.languages.operators import Op
 from gpagents.languages.parser import parse
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import Op, token
+from gpagents.languages.tokens import token
+from gpagents.program_search import scripts
+from gpagents.program_search.operators import ProgramOperators, Recipe
+from gpagents.program_search.variation.offspring import NOBODY
+from gpagents.program_search.variation.token_tables import Style
 from gpagents.simplifier.edits import reductions
 
 LANGUAGES = ["lisp", "basic"]
@@ -22,14 +23,16 @@ LANGUAGES = ["lisp", "basic"]
 
 def genome_for(game, language, seed, sensing=True):
     vocabulary = get_game(game).vocabulary
-    return Genome(language, vocabulary, vocabulary.pick_sensors([""]) if sensing else (), Random(seed))
+    return ProgramOperators(
+        language, vocabulary, vocabulary.pick_sensors([""]) if sensing else (), Random(seed)
+    )
 
 
-def valid_program(genome, tokens):
-    vocabulary = genome.alphabet.vocabulary
-    program = Program(genome.language, vocabulary, tuple(tokens))
-    assert parse(print_program(program), genome.language, vocabulary) == program
-    assert tuple(genome.adopt(tokens).nodes) == program.tokens
+def valid_program(operators, tokens):
+    vocabulary = operators.alphabet.vocabulary
+    program = Program(operators.language, vocabulary, tuple(tokens))
+    assert parse(print_program(program), operators.language, vocabulary) == program
+    assert tuple(operators.adopt(tokens).nodes) == program.tokens
     return program
 
 
@@ -41,19 +44,19 @@ def valid_program(genome, tokens):
     st.sampled_from(Style),
 )
 def test_every_operator_yields_a_valid_program(game, language, seed, sensing, style):
-    genome, stock = genome_for(game, language, seed, sensing), []
+    operators, stock = genome_for(game, language, seed, sensing), []
     for parents, partners in [([NOBODY] * 4, NOBODY), *[(range(4), [NOBODY, NOBODY, 3, 0])] * 3]:
-        brood = genome.brood(stock, parents, partners, Recipe(40, 60, style), focuses=seed % 50)
+        brood = operators.brood(stock, parents, partners, Recipe(40, 60, style), focuses=seed % 50)
         stock = [brood.programs.program(index) for index in range(4)]
-        assert [valid_program(genome, tokens).size for tokens in stock] == brood.sizes.tolist()
+        assert [valid_program(operators, tokens).size for tokens in stock] == brood.sizes.tolist()
         assert brood.sizes.max() <= 40
-    for smaller in reductions(valid_program(genome, stock[0]), seed % len(stock[0])):
-        valid_program(genome, smaller)
+    for smaller in reductions(valid_program(operators, stock[0]), seed % len(stock[0])):
+        valid_program(operators, smaller)
 
 
 def test_children_are_not_made_twice():
-    genome, recipe = genome_for("ant", "lisp", 0), Recipe(20, 35, seen=np.zeros(2**17, np.int32))
-    brood = genome.brood([[token(Op.ACT, 0)]], [0] * 200, NOBODY, recipe)
+    operators, recipe = genome_for("ant", "lisp", 0), Recipe(20, 35, seen=np.zeros(2**17, np.int32))
+    brood = operators.brood([[token(Op.ACT, 0)]], [0] * 200, NOBODY, recipe)
     assert len({tuple(brood.programs.program(index)) for index in range(200)}) == 200
 
 
@@ -71,11 +74,11 @@ def test_children_are_not_made_twice():
     ],
 )
 def test_tidying_takes_out_only_what_cannot_matter(messy, tidy):
-    genome = genome_for("pathfinder", "lisp", 0)
+    operators = genome_for("pathfinder", "lisp", 0)
     before, after = (
-        parse(text, "lisp", genome.alphabet.vocabulary).tokens for text in (messy, tidy or messy)
+        parse(text, "lisp", operators.alphabet.vocabulary).tokens for text in (messy, tidy or messy)
     )
-    assert tuple(genome.tidy([before]).programs.program(0)) == after
+    assert tuple(operators.tidy([before]).programs.program(0)) == after
 
 
 def test_jumps_follow_their_targets_when_lines_go():
@@ -120,5 +123,5 @@ def test_a_script_is_cut_to_the_frame(seed, frames, steps_per_frame):
 )
 def test_tidying_shortens_conditions(untidy, tidy):
     before, after = (parse_agent(f"; game: pathfinder\n(if {text})", ".lisp") for text in (untidy, tidy))
-    genome = Genome("lisp", before.vocabulary, [], Random(0))
-    assert genome.tidy([before.tokens]).programs.program(0) == list(after.tokens)
+    operators = ProgramOperators("lisp", before.vocabulary, [], Random(0))
+    assert operators.tidy([before.tokens]).programs.program(0) == list(after.tokens)

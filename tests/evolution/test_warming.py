@@ -1,4 +1,4 @@
-from gpagents.evolution.programs import warming
+from gpagents.program_search import warming
 
 
 def test_the_second_process_runs_nothing_from_the_users_folder(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from gpagents.games.drawing.shapes import SENSE_ON, font, write
 from gpagents.games.vocabulary import Word
 from gpagents.languages.machine import Machine
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import Op, op_of, value_of, word_of
+from gpagents.languages.tokens import sensors_in
 
 _LINE = 20
 _COLUMN = 190
@@ -23,8 +23,7 @@ def sensors_of(agent: Agent) -> set[int]:
     """The sensors that an agent reads."""
     if not isinstance(agent, Program):
         return set(agent.sensors_read)
-    read = {word_of(code) for code in agent.tokens if op_of(code) in (Op.SENSOR, Op.THRESHOLD, Op.COMPARE)}
-    return read | {value_of(code) for code in agent.tokens if op_of(code) == Op.COMPARE}
+    return sensors_in(agent.tokens)
 
 
 def _columns(width: int) -> int:

@@ -13,8 +13,8 @@ from gpagents.editor.studio.panels.code_view import CodeView
 from gpagents.editor.studio.panels.typing_keys import edit_text
 from gpagents.editor.studio.screens.screen import split_off_bottom
 from gpagents.games.drawing.shapes import Colour, write
+from gpagents.languages.operators import Op
 from gpagents.languages.program import Span
-from gpagents.languages.tokens import Op
 
 ICONS = {
     Op.START: ("▶", theme.GREEN),

@@ -9,7 +9,7 @@ import pygame
 import pytest
 
 import gpagents
-from gpagents.checking import check
+from gpagents.commands.check import check
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.games import choose_game, get_game, installed_names, source_of

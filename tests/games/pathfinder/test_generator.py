@@ -6,7 +6,7 @@ import pytest
 
 from gpagents.agents import brain_of, parse_agent
 from gpagents.engine.arena import Arena, Case
-from gpagents.engine.table import requests
+from gpagents.engine.runner import requests
 from gpagents.games.pathfinder import GAME
 from gpagents.games.pathfinder.fields import proportions
 from gpagents.games.pathfinder.generator import generate

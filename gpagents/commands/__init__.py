@@ -1,0 +1,1 @@
+"""A module for each public function. `gpagents.cli` parses their arguments and prints their results."""

@@ -1,0 +1,59 @@
+"""`simplify`: the simplifier for an agent file and its levels."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from gpagents.agents import Agent, AgentSource, agent_text, check_agent_output, load_agent, save_agent
+from gpagents.engine.arena import Arena
+from gpagents.evolution.fitness import Fitness
+from gpagents.evolution.judging import Judge
+from gpagents.evolution.standing import finished
+from gpagents.levels.files import noting_reads
+from gpagents.levels.options import LevelOptions, LevelSources
+from gpagents.loading import load_levels
+from gpagents.simplifier.shrinking import shrink
+from gpagents.training.provenance import claim, with_header
+
+
+@dataclass(frozen=True)
+class Simplified:
+    program: Agent
+    """Or the network, if one was given."""
+    size_before: int
+    solved: int
+    levels: int
+
+    @property
+    def size(self) -> int:
+        return self.program.size
+
+    @property
+    def source(self) -> str:
+        return agent_text(self.program)
+
+
+@noting_reads()
+def simplify(
+    agent: AgentSource,
+    levels: LevelSources,
+    *,
+    out: str | PathLike[str] | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    **options: Unpack[LevelOptions],
+) -> Simplified:
+    """The smallest agent found that wins the same `levels` as `agent`, saved if `out` is given."""
+    with Arena(load_levels(levels, **options), jobs) as arena:
+        program = load_agent(agent, arena.game)
+        if out:
+            check_agent_output(program, Path(out), force)
+        # The seeds that `run` plays by default come first, so that what it showed is kept.
+        judge = Judge(arena, Fitness(arena, {}), fresh=True)
+        standing = shrink(judge.try_agent(program), judge, arena.game.default_sensors(arena.levels[0]))
+        standing = finished(standing, judge.fitness)
+    smaller = with_header(standing.agent, claim(standing, arena.levels, "{}"))
+    if out:
+        save_agent(smaller, out)
+    return Simplified(smaller, program.size, standing.solved, len(arena.levels))

@@ -1,0 +1,123 @@
+"""The tokens that search may write for one game."""
+
+import math
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+from typing import Any
+
+from gpagents.errors import InputError
+from gpagents.games.records import record
+from gpagents.games.vocabulary import Vocabulary, Word
+from gpagents.languages.operators import Op
+from gpagents.languages.tokens import Relation, bundle, threshold, token
+from gpagents.program_search.variation.token_tables import ROOM, TokenTables
+
+_LIGHTS_TRIED = 2
+_WAITS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40)
+_LONGEST_WAIT = 120
+_DRAWN, _NUDGED = 40, 200
+"""About the most constants of one word that are drawn at random, and that can be reached by nudging."""
+_RELATIONS = (Relation.LESS, Relation.GREATER)
+
+
+def _multiples(word: Word, most: int) -> list[Decimal]:
+    """Round values across a word's range: its steps, thinned if there are more than `most`."""
+    low, high = word.bounds
+    thinning = math.ceil((high - low) / word.step / _NUDGED) or 1
+    thinning *= math.ceil((high - low) / word.step / thinning / most) or 1
+    step = Decimal(f"{word.step:.4g}") * thinning
+    first, last = math.ceil(low / float(step) - 1e-9), math.floor(high / float(step) + 1e-9)
+    values = [step * n for n in range(first, last + 1)] or [Decimal(f"{(low + high) / 2:.4g}")]
+    return [value for value in values if abs(value) < 10**9 and not value % Decimal("1e-9")] or [Decimal(0)]
+
+
+class Alphabet:
+    def __init__(self, vocabulary: Vocabulary, sensors: Sequence[int], idle: Collection[str] = ()) -> None:
+        sensors = [sensor for sensor in sensors if vocabulary.sensors[sensor].name not in idle]
+        self.vocabulary, self._sensors = vocabulary, sensors
+        controls = [index for index, word in enumerate(vocabulary.controls) if word.name not in idle]
+        lights = range(min(_LIGHTS_TRIED, vocabulary.lights))
+        self.starts = [token(Op.START, control) for control in controls]
+        self.stops = [token(Op.STOP, control) for control in controls]
+        self.actions = [self._uses_of(action, _DRAWN) for action in range(len(vocabulary.actions))]
+        # Where nothing can be held, standing by is seldom of use and a long wait never is.
+        waits = (_WAITS if controls else _WAITS[:1]) if vocabulary.waits else ()
+        self.waits = [token(Op.WAIT, value=frames) for frames in waits]
+
+        deeds = [*([code] for code in self.starts + self.stops), *self.actions]
+        switches = [token(op, light) for light in lights for op in (Op.LIGHT_ON, Op.LIGHT_OFF)]
+        statements = (*deeds * 8, *[self.waits] * (1 + 4 * len(controls)), switches, switches)
+        lit = [token(Op.LIGHT, light) for light in lights]
+        tests = (*[self._tests_of(sensor) for sensor in sensors] * 4, lit, self._comparisons())
+        self.statements, self.tests = list(filter(None, statements)), list(filter(None, tests))
+        """Families of tokens, each listed as often as it should be drawn."""
+
+    def _uses_of(self, action: int, most: int) -> list[int]:
+        word = self.vocabulary.actions[action]
+        arguments = dict.fromkeys(int(value) for value in _multiples(word, most) if int(value))
+        return [
+            token(Op.ACT, action, value)
+            for value in (arguments or [int(word.bounds[1])] if word.numeric else [0])
+        ]
+
+    def _tests_of(self, sensor: int) -> list[int]:
+        word = self.vocabulary.sensors[sensor]
+        if not word.numeric:
+            return [token(Op.SENSOR, sensor)]
+        constants = _multiples(word, _DRAWN)
+        if word.bounds[0] < 0 < word.bounds[1]:
+            constants += [Decimal(0)] * (len(constants) // 4)
+        return [threshold(sensor, relation, constant) for relation in _RELATIONS for constant in constants]
+
+    def _numeric(self) -> list[tuple[int, Word]]:
+        return [
+            (sensor, word) for sensor in self._sensors if (word := self.vocabulary.sensors[sensor]).numeric
+        ]
+
+    def _comparisons(self) -> list[int]:
+        """Sensors with one range are likely to measure the same thing."""
+        numeric = self._numeric()
+        return [
+            token(Op.COMPARE, one, other, Relation.LESS)
+            for one, word in numeric
+            for other, twin in numeric
+            if one != other and word.bounds == twin.bounds
+        ]
+
+    def tables(self) -> TokenTables:
+        numeric_tokens = [
+            token(Op.WAIT, value=frames) for frames in range(1, _LONGEST_WAIT + 1) if len(self.waits) > 1
+        ]
+        for action in range(len(self.actions)):
+            numeric_tokens += self._uses_of(action, _NUDGED)
+        for sensor, word in self._numeric():
+            constants = _multiples(word, _NUDGED)
+            numeric_tokens += [
+                threshold(sensor, relation, constant) for relation in _RELATIONS for constant in constants
+            ]
+        families = list(map(tuple, [*self.statements, *self.tests]))
+        distinct = list(dict.fromkeys(families))
+        members, starts = bundle(distinct)
+        first_of = dict(zip(distinct, starts.tolist(), strict=False))
+        tables = record(
+            TokenTables,
+            statement_families=len(self.statements),
+            families=len(families),
+            controls=len(self.starts),
+            wait_family=self.statements.index(self.waits) if self.waits else -1,
+            numeric_token_count=min(len(numeric_tokens), ROOM),
+        )
+        if max(len(members), len(families)) > ROOM:
+            raise InputError(
+                self.vocabulary.game, "has too many sensors to search with", "Pick some with --sensors."
+            )
+        columns: tuple[tuple[list[Any], Any], ...] = (
+            (tables.firsts, [first_of[family] for family in families]),
+            (tables.counts, list(map(len, families))),
+            (tables.members, members),
+            (tables.numeric_tokens, numeric_tokens[:ROOM]),
+            (tables.takes_argument, self.vocabulary.takes_argument),
+        )
+        for column, values in columns:
+            column[: len(values)] = values
+        return tables

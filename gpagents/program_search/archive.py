@@ -1,0 +1,85 @@
+"""Reflex programs for a single episode: an archive of the best program for each place reached."""
+
+from typing import Any
+
+import numpy as np
+
+from gpagents.evolution.method import Problem, Scores
+from gpagents.evolution.restoring import whole_numbers
+from gpagents.program_search.breeding import Breeder
+from gpagents.program_search.individuals import Individual
+from gpagents.program_search.operators import Offspring
+
+_CAPACITY = 200
+_NEWCOMERS = 0.05
+_FATIGUE = 100
+"""Picks after which a parent has half its first weight."""
+_PATIENCE = 3000
+"""Candidates without a gain, after which the search starts afresh."""
+_THRIFT = 2
+"""The power of its size that an elite's weight as a parent is divided by."""
+_GREED = 1.5
+"""The same for its rank."""
+
+
+class Archive(Breeder):
+    population_size = 400
+    crossover = 0.2
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self._places: list[int] = []
+        """Of each of `kept`."""
+        self._stale = self._restarts = 0
+
+    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+        """Favour the furthest elites, which come first, and those that have been tried least."""
+        picks = np.array([one.picks for one in rivals])
+        sizes = np.array([one.size for one in rivals])
+        weights = np.cumsum(
+            1 / (np.arange(3, len(rivals) + 3) ** _GREED * (1 + picks / _FATIGUE) * sizes**_THRIFT)
+        )
+        chosen = np.searchsorted(weights, (np.arange(count) + self.random.random()) / count * weights[-1])
+        for one, times in zip(rivals, np.bincount(chosen).tolist(), strict=False):
+            one.picks += times
+        return [rivals[at] for at in chosen.tolist()]
+
+    def _file(self, scores: Scores) -> None:
+        """A candidate takes a place from one that is no better and no smaller, so that the elites drift."""
+        places, fitness, sizes = scores.results["best_place"][0], scores.fitness[0], self.population.sizes
+        order = np.lexsort((sizes, -fitness))
+        best = order[np.unique(places[order], return_index=True)[1]]
+        elites, winners = dict(zip(self._places, self.kept, strict=True)), {}
+        for index, place, *merit in zip(
+            best.tolist(), places[best].tolist(), fitness[best].tolist(), (-sizes[best]).tolist(), strict=True
+        ):
+            if place not in elites or tuple(merit) >= elites[place].fitness.wvalues:
+                winners[place] = index
+        for place, one in zip(winners, self.graded(scores, winners.values(), fitness.tolist()), strict=True):
+            if place in elites and one.fitness == elites[place].fitness:
+                one.picks = elites[place].picks
+            elites[place] = one
+        self._places = sorted(elites, key=lambda place: elites[place].fitness.wvalues, reverse=True)[
+            :_CAPACITY
+        ]
+        self.kept = [elites[place] for place in self._places]
+
+    def breed(self, scores: Scores) -> Offspring:
+        gained = not self.kept or scores.fitness.max() > self.kept[0].fitness.wvalues[0]
+        self._stale = 0 if gained else self._stale + self.size
+        # Every fourth climb is a longer one, and ever longer: some levels take a while to get going.
+        turn = self._restarts + 1
+        if self._stale > _PATIENCE * (1 if turn % 4 else turn):
+            self._places, self.kept, self._stale, self._restarts = [], [], 0, turn
+            return self.first_population()
+        self._file(scores)
+        newcomers = int(_NEWCOMERS * self.size)
+        return self.offspring(self.toolbox.select(self.kept, self.size - newcomers), newcomers=newcomers)
+
+    def save(self) -> dict[str, Any]:
+        return {**super().save(), "places": self._places, "stale": self._stale, "restarts": self._restarts}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        self._places = [int(place) for place, _ in zip(saved["places"], self.kept, strict=True)]
+        self._stale, self._restarts = whole_numbers([saved["stale"], saved["restarts"]])

@@ -1,0 +1,156 @@
+"""Reflex programs for many levels or seeds: lexicase selection on a fresh sample of them each generation."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gpagents.evolution.method import Problem, Scores
+from gpagents.evolution.restoring import restored
+from gpagents.games.compiling import compiled, kernel
+from gpagents.games.state import DICE_STEP, scramble
+from gpagents.languages.program import Program
+from gpagents.program_search.breeding import Breeder
+from gpagents.program_search.individuals import Individual
+from gpagents.program_search.operators import Offspring
+
+_ELITES, _FROM_CHAMPION, _NEWCOMERS = 0.05, 0.1, 0.03
+"""Shares of a generation. The rest are children of parents picked by lexicase."""
+_PATIENCE, _GAIN, _SMOOTHING = 30, 0.02, 8
+"""An explorer starts afresh after so many generations without this gain, in a mean over about so many."""
+
+
+@compiled
+def _narrow(fitness: NDArray[np.float64], field: NDArray[np.int64], count: int) -> int:
+    """Move the best of the field's first `count` to its front, and return how many they are."""
+    best, left = -np.inf, 0
+    for at in range(count):
+        best = max(best, fitness[field[at]])
+    for at in range(count):
+        field[left] = field[at]
+        left += fitness[field[at]] >= best
+    return left
+
+
+@kernel
+def pick_by_lexicase(
+    fitness: NDArray[np.float64],
+    sizes: NDArray[np.int64],
+    seed: int,
+    chosen: NDArray[np.int64],
+) -> None:
+    """For each pick, narrow the field to the best on one case after another, in a new random order."""
+    cases, count = fitness.shape
+    order, field = np.empty(cases, np.int64), np.empty(count, np.int64)
+    leaders, leading = np.empty((cases, count), np.int64), np.empty(cases, np.int64)
+    for case in range(cases):
+        for at in range(count):
+            leaders[case, at] = at
+        order[case], leading[case] = case, _narrow(fitness[case], leaders[case], count)
+    for pick in range(len(chosen)):
+        left = 0
+        for turn in range(cases):
+            seed += DICE_STEP
+            swap = turn + scramble(seed) % (cases - turn)
+            order[turn], order[swap] = order[swap], order[turn]
+            case = order[turn]
+            if turn == 0:
+                left = leading[case]
+                for at in range(left):
+                    field[at] = leaders[case, at]
+            else:
+                left = _narrow(fitness[case], field, left)
+            if left == 1 and turn > 0:
+                break
+        seed += DICE_STEP
+        first, second = field[scramble(seed) % left], field[scramble(seed + 1) % left]
+        # Half of the ties go to the smaller of two, which holds bloat back and leaves room to grow.
+        smaller = sizes[second] < sizes[first] and scramble(seed + 2) & 1
+        chosen[pick] = second if smaller else first
+
+
+def compile_selection() -> None:
+    pick_by_lexicase(np.zeros((1, 1)), np.zeros(1, np.int64), 0, np.zeros(0, np.int64))
+
+
+class Lexicase(Breeder):
+    population_size = 400
+    episodes = 10
+    crossover = 0.3
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        # Compiling now keeps it off the search's clock.
+        compile_selection()
+
+    def _pick(self, fitness: ArrayLike, sizes: ArrayLike, count: int) -> list[int]:
+        chosen, seed = np.empty(count, np.int64), self.random.getrandbits(50)
+        pick_by_lexicase(np.ascontiguousarray(fitness, np.float64), np.array(sizes, np.int64), seed, chosen)
+        return list(chosen.tolist())
+
+    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+        chosen = self._pick(np.transpose([one.scores for one in rivals]), [one.size for one in rivals], count)
+        return [rivals[index] for index in chosen]
+
+    def _rivals(self, scores: Scores, picked: Sequence[int]) -> list[Individual]:
+        distinct = list(set(picked))
+        made = dict(
+            zip(distinct, self.graded(scores, distinct, scores.fitness.mean(0).tolist()), strict=True)
+        )
+        for one, row in zip(made.values(), scores.fitness.T[distinct].tolist(), strict=True):
+            one.scores = row
+        return [made[index] for index in picked]
+
+    def _chosen_parents(self, scores: Scores, count: int) -> list[Individual]:
+        """Few candidates are ever picked, so our own selection doesn't wait for them to be individuals."""
+        if self.selects_itself:
+            return self._rivals(scores, self._pick(scores.fitness, self.population.sizes, count))
+        return list(self.toolbox.select(self._rivals(scores, range(self.size)), count))
+
+    def breed(self, scores: Scores) -> Offspring:
+        ranking = np.lexsort((self.population.sizes, -scores.fitness.mean(0)))
+        survivors = self._rivals(scores, ranking[: int(_ELITES * self.size)].tolist())
+        parents = []
+        if isinstance(scores.champion, Program):
+            survivors.append(self.operators.individual(scores.champion.tokens))
+            parents += survivors[-1:] * int(_FROM_CHAMPION * self.size)
+        newcomers = int(_NEWCOMERS * self.size)
+        parents += self._chosen_parents(scores, self.size - len(survivors) - len(parents) - newcomers)
+        return self.offspring(parents, survivors, newcomers)
+
+
+@dataclass
+class _Lineage:
+    level: float = 0
+    """The best fitness of recent generations, smoothed."""
+    record: float = 0
+    stalled: int = 0
+    has_won: bool = False
+    """Whether it has bred a champion."""
+
+
+class Explorer(Lexicase):
+    """Starts afresh when it stalls, and ignores the champion until it has bred one, to find other basins."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self._lineage = _Lineage(has_won=True)
+
+    def breed(self, scores: Scores) -> Offspring:
+        now = self._lineage
+        now.level += (float(scores.fitness.mean(0).max()) - now.level) / _SMOOTHING
+        now.stalled = 0 if scores.crowned or now.level > now.record + _GAIN else now.stalled + 1
+        now.record, now.has_won = now.record if now.stalled else now.level, now.has_won or scores.crowned
+        if now.stalled > _PATIENCE:
+            self._lineage = _Lineage()
+            return self.first_population()
+        return super().breed(scores if now.has_won else scores._replace(champion=None))
+
+    def save(self) -> dict[str, Any]:
+        return {**super().save(), "lineage": asdict(self._lineage)}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        self._lineage = restored(_Lineage, saved["lineage"])

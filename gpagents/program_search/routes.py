@@ -1,0 +1,211 @@
+"""Routes for a single episode: straight-line programs, extended from snapshots of the places they reach.
+
+Only the new stretch of a route is simulated, so a long level costs no more a step than a short one.
+"""
+
+from collections import deque
+from typing import Any
+
+import numpy as np
+
+from gpagents.engine.arena import Task
+from gpagents.engine.rollout import Start
+from gpagents.engine.runner import Snapshot, requests
+from gpagents.evolution.method import Batch, Problem, Scores
+from gpagents.evolution.restoring import whole_numbers
+from gpagents.games.state import Outcome
+from gpagents.languages.operators import Op
+from gpagents.languages.program import MAX_TOKENS, Program
+from gpagents.languages.tokens import is_plain, nodes_of, token
+from gpagents.languages.words import is_sound
+from gpagents.program_search import scripts
+from gpagents.program_search.breeding import ProgramFactory
+from gpagents.program_search.waypoints import Stretch, Waypoint, Waypoints
+
+_QUEUES = (Waypoints.FURTHEST, Waypoints.SUPPLIED) * 3 + (Waypoints.FRESHEST,) * 2
+"""Where a generation's waypoints come from. Each is tried with all of its stretches."""
+_STRETCHES = 64
+_LONGEST_STRETCH = 24
+_COAST = 40
+"""The most frames that a route runs on with its controls held, which finds how long to wait."""
+_PROVEN = 0.6
+_RESTS, _LONGEST_REST = 0.1, 400
+"""Some stretches begin by letting go of everything, to wait for a platform or a guard."""
+_WORN = 4
+"""Tries after which any new arrival replaces a waypoint, which may be doomed by an enemy or the clock."""
+_SNAPSHOTS = 2_000
+_END = token(Op.END)
+
+
+class Routes:
+    episodes = 1
+
+    def __init__(self, problem: Problem) -> None:
+        self._arena, self._shaped = problem.arena, problem.shaped
+        self._seed = problem.single.seed if problem.single else 0
+        self._factory = factory = ProgramFactory(problem, "routes")
+        self._alphabet, self._steps = factory.operators.alphabet, factory.steps_per_frame
+        self._random, self._pick = factory.random.random, factory.random.choice
+        self._max_size = problem.settings.max_size or MAX_TOKENS // 2
+        self._with_snapshots: deque[Waypoint] = deque()
+        self._proven: deque[Stretch] = deque(maxlen=300)
+        """Stretches that lately found something: what works in one spot often works in another."""
+
+        last = self._follow(None, ())
+        self._waypoints = Waypoints(last)
+        opening, done = scripts.opening(factory.ancestor.tokens if factory.ancestor else ()), 0
+        for end, _ in scripts.beats(opening, self._steps):
+            last, done = self._follow(last, opening[done:end]), end
+            # Only a first arrival is sure to be safe: the place stays the same in mid-air, and in death.
+            if not self._waypoints.at(last.place):
+                self._waypoints.file(last)
+        self._plan()
+
+    def _size_of(self, stretch: Stretch) -> int:
+        if self._factory.operators.language == "basic":
+            return len(stretch)
+        return sum(nodes_of(code, self._factory.vocabulary.takes_argument) for code in stretch)
+
+    def _replay(self, start: Snapshot | None, stretch: Stretch) -> tuple[Snapshot, Any]:
+        frames = scripts.duration(stretch, self._steps) * self._factory.decide_every
+        runner, result = (
+            self._arena.runner(0, self._factory.pack([(*stretch, _END)])),
+            requests([0], self._seed, frames),
+        )
+        runner.play(result, start or Start.RESET)
+        return runner.snapshot(), result[0]
+
+    def _follow(self, parent: Waypoint | None, stretch: Stretch) -> Waypoint:
+        _, end = self._replay(self._snapshot(parent) if parent else None, stretch)
+        size = (parent.size if parent else int(self._factory.operators.language == "lisp")) + self._size_of(
+            stretch
+        )
+        return Waypoint(
+            parent, stretch, int(end["place"]), float(end["place_progress"]), float(end["reserve"]), size
+        )
+
+    def _snapshot(self, waypoint: Waypoint) -> Snapshot:
+        if waypoint.snapshot is None:
+            stretches, known = [waypoint.stretch], waypoint.parent
+            while known and known.snapshot is None:
+                stretches.append(known.stretch)
+                known = known.parent
+            since = tuple(code for stretch in reversed(stretches) for code in stretch)
+            waypoint.snapshot, _ = self._replay(known.snapshot if known else None, since)
+            self._with_snapshots.append(waypoint)
+            if len(self._with_snapshots) > _SNAPSHOTS:
+                self._with_snapshots.popleft().snapshot = None
+        return waypoint.snapshot
+
+    def _stretch(self) -> Stretch:
+        alphabet, random, pick = self._alphabet, self._random, self._pick
+        stretch: list[int] = list(pick(self._proven)) if self._proven and random() < _PROVEN else []
+        if stretch and random() < 0.5:
+            return (*stretch, *pick(self._proven))[:_LONGEST_STRETCH]
+        if alphabet.starts and random() < _RESTS:
+            rest = token(Op.WAIT, value=1 + int(random() * _LONGEST_REST))
+            return (*alphabet.stops, rest, pick(alphabet.starts), *stretch)[:_LONGEST_STRETCH]
+        at = len(stretch) if random() < 0.5 else 0
+        for _ in range(1 + int(random() * (2 if stretch else 5))):
+            if alphabet.starts and random() < 0.5:
+                stretch.insert(at, pick(alphabet.waits))
+            if random() * (len(alphabet.starts) + len(alphabet.actions)) >= len(alphabet.starts):
+                stretch[at:at] = [pick(pick(alphabet.actions))] * (
+                    1 if alphabet.starts else pick((1, 1, 1, 2, 3, 5))
+                )
+            elif random() < 0.3:
+                change = pick(list(zip(alphabet.starts, alphabet.stops, strict=True)))[:: pick((1, 1, -1))]
+                stretch[at:at] = change[0], pick(alphabet.waits), change[1]
+            else:
+                stretch.insert(at, pick(alphabet.starts if random() < 0.5 else alphabet.stops))
+        return tuple(stretch[:_LONGEST_STRETCH])
+
+    def _plan(self) -> None:
+        self._parents = [self._waypoints.take(queue) for queue in _QUEUES]
+        self._stretches = [self._stretch() for _ in range(_STRETCHES)]
+        self._coasting_seed = self._factory.random.getrandbits(48)
+
+    def ask(self) -> Batch:
+        parents, stretches = self._parents, self._stretches
+        coasts = np.random.default_rng(self._coasting_seed).integers(
+            _COAST if self._alphabet.starts else 1, size=(len(parents), len(stretches))
+        )
+        decisions = coasts + [scripts.duration(one, self._steps) for one in stretches]
+        for parent, row in zip(parents, decisions, strict=True):
+            # Room is left for the wait that may have to end a stretch.
+            if (room := self._max_size - parent.size - 2) < 2 * _LONGEST_STRETCH:
+                row *= [self._size_of(one) <= room for one in stretches]
+        results = requests(np.arange(len(stretches)), 0, decisions * self._factory.decide_every)
+        tasks = [Task(0, row, self._snapshot(one)) for one, row in zip(parents, results, strict=True)]
+
+        def agent(index: int) -> Program:
+            route = [
+                code for waypoint in parents[index // len(stretches)].lineage() for code in waypoint.stretch
+            ]
+            route += self._cut(index, int(results.flat[index]["frames"]))
+            return self._factory.program(self._factory.operators.script(route or [self._alphabet.waits[0]]))
+
+        return Batch(self._factory.pack([(*one, _END) for one in stretches]), results.size, agent, tasks)
+
+    def _cut(self, index: int, frames: int) -> Stretch:
+        stretch, decisions = (
+            self._stretches[index % len(self._stretches)],
+            -(-frames // self._factory.decide_every),
+        )
+        return scripts.cut(stretch, decisions, self._steps) if frames else ()
+
+    def tell(self, scores: Scores) -> None:
+        results = scores.results[0]
+        reached = results["place_frame"] - results["first_frame"]
+        moved = np.flatnonzero((reached > 0) & (results["outcome"] != Outcome.WON.value))
+        # Where the user has shaped fitness, a route is steered by that and not by progress alone.
+        worth = results["place_progress"] + self._shaped * (scores.fitness[0] - results["progress"])
+        # Of this generation's arrivals at a place, the one with the most worth and reserve, then the soonest.
+        moved = moved[
+            np.lexsort((results["place_frame"][moved], -results["place_reserve"][moved], -worth[moved]))
+        ]
+        moved = moved[np.unique(results["place"][moved], return_index=True)[1]]
+        columns = (reached, results["place"], worth, results["place_reserve"])
+        for facts in zip(moved.tolist(), *(column[moved].tolist() for column in columns), strict=True):
+            self._arrive(*facts)
+        self._waypoints.end_generation()
+        self._plan()
+
+    def _arrive(self, index: int, frames: int, place: int, progress: float, reserve: float) -> None:
+        parent, holder = self._parents[index // len(self._stretches)], self._waypoints.at(place)
+        worn = holder and holder.tries >= _WORN and parent.progress < progress
+        merit, held = (progress, reserve), (holder.progress, holder.reserve) if holder else ()
+        if holder and not worn and (merit, -parent.size) <= (held, -holder.size):
+            return
+        stretch = self._cut(index, frames)
+        arrival = Waypoint(parent, stretch, place, progress, reserve, parent.size + self._size_of(stretch))
+        if holder is None:
+            self._proven.append(stretch)
+        elif merit > held:
+            arrival.tries = holder.tries // 2
+        elif merit == held and (worn or arrival.size < holder.size):
+            arrival.tries = holder.tries
+        else:
+            return
+        self._waypoints.file(arrival)
+
+    def save(self) -> dict[str, Any]:
+        return {
+            "random": self._factory.save_random(),
+            "waypoints": self._waypoints.save(self._parents),
+            "stretches": self._stretches,
+            "proven": list(self._proven),
+            "coasting_seed": self._coasting_seed,
+        }
+
+    def load(self, saved: dict[str, Any]) -> None:
+        def checked(stretch: list[int]) -> Stretch:
+            if not all(is_sound(code, self._factory.vocabulary) and is_plain(code) for code in stretch):
+                raise ValueError("a route may hold only plain statements")
+            return tuple(stretch)
+
+        self._factory.load_random(saved["random"])
+        self._parents = self._waypoints.load(saved["waypoints"], checked)
+        self._stretches = [checked(stretch) for stretch in saved["stretches"]]
+        self._proven = deque(map(checked, saved["proven"]), self._proven.maxlen)
+        (self._coasting_seed,) = whole_numbers([saved["coasting_seed"]])

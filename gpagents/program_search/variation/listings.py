@@ -1,0 +1,189 @@
+"""Operators on BASIC-like programs. Jumps stay on their targets as lines come and go."""
+
+from typing import NamedTuple
+
+from gpagents.games.compiling import allocating, compiled
+from gpagents.languages.operators import Op
+from gpagents.languages.tokens import arity_of, is_condition, op_of, value_of, with_value
+from gpagents.program_search.variation.token_tables import (
+    NONE,
+    STATEMENT,
+    TEST,
+    Code,
+    Style,
+    TokenTables,
+    alone,
+    below,
+    can_ask,
+    can_press,
+    chance,
+    few,
+    joined,
+    leaf,
+    press,
+    run_of,
+    spliced,
+    spot,
+    tweaked,
+    widened,
+)
+
+_GOTO, _CHECK, _NOT = Op.GOTO.value, Op.CHECK.value, Op.NOT.value
+_REPLACE, _INSERT, _DELETE, _MOVE = 30, 38, 72, 92
+"""Where each kind of mutation's share of 100 begins, after tweaking."""
+
+
+class Listings(NamedTuple):
+    tables: TokenTables
+
+
+@compiled
+def moved_target(target: int, line: int, end: int, added: int) -> int:
+    """Where a jump must go once `added` lines stand in place of those from `line` up to `end`."""
+    return target + added - (end - line) if target >= end and target > line else min(target, line)
+
+
+@allocating
+def _count(listing: Code) -> int:
+    lines = 0
+    for code in listing:
+        lines += not is_condition(code)
+    return lines
+
+
+@allocating
+def size(language: Listings, listing: Code) -> int:
+    return _count(listing)
+
+
+@allocating
+def _start_of(listing: Code, line: int) -> int:
+    for at in range(len(listing)):
+        if not is_condition(listing[at]):
+            if line == 0:
+                return at
+            line -= 1
+    return len(listing)
+
+
+@allocating
+def _lines(listing: Code, line: int, end: int) -> Code:
+    return listing[_start_of(listing, line) : _start_of(listing, end)]
+
+
+@allocating
+def _with_lines(listing: Code, line: int, end: int, lines: Code) -> Code:
+    """With `lines` in place of those from `line` up to `end`. Jumps among `lines` are left as they are."""
+    at, added = _start_of(listing, line), _count(lines)
+    result = spliced(listing, at, _start_of(listing, end), lines)
+    for index in range(len(result)):
+        if op_of(result[index]) == _GOTO and not at <= index < at + len(lines):
+            result[index] = with_value(_GOTO, moved_target(value_of(result[index]), line, end, added))
+    return result
+
+
+@allocating
+def tidied(language: Listings, listing: Code) -> Code:
+    """With jumps past the end wrapped round, as the linker reads them."""
+    result, count = joined(listing, listing[:0]), _count(listing)
+    for at in range(len(result)):
+        if op_of(result[at]) == _GOTO:
+            result[at] = with_value(_GOTO, value_of(result[at]) % count)
+    return result
+
+
+@allocating
+def _question(tables: TokenTables) -> Code:
+    test = leaf(tables, TEST)
+    return run_of(_CHECK, _NOT, test) if chance(tables, 25) else run_of(_CHECK, test, NONE)
+
+
+@allocating
+def _line(tables: TokenTables, count: int) -> Code:
+    if can_ask(tables) and chance(tables, 25):
+        return _question(tables)
+    return alone(with_value(_GOTO, below(tables, count)) if chance(tables, 15) else leaf(tables, STATEMENT))
+
+
+@allocating
+def _passage(tables: TokenTables, line: int, count: int) -> Code:
+    """A line, or a few that only work together, to stand from `line` on."""
+    if chance(tables, 45):
+        return _line(tables, count)
+    if can_press(tables) and chance(tables, 40):
+        body = press(tables)
+    else:
+        body = run_of(leaf(tables, STATEMENT), leaf(tables, STATEMENT) if chance(tables, 33) else NONE, NONE)
+    if not can_ask(tables) or chance(tables, 25):
+        return body
+    if chance(tables, 25):
+        body = alone(with_value(_GOTO, line if chance(tables, 50) else below(tables, count)))
+    elif len(body) > 1:
+        body = joined(alone(with_value(_GOTO, line + 2 + len(body))), body)
+    return joined(_question(tables), body)
+
+
+@allocating
+def newcomer(language: Listings, max_size: int) -> Code:
+    count = 1 + below(language.tables, min(max_size, 14))
+    listing = _passage(language.tables, 0, count)
+    while _count(listing) < count:
+        listing = joined(listing, _passage(language.tables, _count(listing), count))
+    return listing
+
+
+@allocating
+def _tweaked_line(tables: TokenTables, line: Code, count: int) -> Code:
+    if op_of(line[0]) == _GOTO:
+        return alone(with_value(_GOTO, below(tables, count)))
+    if len(line) > 1 and can_ask(tables) and chance(tables, 35):
+        return (
+            joined(line[:1], widened(tables, line[1:]))
+            if len(line) < 6 and chance(tables, 40)
+            else _question(tables)
+        )
+    at = below(tables, len(line))
+    while arity_of(line[at]):
+        at += 1
+    return spliced(line, at, at + 1, alone(tweaked(tables, line[at])))
+
+
+@allocating
+def mutated(language: Listings, listing: Code, focus: int) -> Code:
+    """With one change of a random kind. Classically, a line anywhere gives way to a new one."""
+    tables, count = language.tables, _count(listing)
+    classic = tables.style == Style.CLASSIC
+    line = below(tables, count) if classic else spot(tables, count, _count(listing[: focus + 1]) - 1)
+    kind = _REPLACE if classic else below(tables, 100)
+    end, old = line + 1, _lines(listing, line, line + 1)
+    if kind < _REPLACE:
+        new = _tweaked_line(tables, old, count)
+    elif kind < _INSERT:
+        new = _line(tables, count)
+    elif kind < _DELETE:
+        line = end = line + below(tables, 2)
+        new = _passage(tables, line, count)
+    elif kind < _MOVE:
+        end = min(line + few(tables), count)
+        new = old[:0] if end - line < count else old
+    else:
+        listing = _with_lines(listing, line, end, old[:0])
+        line = end = below(tables, count)
+        new = old
+    return _with_lines(listing, line, end, new)
+
+
+@allocating
+def crossed(language: Listings, listing: Code, donor: Code) -> Code:
+    """With a run of the donor's lines, whose jumps keep their distance. Classically, tail for tail."""
+    tables, count, donated = language.tables, _count(listing), _count(donor)
+    classic = tables.style == Style.CLASSIC
+    source, line = below(tables, donated), below(tables, count + 1)
+    length = donated if classic else 1 + below(tables, 6)
+    lines = joined(_lines(donor, source, source + length), donor[:0])
+    for at in range(len(lines)):
+        if op_of(lines[at]) == _GOTO:
+            lines[at] = with_value(_GOTO, max(value_of(lines[at]) + line - source, 0))
+    return _with_lines(
+        listing, line, count if classic else min(line + below(tables, length + 1), count), lines
+    )

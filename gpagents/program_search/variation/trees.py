@@ -1,0 +1,291 @@
+"""Operators on Lisp-like programs."""
+
+from typing import NamedTuple
+
+from gpagents.games.compiling import allocating, compiled
+from gpagents.languages.operators import Op
+from gpagents.languages.tokens import (
+    arity_of,
+    is_condition,
+    nodes_of,
+    op_of,
+    parent_of,
+    subtree_end,
+    with_op,
+    with_value,
+)
+from gpagents.program_search.variation.token_tables import (
+    NONE,
+    STATEMENT,
+    TEST,
+    Code,
+    Style,
+    TokenTables,
+    alone,
+    below,
+    can_ask,
+    can_press,
+    chance,
+    joined,
+    leaf,
+    press,
+    run_of,
+    spliced,
+    spot,
+    tweaked,
+    widened,
+)
+
+_IF, _SEQUENCE, _NOT = Op.IF.value, Op.SEQUENCE.value, Op.NOT.value
+_BRANCHES_GROWN, _BRANCHES_ADDED, _BRANCHES_RECEIVED, _BESIDE = 45, 50, 35, 40
+"""In percent: how often a new statement goes under a condition, and a received one beside the old."""
+_SPROUT = 8
+_REGROW, _TWEAK, _ADD, _WIDEN, _REMOVE = 0, 13, 35, 62, 83
+"""Where each kind of mutation's share of 100 begins. Conditions are only tweaked, widened and removed."""
+_RULE_CHANGES = (_TWEAK, _TWEAK, _WIDEN, _WIDEN, _WIDEN, _WIDEN, _REMOVE, _ADD)
+
+
+class Trees(NamedTuple):
+    tables: TokenTables
+
+
+@allocating
+def size(language: Trees, tree: Code) -> int:
+    nodes = 0
+    for code in tree:
+        nodes += nodes_of(code, language.tables.takes_argument)
+    return nodes
+
+
+@allocating
+def _subtree(tree: Code, at: int) -> Code:
+    return tree[at : subtree_end(tree, at)]
+
+
+@allocating
+def _replaced(tree: Code, at: int, subtree: Code) -> Code:
+    return spliced(tree, at, subtree_end(tree, at), subtree)
+
+
+@allocating
+def _regrouped(tree: Code, group: int, children: int, at: int, end: int) -> Code:
+    """Without `tree[at:end]`, and with this many more children in `group`."""
+    tree = spliced(tree, at, end, tree[:0])
+    tree[group] = with_value(tree[group], arity_of(tree[group]) + children)
+    return tree
+
+
+@compiled
+def _alike(first: Code, second: Code) -> bool:
+    same = len(first) == len(second)
+    for at in range(len(first) if same else 0):
+        same &= first[at] == second[at]
+    return same
+
+
+@allocating
+def _folded(tree: Code, at: int) -> Code:
+    """The `if` at `at` without equal arms, a `not`, or its own question asked again at once."""
+    condition = _subtree(tree, at + 1)
+    yes = at + 1 + len(condition)
+    no = subtree_end(tree, yes)
+    if _alike(tree[yes:no], _subtree(tree, no)):
+        return _replaced(tree, at, tree[yes:no])
+    if op_of(condition[0]) == _NOT:
+        swapped = joined(condition[1:], joined(_subtree(tree, no), tree[yes:no]))
+        return spliced(tree, at + 1, subtree_end(tree, at), swapped)
+    for arm in (no, yes):
+        first = arm + (op_of(tree[arm]) == _SEQUENCE)
+        if op_of(tree[first]) == _IF and _alike(condition, _subtree(tree, first + 1)):
+            taken = first + 1 + len(condition)
+            return _replaced(tree, first, _subtree(tree, taken if arm == yes else subtree_end(tree, taken)))
+    return tree
+
+
+@allocating
+def _negated(condition: Code) -> Code:
+    return condition[1:] if op_of(condition[0]) == _NOT else joined(alone(_NOT), condition)
+
+
+@allocating
+def _without_not(tree: Code, at: int) -> Code:
+    """The `not` at `at` cancelled against another, or moved inwards if that is shorter."""
+    inner = _subtree(tree, at + 1)
+    if op_of(inner[0]) == _NOT:
+        return _replaced(tree, at, inner[1:])
+    if op_of(inner[0]) != Op.AND and op_of(inner[0]) != Op.OR:
+        return tree
+    flipped, child = alone(with_op(inner[0], Op.OR.value if op_of(inner[0]) == Op.AND else Op.AND.value)), 1
+    while child < len(inner):
+        flipped, child = joined(flipped, _negated(_subtree(inner, child))), subtree_end(inner, child)
+    return _replaced(tree, at, flipped) if len(flipped) <= len(inner) else tree
+
+
+@allocating
+def _without_repeat(tree: Code, at: int) -> Code:
+    """The `and` or `or` at `at` with one test less, if it has that test twice."""
+    first, end = at + 1, subtree_end(tree, at)
+    while first < end:
+        second = following = subtree_end(tree, first)
+        while second < end:
+            if _alike(tree[first:following], _subtree(tree, second)):
+                return _regrouped(tree, at, -1, second, subtree_end(tree, second))
+            second = subtree_end(tree, second)
+        first = following
+    return tree
+
+
+@allocating
+def _shortened(tree: Code, at: int) -> Code:
+    op = op_of(tree[at])
+    if op == _IF:
+        return _folded(tree, at)
+    if op == _NOT:
+        return _without_not(tree, at)
+    parent, children = parent_of(tree, at), arity_of(tree[at])
+    if parent >= 0 and op_of(tree[parent]) == op:
+        return _regrouped(tree, parent, children - 1, at, at + 1)
+    if children == 1:
+        return spliced(tree, at, at + 1, tree[:0])
+    return tree if op == _SEQUENCE else _without_repeat(tree, at)
+
+
+@allocating
+def tidied(language: Trees, tree: Code) -> Code:
+    """The same behaviour in fewer nodes, so that search doesn't score one program in many spellings."""
+    at = len(tree) - 1
+    while at >= 0:
+        length = len(tree)
+        if arity_of(tree[at]):
+            tree = _shortened(tree, at)
+        at = subtree_end(tree, at) - 1 if len(tree) < length else at - 1
+    return tree
+
+
+@allocating
+def _with_statement(tables: TokenTables, tree: Code, at: int, new: Code, branch_percent: int) -> Code:
+    """With `new` before or after the statement at `at`, or in its place under some condition."""
+    old, branches = _subtree(tree, at), can_ask(tables) and chance(tables, branch_percent)
+    head = run_of(_IF, leaf(tables, TEST), NONE) if branches else alone(with_value(_SEQUENCE, 2))
+    pair = joined(new, old) if chance(tables, 65 if branches else 50) else joined(old, new)
+    return _replaced(tree, at, joined(head, pair))
+
+
+@allocating
+def _node_of_type(tables: TokenTables, tree: Code, like: int) -> int:
+    """A random node that is a condition if the token `like` is one, and else a statement; or -1."""
+    first = below(tables, len(tree))
+    for step in range(len(tree)):
+        if is_condition(tree[(first + step) % len(tree)]) == is_condition(like):
+            return (first + step) % len(tree)
+    return -1
+
+
+@allocating
+def _grown(tables: TokenTables, max_size: int) -> Code:
+    leaves = 1 + below(tables, (min(max_size, 24) + 1) // 2)
+    tree = alone(leaf(tables, STATEMENT))
+    if leaves >= 3 and can_press(tables) and chance(tables, 30):
+        tree, leaves = joined(alone(with_value(_SEQUENCE, 3)), press(tables)), leaves - 2
+    for _ in range(leaves - 1):
+        at = _node_of_type(tables, tree, tree[0])
+        tree = _with_statement(tables, tree, at, alone(leaf(tables, STATEMENT)), _BRANCHES_GROWN)
+    return tree
+
+
+@compiled
+def _is_switch(code: int) -> bool:
+    return op_of(code) == Op.START or op_of(code) == Op.STOP
+
+
+@allocating
+def _rule(tables: TokenTables) -> Code:
+    """A control that is held while a condition holds, or else a choice between two statements."""
+    yes = leaf(tables, STATEMENT)
+    for _ in range(8):
+        yes = yes if _is_switch(yes) or op_of(yes) == Op.ACT else leaf(tables, STATEMENT)
+    if not can_ask(tables) or chance(tables, 20):
+        return alone(yes)
+    no = with_op(yes, Op.STOP.value if op_of(yes) == Op.START else Op.START.value)
+    no = no if _is_switch(yes) else leaf(tables, STATEMENT)
+    condition = alone(leaf(tables, TEST))
+    condition = widened(tables, condition) if chance(tables, 40) else condition
+    return joined(joined(alone(_IF), condition), run_of(yes, no, NONE))
+
+
+@allocating
+def newcomer(language: Trees, max_size: int) -> Code:
+    if language.tables.style != Style.RULES:
+        return _grown(language.tables, max_size)
+    count = 1 + below(language.tables, 3)
+    tree = alone(with_value(_SEQUENCE, count))
+    for _ in range(count):
+        tree = joined(tree, _rule(language.tables))
+    return tree
+
+
+@allocating
+def _without(tree: Code, at: int) -> Code:
+    parent = parent_of(tree, at)
+    if parent < 0:
+        return tree
+    if op_of(tree[parent]) == _IF:
+        yes = subtree_end(tree, parent + 1)
+        return _replaced(tree, parent, _subtree(tree, subtree_end(tree, yes) if at == yes else yes))
+    if arity_of(tree[parent]) == 1:
+        return _replaced(tree, parent, _subtree(tree, at))
+    return _regrouped(tree, parent, -1, at, subtree_end(tree, at))
+
+
+@allocating
+def crossed(language: Trees, tree: Code, donor: Code) -> Code:
+    """With a subtree of the donor in place of one of its own, or, unless classically, beside it."""
+    tables = language.tables
+    classic = tables.style == Style.CLASSIC
+    at = below(tables, len(tree))
+    if tables.style == Style.RULES:
+        at = max(_node_of_type(tables, tree, Op.SENSOR.value), 0)
+    source = _node_of_type(tables, donor, tree[at])
+    if source < 0:
+        return tree
+    if not classic and not is_condition(tree[at]) and chance(tables, _BESIDE):
+        return _with_statement(tables, tree, at, _subtree(donor, source), _BRANCHES_RECEIVED)
+    return _replaced(tree, at, _subtree(donor, source))
+
+
+@allocating
+def mutated(language: Trees, tree: Code, focus: int) -> Code:
+    """With one change of a random kind. Classically, a node anywhere gives way to a new subtree."""
+    tables = language.tables
+    classic = tables.style == Style.CLASSIC
+    at = below(tables, len(tree)) if classic else spot(tables, len(tree), focus)
+    kind = _REGROW if classic else below(tables, 100)
+    if tables.style == Style.RULES:
+        at, kind = (
+            _node_of_type(tables, tree, Op.SENSOR.value),
+            _RULE_CHANGES[below(tables, len(_RULE_CHANGES))],
+        )
+        if at < 0 or kind == _ADD:
+            at = _node_of_type(tables, tree, _IF)
+            while parent_of(tree, at) >= 0 and op_of(tree[parent_of(tree, at)]) != _SEQUENCE:
+                at = parent_of(tree, at)
+            return (
+                _without(tree, at)
+                if chance(tables, 35)
+                else _with_statement(tables, tree, at, _rule(tables), 0)
+            )
+    asks = is_condition(tree[at])
+    if kind >= _REMOVE:
+        return _without(tree, at)
+    if asks and kind >= _WIDEN and can_ask(tables):
+        return _replaced(tree, at, widened(tables, _subtree(tree, at)))
+    if asks or _TWEAK <= kind < _ADD:
+        while arity_of(tree[at]):
+            at += 1
+        return _replaced(tree, at, alone(tweaked(tables, tree[at])))
+    sprout = _grown(tables, _SPROUT if chance(tables, 65) else 1)
+    return (
+        _replaced(tree, at, sprout)
+        if kind < _TWEAK
+        else _with_statement(tables, tree, at, sprout, _BRANCHES_ADDED)
+    )

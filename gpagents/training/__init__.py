@@ -1,0 +1,1 @@
+"""A run from start to end: its folder, its checkpoints, simplifying and the final exam."""

@@ -1,0 +1,341 @@
+"""A run from start to end: searching with checkpoints, simplifying, and testing on unseen levels."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, TypedDict
+
+from gpagents.agents import Agent, agent_text
+from gpagents.engine.arena import Arena
+from gpagents.engine.clock import Deadline, Schedule, now
+from gpagents.engine.outcomes import EpisodeResult
+from gpagents.evolution.exam import examine, play_levels
+from gpagents.evolution.fitness import Fitness, FitnessFunction
+from gpagents.evolution.progress import Progress
+from gpagents.evolution.search import LONG_PATIENCE, Generation, Search
+from gpagents.evolution.seeds import exam_seeds, seeds_a_level
+from gpagents.evolution.settings import SearchSettings
+from gpagents.evolution.standing import Standing, finished, is_long_to_finish
+from gpagents.languages.claims import MADE_BY
+from gpagents.levels.model import Level
+from gpagents.shell import command_text
+from gpagents.simplifier.shrinking import shrink
+from gpagents.training.folder import CHECKPOINT, RunFolder
+from gpagents.training.generation_files import keep_generation
+from gpagents.training.interrupting import ctrl_c_sets
+from gpagents.training.level_sample import LevelSample
+from gpagents.training.provenance import claim, made_by, with_header
+
+log = logging.getLogger("gpagents")
+
+_SAVE_EVERY = 2.0
+_REPORT_EVERY = 0.1
+_LAST_LOOK = 0.5
+"""All in seconds."""
+_GHOSTS = 40
+_LEVELS_IN_PASSING = 8
+"""How many stay prepared while one agent is played on them all."""
+
+
+class Hooks(TypedDict, total=False):
+    """What a run may be given that is not stored with it."""
+
+    jobs: int | None
+    fitness: FitnessFunction | None
+    """Scores an episode, in place of the weighted terms."""
+    toolbox: Callable[[Any], None] | None
+    """Is given the DEAP toolbox, to register operators of its own."""
+    on_progress: Callable[[Progress], None] | None
+    stop: threading.Event | None
+    """Setting it ends the run early, with the work saved."""
+
+
+@dataclass(frozen=True)
+class Evolved:
+    agent: Path
+    """The champion's file."""
+    champion: Agent
+    solved: int
+    levels: int
+    size: int
+    evaluations: int
+    frames: int
+    seconds: float
+    """Of the search alone."""
+    results: list[EpisodeResult]
+    """The champion on each level; where a level varies, on seeds that played no part in choosing it."""
+    validation: list[int]
+    """Which of `results` are of levels that were held out of breeding."""
+    test_solved: int
+    test_results: list[EpisodeResult]
+    interrupted: bool
+    mean_score: float | None = None
+    """Over the episodes behind `results`; None if there was no time for any."""
+    not_played: int = 0
+    """Levels that there was no time to play to their end. They don't count as solved."""
+    test_not_played: int = 0
+
+    @property
+    def source(self) -> str:
+        return agent_text(self.champion)
+
+
+class Run:
+    """Use it in a `with` block. It writes to `folder` only in `finish`."""
+
+    def __init__(
+        self,
+        folder: RunFolder,
+        levels: Sequence[Level],
+        unseen: Sequence[Level],
+        settings: SearchSettings,
+        ancestor: Agent | None,
+        hooks: Hooks,
+        began: float,
+        checkpoint: dict[str, Any] | None = None,
+        saved_champion: Agent | None = None,
+    ) -> None:
+        """`began` is when the command started. `saved_champion` gives way only to one that is as good."""
+        self._folder, self._unseen, self._ancestor, self._hooks = folder, unseen, ancestor, hooks
+        self._stop, self._next_report = hooks.get("stop") or threading.Event(), 0.0
+        self._sample, self._open = LevelSample(levels, settings.seed), ExitStack()
+        self._command: str | None = None
+        self._holder = saved_champion
+        """An earlier champion, with its header, that the search's own hasn't been shown to match."""
+        self._last_on_all: Standing | None = None
+        log.info("Preparing levels")
+        with folder.reading(CHECKPOINT):
+            limit, used = settings.time_limit, checkpoint["tally"]["seconds"] if checkpoint else 0
+            self._schedule = Schedule(limit and limit - used, began, self._stop)
+            if checkpoint:
+                self._sample.load(checkpoint)
+        if checkpoint:
+            self._sample.prepare_again(self._schedule.finishing)
+        else:
+            self._sample.pick(self._schedule.preparing)
+        self.search = self._new_search(settings)
+        if checkpoint:
+            with folder.reading(CHECKPOINT):
+                self.search.load(checkpoint)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.search.__exit__()
+        self._open.close()
+
+    def _new_search(self, settings: SearchSettings) -> Search:
+        roster, hooks = self._sample, self._hooks
+        return Search(
+            roster.levels,
+            settings,
+            hooks.get("jobs"),
+            self._ancestor,
+            hooks.get("fitness"),
+            hooks.get("toolbox"),
+            stop=self._schedule.searching,
+            hard_cases=roster.hard_cases,
+            prepared=roster.hand_over_worlds(),
+        )
+
+    @cached_property
+    def _fitness_on_all(self) -> Fitness:
+        """On an arena of every level, which shares the search's worlds if that has them all."""
+        search, levels = self.search, self._sample.everything
+        prepared = (
+            {} if self._sample.is_sample else dict(enumerate(map(search.arena.world, range(len(levels)))))
+        )
+        arena = Arena(levels, search.arena.jobs, len(prepared) or _LEVELS_IN_PASSING, prepared)
+        return Fitness(self._open.enter_context(arena), search.settings.weights, self._hooks.get("fitness"))
+
+    def _all_levels_until(self, deadline: Deadline) -> Fitness:
+        self._fitness_on_all.arena.should_stop = deadline.is_set
+        return self._fitness_on_all
+
+    def _observe(self, generation: Generation) -> None:
+        search, report = self.search, self._hooks.get("on_progress")
+        if search.settings.keep_generations:
+            keep_generation(generation, self._folder.files)
+        if report and (time.perf_counter() >= self._next_report or search.satisfied):
+            report(search.progress(generation, _GHOSTS)._replace(is_sample=self._sample.is_sample))
+            self._next_report = time.perf_counter() + _REPORT_EVERY
+
+    def _made_by(self) -> str | None:
+        search = self.search
+        if self._command and not self._sample.is_cut_by_time:
+            return (
+                f"{MADE_BY}{self._command} --evaluations {max(1, search.tally.evaluations - search.untried)}"
+            )
+        return None
+
+    def _save(self, champion: Agent) -> Path:
+        search = self.search
+        state = {**search.save(), **self._sample.save()}
+        path = self._folder.save(state, search.logbook, agent_text(champion), champion.suffix)
+        search.logbook.clear()
+        return path
+
+    def _save_the_search(self) -> None:
+        search, holder = self.search, self._holder
+        if holder == search.champion.agent:
+            self._holder = None
+        elif holder and not self._sample.is_sample and not self._stop.is_set():
+            standing = search.judge.try_agent(holder, LONG_PATIENCE)
+            if not standing.not_played and not self._is_better(standing, search.champion):
+                self._holder = None
+        levels, count = search.levels, len(self._sample.everything)
+        words = claim(search.champion, levels, "{}, which chose it", count)
+        self._save(self._holder or with_header(search.champion.agent, words, self._made_by()))
+
+    def _is_better(self, one: Standing, other: Standing) -> bool:
+        """Size doesn't count, so that a resumed run ends like an unbroken one wherever nothing is lost."""
+
+        def rank(standing: Standing) -> tuple[int, float]:
+            wins = standing.won.all() if self.search.judge.fitness.shaped else standing.solved
+            return int(wins), float(standing.fitness.mean())
+
+        return rank(one) > rank(other)
+
+    def _search_and_save(self) -> None:
+        log.info("Searching")
+        search, next_save = self.search, time.perf_counter() + _SAVE_EVERY
+        with ctrl_c_sets(self._stop):
+            for _ in search.generations(self._observe, self._schedule.searching):
+                if (began := time.perf_counter()) >= next_save and search.spent < 1:
+                    self._save_the_search()
+                    next_save = began + max(_SAVE_EVERY, 30 * (time.perf_counter() - began))
+            self._save_the_search()
+
+    def _on_all(self, agent: Agent, patience: int, seeds: Sequence[int], deadline: Deadline) -> Standing:
+        fitness = self._all_levels_until(deadline)
+        self._last_on_all = self._known(agent) or play_levels(agent, fitness, seeds, patience)
+        return self._last_on_all
+
+    def _known(self, agent: Agent) -> Standing | None:
+        """Where no level varies, an agent that was just played on all of them needn't be played again."""
+        last = self._last_on_all
+        is_known = last and last.agent == agent and last.played.all() and len(last.cases) == len(last.won)
+        return last if is_known else None
+
+    def _search_until_confirmed(self) -> None:
+        """A search that is won goes on while its champion loses other levels, or rarer seeds."""
+        while True:
+            self._search_and_save()
+            search, began = self.search, now()
+            if not (
+                search.satisfied
+                and search.spent < 1
+                and (self._sample.is_sample or search.judge.may_miss_losses)
+            ):
+                return
+            log.info("Trying the champion on all levels and more seeds")
+            champion, deadline = search.champion, self._schedule.searching.share(0.5)
+            standing = self._on_all(champion.agent, champion.patience, search.judge.many_seeds, deadline)
+            if self._stop.is_set() or not self._sample.take_in(standing, search.tally.generation):
+                return
+            search.tally.seconds += now() - began
+            search.tally.won_evaluations = search.tally.won_frames = search.tally.won_seconds = None
+            search.__exit__()
+            self.search = self._new_search(search.settings)
+            self.search.load(search.save())
+
+    def finish(self, command: str | None) -> Evolved:
+        """`command` goes into the champion's header."""
+        self._command = command
+        try:
+            self._search_until_confirmed()
+            if holder := self._holder_if_better():
+                return self._report(holder, LONG_PATIENCE, made_by(holder))
+            standing = self._simplified()
+            return self._report(standing.agent, standing.patience, self._made_by())
+        except KeyboardInterrupt:
+            again = command_text(["gpagents", "resume", str(self._folder.path)])
+            raise KeyboardInterrupt(f"The work is saved; go on with: {again}") from None
+
+    def _holder_if_better(self) -> Agent | None:
+        """The earlier champion stays if it is better, or if there is no time to show that it isn't."""
+        if not (holder := self._holder):
+            return None
+        log.info("Comparing the champion with the one that was saved")
+        champion, seeds, deadline = (
+            self.search.champion,
+            self.search.judge.seeds,
+            self._schedule.finishing.share(0.5),
+        )
+        fitness = self._all_levels_until(deadline)
+        old, new = (
+            self._on_all(agent, patience, seeds, deadline)
+            for agent, patience in ((holder, LONG_PATIENCE), (champion.agent, champion.patience))
+        )
+        if not (old.played.all() and new.played.all()):
+            return holder
+        return holder if self._is_better(finished(old, fitness), finished(new, fitness)) else None
+
+    def _simplified(self) -> Standing:
+        """Simplifying on a sample is far quicker, and will do if the result wins as much."""
+        search, judge, deadline = self.search, self.search.judge, self._schedule.finishing.share(0.6)
+        standing, search.arena.should_stop = search.champion, deadline.is_set
+        # An mlp keeps its full layers, which are what make it one.
+        if not search.settings.simplify or search.settings.agent == "mlp" or deadline.is_set():
+            return standing
+        log.info("Simplifying")
+        if not is_long_to_finish(standing):
+            # Some episodes that look stuck may yet win, and the simplifier must keep those wins too.
+            standing = finished(standing, judge.fitness)
+        smaller = shrink(standing, judge, search.problem.sensors, deadline.share(0.8))
+        if smaller is standing or not self._sample.is_sample:
+            return smaller
+        before, after = (
+            self._on_all(one.agent, one.patience, judge.seeds, deadline.share(share))
+            for one, share in ((search.champion, 0.5), (smaller, 1))
+        )
+        both = ~(before.any_by_level(~before.played) | after.any_by_level(~after.played))
+        return smaller if after.won[both].sum() >= before.won[both].sum() else standing
+
+    def _report(self, agent: Agent, patience: int, origin: str | None) -> Evolved:
+        log.info("Playing the champion")
+        search, roster, seeds = self.search, self._sample, exam_seeds(self.search.settings.seed)
+        # Even a run that was stopped gets a moment to show what its champion does.
+        deadline = (
+            Deadline(_LAST_LOOK)
+            if self._stop.is_set()
+            else self._schedule.finishing.share(0.5 if self._unseen else 1)
+        )
+        fitness = self._all_levels_until(deadline)
+        standing = self._known(agent) or examine(agent, fitness, seeds, len(search.judge.seeds), patience)
+        standing = finished(standing, fitness)
+        champion = with_header(agent, claim(standing, roster.everything, "{}"), origin)
+        path = self._save(champion)
+        results = standing.level_results(fitness.arena)
+        tested, test_results = None, []
+        if self._unseen:
+            log.info("Playing the test levels")
+            with Arena(self._unseen, search.arena.jobs, _LEVELS_IN_PASSING) as arena:
+                arena.should_stop, plain = self._schedule.finishing.is_set, Fitness(arena, {})
+                count = seeds_a_level(len(self._unseen))
+                tested = finished(examine(agent, plain, seeds, count, patience), plain)
+                test_results = tested.level_results(arena)
+        return Evolved(
+            agent=path,
+            champion=champion,
+            solved=standing.solved,
+            levels=len(roster.everything),
+            size=standing.size,
+            evaluations=search.tally.evaluations,
+            frames=search.tally.frames,
+            seconds=round(search.tally.seconds, 3),
+            results=results,
+            validation=sorted(roster.picked[slot] for slot in search.sampler.held_out.nonzero()[0]),
+            test_solved=tested.solved if tested else 0,
+            test_results=test_results,
+            interrupted=self._stop.is_set(),
+            mean_score=standing.mean_score,
+            not_played=standing.not_played,
+            test_not_played=tested.not_played if tested else 0,
+        )
