@@ -97,7 +97,7 @@ def resume(
     renewed = any(value is not None for value in budget.values())
     store = RunFolder(Path(folder))
     with store.reopen() as record:
-        saved, levels = store.read_checkpoint(), store.read_levels(record)
+        saved, levels = store.read_checkpoint(record), store.read_levels(record)
         with store.reading(SETTINGS):
             settings = search_settings({**record["settings"], **(budget if renewed else {})})
             training, unseen = levels[: record["training_levels"]], levels[record["training_levels"] :]

@@ -86,7 +86,10 @@ class Scores(NamedTuple):
 
 
 class Method(Protocol):
-    """A method draws only on random state of its own, and its course never depends on budget or time."""
+    """A method draws only on random state of its own, and its course never depends on budget or time.
+
+    It declares all that changes as `Stored`, for checkpoints: see `evolution.state`.
+    """
 
     @property
     def episodes(self) -> int:
@@ -97,9 +100,3 @@ class Method(Protocol):
 
     def tell(self, scores: Scores) -> None:
         """Learn from the last batch, and breed the next."""
-
-    def save(self) -> dict[str, Any]:
-        """All state, as JSON values."""
-
-    def load(self, saved: dict[str, Any]) -> None:
-        """Take up saved state in a method made for the same problem. ValueError if it is unsound."""

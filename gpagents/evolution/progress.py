@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gpagents.agents import Agent
 from gpagents.engine.outcomes import EpisodeResult
+from gpagents.evolution.state import Count, Finite
 from gpagents.levels.model import Level
 
 LOG_COLUMNS = (
@@ -24,14 +25,14 @@ LOG_COLUMNS = (
 
 @dataclass
 class Tally:
-    generation: int = 0
-    evaluations: int = 0
-    frames: int = 0
-    trial_frames: int = 0
-    seconds: float = 0
-    won_evaluations: int | None = None
-    won_frames: int | None = None
-    won_seconds: float | None = None
+    generation: Count = 0
+    evaluations: Count = 0
+    frames: Count = 0
+    trial_frames: Count = 0
+    seconds: Finite = 0
+    won_evaluations: Count | None = None
+    won_frames: Count | None = None
+    won_seconds: Finite | None = None
     """These three are as they stood when a champion first won every level."""
 
 

@@ -1,8 +1,7 @@
 """Which levels and seeds each generation plays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +9,9 @@ from numpy.typing import NDArray
 from gpagents.engine.arena import Case
 from gpagents.errors import InputError
 from gpagents.evolution.judging import Judge
-from gpagents.evolution.restoring import restored
 from gpagents.evolution.seeds import BREEDING
 from gpagents.evolution.standing import Standing
+from gpagents.evolution.state import Count, Finite, Stored
 from gpagents.games.contract import Game
 from gpagents.levels.model import Level
 
@@ -39,28 +38,30 @@ def curriculum_levels(game: Game, seed: int) -> list[Level]:
 
 def varied_copies(game: Game, levels: Sequence[Level]) -> list[Level]:
     """Each level again with the game's variation, where they suit a generalist but can't fill a pool."""
-    if not game.variation or not _FEWEST_TO_HOLD_OUT <= len(levels) < _SMALLEST_POOL:
+    if not game.hints.variation or not _FEWEST_TO_HOLD_OUT <= len(levels) < _SMALLEST_POOL:
         return []
-    return [replace(level, settings={**game.variation, **level.settings}) for level in levels]
+    return [replace(level, settings={**game.hints.variation, **level.settings}) for level in levels]
 
 
 @dataclass
 class Climb:
     """How far up the curriculum a search is."""
 
-    rung: int = 0
-    generations: int = 0
-    win_rate: float = 0
+    rung: Count = 0
+    generations: Count = 0
+    win_rate: Finite = 0
 
 
 class Sampler:
     """Draws on the arena's levels: the judge's, then any `varied_copies` of them, then the curriculum's."""
 
+    climb: Stored[Climb]
+
     def __init__(self, judge: Judge, episodes: int, seed: int, copies: int) -> None:
         self._judge, self._episodes, self._seed = judge, episodes, seed
         count, self._copies = len(judge.varies), copies
-        has_curriculum = len(judge.arena.levels) > count + copies
-        self.climb = Climb(0 if has_curriculum else len(_RUNGS))
+        self._has_curriculum = has_curriculum = len(judge.arena.levels) > count + copies
+        self.climb = Climb()
         self.repeats = count <= episodes and not any(judge.varies) and not has_curriculum
         self.held_out = np.zeros(count, bool)
         """Validation levels: they help to choose the champion, but nobody is bred on them."""
@@ -71,7 +72,7 @@ class Sampler:
     @property
     def difficulty(self) -> float | None:
         """Of the curriculum's present rung; None past the last."""
-        return _RUNGS[self.climb.rung] if self.climb.rung < len(_RUNGS) else None
+        return _RUNGS[self.climb.rung] if self._has_curriculum and self.climb.rung < len(_RUNGS) else None
 
     def draw(self, generation: int, champion: Standing) -> list[Case]:
         if self.repeats:
@@ -113,11 +114,6 @@ class Sampler:
             return first + np.arange(_LEVELS_A_RUNG)
         # Once nothing else is left to learn, the validation levels are the only way on to a win.
         return np.flatnonzero(~self.held_out | champion.won[~self.held_out].all())
-
-    def load(self, saved: Mapping[str, Any]) -> None:
-        """Without a curriculum, a search stays past the last rung."""
-        if self.difficulty is not None:
-            self.climb = restored(Climb, saved)
 
     def note_wins(self, best_win_rate: float) -> None:
         """Move up the curriculum when the best of the population keeps winning, or has had long enough."""

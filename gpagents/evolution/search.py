@@ -1,7 +1,6 @@
 """The one driver: it scores what a method asks, keeps the champion, and minds budgets and stopping."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from functools import partial
 from typing import Any, NamedTuple, Self, cast
 
@@ -16,12 +15,12 @@ from gpagents.engine.episode import Episode
 from gpagents.engine.runner import Results, Stopped
 from gpagents.evolution.fitness import Fitness, FitnessFunction
 from gpagents.evolution.judging import Judge
-from gpagents.evolution.method import Batch, Finish, Problem, Scores
+from gpagents.evolution.method import Batch, Finish, Method, Problem, Scores
 from gpagents.evolution.progress import LOG_COLUMNS, Progress, Tally
-from gpagents.evolution.restoring import restored, whole_numbers
 from gpagents.evolution.sampling import Sampler, curriculum_levels, varied_copies
 from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.standing import Standing
+from gpagents.evolution.state import Count, Stored, state_of
 from gpagents.games import get_game
 from gpagents.games.state import Outcome, World
 from gpagents.languages.program import SUFFIXES, Language
@@ -69,6 +68,10 @@ def _best_win_rate(results: Results, fitness: NDArray[np.float64]) -> float:
 
 class Search:
     """A search held in memory. Use it in a `with` block. `evolve` adds a run folder and simplifying."""
+
+    tally: Stored[Tally]
+    sampler: Stored[Sampler]
+    method: Stored[Method]
 
     def __init__(
         self,
@@ -193,7 +196,7 @@ class Search:
         is_whole = count == batch.size and not self.untried
         if not is_whole:
             # The budget ends inside this generation. A longer run would play it whole, and so must a resume.
-            self._before_the_tail = self.save()
+            self._before_the_tail = self.checkpoint()
         if not count:
             return
         results, (fitness, ranking, finish, champion, *_) = results[:, :count], verdict
@@ -321,22 +324,15 @@ class Search:
             mean_score=champion.mean_score,
         )
 
-    def save(self) -> dict[str, Any]:
-        """JSON values from which `load` goes on exactly as this search would with a larger budget."""
-        return self._before_the_tail or {
-            "tally": asdict(self.tally),
-            "climb": asdict(self.sampler.climb),
-            "champion": agent_text(self.champion.agent),
-            "patience": self.champion.patience,
-            "method": self.method.save(),
-        }
+    def checkpoint(self) -> dict[str, Any]:
+        """JSON values from which a restored search goes on exactly as this one would with a larger budget."""
+        return self._before_the_tail or dict(state_of(self))
 
-    def load(self, saved: dict[str, Any]) -> None:
-        self.tally = restored(Tally, saved["tally"])
-        self.sampler.load(saved["climb"])
-        self.method.load(saved["method"])
-        agent = parse_agent(saved["champion"], self.champion.agent.suffix, self.arena.game, "checkpoint")
-        (patience,) = whole_numbers(
-            [saved["patience"] if "patience" in saved else LONG_PATIENCE * (not saved["impatient"])]
-        )
-        self.champion = self.judge.try_agent(agent, patience)
+    @property
+    def _best(self) -> Stored[tuple[str, Count]]:
+        return agent_text(self.champion.agent), self.champion.patience
+
+    @_best.setter
+    def _best(self, stored: tuple[str, int]) -> None:
+        agent = parse_agent(stored[0], self.champion.agent.suffix, self.arena.game, "checkpoint")
+        self.champion = self.judge.try_agent(agent, stored[1])

@@ -4,8 +4,10 @@ Nodes are only numbers: first the inputs, then the bias, the outputs, and hidden
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple, cast
 
+import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -18,6 +20,7 @@ Indices = NDArray[np.int64]
 
 MAX_NODE = 2**30
 """In a checkpoint. It leaves room in `Int32` for the nodes still to be born."""
+_Node = Annotated[int, msgspec.Meta(ge=0, lt=MAX_NODE)]
 _SAVED = ("source", "target", "weight", "enabled")
 
 
@@ -86,17 +89,25 @@ def pool_of(genomes: Sequence[Genome]) -> Genomes:
     return Genomes(cast(list[Gene], genes), np.cumsum([0, *map(len, genomes)], dtype=np.int64))
 
 
-def save_pool(pool: Genomes) -> dict[str, Any]:
-    """As JSON values."""
-    return {"starts": pool.starts.tolist(), **{name: pool.table[name].tolist() for name in _SAVED}}
+@dataclass
+class StoredPool:
+    """A pool as a checkpoint holds it."""
+
+    starts: list[int]
+    source: list[_Node]
+    target: list[_Node]
+    weight: list[float]
+    enabled: list[bool]
 
 
-def load_pool(saved: dict[str, Any], frame: Frame, count: int) -> Genomes:
-    """`count` genomes from `save_pool`. ValueError if compiled code couldn't trust them."""
-    if not all(0 <= node < MAX_NODE for end in ("source", "target") for node in saved[end]):
-        raise ValueError("a gene's node is out of range")
-    genes = genes_of(*(saved[name] for name in _SAVED))
-    starts = np.array(saved["starts"], np.int64).reshape(count + 1)
+def stored_pool(pool: Genomes) -> StoredPool:
+    return StoredPool(pool.starts.tolist(), *(pool.table[name].tolist() for name in _SAVED))
+
+
+def restored_pool(stored: StoredPool, frame: Frame, count: int) -> Genomes:
+    """ValueError unless these are `count` genomes that compiled code can trust."""
+    genes = genes_of(*(getattr(stored, name) for name in _SAVED))
+    starts = np.array(stored.starts, np.int64).reshape(count + 1)
     if starts[0] != 0 or starts[-1] != len(genes) or (np.diff(starts) < 0).any():
         raise ValueError("the genomes don't match their genes")
     if not ((genes["target"] > frame.bias) & np.isfinite(genes["weight"])).all():

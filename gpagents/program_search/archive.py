@@ -1,11 +1,9 @@
 """Reflex programs for a single episode: an archive of the best program for each place reached."""
 
-from typing import Any
-
 import numpy as np
 
 from gpagents.evolution.method import Problem, Scores
-from gpagents.evolution.restoring import whole_numbers
+from gpagents.evolution.state import Stored, Whole, require
 from gpagents.program_search.breeding import Breeder
 from gpagents.program_search.individuals import Individual
 from gpagents.program_search.operators import Offspring
@@ -25,12 +23,12 @@ _GREED = 1.5
 class Archive(Breeder):
     population_size = 400
     crossover = 0.2
+    _places: Stored[list[Whole]]
+    """Of each of `kept`."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self._places: list[int] = []
-        """Of each of `kept`."""
-        self._stale = self._restarts = 0
+        self._places = []
 
     def select(self, rivals: list[Individual], count: int) -> list[Individual]:
         """Favour the furthest elites, which come first, and those that have been tried least."""
@@ -65,21 +63,12 @@ class Archive(Breeder):
         self.kept = [elites[place] for place in self._places]
 
     def breed(self, scores: Scores) -> Offspring:
-        gained = not self.kept or scores.fitness.max() > self.kept[0].fitness.wvalues[0]
-        self._stale = 0 if gained else self._stale + self.size
-        # Every fourth climb is a longer one, and ever longer: some levels take a while to get going.
-        turn = self._restarts + 1
-        if self._stale > _PATIENCE * (1 if turn % 4 else turn):
-            self._places, self.kept, self._stale, self._restarts = [], [], 0, turn
+        if self.restarts.is_due(float(scores.fitness.max()), _PATIENCE / self.size):
+            self._places, self.kept = [], []
             return self.first_population()
         self._file(scores)
         newcomers = int(_NEWCOMERS * self.size)
         return self.offspring(self.toolbox.select(self.kept, self.size - newcomers), newcomers=newcomers)
 
-    def save(self) -> dict[str, Any]:
-        return {**super().save(), "places": self._places, "stale": self._stale, "restarts": self._restarts}
-
-    def load(self, saved: dict[str, Any]) -> None:
-        super().load(saved)
-        self._places = [int(place) for place, _ in zip(saved["places"], self.kept, strict=True)]
-        self._stale, self._restarts = whole_numbers([saved["stale"], saved["restarts"]])
+    def check_state(self) -> None:
+        require(len(self._places) == len(self.kept), "the elites don't match their places")

@@ -1,9 +1,9 @@
 """`--method auto`: the mix of methods that suits the problem."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from gpagents.evolution.method import Batch, Method, Problem, Scores
+from gpagents.evolution.state import Count, Stored
 from gpagents.games.settings import Setting
 from gpagents.program_search.archive import Archive
 from gpagents.program_search.lexicase import Explorer
@@ -31,15 +31,20 @@ class Portfolio:
     For some turns after it breeds a champion, a method's share is `favour` times as large.
     """
 
-    def __init__(self, shares: Mapping[Method, float], favour: int = 1) -> None:
-        methods, self._shares = list(shares), list(shares.values())
-        self._favour, self._grace = favour, [0] * len(methods)
-        self.episodes = methods[0].episodes
-        self._methods, self._work = methods, [0] * len(methods)
+    _methods: Stored[dict[str, Method]]
+    _work: Stored[dict[str, Count]]
+    _grace: Stored[dict[str, Count]]
+
+    def __init__(self, parts: Mapping[str, tuple[Method, float]], favour: int = 1) -> None:
+        """`parts` has each method and its share, by name."""
+        self._methods = {name: method for name, (method, _) in parts.items()}
+        self._shares = {name: share for name, (_, share) in parts.items()}
+        self._favour, self._work, self._grace = favour, dict.fromkeys(parts, 0), dict.fromkeys(parts, 0)
+        self.episodes = self._methods[self._turn].episodes
 
     @property
-    def _turn(self) -> int:
-        return self._work.index(min(self._work))
+    def _turn(self) -> str:
+        return min(self._methods, key=self._work.__getitem__)
 
     def ask(self) -> Batch:
         return self._methods[self._turn].ask()
@@ -51,17 +56,10 @@ class Portfolio:
         work = scores.frames + _FRAMES_A_CANDIDATE * scores.results.size
         self._work[turn] += int(work / self._shares[turn] / (self._favour if self._grace[turn] else 1))
 
-    def save(self) -> dict[str, Any]:
-        return {
-            "work": list(self._work),
-            "grace": list(self._grace),
-            "methods": [method.save() for method in self._methods],
-        }
-
-    def load(self, saved: dict[str, Any]) -> None:
-        for index, method in enumerate(self._methods):
-            method.load(saved["methods"][index])
-            self._work[index], self._grace[index] = int(saved["work"][index]), int(saved["grace"][index])
+    def check_state(self) -> None:
+        """A part that a stored run didn't have joins in as if it had kept up."""
+        self._work = dict.fromkeys(self._methods, min(self._work.values())) | self._work
+        self._grace = dict.fromkeys(self._methods, 0) | self._grace
 
 
 def start_auto(problem: Problem) -> Method:
@@ -70,10 +68,16 @@ def start_auto(problem: Problem) -> Method:
         return SlowEnvironmentSearch(problem)
     if not problem.single:
         words, kinds = problem.game.vocabulary, (("lexicase", Explorer), ("racing", Racing))
-        shares: dict[Method, float] = {kind(problem): 1 for name, kind in kinds if wanted[name]}
+        parts: dict[str, tuple[Method, float]] = {
+            name: (kind(problem), 1) for name, kind in kinds if wanted[name]
+        }
         if wanted["rules"] and words.controls and problem.settings.agent == "lisp":
-            shares[RuleRacing(problem)] = _RULES_SHARES[problem.game.has_goal and not words.actions]
-        return Portfolio(shares or {Explorer(problem): 1}, _FAVOUR)
+            parts["rules"] = RuleRacing(problem), _RULES_SHARES[problem.game.has_goal and not words.actions]
+        return Portfolio(parts or {"lexicase": (Explorer(problem), 1)}, _FAVOUR)
     if not (wanted["routes"] and problem.game.has_goal and problem.game.vocabulary.waits):
         return Archive(problem)
-    return Portfolio({Archive(problem): 1, Routes(problem): 1}) if wanted["reflexes"] else Routes(problem)
+    return (
+        Portfolio({"reflexes": (Archive(problem), 1), "routes": (Routes(problem), 1)})
+        if wanted["reflexes"]
+        else Routes(problem)
+    )

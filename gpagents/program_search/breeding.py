@@ -1,21 +1,20 @@
 """What the methods for programs share: a population, a DEAP toolbox, and saving them."""
 
-import base64
 import random as global_random
-import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
 from random import Random
 from threading import RLock
-from typing import Any, cast
+from typing import Annotated, NamedTuple, cast
 
+import msgspec
 import numpy as np
 from deap import base
 
 from gpagents.evolution.method import Batch, Problem, Scores
-from gpagents.evolution.restoring import real_numbers, whole_numbers
+from gpagents.evolution.restarts import Restarts
+from gpagents.evolution.state import Finite, Stored, Whole, require
 from gpagents.languages.machine import Programs, pack
 from gpagents.languages.program import Language, Program
 from gpagents.languages.tokens import Bundle, bundle
@@ -49,7 +48,10 @@ class ProgramFactory:
         if self.ancestor:
             steps, decide_every = self.ancestor.steps_per_frame, self.ancestor.decide_every
         elif not problem.single:
-            steps, decide_every = problem.game.reflex_steps.get(settings.agent, 1), problem.game.reflex_pace
+            steps, decide_every = (
+                problem.game.hints.reflex_steps.get(settings.agent, 1),
+                problem.game.hints.reflex_pace,
+            )
         self.steps_per_frame = settings.steps_per_frame or steps
         self.decide_every = settings.decide_every or decide_every
 
@@ -61,11 +63,17 @@ class ProgramFactory:
     def pack(self, programs: Bundle | Sequence[Sequence[int]]) -> Programs:
         return pack(programs, self.steps_per_frame, self.decide_every)
 
-    def save_random(self) -> list[int]:
-        return list(self.random.getstate()[1])
 
-    def load_random(self, state: list[int]) -> None:
-        self.random.setstate((self.random.VERSION, tuple(state), None))
+_Size = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+
+
+class _StoredElite(NamedTuple):
+    tokens: list[Whole]
+    fitness: tuple[Finite, Finite]
+    size: _Size
+    focus: _Size
+    picks: _Size
+    scores: list[Finite]
 
 
 class Breeder(ABC):
@@ -73,6 +81,10 @@ class Breeder(ABC):
 
     Candidates stay in arrays until they are worth keeping, and only then become DEAP individuals.
     """
+
+    random: Stored[Random]
+    restarts: Stored[Restarts]
+    _seen: Stored[np.ndarray]
 
     population_size = 500
     episodes = 8
@@ -88,15 +100,16 @@ class Breeder(ABC):
         self.problem = problem
         self.factory = ProgramFactory(problem, type(self).__name__, self.skip_expensive_sensors)
         self.operators, self.random = self.factory.operators, self.factory.random
-        self.episodes = min(self.episodes, problem.game.most_episodes)
+        self.episodes = min(self.episodes, problem.game.hints.most_episodes)
         ancestor = self.factory.ancestor
         room = max(2, _MOST_TOKENS // len(ancestor.tokens)) if ancestor else self.population_size
         self.size = problem.settings.population or min(self.population_size, room)
         max_size = problem.settings.max_size or max(
-            problem.game.program_size, 2 * ancestor.size if ancestor else 0
+            problem.game.hints.program_size, 2 * ancestor.size if ancestor else 0
         )
         seen = NO_MEMORY if self.style == Style.CLASSIC else np.zeros(_FINGERPRINTS, np.int32)
         self.recipe = Recipe(max_size, self.again, self.style, seen)
+        self._seen, self.restarts = seen, Restarts()
         self.toolbox = base.Toolbox()
         self.operators.equip(self.toolbox, self.recipe)
         self.toolbox.register("select", self.select)
@@ -195,29 +208,33 @@ class Breeder(ABC):
             finally:
                 global_random.setstate(found)
 
-    def save(self) -> dict[str, Any]:
-        (tokens, starts), sizes = self.population
-        codes = tokens.tolist()
-        return {
-            "random": self.factory.save_random(),
-            "population": [codes[start:end] for start, end in pairwise(starts.tolist())],
-            "sizes": sizes.tolist(),
-            "kept": [[one.nodes, one.fitness.wvalues, one.size, one.focus, one.picks] for one in self.kept],
-            "seen": base64.b64encode(zlib.compress(self.recipe.seen.astype("<i4").tobytes(), 1)).decode(),
-        }
+    @property
+    def _candidates(self) -> Stored[list[tuple[list[Whole], _Size]]]:
+        programs, sizes = self.population
+        return [(programs.program(index), size) for index, size in enumerate(sizes.tolist())]
 
-    def load(self, saved: dict[str, Any]) -> None:
-        def elite(tokens: list[int], fitness: list[float], *counts: int) -> Individual:
-            one, (mean, size) = self.operators.adopt(tokens), real_numbers(fitness)
-            one.fitness.wvalues = mean, size
-            one.size, one.focus, one.picks = whole_numbers(counts, 0, 2**31)
-            return one
+    @_candidates.setter
+    def _candidates(self, stored: list[tuple[list[int], int]]) -> None:
+        require(stored and all(size for _, size in stored), "the population is empty")
+        programs = [self.operators.adopt(tokens).nodes for tokens, _ in stored]
+        self.population = Offspring(bundle(programs), np.array([size for _, size in stored]))
 
-        self.factory.load_random(saved["random"])
-        programs = [self.operators.adopt(tokens).nodes for tokens in saved["population"]]
-        self.population = Offspring(bundle(programs), np.array(whole_numbers(saved["sizes"], 1, 2**31)))
-        if not len(saved["sizes"]) == len(programs) > 0:
-            raise ValueError("the population doesn't match its sizes")
-        self.kept = [elite(*one) for one in saved["kept"]]
-        seen = zlib.decompressobj().decompress(base64.b64decode(saved["seen"]), 4 * _FINGERPRINTS)
-        self.recipe.seen[:] = np.frombuffer(seen, "<i4")
+    @property
+    def _elites(self) -> Stored[list[_StoredElite]]:
+        return [
+            _StoredElite(
+                list(map(int, one.nodes)),
+                one.fitness.wvalues,
+                one.size,
+                one.focus,
+                one.picks,
+                list(one.scores),
+            )
+            for one in self.kept
+        ]
+
+    @_elites.setter
+    def _elites(self, stored: list[_StoredElite]) -> None:
+        self.kept = [self.operators.adopt(elite.tokens) for elite in stored]
+        for one, elite in zip(self.kept, stored, strict=True):
+            _, one.fitness.wvalues, one.size, one.focus, one.picks, one.scores = elite

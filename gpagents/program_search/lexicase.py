@@ -1,14 +1,12 @@
 """Reflex programs for many levels or seeds: lexicase selection on a fresh sample of them each generation."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gpagents.evolution.method import Problem, Scores
-from gpagents.evolution.restoring import restored
+from gpagents.evolution.state import Finite, Stored
 from gpagents.games.compiling import compiled, kernel
 from gpagents.games.state import DICE_STEP, scramble
 from gpagents.languages.program import Program
@@ -19,7 +17,7 @@ from gpagents.program_search.operators import Offspring
 _ELITES, _FROM_CHAMPION, _NEWCOMERS = 0.05, 0.1, 0.03
 """Shares of a generation. The rest are children of parents picked by lexicase."""
 _PATIENCE, _GAIN, _SMOOTHING = 30, 0.02, 8
-"""An explorer starts afresh after so many generations without this gain, in a mean over about so many."""
+"""Restart when the best fitness, smoothed over 8 generations, gains under 0.02 in 30."""
 
 
 @compiled
@@ -121,36 +119,16 @@ class Lexicase(Breeder):
         return self.offspring(parents, survivors, newcomers)
 
 
-@dataclass
-class _Lineage:
-    level: float = 0
-    """The best fitness of recent generations, smoothed."""
-    record: float = 0
-    stalled: int = 0
-    has_won: bool = False
-    """Whether it has bred a champion."""
-
-
 class Explorer(Lexicase):
-    """Starts afresh when it stalls, and ignores the champion until it has bred one, to find other basins."""
+    """Starts afresh when it stalls, and then ignores the champion until it has bred one itself."""
 
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        self._lineage = _Lineage(has_won=True)
+    _smoothed_best: Stored[Finite] = 0
+    _follows_champion: Stored[bool] = True
 
     def breed(self, scores: Scores) -> Offspring:
-        now = self._lineage
-        now.level += (float(scores.fitness.mean(0).max()) - now.level) / _SMOOTHING
-        now.stalled = 0 if scores.crowned or now.level > now.record + _GAIN else now.stalled + 1
-        now.record, now.has_won = now.record if now.stalled else now.level, now.has_won or scores.crowned
-        if now.stalled > _PATIENCE:
-            self._lineage = _Lineage()
+        self._smoothed_best += (float(scores.fitness.mean(0).max()) - self._smoothed_best) / _SMOOTHING
+        self._follows_champion |= scores.crowned
+        if self.restarts.is_due(self._smoothed_best, _PATIENCE, _GAIN, scores.crowned):
+            self._smoothed_best, self._follows_champion = 0, False
             return self.first_population()
-        return super().breed(scores if now.has_won else scores._replace(champion=None))
-
-    def save(self) -> dict[str, Any]:
-        return {**super().save(), "lineage": asdict(self._lineage)}
-
-    def load(self, saved: dict[str, Any]) -> None:
-        super().load(saved)
-        self._lineage = restored(_Lineage, saved["lineage"])
+        return super().breed(scores if self._follows_champion else scores._replace(champion=None))

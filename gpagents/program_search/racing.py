@@ -4,16 +4,14 @@ A few cases are too noisy to tell a small gain, and all of them too dear for eve
 scored on a whole pool, and a child plays on only while it does well against its own parent.
 """
 
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.arena import Case
-from gpagents.evolution.method import Batch, Finish, Play, Problem, Scores
-from gpagents.evolution.restoring import real_numbers, restored, whole_numbers
-from gpagents.evolution.stalling import Stall
+from gpagents.evolution.method import Batch, Finish, Play, Scores
+from gpagents.evolution.state import Count, Stored, Whole, require
 from gpagents.languages.program import Program
 from gpagents.program_search.individuals import Individual
 from gpagents.program_search.lexicase import Lexicase
@@ -44,19 +42,12 @@ def _merit(one: Individual) -> float:
 class Racing(Lexicase):
     crossover = 0.2
     skip_expensive_sensors = False
-
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        self._champion: tuple[int, ...] = ()
-        self._clear()
-
-    def _clear(self) -> None:
-        self._stall, self.kept = Stall(), []
-        self._pool: list[Case] = []
-        self._order: list[int] = []
-        """Of the pool's cases in the coming race."""
-        self._parents: list[int] = []
-        """For each candidate, its parent among the elites; -1 for one that plays the pool without racing."""
+    _champion: Stored[tuple[Whole, ...]] = ()
+    _pool: Stored[Sequence[Case]] = ()
+    _order: Stored[Sequence[Count]] = ()
+    """Of the pool's cases in the coming race."""
+    _parents: Stored[Sequence[Whole]] = ()
+    """For each candidate, its parent among the elites; -1 for one that plays the pool without racing."""
 
     def select(self, rivals: list[Individual], count: int) -> list[Individual]:
         """Half from the few best, which come first, and half for being good where others aren't."""
@@ -114,8 +105,8 @@ class Racing(Lexicase):
         if scores.finish:
             self._admit(scores, scores.finish)
             # How far a line of programs gets is settled early, and by luck.
-            if self._stall.is_over(_merit(self.kept[0]), _GAIN, _PATIENCE):
-                self._clear()
+            if self.restarts.is_due(_merit(self.kept[0]), _PATIENCE, _GAIN):
+                self.kept, self._pool, self._order, self._parents = [], (), (), ()
                 return self.first_population()
         entrants = self._champion_if_new(scores)
         if (pool := scores.pool()) != self._pool:
@@ -136,31 +127,16 @@ class Racing(Lexicase):
         self._champion = scores.champion.tokens
         return [self.operators.individual(self._champion)]
 
-    def save(self) -> dict[str, Any]:
-        return {
-            **super().save(),
-            "pool": self._pool,
-            "order": self._order,
-            "parents": self._parents,
-            "champion": self._champion,
-            "stall": asdict(self._stall),
-            "scores": [one.scores for one in self.kept],
-        }
-
-    def load(self, saved: dict[str, Any]) -> None:
-        super().load(saved)
-        self._pool = [Case(*whole_numbers(case)) for case in saved["pool"]]
-        whole_numbers((case.level for case in self._pool), 0, len(self.problem.arena.levels))
-        self._order = whole_numbers(saved["order"], 0, len(self._pool))
-        self._parents = whole_numbers(saved["parents"], -1, len(self.kept))
-        self._champion = tuple(saved["champion"])
-        self._stall = restored(Stall, saved["stall"])
-        for one, scores in zip(self.kept, saved["scores"], strict=True):
-            one.scores = real_numbers(scores)
-        if {len(self._order), *(len(one.scores) for one in self.kept)} != {len(self._pool)} or (
-            self._pool and len(self._parents) != len(self.population.sizes)
-        ):
-            raise ValueError("a race doesn't match its pool or its runners")
+    def check_state(self) -> None:
+        pool, levels = self._pool, range(len(self.problem.arena.levels))
+        require(
+            all(case.level in levels and 0 <= case.seed < 2**31 for case in pool)
+            and sorted(self._order) == list(range(len(pool)))
+            and all(len(one.scores) == len(pool) for one in self.kept)
+            and all(-1 <= parent < len(self.kept) for parent in self._parents)
+            and (not pool or len(self._parents) == len(self.population.sizes)),
+            "a race doesn't match its pool or its runners",
+        )
 
 
 class RuleRacing(Racing):

@@ -4,6 +4,7 @@ Only the new stretch of a route is simulated, so a long level costs no more a st
 """
 
 from collections import deque
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from gpagents.engine.arena import Task
 from gpagents.engine.rollout import Start
 from gpagents.engine.runner import Snapshot, requests
 from gpagents.evolution.method import Batch, Problem, Scores
-from gpagents.evolution.restoring import whole_numbers
+from gpagents.evolution.state import Count, Stored, require
 from gpagents.games.state import Outcome
 from gpagents.languages.operators import Op
 from gpagents.languages.program import MAX_TOKENS, Program
@@ -28,7 +29,7 @@ _STRETCHES = 64
 _LONGEST_STRETCH = 24
 _COAST = 40
 """The most frames that a route runs on with its controls held, which finds how long to wait."""
-_PROVEN = 0.6
+_PROVEN, _MOST_PROVEN = 0.6, 300
 _RESTS, _LONGEST_REST = 0.1, 400
 """Some stretches begin by letting go of everything, to wait for a platform or a guard."""
 _WORN = 4
@@ -39,6 +40,12 @@ _END = token(Op.END)
 
 class Routes:
     episodes = 1
+    random: Stored[Random]
+    _waypoints: Stored[Waypoints]
+    _stretches: Stored[list[Stretch]]
+    _proven: Stored[list[Stretch]]
+    """Stretches that lately found something: what works in one spot often works in another."""
+    _coasting_seed: Stored[Count]
 
     def __init__(self, problem: Problem) -> None:
         self._arena, self._shaped = problem.arena, problem.shaped
@@ -48,8 +55,7 @@ class Routes:
         self._random, self._pick = factory.random.random, factory.random.choice
         self._max_size = problem.settings.max_size or MAX_TOKENS // 2
         self._with_snapshots: deque[Waypoint] = deque()
-        self._proven: deque[Stretch] = deque(maxlen=300)
-        """Stretches that lately found something: what works in one spot often works in another."""
+        self._proven, self.random = [], factory.random
 
         last = self._follow(None, ())
         self._waypoints = Waypoints(last)
@@ -121,12 +127,12 @@ class Routes:
         return tuple(stretch[:_LONGEST_STRETCH])
 
     def _plan(self) -> None:
-        self._parents = [self._waypoints.take(queue) for queue in _QUEUES]
+        self._waypoints.taken = [self._waypoints.take(queue) for queue in _QUEUES]
         self._stretches = [self._stretch() for _ in range(_STRETCHES)]
         self._coasting_seed = self._factory.random.getrandbits(48)
 
     def ask(self) -> Batch:
-        parents, stretches = self._parents, self._stretches
+        parents, stretches = self._waypoints.taken, self._stretches
         coasts = np.random.default_rng(self._coasting_seed).integers(
             _COAST if self._alphabet.starts else 1, size=(len(parents), len(stretches))
         )
@@ -172,7 +178,7 @@ class Routes:
         self._plan()
 
     def _arrive(self, index: int, frames: int, place: int, progress: float, reserve: float) -> None:
-        parent, holder = self._parents[index // len(self._stretches)], self._waypoints.at(place)
+        parent, holder = self._waypoints.taken[index // len(self._stretches)], self._waypoints.at(place)
         worn = holder and holder.tries >= _WORN and parent.progress < progress
         merit, held = (progress, reserve), (holder.progress, holder.reserve) if holder else ()
         if holder and not worn and (merit, -parent.size) <= (held, -holder.size):
@@ -180,7 +186,7 @@ class Routes:
         stretch = self._cut(index, frames)
         arrival = Waypoint(parent, stretch, place, progress, reserve, parent.size + self._size_of(stretch))
         if holder is None:
-            self._proven.append(stretch)
+            self._proven = [*self._proven[1 - _MOST_PROVEN :], stretch]
         elif merit > held:
             arrival.tries = holder.tries // 2
         elif merit == held and (worn or arrival.size < holder.size):
@@ -189,23 +195,9 @@ class Routes:
             return
         self._waypoints.file(arrival)
 
-    def save(self) -> dict[str, Any]:
-        return {
-            "random": self._factory.save_random(),
-            "waypoints": self._waypoints.save(self._parents),
-            "stretches": self._stretches,
-            "proven": list(self._proven),
-            "coasting_seed": self._coasting_seed,
+    def check_state(self) -> None:
+        vocabulary = self._factory.vocabulary
+        codes = {
+            code for one in (*self._stretches, *self._proven, *self._waypoints.stretches()) for code in one
         }
-
-    def load(self, saved: dict[str, Any]) -> None:
-        def checked(stretch: list[int]) -> Stretch:
-            if not all(is_sound(code, self._factory.vocabulary) and is_plain(code) for code in stretch):
-                raise ValueError("a route may hold only plain statements")
-            return tuple(stretch)
-
-        self._factory.load_random(saved["random"])
-        self._parents = self._waypoints.load(saved["waypoints"], checked)
-        self._stretches = [checked(stretch) for stretch in saved["stretches"]]
-        self._proven = deque(map(checked, saved["proven"]), self._proven.maxlen)
-        (self._coasting_seed,) = whole_numbers([saved["coasting_seed"]])
+        require(all(is_sound(code, vocabulary) and is_plain(code) for code in codes), "a route isn't plain")

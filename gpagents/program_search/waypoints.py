@@ -1,21 +1,23 @@
 """The places that routes have reached, and which of them to try next."""
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from gpagents.engine.runner import Snapshot
-from gpagents.evolution.restoring import real_numbers
+from gpagents.evolution.restarts import Restarts
+from gpagents.evolution.state import Count, Finite, Stored, Whole
 
-Stretch = tuple[int, ...]
+Stretch = tuple[Whole, ...]
+_Row = tuple[Whole, Stretch, Whole, Finite, Finite, Count, Count, Count]
+"""The index of a waypoint's parent or -1, and then its other fields in order."""
 
 _FATIGUE = 0.004
 """The progress that a waypoint is marked down by for each try, which backs the search out of dead ends."""
 _WORTH_OF_RESERVE = 0.3
 """In progress, for as much as there was at the start."""
 _PATIENCE = 20
-"""Generations without a new record before the first retreat. Each further one waits a little longer."""
+"""Generations without a new record before a retreat."""
 _RETREATS = (0.03, 0.1, 0.03, 0.25, 0.03, 0.1, 0.03, 1.0)
 """The share of the way that successive retreats give up."""
 _CAPACITY = 100_000
@@ -47,10 +49,15 @@ class Waypoints:
     """One waypoint for each place, in three queues: the furthest, the best supplied and the least tried."""
 
     FURTHEST, SUPPLIED, FRESHEST = range(3)
+    _serial: Stored[Count]
+    _record: Stored[Finite]
+    _retreats: Stored[Restarts]
 
     def __init__(self, start: Waypoint) -> None:
         self._start, self._serial = start, 0
-        self._record, self._stale, self._retreats = start.progress, 0, 0
+        self._record, self._retreats = start.progress, Restarts()
+        self.taken: list[Waypoint] = []
+        """Those that the coming generation starts from."""
         self._refile([])
         self.file(start)
 
@@ -62,7 +69,7 @@ class Waypoints:
         waypoint.serial = self._serial
         self._queue(waypoint)
         if waypoint.progress > self._record:
-            self._record, self._stale, self._retreats = waypoint.progress, 0, 0
+            self._record, self._retreats = waypoint.progress, Restarts()
         return waypoint
 
     def _queue(self, waypoint: Waypoint) -> None:
@@ -89,25 +96,26 @@ class Waypoints:
     def end_generation(self) -> None:
         """Retreat when stuck: the front may be doomed by timing or hunger, and must be reached anew."""
         filed = self._by_place.values()
-        self._stale += 1
-        if self._stale > _PATIENCE * (1 + self._retreats / 4) + len(filed) / 50:
-            line = self._record * (1 - _RETREATS[self._retreats % len(_RETREATS)])
+        if self._retreats.is_due(0, _PATIENCE + len(filed) / 50):
+            line = self._record * (1 - _RETREATS[(self._retreats.count - 1) % len(_RETREATS)])
             self._refile(
                 [one for one in filed if one.progress < line - 1e-9 and one.place != self._start.place]
             )
-            self._stale, self._retreats = 0, self._retreats + 1
             self.file(self._start)
         elif len(filed) > _CAPACITY:
             self._refile(sorted(filed, key=lambda one: (-one.progress, one.serial))[: _CAPACITY // 2])
         elif max(map(len, self._queues)) > 4 * len(filed) + 1000:
             self._refile(list(filed))
 
-    def save(self, also: Iterable[Waypoint]) -> dict[str, Any]:
-        """JSON values, with each waypoint after its parent. `also` names further ones that `load` returns."""
-        also = list(also)
+    def stretches(self) -> list[Stretch]:
+        return [row[1] for row in self._tree[0]]
+
+    @property
+    def _tree(self) -> Stored[tuple[list[_Row], list[Count], list[Count]]]:
+        """Each waypoint after its parent, then the indices of those that are filed and of those taken."""
         numbers: dict[Waypoint | None, int] = {None: -1}
-        rows: list[tuple[Any, ...]] = []
-        for waypoint in (self._start, *self._by_place.values(), *also):
+        rows: list[_Row] = []
+        for waypoint in (self._start, *self._by_place.values(), *self.taken):
             unlisted = [] if waypoint in numbers else [waypoint]
             while unlisted and (parent := unlisted[-1].parent) and parent not in numbers:
                 unlisted.append(parent)
@@ -115,24 +123,13 @@ class Waypoints:
                 numbers[one] = len(rows)
                 facts = (one.place, one.progress, one.reserve, one.size, one.tries, one.serial)
                 rows.append((numbers[one.parent], one.stretch, *facts))
-        return {
-            "rows": rows,
-            "filed": [numbers[one] for one in self._by_place.values()],
-            "also": [numbers[one] for one in also],
-            "counters": (self._serial, self._record, self._stale, self._retreats),
-        }
+        return rows, [numbers[one] for one in self._by_place.values()], [numbers[one] for one in self.taken]
 
-    def load(self, saved: dict[str, Any], checked: Callable[[list[int]], Stretch]) -> list[Waypoint]:
+    @_tree.setter
+    def _tree(self, stored: tuple[list[_Row], list[int], list[int]]) -> None:
+        rows, filed, taken = stored
         made: list[Waypoint] = []
-        for parent, stretch, *facts in saved["rows"]:
-            place, progress, reserve, *counts = real_numbers(facts)
-            size, tries, serial = map(int, counts)
-            before = made[parent] if parent >= 0 else None
-            made.append(
-                Waypoint(before, checked(stretch), int(place), progress, reserve, size, tries, serial)
-            )
-        self._start = made[0]
-        last, self._record, stale, retreats = real_numbers(saved["counters"])
-        self._serial, self._stale, self._retreats = int(last), int(stale), int(retreats)
-        self._refile(made[number] for number in saved["filed"])
-        return [made[number] for number in saved["also"]]
+        for row in rows:
+            made.append(Waypoint(made[row[0]] if row[0] >= 0 else None, *row[1:]))
+        self._start, self.taken = made[0], [made[index] for index in taken]
+        self._refile(made[index] for index in filed)

@@ -23,10 +23,11 @@ from gpagents.levels.names import portable_stem
 from gpagents.output_folder import LEDGER, FolderKind, OutputFolder, digest_of
 from gpagents.shell import command_text
 from gpagents.training.generation_files import kept_generations
+from gpagents.training.migration import from_format_1
 from gpagents.training.run_log import LOG, RunLog, has_only_our_columns
 from gpagents.training.stored_levels import MAX_ARCHIVE_BYTES, pack_levels, unpack_grids, unpack_level
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS, LEVELS, CHECKPOINT = "settings.json", "levels.npz", "checkpoint.json"
 _CHAMPIONS = ("champion.lisp", "champion.bas", "champion.json")
 _ANCESTORS = ("ancestor.lisp", "ancestor.bas", "ancestor.json")
@@ -202,7 +203,7 @@ class RunFolder:
     ) -> Path:
         """Extend the log, then write the checkpoint, then the champion."""
         self._log.extend(self.files, rows)
-        body = json.dumps({"terms": self._terms, "search": state}, separators=(",", ":"))
+        body = json.dumps({"format": FORMAT, "terms": self._terms, "search": state}, separators=(",", ":"))
         self.files.write(CHECKPOINT, f'{{"sha256":"{_digest(body.encode())}","saved":{body}}}\n')
         return self.files.write(f"champion{suffix}", champion)
 
@@ -215,7 +216,7 @@ class RunFolder:
                 )
         return None
 
-    def read_checkpoint(self) -> dict[str, Any] | None:
+    def read_checkpoint(self, settings: Mapping[str, Any]) -> dict[str, Any] | None:
         """The search's saved state, if it got that far. The log goes on from there."""
         saved: dict[str, Any] = {"search": None}
         if (self.path / CHECKPOINT).exists():
@@ -229,6 +230,8 @@ class RunFolder:
                     raise InputError(self.path / SETTINGS, cause, self._remedy)
         with self.reading(CHECKPOINT):
             search: dict[str, Any] | None = saved["search"]
+            if search and "format" not in saved:
+                search = from_format_1(search, settings["settings"])
             self._log = RunLog()
             self._log.load(self.files, search["tally"]["generation"] if search else 0)
         return search

@@ -5,8 +5,7 @@ levels that the champion loses take the place of some. Rare seeds that it loses 
 """
 
 import logging
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +13,8 @@ from numpy.typing import NDArray
 from gpagents.engine.arena import PREPARED_BYTES, Case, world_bytes
 from gpagents.engine.clock import Stop
 from gpagents.errors import InputError
-from gpagents.evolution.restoring import whole_numbers
 from gpagents.evolution.standing import Standing
+from gpagents.evolution.state import Count, Stored, require
 from gpagents.games import get_game
 from gpagents.games.state import World
 from gpagents.levels.model import Level
@@ -27,12 +26,16 @@ log = logging.getLogger("gpagents")
 
 
 class LevelSample:
+    picked: Stored[list[Count]]
+    is_cut_by_time: Stored[bool]
+    _hard: Stored[list[Case]]
+
     def __init__(self, levels: Sequence[Level], seed: int) -> None:
         self.everything, self._seed = levels, seed
-        self.picked: list[int] = []
+        self.picked = []
         self.is_cut_by_time = False
         """Whether the sample is as large as there was time to prepare, and so may differ in another run."""
-        self._hard: list[Case] = []
+        self._hard = []
         self._worlds: dict[int, World] = {}
 
     @property
@@ -94,15 +97,10 @@ class LevelSample:
         self._hard = [*self._hard, *new[:_HARD_CASES_AT_ONCE]][-_MOST_HARD_CASES:]
         return bool(new)
 
-    def save(self) -> dict[str, Any]:
-        return {"roster": self.picked, "hard_cases": self._hard, "cut_by_time": self.is_cut_by_time}
-
-    def load(self, saved: Mapping[str, Any]) -> None:
-        self.picked = whole_numbers(saved.get("roster", range(len(self.everything))), 0, len(self.everything))
-        self._hard = [Case(*whole_numbers(case)) for case in saved.get("hard_cases", ())]
-        self.is_cut_by_time = bool(saved.get("cut_by_time"))
-        if not self.picked:
-            raise ValueError("it names no levels")
+    def check_state(self) -> None:
+        self.picked = self.picked or list(range(len(self.everything)))
+        require(max(self.picked) < len(self.everything), "it names a level that the run lacks")
+        require(all(0 <= seed < 2**31 for _, seed in self._hard), "a seed is out of range")
 
     def prepare_again(self, deadline: Stop) -> None:
         """A resumed search needs the very sample that it was saved with."""

@@ -21,6 +21,7 @@ from gpagents.evolution.search import LONG_PATIENCE, Generation, Search
 from gpagents.evolution.seeds import exam_seeds, seeds_a_level
 from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.standing import Standing, finished, is_long_to_finish
+from gpagents.evolution.state import restore, state_of
 from gpagents.languages.claims import MADE_BY
 from gpagents.levels.model import Level
 from gpagents.shell import command_text
@@ -113,7 +114,7 @@ class Run:
             limit, used = settings.time_limit, checkpoint["tally"]["seconds"] if checkpoint else 0
             self._schedule = Schedule(limit and limit - used, began, self._stop)
             if checkpoint:
-                self._sample.load(checkpoint)
+                restore(self._sample, checkpoint["sample"])
         if checkpoint:
             self._sample.prepare_again(self._schedule.finishing)
         else:
@@ -121,7 +122,7 @@ class Run:
         self.search = self._new_search(settings)
         if checkpoint:
             with folder.reading(CHECKPOINT):
-                self.search.load(checkpoint)
+                restore(self.search, checkpoint)
 
     def __enter__(self) -> Self:
         return self
@@ -176,7 +177,7 @@ class Run:
 
     def _save(self, champion: Agent) -> Path:
         search = self.search
-        state = {**search.save(), **self._sample.save()}
+        state = {**search.checkpoint(), "sample": state_of(self._sample)}
         path = self._folder.save(state, search.logbook, agent_text(champion), champion.suffix)
         search.logbook.clear()
         return path
@@ -243,7 +244,7 @@ class Run:
             search.tally.won_evaluations = search.tally.won_frames = search.tally.won_seconds = None
             search.__exit__()
             self.search = self._new_search(search.settings)
-            self.search.load(search.save())
+            restore(self.search, search.checkpoint())
 
     def finish(self, command: str | None) -> Evolved:
         """`command` goes into the champion's header."""

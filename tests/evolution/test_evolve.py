@@ -141,7 +141,9 @@ def test_levels_that_do_not_fit_in_memory_are_searched_a_sample_at_a_time(evolve
     whole = evolve(levels, "whole", population=50, evaluations=9000, simplify=True)
     assert (whole.solved, whole.levels, len(whole.results)) == (100, 100, 100)
     assert gpagents.run(whole.agent, levels).solved == 100
-    roster = json.loads((tmp_path / "whole/checkpoint.json").read_text())["saved"]["search"]["roster"]
+    roster = json.loads((tmp_path / "whole/checkpoint.json").read_text())["saved"]["search"]["sample"][
+        "picked"
+    ]
     assert len(roster) == 10 and max(roster) >= 97
     evolve(levels, "broken", population=50, evaluations=whole.evaluations - 1, simplify=True)
     assert gpagents.resume(tmp_path / "broken", evaluations=9000).source == whole.source

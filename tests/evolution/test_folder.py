@@ -44,7 +44,7 @@ def test_an_unwritable_folder_is_found_before_the_search(evolve, tmp_path):
         ("checkpoint.json", b'"generation":', b'"generation":1', "checksum"),
         ("checkpoint.json", b"}\n", b"", "damaged"),
         ("levels.npz", b"PK", b"pk", "checksum"),
-        ("settings.json", b'"format": 1', b'"format": 2', "format 2"),
+        ("settings.json", b'"format": 2', b'"format": 3', "format 3"),
         ("settings.json", b'"training_levels"', b'"other"', "damaged"),
         ("settings.json", b'"population": null', b'"population": -1', "was edited"),
         ("settings.json", b'"population": null', b'"population": 50', "only these may change"),
@@ -69,6 +69,28 @@ def test_a_stored_run_folder_goes_on(tmp_path, name):
     assert stored < gpagents.resume(folder, evaluations=stored + 600).evaluations <= stored + 600
     assert first_row.items() <= next(csv.DictReader((folder / "log.csv").read_text().splitlines())).items()
     assert not list(folder.glob("*edited*"))
+
+
+@pytest.mark.parametrize(
+    "folder", sorted(Path(__file__).parent.glob("samples/format1-*")), ids=lambda path: path.name
+)
+def test_a_stored_population_survives_the_migration(tmp_path, folder):
+    def strings(value):
+        """Every long list in a method's state, as text."""
+        parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        own = (
+            {json.dumps(value)}
+            if isinstance(value, list) and len(value) > 8 and isinstance(value[0], int | float)
+            else set()
+        )
+        return own.union(*map(strings, parts))
+
+    old = json.loads((folder / "checkpoint.json").read_text())["saved"]["search"]
+    run = shutil.copytree(folder, tmp_path / "run")
+    gpagents.resume(run, evaluations=old["tally"]["evaluations"])
+    new = json.loads((run / "checkpoint.json").read_text())["saved"]["search"]
+    sizes = {json.dumps(part.get("sizes")) for part in old["method"].get("methods", [old["method"]])}
+    assert strings(old["method"]) and strings(old["method"]) - sizes <= strings(new["method"])
 
 
 def test_the_budget_may_be_edited_in_any_editor(evolve, tmp_path):
@@ -116,9 +138,9 @@ def forge(folder, saved):
 def test_a_node_whose_successors_would_overflow_is_refused(evolve, node):
     folder = evolve("ant/faint", agent="neat", evaluations=300).agent.parent
     saved = json.loads((folder / "checkpoint.json").read_text())["saved"]
-    saved["search"]["method"]["population"]["pool"]["source"][0] = node
+    saved["search"]["method"]["population"]["stored_pool"]["source"][0] = node
     forge(folder, saved)
-    with pytest.raises(InputError, match="out of range"):
+    with pytest.raises(InputError, match="damaged"):
         gpagents.resume(folder)
 
 

@@ -4,6 +4,7 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 import pytest
 
+from gpagents.evolution.state import restore, state_of
 from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.networks.brain import pack, respond
 from gpagents.networks.evolving.breeding import Matings, Nursery
@@ -140,10 +141,10 @@ def test_stagnant_species_die_out(grown):
 @pytest.mark.parametrize(("key", "value"), [("source", -1), ("target", 0), ("starts", 3), ("weight", None)])
 def test_an_unsound_checkpoint_is_refused(grown, key, value):
     population = grown(FRAME, 2)
-    saved = json.loads(json.dumps(population.save()))
-    saved["pool"][key][0] = value
-    with pytest.raises(ValueError, match="gene"):
-        population.load(saved)
+    saved = json.loads(json.dumps(state_of(population)))
+    saved["stored_pool"][key][0] = value
+    with pytest.raises(ValueError, match=r"gene|Expected"):
+        restore(population, saved)
 
 
 def test_a_large_founder_is_not_eroded():

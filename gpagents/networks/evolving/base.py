@@ -3,13 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import astuple
-from typing import Any
 
 import numpy as np
 
 from gpagents.evolution.method import Batch, Problem, Scores
-from gpagents.evolution.stalling import Stall
+from gpagents.evolution.restarts import Restarts
+from gpagents.evolution.state import Stored
 from gpagents.games.settings import Settings
 from gpagents.networks.brain import pack
 from gpagents.networks.genes import Genomes
@@ -33,18 +32,20 @@ class NetworkSearch(ABC):
 
     episodes = 4
     pool: Genomes
+    chance: Stored[np.random.Generator]
+    _restarts: Stored[Restarts]
 
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.problem, self.settings = problem, settings
         self.chance = np.random.default_rng(problem.settings.seed)
         self.interface = _interface_for(problem)
         self.ancestor: Network | None = None
-        self.decide_every = problem.settings.decide_every or problem.game.network_pace
+        self.decide_every = problem.settings.decide_every or problem.game.hints.network_pace
         if isinstance(problem.ancestor, Network):
             self.ancestor = problem.ancestor.with_sensors(self.interface.sensors)
             self.interface = self.ancestor.interface
             self.decide_every = problem.settings.decide_every or self.ancestor.decide_every
-        self._stall = Stall()
+        self._restarts = Restarts()
 
     @abstractmethod
     def start(self) -> None:
@@ -68,19 +69,7 @@ class NetworkSearch(ABC):
 
     def tell(self, scores: Scores) -> None:
         best = float(scores.fitness.mean(0).max())
-        if self._stall.is_over(best, _LEAST_GAIN, self.settings["restart"] or math.inf):
-            self._stall = Stall()
+        if self._restarts.is_due(best, self.settings["restart"] or math.inf, _LEAST_GAIN):
             self.start()
         else:
             self.breed(scores)
-
-    def save(self) -> dict[str, Any]:
-        return {
-            "chance": self.chance.bit_generator.state,
-            "record": astuple(self._stall),
-        }
-
-    def load(self, saved: dict[str, Any]) -> None:
-        self.chance.bit_generator.state = saved["chance"]
-        record, age, age_at_record = saved["record"]
-        self._stall = Stall(float(record), int(age), int(age_at_record))

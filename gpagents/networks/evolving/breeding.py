@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from gpagents.evolution.state import Count, Stored
 from gpagents.games.compiling import compiled, kernel
 from gpagents.games.records import record, records
 from gpagents.games.settings import Settings
@@ -79,6 +80,8 @@ def _breed(parents: Genomes, matings: Matings, children: Genomes, bench: Bench, 
 
 class Nursery:
     """Breeds genomes for one population, and numbers the nodes that arise in it."""
+
+    next_node: Stored[Count]
 
     def __init__(
         self,

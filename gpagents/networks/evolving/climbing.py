@@ -8,11 +8,21 @@ import numpy as np
 
 from gpagents.errors import InputError
 from gpagents.evolution.method import Problem, Scores
+from gpagents.evolution.state import Stored
 from gpagents.networks.evolving.base import NetworkSearch
 from gpagents.networks.evolving.breeding import Nursery
 from gpagents.networks.evolving.neat import tuned_neat
 from gpagents.networks.evolving.settings import MLP
-from gpagents.networks.genes import Gene, Genome, Genomes, genome_of, load_pool, pool_of, save_pool
+from gpagents.networks.genes import (
+    Gene,
+    Genome,
+    Genomes,
+    StoredPool,
+    genome_of,
+    pool_of,
+    restored_pool,
+    stored_pool,
+)
 from gpagents.networks.storage import MAX_LINKS
 
 _BROOD = 16
@@ -47,12 +57,13 @@ class Climber(NetworkSearch):
             last_of_the_best = self.size - 1 - int(scores.fitness.mean(0)[::-1].argmax())
             self.pool = self.family(self.pool.genome(last_of_the_best))
 
-    def save(self) -> dict[str, Any]:
-        return {**super().save(), "pool": save_pool(self.pool)}
+    @property
+    def _stored_pool(self) -> Stored[StoredPool]:
+        return stored_pool(self.pool)
 
-    def load(self, saved: dict[str, Any]) -> None:
-        super().load(saved)
-        self.pool = load_pool(saved["pool"], self.interface.frame, self.size)
+    @_stored_pool.setter
+    def _stored_pool(self, stored: StoredPool) -> None:
+        self.pool = restored_pool(stored, self.interface.frame, self.size)
 
 
 class Mlp(Climber):

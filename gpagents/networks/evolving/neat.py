@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from gpagents.evolution.method import Problem, Scores
+from gpagents.evolution.state import Count, Stored, Whole
 from gpagents.games.settings import Settings
 from gpagents.networks.evolving.base import NetworkSearch
 from gpagents.networks.evolving.population import POPULATION, Numbers, Population
@@ -21,6 +21,8 @@ def tuned_neat(problem: Problem) -> Settings:
 
 
 class Neat(NetworkSearch):
+    _population: Stored[Population]
+
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem, tuned_neat(problem))
         self.start()
@@ -52,12 +54,13 @@ class Neat(NetworkSearch):
             rarity += np.array([self._endings[ending] for ending in endings]) ** -0.5
         return rarity
 
-    def save(self) -> dict[str, Any]:
-        endings = [[*ending, count] for ending, count in self._endings.items()]
-        return {**super().save(), "population": self._population.save(), "endings": endings}
+    @property
+    def _ending_counts(self) -> Stored[list[tuple[Count, Whole, Count]]]:
+        return [(*ending, count) for ending, count in self._endings.items()]
 
-    def load(self, saved: dict[str, Any]) -> None:
-        super().load(saved)
-        self._population.load(saved["population"])
+    @_ending_counts.setter
+    def _ending_counts(self, stored: list[tuple[int, int, int]]) -> None:
+        self._endings = Counter({(level, place): count for level, place, count in stored})
+
+    def check_state(self) -> None:
         self.pool = self._population.pool
-        self._endings = Counter({(level, place): int(count) for level, place, count in saved["endings"]})

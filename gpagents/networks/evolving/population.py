@@ -6,12 +6,21 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from gpagents.evolution.restoring import whole_numbers
+from gpagents.evolution.state import Count, Finite, Stored, Whole, require
 from gpagents.games.records import Record, dtype_of
 from gpagents.games.settings import Settings
 from gpagents.networks.evolving.breeding import Matings, Nursery
 from gpagents.networks.evolving.species import Yardstick, speciate
-from gpagents.networks.genes import MAX_NODE, Frame, Genome, Indices, load_pool, pool_of, save_pool
+from gpagents.networks.genes import (
+    MAX_NODE,
+    Frame,
+    Genome,
+    Indices,
+    StoredPool,
+    pool_of,
+    restored_pool,
+    stored_pool,
+)
 
 Numbers = NDArray[np.float64]
 
@@ -38,6 +47,10 @@ def _ranks(values: Numbers) -> Numbers:
 
 
 class Population:
+    threshold: Stored[Finite]
+    _species_born: Stored[Count]
+    _nursery: Stored[Nursery]
+
     def __init__(
         self,
         frame: Frame,
@@ -52,7 +65,7 @@ class Population:
         self._nursery = Nursery(frame, settings, chance, max_links, 0 if founder is None else len(founder))
         self.pool = self._nursery.minimal_networks(size) if founder is None else pool_of([founder])
         self._nursery.note_nodes(self.pool)
-        self.threshold: float = settings["threshold"]
+        self.threshold = settings["threshold"]
         self.species, self._species_born = np.zeros(0, dtype_of(Species)), 0
         self._replace_with(self._nursery.copies(len(self.pool.starts) - 1, size), np.zeros(0, np.int64))
 
@@ -139,26 +152,29 @@ class Population:
             step = _THRESHOLD_STEP ** np.sign(len(self.species) - wanted)
             self.threshold = float(np.clip(self.threshold * step, *_THRESHOLD_RANGE))
 
-    def save(self) -> dict[str, Any]:
-        return {
-            "pool": save_pool(self.pool),
-            "rates": self.rates.tolist(),
-            "membership": self.membership.tolist(),
-            "species": self.species.tolist(),
-            "species_born": self._species_born,
-            "threshold": self.threshold,
-            "next_node": self._nursery.next_node,
-        }
+    @property
+    def _stored_pool(self) -> Stored[StoredPool]:
+        return stored_pool(self.pool)
 
-    def load(self, saved: dict[str, Any]) -> None:
-        self.pool = load_pool(saved["pool"], self._nursery.frame, self.size)
-        self.rates = np.array(saved["rates"], float).reshape(self.rates.shape)
-        self.membership = np.array(saved["membership"], np.int64).reshape(self.size)
-        self.species = np.array(list(map(tuple, saved["species"])), self.species.dtype)
-        if not np.array_equal(np.unique(self.membership), np.arange(len(self.species))):
-            raise ValueError("the species don't match their members")
-        self._species_born, self.threshold = int(saved["species_born"]), float(saved["threshold"])
-        (self._nursery.next_node,) = whole_numbers(
-            [saved["next_node"]], self._nursery.frame.first_hidden, MAX_NODE
+    @_stored_pool.setter
+    def _stored_pool(self, stored: StoredPool) -> None:
+        self.pool = restored_pool(stored, self._nursery.frame, self.size)
+
+    @property
+    def _stored_species(
+        self,
+    ) -> Stored[tuple[list[tuple[Whole, float, Whole]], list[Count], list[list[Finite]]]]:
+        return self.species.tolist(), self.membership.tolist(), self.rates.tolist()
+
+    @_stored_species.setter
+    def _stored_species(self, stored: tuple[list[Any], list[int], list[list[float]]]) -> None:
+        self.species = np.array(stored[0], self.species.dtype)
+        self.membership = np.array(stored[1], np.int64).reshape(self.size)
+        self.rates = np.array(stored[2], float).reshape(self.rates.shape)
+
+    def check_state(self) -> None:
+        require(np.array_equal(np.unique(self.membership), range(len(self.species))), "species lack members")
+        require(
+            self._nursery.frame.first_hidden <= self._nursery.next_node < MAX_NODE, "a node is out of range"
         )
         self._nursery.note_nodes(self.pool)

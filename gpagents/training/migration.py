@@ -1,0 +1,66 @@
+"""Bringing the checkpoints of run folders at format 1 up to date."""
+
+from typing import Any
+
+from gpagents.evolution.search import LONG_PATIENCE
+from gpagents.evolution.state import require
+
+_TELLTALES = {"places": "reflexes", "waypoints": "routes", "lineage": "lexicase", "pool": "racing"}
+"""A key that only one part of `auto` stored, with that part's name."""
+
+
+def from_format_1(search: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
+    """Counts towards a restart aren't carried over, since the rule for restarts is another."""
+    patience = 0 if search["impatient"] else LONG_PATIENCE
+    sample = {"picked": search["roster"]} if "roster" in search else {}
+    return {
+        "tally": search["tally"],
+        "sampler": {"climb": search["climb"]},
+        "best": [search["champion"], patience],
+        "method": _method(search["method"], settings),
+        "sample": sample,
+    }
+
+
+def _method(saved: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
+    if "methods" in saved:
+        names = [next(_TELLTALES[key] for key in _TELLTALES if key in part) for part in saved["methods"]]
+        has_racing = settings["tuning"].get("auto", {}).get("racing", "yes").lower() in (
+            "yes",
+            "true",
+            "on",
+            "1",
+        )
+        if names[-1] == "racing" and (names.count("racing") == 2 or not has_racing):
+            names[-1] = "rules"
+        require(len(names) == len(saved["work"]) == len(saved["grace"]), "its parts don't match their shares")
+        return {
+            "methods": {
+                name: _method(part, settings) for name, part in zip(names, saved["methods"], strict=True)
+            },
+            **{key: dict(zip(names, saved[key], strict=True)) for key in ("work", "grace")},
+        }
+    state = {key: value for key, value in saved.items() if key != "restarts"}
+    if "kept" in saved:
+        scores = saved.get("scores") or [[]] * len(saved["kept"])
+        state["elites"] = [[*elite, own] for elite, own in zip(saved["kept"], scores, strict=True)]
+        state["candidates"] = list(zip(saved["population"], saved["sizes"], strict=True))
+    elif "waypoints" in saved:
+        tree = saved["waypoints"]
+        state["waypoints"] = {
+            "tree": [tree["rows"], tree["filed"], tree["also"]],
+            "serial": tree["counters"][0],
+            "record": tree["counters"][1],
+        }
+    elif "population" in saved:
+        own = saved["population"]
+        state["population"] = {
+            **own,
+            "stored_pool": own["pool"],
+            "stored_species": [own["species"], own["membership"], own["rates"]],
+            "nursery": {"next_node": own["next_node"]},
+        }
+        state["ending_counts"] = saved["endings"]
+    elif "pool" in saved:
+        state["stored_pool"] = saved["pool"]
+    return state
