@@ -66,5 +66,5 @@ def main() -> None:
     print(f"| Game | Frames (counted) | Decide every | {' | '.join((*AGENTS, BASELINE))} |")
     print("|---" * (4 + len(AGENTS)) + "|")
     for name, frames in FRAMES.items():
-        for pace in sorted({1, get_game(name).network_pace}):
+        for pace in sorted({1, get_game(name).hints.network_pace}):
             print(row(compare_on(name, frames, pace)), flush=True)

@@ -4,11 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gpagents.errors import InputError
 from gpagents.games import state
+from gpagents.games.hints import SearchHints
 from gpagents.games.legend import Tile, check_mark, check_tiles, count_roles
 from gpagents.games.settings import Setting, Settings, read_settings
 from gpagents.games.state import Controls, World
@@ -55,21 +53,11 @@ class Game:
     frame_rate: int = 60
     """Frames a second for a person watching or playing."""
     terms: tuple[Term, ...] = ()
-    program_size: int = 30
-    """The default cap on an evolved reflex program: room for a good player, and still readable."""
-    reflex_steps: Mapping[str, int] = field(default_factory=dict)
-    reflex_pace: int = 1
-    """For many levels or seeds: a program's default `steps_per_frame`, by language, and `decide_every`."""
-    most_episodes: int = 1000
-    """By default, the most levels or seeds that a generation of programs plays. Few suit long episodes."""
-    network_pace: int = 1
-    """The default number of frames between a network's decisions."""
+    hints: SearchHints = field(default_factory=SearchHints)
     winning_mean: float | None = None
     """If set, a level is won when the mean score over many seeds reaches this, not episode by episode."""
     frame_cost: int = 1
     """In frames of a compiled game. Above 1, search is sparing with episodes, and repeats its seeds."""
-    variation: Mapping[str, str] = field(default_factory=dict)
-    """Settings that make a level vary with the seed, for training generalists that can't rely on timing."""
     generate: Callable[[int, float], Level] | None = None
     """Makes a level from a seed and a difficulty from 0 to 1."""
     why_impossible: Callable[[Level, Any], str | None] | None = None
@@ -82,8 +70,6 @@ class Game:
     """The few settings that do most to decide a verdict. `playtest` shows their values."""
     coin_marks: Callable[[Level, Any], Mapping[Point, tuple[int, int]]] | None = None
     """For each coin's cell, the mark that says it was taken: its index, and the bits of it that count."""
-    classic_fitness: Callable[[Any, NDArray[Any]], NDArray[np.float64]] | None = None
-    """Scores a world's results for `--method classic`, where nearness to the goal isn't the recipe."""
     view: str = ""
     """The module that draws the game. It is named, not imported, so that playing needs no graphics."""
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpagents.agents import load_agent as load_agent
+    from gpagents.agents import parse_agent as parse_agent
     from gpagents.agents import save_agent as save_agent
     from gpagents.commands.catalogue import list_games as list_games
     from gpagents.commands.catalogue import list_levels as list_levels
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from gpagents.commands.compare import compare as compare
     from gpagents.commands.convert import convert as convert
     from gpagents.commands.demo import demo as demo
+    from gpagents.commands.evaluate import Evaluation as Evaluation
+    from gpagents.commands.evaluate import evaluate as evaluate
     from gpagents.commands.evolve import evolve as evolve
     from gpagents.commands.evolve import resume as resume
     from gpagents.commands.generate import generate as generate
@@ -50,6 +53,7 @@ _HOMES = {
     "Debugger": "editor",
     "Episode": "engine.episode",
     "EpisodeResult": "engine.outcomes",
+    "Evaluation": "commands.evaluate",
     "Evolved": "training.run",
     "InputError": "errors",
     "Level": "levels.model",
@@ -64,6 +68,7 @@ _HOMES = {
     "convert": "commands.convert",
     "demo": "commands.demo",
     "edit": "editor",
+    "evaluate": "commands.evaluate",
     "evolve": "commands.evolve",
     "export": "commands.program_text",
     "fmt": "commands.program_text",
@@ -75,6 +80,7 @@ _HOMES = {
     "load_agent": "agents",
     "load_level": "loading",
     "load_levels": "loading",
+    "parse_agent": "agents",
     "parse_level": "levels.format",
     "play": "editor",
     "playtest": "commands.playtest",

@@ -4,21 +4,25 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
+from gpagents.engine.arena import Arena, Case
 from gpagents.engine.brains import Brain
+from gpagents.engine.runner import Results, requests
 from gpagents.errors import InputError, Place
-from gpagents.games import game_for_agent, game_names, get_game
+from gpagents.games import choose_game, game_for_agent, game_names, get_game
 from gpagents.games.contract import Game
+from gpagents.games.state import NEVER
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.gc_pause import collector_paused
 from gpagents.languages.machine import pack
 from gpagents.languages.parser import check_syntax, declared_game, parse
-from gpagents.languages.printer import print_program
 from gpagents.languages.program import SUFFIXES, Language, Program
 from gpagents.levels.files import read_text, write_file
 from gpagents.levels.guard import FileKind, check_output
 from gpagents.networks.network import SUFFIX as NETWORK_SUFFIX
 from gpagents.networks.network import Network, pack_networks
-from gpagents.networks.storage import format_network, parse_network
+from gpagents.networks.storage import parse_network
 
 Agent = Program | Network
 AgentSource = Agent | str | PathLike[str]
@@ -49,17 +53,41 @@ def _parse_for_any_game(text: str, language: Language, file: str | PathLike[str]
             return parse(text, language, vocabulary, file)
         except InputError as error:
             errors.append(error)
-    # The game whose words fit the longest is the one that was meant.
-    raise max(
+    raise _furthest(errors)
+
+
+def _furthest(errors: Sequence[InputError]) -> InputError:
+    """The game or language that fits the most of a text is the one that was meant."""
+    return max(
         errors, key=lambda error: (error.place.line or 0, error.place.column or 0, "mean" in error.remedy)
     )
 
 
+def _parse_in_any_language(text: str, game: Game | None, file: str | PathLike[str]) -> Agent:
+    errors = []
+    for suffix in [NETWORK_SUFFIX] if text.lstrip().startswith("{") else _LANGUAGES:
+        try:
+            return parse_agent(text, suffix, game, file)
+        except InputError as error:
+            errors.append(error)
+    raise _furthest(errors)
+
+
 @collector_paused()
 def parse_agent(
-    text: str, suffix: str, game: Game | None = None, file: str | PathLike[str] = "<agent>"
+    text: str,
+    suffix: str | None = None,
+    game: Game | str | None = None,
+    file: str | PathLike[str] = "<agent>",
 ) -> Agent:
-    """The agent in a file's text. Without `game`, it plays the one it names, or else the first that fits."""
+    """The agent whose source is `text`; `str(agent)` gives the source back.
+
+    Without a `suffix` (`.lisp`, `.bas` or `.json`), the language is told from the text.
+    Without a `game`, the agent plays the one that it names, or else the first whose words fit.
+    """
+    game = choose_game(game) if isinstance(game, str) else game
+    if suffix is None:
+        return _parse_in_any_language(text.removeprefix("\ufeff"), game, file)
     if suffix.lower() == NETWORK_SUFFIX:
         network = parse_network(text, file)
         if game:
@@ -89,7 +117,7 @@ def load_agent(source: AgentSource, game: Game | None = None) -> Agent:
 
 @collector_paused()
 def agent_text(agent: Agent) -> str:
-    return print_program(agent) if isinstance(agent, Program) else format_network(agent)
+    return str(agent)
 
 
 def check_agent_output(agent: Agent, path: Path, force: bool) -> None:
@@ -109,3 +137,19 @@ def brain_of(agents: Sequence[Agent]) -> Brain:
         return pack_networks(networks)
     programs = [agent for agent in agents if isinstance(agent, Program)]
     return pack([one.tokens for one in programs], programs[0].steps_per_frame, programs[0].decide_every)
+
+
+def play_agents(
+    arena: Arena, agents: Sequence[Agent], cases: Sequence[Case], patience: int = NEVER
+) -> Results:
+    """Agents of any kinds and timings on each case, as `results[case, agent]`."""
+    groups: dict[tuple[int, int], list[int]] = {}
+    for index, agent in enumerate(agents):
+        steps = agent.steps_per_frame if isinstance(agent, Program) else 0
+        groups.setdefault((steps, agent.decide_every), []).append(index)
+    if len(groups) == 1:
+        return arena.play(brain_of(agents), len(agents), cases, patience)
+    results = requests(np.zeros((len(cases), len(agents))))
+    for group in groups.values():
+        results[:, group] = play_agents(arena, [agents[index] for index in group], cases, patience)
+    return results

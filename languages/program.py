@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gpagents.displayed import Displayed
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.limits import MAX_DECIDE_EVERY as MAX_DECIDE_EVERY
+from gpagents.languages.limits import MAX_STEPS_PER_FRAME as MAX_STEPS_PER_FRAME
+from gpagents.languages.limits import MAX_TOKENS as MAX_TOKENS
 from gpagents.languages.operators import Language as Language
 from gpagents.languages.tokens import is_condition, nodes_of
 
 SUFFIXES: Mapping[Language, str] = {"lisp": ".lisp", "basic": ".bas"}
 
-MAX_TOKENS = 100_000
 MAX_NESTING = 200
 MAX_WAIT = 100_000
-MAX_STEPS_PER_FRAME = 64
-MAX_DECIDE_EVERY = 600
 
 
 class Span(NamedTuple):
@@ -46,7 +47,7 @@ class Labels(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Program:
+class Program(Displayed):
     language: Language
     vocabulary: Vocabulary = field(repr=False)
     tokens: tuple[int, ...]
@@ -60,6 +61,11 @@ class Program:
     """The other comments, by the index of the token that they belong to."""
     labels: Labels | None = field(default=None, compare=False, repr=False)
     """Without any, lines are numbered from 0."""
+
+    def __str__(self) -> str:
+        from gpagents.languages.printer import print_program  # The printer imports this module.
+
+        return print_program(self)
 
     @property
     def game(self) -> str:

@@ -2,6 +2,7 @@
 
 from gpagents.games.ant import generator, legend, rules
 from gpagents.games.contract import Game
+from gpagents.games.hints import SearchHints
 from gpagents.games.shared.walking import Action
 from gpagents.games.vocabulary import Vocabulary
 
@@ -17,6 +18,6 @@ GAME = Game(
     step=rules.step,
     sense=rules.sense,
     generate=generator.generate,
-    classic_fitness=lambda _, results: results["score"],
+    hints=SearchHints(classic_fitness=lambda _, results: results["score"]),
     view="gpagents.games.ant.view",
 )

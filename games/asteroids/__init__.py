@@ -2,6 +2,7 @@
 
 from gpagents.games.asteroids import generator, rules, senses, world
 from gpagents.games.contract import Game
+from gpagents.games.hints import SearchHints
 from gpagents.games.vocabulary import Vocabulary
 
 GAME = Game(
@@ -10,12 +11,12 @@ GAME = Game(
     settings=world.SETTINGS,
     scale=world.PIXEL,
     terms=rules.TERMS,
-    reflex_steps={"basic": 4},
     world=world.World,
     prepare=world.prepare,
     reset=rules.reset,
     step=rules.step,
     sense=senses.sense,
     generate=generator.generate,
+    hints=SearchHints(reflex_steps={"basic": 4}),
     view="gpagents.games.asteroids.view",
 )

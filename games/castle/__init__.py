@@ -13,6 +13,7 @@ from gpagents.games.castle import (
     world,
 )
 from gpagents.games.contract import Game
+from gpagents.games.hints import SearchHints
 from gpagents.games.vocabulary import Vocabulary
 
 GAME = Game(
@@ -31,11 +32,7 @@ GAME = Game(
     has_goal=True,
     marks=("start",),
     scale=world.UNIT,
-    network_pace=5,
-    program_size=40,
     terms=progress.TERMS,
-    reflex_steps={"lisp": 8, "basic": 16},
-    most_episodes=3,
     world=world.World,
     prepare=prepare.prepare,
     reset=rules.reset,
@@ -44,8 +41,14 @@ GAME = Game(
     generate=generator.generate,
     why_impossible=distances.why_impossible,
     coin_marks=prepare.treasure_marks,
-    classic_fitness=progress.classic_fitness,
     body=lambda _: ((-player.RADIUS, -player.RADIUS, 0), (player.RADIUS, player.RADIUS, 0)),
     physics=("difficulty", "health", "ammo", "enemy_damage"),
+    hints=SearchHints(
+        network_pace=5,
+        program_size=40,
+        reflex_steps={"lisp": 8, "basic": 16},
+        most_episodes=3,
+        classic_fitness=progress.classic_fitness,
+    ),
     view="gpagents.games.castle.view",
 )

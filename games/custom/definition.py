@@ -15,6 +15,7 @@ from gpagents.games.custom.faults import blaming, place_in
 from gpagents.games.custom.game import Draw, LevelSettings, adopt
 from gpagents.games.custom.options import check_options, check_state
 from gpagents.games.custom.reach import Reach
+from gpagents.games.hints import SearchHints
 from gpagents.games.marks import new_marks, set_mark
 from gpagents.games.records import dtype_of, record
 from gpagents.games.settings import TIME_LIMIT, Setting, Settings
@@ -22,6 +23,7 @@ from gpagents.games.state import BaseRules, BaseState, Controls, random_below
 from gpagents.games.vocabulary import Vocabulary, Word, Words
 from gpagents.levels.model import Level
 
+_HINTS = {hint.name for hint in fields(SearchHints)}
 _DETAILS = [each.name for each in fields(Game) if each.default is not MISSING]
 _FINEST = 1 << 30
 _MARK_FIELDS = [f"{end}_{axis}" for end in ("start", "goal") for axis in "xy"]
@@ -98,13 +100,13 @@ def define_game(
     """Declare a game. The three functions, and those that they call, are compiled when it is first played.
 
     They get a world `w`: `w.s` is the state, `w.rules` holds the settings and `w.grid` the level's grid.
-    `levels` names sets of settings. `details` are other fields of `Game`, such as `legend` and `terms`.
+    `levels` names sets of settings. `details` are fields of `Game` or `SearchHints`, such as `legend`.
     """
     caller = inspect.stack(0)[1]
     home = place_in(caller.filename, caller.lineno)
     with blaming([caller.filename], home):
-        for unknown in sorted(details.keys() - _DETAILS):
-            known = [*_DETAILS, *inspect.signature(define_game).parameters]
+        for unknown in sorted(details.keys() - _DETAILS - _HINTS):
+            known = [*_DETAILS, *_HINTS, *inspect.signature(define_game).parameters]
             raise InputError(name, f"define_game takes no `{unknown}`", suggest(unknown, known))
         check_state(state)
         words = {"sensors": sensors, "controls": controls, "actions": actions}
@@ -115,5 +117,7 @@ def define_game(
         varies = bool(Reach([reset, step, sense]).names & {"random", "random_below", "random_between"})
         world = namedtuple("World", ["s", "rules", "marks", "grid"])  # type: ignore[name-match]
         prepare = _preparer(world, state, declared, varies)
+        hints = {hint: details.pop(hint) for hint in _HINTS & details.keys()}
+        details.setdefault("hints", SearchHints(**hints))
         game = Game(description, vocabulary, declared, world, prepare, reset, step, sense, **details)
         return adopt(game, home, levels, draw)

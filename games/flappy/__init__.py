@@ -2,6 +2,7 @@
 
 from gpagents.games.contract import Game
 from gpagents.games.flappy import generator, rules, senses
+from gpagents.games.hints import SearchHints
 from gpagents.games.shared.pipes import PIXEL
 from gpagents.games.vocabulary import Vocabulary
 
@@ -16,13 +17,12 @@ GAME = Game(
     settings=rules.SETTINGS,
     scale=PIXEL,
     terms=rules.TERMS,
-    program_size=15,
-    reflex_steps={"basic": 4},
     world=rules.World,
     prepare=rules.prepare,
     reset=rules.reset,
     step=rules.step,
     sense=senses.sense,
     generate=generator.generate,
+    hints=SearchHints(program_size=15, reflex_steps={"basic": 4}),
     view="gpagents.games.flappy.view",
 )

@@ -13,6 +13,7 @@ from gpagents.games.custom.declaration import check_vocabulary
 from gpagents.games.gym import gymnasium, spaces, world
 from gpagents.games.gym.fleet import Fleet, reporting
 from gpagents.games.gym.pool import Pool
+from gpagents.games.hints import SearchHints
 from gpagents.games.marks import new_marks
 from gpagents.games.records import dtype_of, record, records
 from gpagents.games.settings import Setting, Settings
@@ -142,8 +143,8 @@ def gym_game(variant: Variant) -> Game:
         sense=world.sense,
         frame_rate=max(1, round(env.metadata.get("render_fps") or 30)),
         terms=world.TERMS,
-        program_size=20,
         frame_cost=_FRAME_COST,
         winning_mean=threshold,
+        hints=SearchHints(program_size=20),
         view="gpagents.games.gym.view",
     )

@@ -1,6 +1,7 @@
 """The pathfinder: a turn-based walk to the exit, over tiring ground and through doors between maps."""
 
 from gpagents.games.contract import Game
+from gpagents.games.hints import SearchHints
 from gpagents.games.pathfinder import classic, generator, legend, rules, senses, world
 from gpagents.games.shared.walking import Action
 from gpagents.games.vocabulary import Vocabulary
@@ -21,8 +22,8 @@ GAME = Game(
     step=rules.step,
     sense=senses.sense,
     generate=generator.generate,
-    classic_fitness=classic.classic_fitness,
     why_impossible=world.why_impossible,
     physics=("hunger", "stamina", "wading"),
+    hints=SearchHints(classic_fitness=classic.classic_fitness),
     view="gpagents.games.pathfinder.view",
 )

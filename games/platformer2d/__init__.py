@@ -1,6 +1,7 @@
 """The 2D platformer: run, jump and climb to the goal, past pits, hazards and enemies."""
 
 from gpagents.games.contract import Game
+from gpagents.games.hints import SearchHints
 from gpagents.games.platformer2d import generator, legend, movers, preparing, rules, senses, world
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.vocabulary import Vocabulary
@@ -15,11 +16,6 @@ GAME = Game(
     scale=TILE,
     frame_rate=FRAME_RATE,
     terms=movers.TERMS,
-    program_size=80,
-    variation={"enemy_scatter": "2", "platform_scatter": "2"},
-    reflex_steps={"lisp": 2, "basic": 8},
-    reflex_pace=2,
-    network_pace=4,
     world=world.World,
     prepare=preparing.prepare,
     reset=rules.reset,
@@ -31,5 +27,12 @@ GAME = Game(
     body=preparing.body,
     open_sides=("-y",),
     physics=("jump_height", "run_speed", "gravity", "body_width", "body_height"),
+    hints=SearchHints(
+        program_size=80,
+        variation={"enemy_scatter": "2", "platform_scatter": "2"},
+        reflex_steps={"lisp": 2, "basic": 8},
+        reflex_pace=2,
+        network_pace=4,
+    ),
     view="gpagents.games.platformer2d.view",
 )

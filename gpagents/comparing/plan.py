@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from gpagents.engine.arena import Arena
 from gpagents.errors import InputError, Place, suggest
-from gpagents.evolution.settings import SCALARS, SearchSettings, search_settings
+from gpagents.evolution.settings import COMPARE_FLAGS, SEARCH_FLAGS, SearchSettings, search_settings
 from gpagents.games import get_game
 from gpagents.games.contract import Game
 from gpagents.games.settings import Setting
 from gpagents.languages.program import SUFFIXES
 from gpagents.levels.model import Level
 
-_CHOICES = {setting.name: setting.choices for setting in SCALARS}
+_CHOICES = {name: flag.choices for name, flag in SEARCH_FLAGS.items()}
 KINDS = _CHOICES["agent"]
 BASELINE = "random"
 DEFAULT_SEEDS = 10
@@ -80,9 +80,8 @@ class Plan:
             "test": digest_of(self.unseen),
             "agents": {entrant.name: f"{entrant.kind}:{entrant.method}" for entrant in self.entrants},
             "seed": self.seeds.start,
-            "frames": self.frames,
+            **{name: value for name, value in self.shared.changed().items() if name in COMPARE_FLAGS},
             "sensors": list(self.shared.sensors or ()),
-            "decide_every": self.shared.decide_every,
             "tuning": self.shared.tuning,
         }
 
@@ -140,7 +139,7 @@ def make_plan(
         sensors = sorted(_usual_sensors(game, training, entrants))
     else:
         sensors = list(game.vocabulary.pick_sensors(filter(str.strip, given.sensors)))
-    usual_pace = 1 if any(entrant.is_program for entrant in entrants) else game.network_pace
+    usual_pace = 1 if any(entrant.is_program for entrant in entrants) else game.hints.network_pace
     shared = replace(
         given,
         frames=given.frames or max(DEFAULT_FRAMES // game.frame_cost, _FEWEST_DEFAULT_FRAMES),

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from gpagents.comparing.measuring import Run
 from gpagents.comparing.plan import Entrant, Plan, digest_of
 from gpagents.comparing.summary import Difference, Summary, differences, summarise
+from gpagents.displayed import Displayed
 from gpagents.levels.model import Level
 from gpagents.output_folder import OutputFolder
 
@@ -34,7 +35,7 @@ class LevelRates(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Displayed):
     plan: Plan
     runs: Mapping[str, Sequence[Run]]
     """Each agent's, in the order of their seeds."""
@@ -126,8 +127,9 @@ class Comparison:
             found.append(
                 f"Runs of {', '.join(short)} left over a tenth of the budget unused: raise --frames."
             )
-        if game.network_pace != plan.shared.decide_every and not all(one.is_program for one in plan.entrants):
-            found.append(f"On their own, networks play this game with --decide-every {game.network_pace}.")
+        pace = game.hints.network_pace
+        if pace != plan.shared.decide_every and not all(one.is_program for one in plan.entrants):
+            found.append(f"On their own, networks play this game with --decide-every {pace}.")
         single = len(plan.training) == 1 and not plan.varies and game.has_goal
         routes = "routes" not in plan.shared.tuning.get("auto", {})
         if single and routes and any(one.is_program and one.method == "auto" for one in plan.entrants):

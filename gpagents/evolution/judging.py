@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gpagents.agents import Agent, brain_of
+from gpagents.agents import Agent, brain_of, play_agents
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.outcomes import EpisodeResult
 from gpagents.engine.runner import Results, requests
@@ -20,7 +20,7 @@ _PARSIMONY = 2e-5
 
 
 class Judge:
-    """Holds agents to the first `count` levels of an arena: once each, or on many seeds if they vary."""
+    """Tries agents on the first `count` levels of an arena: once each, or on many seeds if they vary."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class Judge:
         seed: int = 0,
         hard_cases: Sequence[Case] = (),
     ) -> None:
-        """Its seeds are `only_seeds`, or follow the run's `seed`. A `fresh` judge has the exam's."""
+        """Seeds are `only_seeds`, or derive from the run's `seed`. A `fresh` judge uses the final exam's."""
         self.arena, self.fitness, self.hard_cases = arena, fitness, hard_cases
         varies = arena.varies(count)
         self.seeds = only_seeds or (exam_seeds if fresh else trial_seeds)(seed)[: seeds_a_level(sum(varies))]
@@ -96,8 +96,7 @@ class Judge:
         running, played = np.arange(len(agents)), np.zeros(0, np.int64)
         for heat in self.heats:
             cells, cases = np.ix_(heat, running), [self.cases[index] for index in heat]
-            brain = brain_of([agents[index] for index in running.tolist()])
-            results[cells] = self.arena.play(brain, len(running), cases, patience)
+            results[cells] = play_agents(self.arena, [agents[index] for index in running], cases, patience)
             leads[cells] = self.fitness(cases, results[cells])
             played = np.concatenate([played, heat])
             leads[cells] -= champion.fitness[heat, None]

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from gpagents.displayed import Displayed
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.networks.brain import Networks, pack
 from gpagents.networks.genes import Genome, genome_of, pool_of
@@ -22,7 +23,7 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Network:
+class Network(Displayed):
     """Its nodes are the interface's inputs, bias and outputs, then hidden ones numbered without gaps."""
 
     interface: Interface
@@ -43,6 +44,11 @@ class Network:
         network = cls(interface, tuple(links), decide_every)
         numbers = {node: new for new, node in enumerate(network.hidden, interface.frame.first_hidden)}
         return network._renumbered(numbers)
+
+    def __str__(self) -> str:
+        from gpagents.networks.storage import format_network  # The storage module imports this one.
+
+        return format_network(self)
 
     @property
     def vocabulary(self) -> Vocabulary:

@@ -125,7 +125,7 @@ def _reflex_for(program: Program, judge: Judge, sensors: Sequence[int], stop: St
         agent=program.language,
         evaluations=_REFLEX_EVALUATIONS,
         frames=_REFLEX,
-        max_size=min(program.size - 1, judge.arena.game.program_size),
+        max_size=min(program.size - 1, judge.arena.game.hints.program_size),
         sensors=tuple(program.vocabulary.sensors[sensor].name for sensor in sensors),
         decide_every=program.decide_every,
         steps_per_frame=program.steps_per_frame,

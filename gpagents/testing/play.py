@@ -131,8 +131,8 @@ def _check_results(game: Game, level: Level, world: World, results: Results) -> 
     if game.why_impossible and (results["outcome"] == Outcome.WON).any():
         reason = game.why_impossible(level, world)
         require(not reason, level.label, f"a level that was won isn't impossible because {reason}")
-    if game.classic_fitness:
-        fitness = game.classic_fitness(world, results)
+    if game.hints.classic_fitness:
+        fitness = game.hints.classic_fitness(world, results)
         usable = fitness.shape == results.shape and np.isfinite(fitness).all()
         require(usable, level.label, "the classic fitness is a finite number for each episode")
 

@@ -96,6 +96,6 @@ def test_classic_fitness_sums_distance_over_doors():
         [9, 9, 9, 9, 9, 8],
     )
     results["outcome"][4:] = Outcome.WON
-    start, inside, tired, fed, slow, quick = GAME.classic_fitness(w, results)
+    start, inside, tired, fed, slow, quick = GAME.hints.classic_fitness(w, results)
     assert (start, inside, tired) == pytest.approx((-3 - 10**0.5, -(10**0.5), -2 * 10**0.5))
     assert inside < fed < slow < quick

@@ -1,0 +1,26 @@
+"""What a game may tell search about itself. Playing never reads it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class SearchHints:
+    program_size: int = 30
+    """The default cap on an evolved reflex program: room for a good player, and still readable."""
+    reflex_steps: Mapping[str, int] = field(default_factory=dict)
+    """On many levels or seeds, a program's default `steps_per_frame` in each language."""
+    reflex_pace: int = 1
+    """On many levels or seeds, a program's default `decide_every`."""
+    most_episodes: int = 1000
+    """By default, the most levels or seeds that a generation of programs plays. Few suit long episodes."""
+    network_pace: int = 1
+    """The default number of frames between a network's decisions."""
+    variation: Mapping[str, str] = field(default_factory=dict)
+    """Settings that make a level vary with the seed, for training generalists that can't rely on timing."""
+    classic_fitness: Callable[[Any, NDArray[Any]], NDArray[np.float64]] | None = None
+    """Scores a world's results for `--method classic`, in place of nearness to the goal."""
