@@ -17,8 +17,8 @@ from gpagents.commands.playtest import Playtest, Playtested
 from gpagents.commands.run import RunResult
 from gpagents.commands.simplify import Simplified
 from gpagents.comparing.results import Comparison
-from gpagents.evolution.settings import SearchOptions
-from gpagents.levels.options import LevelOptions
+from gpagents.evolution.settings import COMPARE_FLAGS, SEARCH_FLAGS
+from gpagents.levels.flags import LEVEL_FLAGS, Flag
 from gpagents.reference import Table, summary_of, tables_of
 from gpagents.training.run import Hooks
 
@@ -39,12 +39,10 @@ API = """\
 # API reference
 
 Every name in `gpagents`, and then the types that its functions take and return. `Unpack[...]` stands for the
-keywords of that type, and `EvolveOptions` is `SearchOptions`, `LevelOptions` and `Hooks` together.
+keywords of that type. The level options and the search options are listed last.
 `LevelSources` is a LEVEL, a `Level` or a list of them; `AgentSource` is a path or a loaded agent.
 """
 TYPES = (
-    LevelOptions,
-    SearchOptions,
     Hooks,
     RunResult,
     Simplified,
@@ -101,6 +99,14 @@ def outline(node: ast.stmt, lines: list[str]) -> Iterator[str]:
             yield from outline(part, lines)
 
 
+def keywords(title: str, about: str, flags: dict[str, Flag]) -> Iterator[str]:
+    rows = []
+    for name, flag in flags.items():
+        kind = inspect.formatannotation(flag.kind).replace("collections.abc.", "")
+        rows.append((name, f"`{kind}`", f"`{flag.name}`", flag.help))
+    yield from (f"## {title}\n\n{about}\n", markdown(Table("", ("Keyword", "Type", "Flag", "Meaning"), rows)))
+
+
 def api_page() -> Iterator[str]:
     yield from (API, GENERATED)
     public = [getattr(gpagents, name) for name in sorted(gpagents.__all__)]
@@ -108,6 +114,10 @@ def api_page() -> Iterator[str]:
         source = textwrap.dedent(inspect.getsource(thing))
         lines = outline(ast.parse(source).body[0], source.splitlines())
         yield "\n".join([f"## {thing.__name__}\n", "```pyi", *filter(None, lines), "```\n"])
+    yield from keywords("LevelOptions", "Every function that reads levels takes these.", LEVEL_FLAGS)
+    shared = ", ".join(f"`{name}`" for name in COMPARE_FLAGS)
+    about = f"`evolve` takes these, and `compare` takes {shared}. None leaves an option at its default."
+    yield from keywords("Search options", about, SEARCH_FLAGS)
 
 
 def pages() -> dict[Path, str]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gpagents.errors import InputError, Place, suggest
-from gpagents.levels.model import Level
+
+if TYPE_CHECKING:
+    from gpagents.levels.model import Level
 
 Settings = Mapping[str, Any]
 
@@ -56,7 +58,7 @@ def time_limit(settings: Settings, fitted: int) -> int:
     return int(settings[TIME_LIMIT.name] or min(fitted, TIME_LIMIT.high))
 
 
-def read_settings(declared: Sequence[Setting], level: Level) -> Settings:
+def read_settings(declared: Sequence[Setting], level: "Level") -> Settings:
     """A checked value for every declared setting."""
     by_name = {setting.name: setting for setting in declared}
     values = {setting.name: setting.default for setting in declared}

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from gpagents.commands.playtest import playtest as playtest
     from gpagents.commands.program_text import export as export
     from gpagents.commands.program_text import fmt as fmt
+    from gpagents.commands.run import replay as replay
     from gpagents.commands.run import run as run
     from gpagents.commands.simplify import simplify as simplify
     from gpagents.editor import Debugger as Debugger
@@ -84,6 +85,7 @@ _HOMES = {
     "parse_level": "levels.format",
     "play": "editor",
     "playtest": "commands.playtest",
+    "replay": "commands.run",
     "resume": "commands.evolve",
     "run": "commands.run",
     "save_agent": "agents",

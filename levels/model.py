@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gpagents.displayed import Displayed
 from gpagents.errors import InputError, Place
 from gpagents.levels.caveats import Caveat
 from gpagents.levels.names import valid_text
@@ -53,7 +54,7 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Level:
+class Level(Displayed):
     game: str
     name: str
     grids: tuple[Grid, ...] = ()

@@ -1,26 +1,15 @@
 """What a user may add to a LEVEL argument. Public functions take these as keyword arguments."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from os import PathLike
-from typing import TypedDict
 
 from gpagents.errors import InputError, Place
+from gpagents.levels.flags import LevelOptions as LevelOptions
 from gpagents.levels.model import Level, Point
 
 LevelSource = str | PathLike[str] | Level
 LevelSources = LevelSource | Sequence[LevelSource]
-
-
-class LevelOptions(TypedDict, total=False):
-    game: str | None
-    """Settles a file that could be of several games."""
-    settings: Mapping[str, object]
-    """Overrides the level's own."""
-    start: Sequence[int] | None
-    goal: Sequence[int] | None
-    roles: Mapping[str, str]
-    """What the layers, objects or colours of an imported map stand for."""
 
 
 def read_point(text: str, place: Place | str) -> Point:

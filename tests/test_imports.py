@@ -9,9 +9,9 @@ import pytest
 
 TOP = Path(__file__).parents[1]
 MAY_IMPORT = {
-    "levels": {"errors", "levels"},
+    "levels": {"errors", "displayed", "levels"},
     "games": {"errors", "shell", "levels", "games"},
-    "languages": {"errors", "games", "languages"},
+    "languages": {"errors", "displayed", "games", "languages"},
 }
 
 

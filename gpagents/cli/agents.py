@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import gpagents
 from gpagents.cli.app import (
     AgentFile,
     Force,
@@ -19,10 +20,10 @@ from gpagents.cli.app import (
     print_json,
     print_source,
 )
+from gpagents.levels.flags import LevelOptions
 
 if TYPE_CHECKING:
     from gpagents.engine.outcomes import EpisodeResult
-    from gpagents.levels.options import LevelOptions
 
 
 def print_results(results: Sequence["EpisodeResult"], with_seeds: bool = False) -> None:
@@ -34,7 +35,7 @@ def print_results(results: Sequence["EpisodeResult"], with_seeds: bool = False) 
 
 @level_command
 def run(
-    options: "LevelOptions",
+    options: LevelOptions,
     agent: AgentFile,
     levels: Levels,
     seed: Seed = 0,
@@ -46,12 +47,11 @@ def run(
     json: Json = False,
 ) -> None:
     """Play an agent on levels, without a window."""
-    from gpagents.commands import run as running
 
     def write(line: str) -> None:
         print(line, file=sys.stderr if json else sys.stdout)
 
-    played = running.run(
+    played = gpagents.run(
         agent,
         levels,
         seed=seed,
@@ -73,7 +73,7 @@ def run(
 
 @level_command
 def simplify(
-    options: "LevelOptions",
+    options: LevelOptions,
     agent: AgentFile,
     levels: Levels,
     out: Annotated[
@@ -84,9 +84,7 @@ def simplify(
     json: Json = False,
 ) -> None:
     """Find a smaller program that wins the same levels."""
-    from gpagents.commands import simplify as command
-
-    found = command.simplify(agent, levels, out=out, force=force, jobs=jobs, **options)
+    found = gpagents.simplify(agent, levels, out=out, force=force, jobs=jobs, **options)
     if json:
         names = ("solved", "levels", "size", "size_before", "source")
         print_json({"agent": out, **{name: getattr(found, name) for name in names}})

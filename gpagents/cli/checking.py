@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import gpagents
 from gpagents.cli.app import Json, app, print_json
 
 
@@ -19,9 +20,7 @@ def check(
     """Test a game of your own against the game contract."""
     # Numba reads this when it is first imported.
     os.environ["NUMBA_BOUNDSCHECK"] = "1"
-    from gpagents.commands import check as checking
-
-    passed = checking.check(game, levels or (), None if json else lambda name: print(f"ok  {name}"))
+    passed = gpagents.check(game, levels or (), None if json else lambda name: print(f"ok  {name}"))
     if json:
         print_json({"game": game, "passed": passed})
     else:

@@ -5,37 +5,21 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import gpagents
 from gpagents.cli import status
 from gpagents.cli.agents import print_results
-from gpagents.cli.app import (
-    Force,
-    GameName,
-    Jobs,
-    Json,
-    Levels,
-    Seed,
-    app,
-    level_command,
-    pairs,
-    print_json,
-    tuning_tables,
-)
+from gpagents.cli.app import Force, GameName, Jobs, Json, Levels, Seed, app, level_command, print_json
+from gpagents.evolution.settings import SEARCH_FLAGS
 from gpagents.shell import command_text
 
 if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress
-    from gpagents.levels.options import LevelOptions
     from gpagents.training.run import Evolved
 
-Seconds = Annotated[float | None, typer.Option(help="The time to search; 60 unless another budget is given.")]
-Evaluations = Annotated[
-    int | None, typer.Option(help="The budget in candidates, which makes a run repeatable.")
-]
-Frames = Annotated[int | None, typer.Option(help="The budget in simulated frames.")]
 Watch = Annotated[bool, typer.Option("--watch", help="Show the population as it evolves.")]
 
 _MOST_LISTED = 30
@@ -128,27 +112,13 @@ def _print_as_json(evolved: "Evolved") -> None:
     print_json(report)
 
 
-@level_command
+@partial(level_command, search=SEARCH_FLAGS)
 def evolve(
-    options: "LevelOptions",
+    options: dict[str, Any],
     levels: Levels,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The run folder; a new one under runs/.")
     ] = None,
-    agent: Annotated[str | None, typer.Option(help="lisp (default), basic, neat or mlp.")] = None,
-    method: Annotated[str | None, typer.Option(help="auto (default), classic, climb or random.")] = None,
-    seed: Annotated[int | None, typer.Option(help="The random seed; 0 by default.")] = None,
-    seconds: Seconds = None,
-    evaluations: Evaluations = None,
-    frames: Frames = None,
-    population: Annotated[int | None, typer.Option(help="Candidates in a generation.")] = None,
-    episodes: Annotated[int | None, typer.Option(help="Levels or seeds that each candidate plays.")] = None,
-    max_size: Annotated[int | None, typer.Option(help="The most nodes, instructions or links.")] = None,
-    sensors: Annotated[
-        str | None, typer.Option(metavar="NAME,...", help="The sensors or groups to use.")
-    ] = None,
-    decide_every: Annotated[int | None, typer.Option(help="Frames between the agent's decisions.")] = None,
-    steps_per_frame: Annotated[int | None, typer.Option(help="A program's steps in a frame.")] = None,
     test: Annotated[
         list[str] | None, typer.Option(metavar="LEVEL", help="Report on these unseen levels.")
     ] = None,
@@ -158,48 +128,20 @@ def evolve(
     config: Annotated[
         Path | None, typer.Option(metavar="FILE.toml", help="Settings; flags override it.")
     ] = None,
-    weight: Annotated[list[str] | None, typer.Option(metavar="TERM=N", help="Weigh a fitness term.")] = None,
-    tune: Annotated[list[str] | None, typer.Option(metavar="TABLE.KEY=VALUE", help="Tune a method.")] = None,
-    curriculum: Annotated[bool | None, typer.Option(help="Start on easy generated levels.")] = None,
-    keep_going: Annotated[bool | None, typer.Option(help="Spend the whole budget, also after a win.")] = None,
-    keep_generations: Annotated[
-        bool | None, typer.Option(help="Save each generation's best, median and worst agent.")
-    ] = None,
-    simplify: Annotated[bool | None, typer.Option(help="Simplify the champion; on by default.")] = None,
     watch: Watch = False,
     jobs: Jobs = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
     """Evolve an agent that wins the levels."""
-    from gpagents.commands import evolve as commands
-
     search = partial(
-        commands.evolve,
+        gpagents.evolve,
         levels,
         out=out,
         test=test,
         start_from=start_from,
         config=config,
         force=force,
-        agent=agent,
-        method=method,
-        seed=seed,
-        seconds=seconds,
-        evaluations=evaluations,
-        frames=frames,
-        population=population,
-        episodes=episodes,
-        max_size=max_size,
-        sensors=sensors,
-        decide_every=decide_every,
-        steps_per_frame=steps_per_frame,
-        curriculum=curriculum,
-        keep_going=keep_going,
-        keep_generations=keep_generations,
-        simplify=simplify,
-        weights=pairs("--weight", weight),
-        tuning=tuning_tables(tune),
         jobs=jobs,
         **options,
     )
@@ -218,10 +160,8 @@ def resume(
     json: Json = False,
 ) -> None:
     """Go on with a search from its checkpoint."""
-    from gpagents.commands import evolve as commands
-
     search = partial(
-        commands.resume, folder, seconds=seconds, evaluations=evaluations, frames=frames, game=game, jobs=jobs
+        gpagents.resume, folder, seconds=seconds, evaluations=evaluations, frames=frames, game=game, jobs=jobs
     )
     _carry_out(search, watch, json)
 
@@ -237,16 +177,16 @@ def demo(
     json: Json = False,
 ) -> None:
     """Evolve a program for a built-in level, save a GIF, and step through it."""
-    from gpagents.commands import demo as showing
+    from gpagents.commands.demo import FILM, LEVEL
 
-    evolved = _carry_out(partial(showing.demo, out=out, seed=seed, force=force), False, json)
-    print(f"Saved {evolved.agent.with_name(showing.FILM)}", file=sys.stderr if json else sys.stdout)
+    evolved = _carry_out(partial(gpagents.demo, out=out, seed=seed, force=force), False, json)
+    print(f"Saved {evolved.agent.with_name(FILM)}", file=sys.stderr if json else sys.stdout)
     if window and not json:
         from gpagents import editor
 
         if editor.has_display():
             status.hide()
-            editor.watch(evolved.agent, showing.LEVEL)
+            editor.watch(evolved.agent, LEVEL)
         else:
-            watch = command_text(["gpagents", "watch", str(evolved.agent), showing.LEVEL])
+            watch = command_text(["gpagents", "watch", str(evolved.agent), LEVEL])
             print(f"With a display, step through it: {watch}")

@@ -1,29 +1,27 @@
 """`init`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import gpagents
 from gpagents.cli.app import Force, Json, level_command, print_json
-
-if TYPE_CHECKING:
-    from gpagents.levels.options import LevelOptions
+from gpagents.levels.flags import LevelOptions
 
 
 @level_command
 def init(
-    options: "LevelOptions",
+    options: LevelOptions,
     levels: Annotated[list[str], typer.Argument(metavar="LEVEL...", help="Your maps, or their folder.")],
     force: Force = False,
     json: Json = False,
 ) -> None:
     """Write a gpagents.toml for a folder of maps."""
-    from gpagents.commands import init as command
     from gpagents.levels.advice import listed
     from gpagents.shell import command_text
 
-    done = command.init(levels, force=force, **options)
+    done = gpagents.init(levels, force=force, **options)
     if json:
         print_json(asdict(done))
         return

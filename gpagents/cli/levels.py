@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import gpagents
 from gpagents.cli.app import Force, Json, OneLevel, Seed, app, level_command, print_json
+from gpagents.levels.flags import LevelOptions
 
 if TYPE_CHECKING:
     from gpagents.commands.convert import Conversion
-    from gpagents.levels.options import LevelOptions
     from gpagents.reference import Table
 
 AnyGame = Annotated[str | None, typer.Argument(metavar="[GAME]", help="Only this game.")]
@@ -18,7 +19,7 @@ AnyGame = Annotated[str | None, typer.Argument(metavar="[GAME]", help="Only this
 
 @level_command
 def convert(
-    options: "LevelOptions",
+    options: LevelOptions,
     level: OneLevel,
     out: Annotated[
         Path | None, typer.Option(help="The file, or a folder for several levels. By default NAME.level.")
@@ -27,9 +28,7 @@ def convert(
     json: Json = False,
 ) -> None:
     """Turn a level of another format into a .level file."""
-    from gpagents.commands import convert as converting
-
-    done = converting.convert(level, out, force=force, **options)
+    done = gpagents.convert(level, out, force=force, **options)
     first = _facts(done[0])
     if json:
         print_json({**first, "results": [_facts(each) for each in done]})
@@ -71,10 +70,8 @@ def generate(
     json: Json = False,
 ) -> None:
     """Make new levels."""
-    from gpagents.commands import generate as generating
-
     out = out or Path(f"{Path(game).stem}-{seed}")
-    made = generating.generate(game, count, seed=seed, difficulty=difficulty, out=out, force=force)
+    made = gpagents.generate(game, count, seed=seed, difficulty=difficulty, out=out, force=force)
     if json:
         print_json({"game": made[0].game, "levels": [level.label for level in made]})
     else:

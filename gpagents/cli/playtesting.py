@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gpagents.cli.app import Force, Jobs, Json, Levels, Seed, level_command, print_json
+import gpagents
+from gpagents.cli.app import Force, Jobs, Json, Levels, Scheduler, Seed, level_command, print_json
+from gpagents.levels.flags import LevelOptions
 
 if TYPE_CHECKING:
     from gpagents.commands.playtest import Playtested
-    from gpagents.levels.options import LevelOptions
 
 NOT_SHOWN_BEATABLE = 1
 _MOST_REMEDIES = 3
@@ -18,22 +19,19 @@ _MOST_REMEDIES = 3
 
 @level_command
 def playtest(
-    options: "LevelOptions",
+    options: LevelOptions,
     levels: Levels,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="For the report and proofs; runs/playtest.")
     ] = None,
     seconds: Annotated[float, typer.Option(help="The longest search for each level.")] = 20,
     seed: Seed = 0,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")
-    ] = None,
+    scheduler: Scheduler = None,
     jobs: Jobs = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
     """Say whether each level can be beaten. Exits with 1 unless all are shown to be."""
-    from gpagents.commands import playtest as command
     from gpagents.playtesting.verdicts import assumed_physics
 
     said: set[str] = set()
@@ -51,7 +49,7 @@ def playtest(
         lines = [f"{result.finding.verdict:<11}{result.level.label}: {facts}", *details]
         print(f"\n{'':<11}".join(lines), file=sys.stderr if json else sys.stdout, flush=True)
 
-    tested = command.playtest(
+    tested = gpagents.playtest(
         levels,
         out=out,
         seconds=seconds,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import gpagents
 from gpagents.cli.app import Force, GameName, Json, app, print_json, print_source
 
 ProgramFile = Annotated[Path, typer.Argument(metavar="AGENT", help="A .lisp or .bas file.")]
@@ -18,11 +19,11 @@ def fmt(
     json: Json = False,
 ) -> None:
     """Check a program and print it in standard form."""
-    from gpagents.commands import program_text as programs
+    from gpagents.commands.program_text import load_program
 
-    source = programs.fmt(agent, game=game, explain=explain)
+    source = gpagents.fmt(agent, game=game, explain=explain)
     if json:
-        program = programs.load_program(agent, game)
+        program = load_program(agent, game)
         print_json(
             {"game": program.game, "language": program.language, "size": program.size, "source": source}
         )
@@ -40,9 +41,7 @@ def export(
     json: Json = False,
 ) -> None:
     """Write a program as a Python module with no dependencies."""
-    from gpagents.commands import program_text as programs
-
-    source = programs.export(agent, out, to=to, game=game, force=force)
+    source = gpagents.export(agent, out, to=to, game=game, force=force)
     if json:
         print_json({"module": out, "source": source})
     elif out:

@@ -1,47 +1,42 @@
 """`watch`, `play` and `edit`: the studio's three doors."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import gpagents
 from gpagents.cli import status
 from gpagents.cli.app import AgentFile, Force, OneLevel, Seed, level_command
-
-if TYPE_CHECKING:
-    from gpagents.levels.options import LevelOptions
+from gpagents.levels.flags import LevelOptions
 
 
 @level_command
 def watch(
-    options: "LevelOptions",
+    options: LevelOptions,
     agent: AgentFile,
     level: OneLevel,
     seed: Seed = 0,
 ) -> None:
     """Step through an agent beside its game, and edit its source."""
-    from gpagents import editor
-
     status.hide()
-    editor.watch(agent, level, seed=seed, **options)
+    gpagents.watch(agent, level, seed=seed, **options)
 
 
 @level_command
 def play(
-    options: "LevelOptions",
+    options: LevelOptions,
     level: OneLevel,
     seed: Seed = 0,
 ) -> None:
     """Play a level yourself. The run can be saved as a program."""
-    from gpagents import editor
-
     status.hide()
-    editor.play(level, seed=seed, **options)
+    gpagents.play(level, seed=seed, **options)
 
 
 @level_command
 def edit(
-    options: "LevelOptions",
+    options: LevelOptions,
     level: Annotated[
         str | None,
         typer.Argument(metavar="LEVEL", help="A level, or with --game a new .level file or nothing."),
@@ -51,8 +46,6 @@ def edit(
     force: Force = False,
 ) -> None:
     """Edit a level, or begin a new one."""
-    from gpagents import editor
-
     status.hide()
-    if page := editor.edit(level, web=web, out=out, force=force, **options):
+    if page := gpagents.edit(level, web=web, out=out, force=force, **options):
         print(page)

@@ -1,17 +1,18 @@
 """`compare`: every agent on every seed, and the files that tell how they did."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import Any
 
 from gpagents.comparing.folder import ComparisonFolder, default_folder
 from gpagents.comparing.measuring import Assignment, Run, measure
 from gpagents.comparing.plan import DEFAULT_SEEDS, KINDS, make_plan
 from gpagents.comparing.report import write_report
 from gpagents.comparing.results import Comparison, write_tables
+from gpagents.evolution.settings import COMPARE_FLAGS
 from gpagents.levels.files import noting_reads
-from gpagents.levels.options import LevelOptions, LevelSources
+from gpagents.levels.options import LevelSources
 from gpagents.loading import load_levels
 from gpagents.parallel import spread
 
@@ -25,29 +26,19 @@ def compare(
     seeds: int = DEFAULT_SEEDS,
     seed: int = 0,
     test: LevelSources | None = None,
-    frames: int | None = None,
-    sensors: Sequence[str] | str | None = None,
-    decide_every: int | None = None,
-    tuning: Mapping[str, Mapping[str, object]] | None = None,
     replays: bool = True,
     jobs: int | None = None,
     scheduler: str | None = None,
     force: bool = False,
     on_run: Callable[[Run, int, int], None] | None = None,
-    **options: Unpack[LevelOptions],
+    **options: Any,
 ) -> Comparison:
     """Evolve each of `agents`, and random search, on `seeds` seeds from `seed`, for `frames` frames a run.
 
     Runs that `out` already holds aren't made again. `on_run` gets each new run, how many are done,
-    and how many there are in all.
+    and how many there are in all. `options` are `LevelOptions` and the search options that all agents share.
     """
-    shared = {
-        "seed": seed,
-        "frames": frames,
-        "sensors": sensors,
-        "decide_every": decide_every,
-        "tuning": tuning,
-    }
+    shared = {"seed": seed} | {name: options.pop(name, None) for name in COMPARE_FLAGS}
     training, unseen = load_levels(levels, **options), load_levels(test, **options) if test else []
     plan = make_plan(training, unseen, agents, seeds, shared)
     folder = ComparisonFolder(Path(out) if out else default_folder(plan), plan)

@@ -10,19 +10,16 @@ from gpagents.agents import AgentSource, agent_text, kind_of, kinds_of, load_age
 from gpagents.engine.arena import check_one_game
 from gpagents.engine.clock import now
 from gpagents.errors import InputError
-from gpagents.evolution.settings import BUDGETS, SearchOptions, search_settings
+from gpagents.evolution.settings import BUDGETS, SEARCH_FLAGS, search_settings
 from gpagents.games import choose_game, get_game
 from gpagents.levels.files import noting_reads
-from gpagents.levels.options import LevelOptions, LevelSources
+from gpagents.levels.flags import LEVEL_FLAGS
+from gpagents.levels.options import LevelSources
 from gpagents.loading import load_levels
 from gpagents.shell import command_text
 from gpagents.training.folder import CHECKPOINT, SETTINGS, RunFolder, free_folders
 from gpagents.training.provenance import command_line
 from gpagents.training.run import Evolved, Hooks, Run
-
-
-class EvolveOptions(SearchOptions, LevelOptions, Hooks, total=False):
-    pass
 
 
 @noting_reads()
@@ -34,15 +31,16 @@ def evolve(
     start_from: AgentSource | None = None,
     config: str | PathLike[str] | None = None,
     force: bool = False,
-    **options: Unpack[EvolveOptions],
+    **options: Any,
 ) -> Evolved:
-    """Search for an agent that wins `levels`, and save it in the run folder `out`."""
-    if unknown := options.keys() - EvolveOptions.__optional_keys__:
+    """Search for an agent that wins `levels`, and save it in the run folder `out`.
+
+    `options` are the search options, `LevelOptions` and `Hooks`.
+    """
+    if unknown := options.keys() - {*SEARCH_FLAGS, *LEVEL_FLAGS, *Hooks.__optional_keys__}:
         raise TypeError(f"evolve() got an unexpected keyword argument {min(unknown)!r}")
     began = now()
-    level_options: Any = {
-        name: value for name, value in options.items() if name in LevelOptions.__optional_keys__
-    }
+    level_options: Any = {name: value for name, value in options.items() if name in LEVEL_FLAGS}
     training = load_levels(levels, **level_options)
     unseen = load_levels(test, **level_options) if test else []
     game = get_game(training[0].game, training[0].label)

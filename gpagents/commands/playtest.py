@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from gpagents.agents import Agent, agent_text, load_agent
+from gpagents.displayed import Displayed
 from gpagents.errors import InputError
 from gpagents.evolution.settings import search_settings
 from gpagents.levels.files import noting_reads
@@ -68,7 +69,7 @@ class Playtested:
 
 
 @dataclass(frozen=True)
-class Playtest:
+class Playtest(Displayed):
     results: list[Playtested]
     report: Path
 

@@ -9,23 +9,25 @@ from typing import Unpack
 import numpy as np
 
 from gpagents.agents import Agent, AgentSource, brain_of, load_agent
+from gpagents.displayed import Displayed
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.episode import Episode
 from gpagents.engine.outcomes import EpisodeResult, describe
 from gpagents.errors import InputError
+from gpagents.games import get_game
 from gpagents.games.state import NO_ACTION, is_held
 from gpagents.languages.program import Program
 from gpagents.levels.files import noting_reads
 from gpagents.levels.guard import GIF_FILE, check_output
-from gpagents.levels.options import LevelOptions, LevelSources
-from gpagents.loading import load_levels
+from gpagents.levels.options import LevelOptions, LevelSource, LevelSources
+from gpagents.loading import load_level, load_levels
 
 MAX_EPISODES = 1_000_000
 _TRACE_CHUNK = 4096
 
 
 @dataclass(frozen=True)
-class RunResult:
+class RunResult(Displayed):
     solved: int
     """Levels won on every seed; for `gym:`, by mean return."""
     levels: int
@@ -73,6 +75,14 @@ def run(
     else:
         won = played["score"].reshape(count, seeds).mean(1) >= arena.game.winning_mean
     return RunResult(int(won.sum()), count, results)
+
+
+def replay(
+    agent: AgentSource, level: LevelSource, *, seed: int = 0, **options: Unpack[LevelOptions]
+) -> Episode:
+    """An agent's episode on a level, at its first frame. A notebook plays it inline."""
+    loaded = load_level(level, **options)
+    return Episode(loaded, brain_of([load_agent(agent, get_game(loaded.game, loaded.label))]), seed)
 
 
 def _trace(episode: Episode, agent: Agent, write: Callable[[str], object]) -> None:

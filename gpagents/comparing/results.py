@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,7 @@ from gpagents.comparing.summary import Difference, Summary, differences, summari
 from gpagents.displayed import Displayed
 from gpagents.levels.model import Level
 from gpagents.output_folder import OutputFolder
+from gpagents.wording import percent
 
 _RUN_COLUMNS = (
     *("agent", "seed", "frames", "evaluations", "train_rate", "test_rate", "test_score", "fitness", "size"),
@@ -138,6 +139,33 @@ class Comparison(Displayed):
                 "which networks can't. --tune auto.routes=no leaves them only programs that sense."
             )
         return found
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to read with the table."""
+        return (*self.conclusions, self.test_means, *self.cautions)
+
+    def table(self) -> list[dict[str, str]]:
+        """A row for each agent, by heading."""
+        return list(map(self._row, self.agents))
+
+    def _row(self, name: str) -> dict[str, str]:
+        def estimate(mean: float, interval: tuple[float, float] | None, text: Callable[[float], str]) -> str:
+            return text(mean) + (f" ({text(interval[0])} to {text(interval[1])})" if interval else "")
+
+        own, cells = self.agents[name], {"agent": name}
+        if self.plan.can_be_won:
+            cells["train"] = estimate(own.train_rate, own.train_interval, percent)
+            cells["test"] = estimate(own.test_rate, own.test_interval, percent)
+            first_win = own.first_win_frames
+            cells["frames to first win"] = "-" if first_win is None else f"{first_win:,.0f}"
+        return cells | {
+            f"test {self.plan.score_name}": estimate(
+                own.test_score, own.test_score_interval, self.score_text
+            ),
+            "size": f"{own.size:g}",
+            "frames used": " to ".join(f"{frames:,}" for frames in dict.fromkeys(own.frames_range)),
+        }
 
     def summary(self) -> dict[str, Any]:
         return {

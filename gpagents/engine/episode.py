@@ -5,6 +5,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from gpagents.displayed import Displayed
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start
 from gpagents.engine.runner import NO_TRAIL, EpisodeRunner, Snapshot, Trail, bytes_of, requests
@@ -29,7 +30,7 @@ class Bookmark(NamedTuple):
     """With any others, its marks and its position in a program could point anywhere."""
 
 
-class Episode:
+class Episode(Displayed):
     """Plays the first agent of `brain` (see `agents.brain_of`), or just what `press` is given."""
 
     def __init__(
@@ -55,6 +56,10 @@ class Episode:
     @property
     def outcome(self) -> Outcome:
         return Outcome(self.world.s.outcome)
+
+    @property
+    def has_agent(self) -> bool:
+        return self._agents is not None
 
     @property
     def over(self) -> bool:

@@ -1,88 +1,84 @@
 """The settings of a search, from arguments and from a TOML file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Annotated, Any
 
 from gpagents.errors import InputError, Place, suggest
 from gpagents.games.settings import Setting, Settings
-from gpagents.languages.program import MAX_DECIDE_EVERY, MAX_STEPS_PER_FRAME, MAX_TOKENS
+from gpagents.languages.limits import MAX_DECIDE_EVERY, MAX_STEPS_PER_FRAME, MAX_TOKENS
+from gpagents.levels.flags import Flag, flags_of
 from gpagents.levels.toml_files import as_table, as_text, plain_key, read_toml
 
 DEFAULT_SECONDS = 60.0
 MAX_POPULATION = 100_000
 BUDGETS = ("seconds", "evaluations", "frames")
-_MOST = 2**53
-
-
-class SearchOptions(TypedDict, total=False):
-    """Keyword arguments that set up a search. None leaves a setting at its default."""
-
-    agent: str | None
-    method: str | None
-    seed: int | None
-    seconds: float | None
-    evaluations: int | None
-    frames: int | None
-    population: int | None
-    episodes: int | None
-    max_size: int | None
-    sensors: Sequence[str] | str | None
-    decide_every: int | None
-    steps_per_frame: int | None
-    curriculum: bool | None
-    keep_going: bool | None
-    keep_generations: bool | None
-    simplify: bool | None
-    weights: Mapping[str, float | str] | None
-    tuning: Mapping[str, Mapping[str, object]] | None
-
-
-SCALARS = (
-    Setting("agent", "lisp", "The kind of agent.", choices=("lisp", "basic", "neat", "mlp")),
-    Setting("method", "auto", "How to search.", choices=("auto", "classic", "climb", "random")),
-    Setting("seed", 0, "The random seed.", high=2**31 - 1),
-    Setting("seconds", 0.0, "The time budget.", low=0.001, high=1e8),
-    Setting("evaluations", 0, "The budget in candidates scored.", low=1, high=_MOST),
-    Setting("frames", 0, "The budget in frames simulated.", low=1, high=_MOST),
-    Setting("population", 0, "Candidates in a generation.", low=2, high=MAX_POPULATION),
-    Setting("episodes", 0, "Episodes that each candidate plays.", low=1, high=1000),
-    Setting("max_size", 0, "The most nodes, instructions or links.", low=1, high=MAX_TOKENS),
-    Setting("decide_every", 0, "Frames between an agent's decisions.", low=1, high=MAX_DECIDE_EVERY),
-    Setting("steps_per_frame", 0, "A program's steps in a frame.", low=1, high=MAX_STEPS_PER_FRAME),
-    Setting("curriculum", False, "Start on easy generated levels, and raise their difficulty."),
-    Setting("keep_going", False, "Spend the whole budget, also after a win."),
-    Setting("keep_generations", False, "Save each generation's best, median and worst agent."),
-    Setting("simplify", True, "Simplify the champion at the end."),
-)
 TUNING_TABLES = ("neat", "mlp", "auto")
 
 
 @dataclass(frozen=True)
 class SearchSettings:
-    """Checked settings. None stands for no limit, or for the choice of the method or the game."""
+    """Checked settings. None stands for no limit, or for the choice of the method or the game.
 
-    agent: str = "lisp"
-    method: str = "auto"
-    seed: int = 0
-    seconds: float | None = None
-    evaluations: int | None = None
-    frames: int | None = None
-    population: int | None = None
-    episodes: int | None = None
-    max_size: int | None = None
-    sensors: tuple[str, ...] | None = None
-    decide_every: int | None = None
-    steps_per_frame: int | None = None
-    curriculum: bool = False
-    keep_going: bool = False
-    keep_generations: bool = False
-    simplify: bool = True
-    weights: Mapping[str, float] = field(default_factory=dict)
-    """Of named fitness terms."""
-    tuning: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """A table of values as typed for each method that has settings of its own."""
+    Each field is also a flag, a key of `--config` and a keyword of `evolve`, where None leaves the default.
+    """
+
+    agent: Annotated[
+        str, Flag("lisp (default), basic, neat or mlp.", choices=("lisp", "basic", "neat", "mlp"))
+    ] = "lisp"
+    method: Annotated[
+        str, Flag("auto (default), classic, climb or random.", choices=("auto", "classic", "climb", "random"))
+    ] = "auto"
+    seed: Annotated[int, Flag("The random seed; 0 by default.", low=0, high=2**31 - 1)] = 0
+    seconds: Annotated[
+        float | None, Flag("The time to search; 60 unless another budget is given.", low=0.001, high=1e8)
+    ] = None
+    evaluations: Annotated[int | None, Flag("The budget in candidates, which makes a run repeatable.")] = None
+    frames: Annotated[
+        int | None,
+        Flag(
+            "The budget in simulated frames.",
+            compare="Simulated frames a run; 20,000,000, or 1,000,000 for gym.",
+        ),
+    ] = None
+    population: Annotated[int | None, Flag("Candidates in a generation.", low=2, high=MAX_POPULATION)] = None
+    episodes: Annotated[int | None, Flag("Levels or seeds that each candidate plays.", high=1000)] = None
+    max_size: Annotated[int | None, Flag("The most nodes, instructions or links.", high=MAX_TOKENS)] = None
+    sensors: Annotated[
+        tuple[str, ...] | None,
+        Flag(
+            "The sensors or groups to use.",
+            metavar="NAME,...",
+            compare="The sensors or groups that every agent gets.",
+        ),
+    ] = None
+    decide_every: Annotated[
+        int | None,
+        Flag(
+            "Frames between the agent's decisions.",
+            high=MAX_DECIDE_EVERY,
+            compare="Frames between every agent's decisions.",
+        ),
+    ] = None
+    steps_per_frame: Annotated[
+        int | None, Flag("A program's steps in a frame.", high=MAX_STEPS_PER_FRAME)
+    ] = None
+    curriculum: Annotated[bool, Flag("Start on easy generated levels.")] = False
+    keep_going: Annotated[bool, Flag("Spend the whole budget, also after a win.")] = False
+    keep_generations: Annotated[bool, Flag("Save each generation's best, median and worst agent.")] = False
+    simplify: Annotated[bool, Flag("Simplify the champion; on by default.")] = True
+    weights: Annotated[Mapping[str, float], Flag("Weigh a fitness term.", "--weight", "TERM=N")] = field(
+        default_factory=dict
+    )
+    tuning: Annotated[
+        Mapping[str, Mapping[str, str]],
+        Flag("Tune a method.", "--tune", "TABLE.KEY=VALUE", compare="Tune a method."),
+    ] = field(default_factory=dict)
+
+    def changed(self) -> dict[str, Any]:
+        """The settings that aren't at their defaults."""
+        return {name: value for name, value in vars(self).items() if value != getattr(SearchSettings(), name)}
 
     @property
     def time_limit(self) -> float | None:
@@ -98,6 +94,12 @@ class SearchSettings:
                 raise InputError(f"[{table}]", f"has no setting `{name}`", suggest(name, by_name))
             values[name] = by_name[name].read(text, Place(f"[{table}]"))
         return values
+
+
+SEARCH_FLAGS = flags_of(SearchSettings)
+COMPARE_FLAGS = {
+    name: flag._replace(help=flag.compare) for name, flag in SEARCH_FLAGS.items() if flag.compare
+}
 
 
 def _table(value: object, place: Place) -> dict[str, Any]:
@@ -119,11 +121,13 @@ def _checked(name: str, value: Any, place: Place) -> Any:
             table: {key: str(item) for key, item in _table(items, place).items()}
             for table, items in _table(value, place).items()
         }
-    scalars = {setting.name: setting for setting in SCALARS}
-    if name not in scalars:
-        known = [*scalars, "sensors", "weights", *TUNING_TABLES]
+    if name not in SEARCH_FLAGS:
+        known = [*(name for name in SEARCH_FLAGS if name != "tuning"), *TUNING_TABLES]
         raise InputError(place, f"there is no setting `{name}`", suggest(name, known))
-    return scalars[name].read(as_text(value), place)
+    flag = SEARCH_FLAGS[name]
+    return Setting(name, flag.kind(), flag.help, flag.low, flag.high, flag.choices).read(
+        as_text(value), place
+    )
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -143,8 +147,8 @@ def search_settings(
     """
     values: dict[str, Any] = {"agent": agent} if agent else {}
     values |= read_config(config) if config else {}
-    for name in (setting.name for setting in fields(SearchSettings)):
+    for name, flag in SEARCH_FLAGS.items():
         if options.get(name) is not None:
-            value = _checked(name, options[name], Place(f"--{name.replace('_', '-')}"))
+            value = _checked(name, options[name], Place(flag.name))
             values[name] = {**values.get(name, {}), **value} if isinstance(value, dict) else value
     return SearchSettings(**values)

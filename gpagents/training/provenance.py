@@ -1,17 +1,19 @@
 """The header of a champion's file: what it won, and how to evolve it again."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from gpagents.agents import Agent, AgentSource
 from gpagents.errors import Place
-from gpagents.evolution.settings import BUDGETS, SearchSettings
+from gpagents.evolution.settings import BUDGETS, SEARCH_FLAGS, SearchSettings
 from gpagents.evolution.standing import Standing
 from gpagents.languages.claims import MADE_BY, is_claim
 from gpagents.languages.program import Program
+from gpagents.levels.flags import LEVEL_FLAGS
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.shell import command_text
@@ -28,27 +30,13 @@ def command_line(
     if not all(isinstance(source, str | os.PathLike) for source in (*listed, ancestor or "")):
         return None
     words = ["gpagents", "evolve", *map(str, listed)]
-    given = [("game", options.get("game")), ("start", options.get("start")), ("goal", options.get("goal"))]
-    given += [("set", f"{key}={value}") for key, value in options.get("settings", {}).items()]
-    given += [("map", f"{key}={value}") for key, value in options.get("roles", {}).items()]
-    for setting in fields(settings):
-        name, value = setting.name, getattr(settings, setting.name)
-        if name == "weights":
-            given += [("weight", f"{term}={weight!r}") for term, weight in value.items()]
-        elif name == "tuning":
-            given += [
-                ("tune", f"{table}.{key}={text}") for table in value for key, text in value[table].items()
-            ]
-        elif name in ("agent", "seed") or (value != setting.default and name not in BUDGETS):
-            given.append((name.replace("_", "-"), value))
-    for flag, value in [*given, ("from", ancestor)]:
-        if isinstance(value, bool):
-            words.append(f"--{flag}" if value else f"--no-{flag}")
-        elif value is not None:
-            words += [
-                f"--{flag}",
-                ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value),
-            ]
+    level: dict[str, Any] = dict(options)
+    for name in sorted(LEVEL_FLAGS, key=lambda name: isinstance(level.get(name), Mapping)):
+        words += LEVEL_FLAGS[name].words(level.get(name))
+    for name, flag in SEARCH_FLAGS.items():
+        if name in ("agent", "seed", *settings.changed()) and name not in BUDGETS:
+            words += flag.words(getattr(settings, name))
+    words += ["--from", str(ancestor)] if ancestor else []
     return command_text(words)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self, TypedDict
 
 from gpagents.agents import Agent, agent_text
+from gpagents.displayed import Displayed
 from gpagents.engine.arena import Arena
 from gpagents.engine.clock import Deadline, Schedule, now
 from gpagents.engine.outcomes import EpisodeResult
@@ -57,7 +58,7 @@ class Hooks(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Evolved:
+class Evolved(Displayed):
     agent: Path
     """The champion's file."""
     champion: Agent
