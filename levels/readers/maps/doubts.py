@@ -28,7 +28,7 @@ class Doubt(NamedTuple):
 
 
 _GIVE_ROLE = "Give {} a role in gpagents.toml or with --map; `ignore` says that it is scenery."
-LEFT_OUT = Doubt("left out", True, True, "{} lets the player through, or helps", _GIVE_ROLE)
+LEFT_OUT = Doubt("left out", True, True, "{} lets the player through", _GIVE_ROLE)
 GUESSED = Doubt("guessed", True, True, "{} is what it was taken for", _GIVE_ROLE)
 SQUARED = Doubt("approximated", False, True, "the true outline of {} leaves a way", "Draw {} in whole tiles.")
 STANDS_STILL = Doubt("approximated", True, True, "{} can be passed while it moves", _GIVE_ROLE)
