@@ -22,9 +22,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import gpagents
-from benchmarks.common import in_new_process, inputs
+from benchmarks.common import inputs
 from benchmarks.common.inputs import tmx, vox_chunk, vox_file, written
-from benchmarks.common.measured import peak_memory
+from benchmarks.common.process import in_new_process, peak_memory
 from gpagents import cli
 from gpagents.agents import MAX_AGENT_BYTES
 from gpagents.evolution.settings import MAX_POPULATION

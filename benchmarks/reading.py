@@ -17,9 +17,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import gpagents
-from benchmarks.common import DATA, in_new_process, inputs
+from benchmarks.common import DATA, inputs
 from benchmarks.common.commands import cost_of
-from benchmarks.common.measured import peak_memory
+from benchmarks.common.process import in_new_process, peak_memory
 
 Job = Callable[[Path], object]
 _REPEATS = 10

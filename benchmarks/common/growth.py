@@ -5,11 +5,9 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
-from multiprocessing import get_context
 
-from benchmarks.common.measured import peak_memory
+from benchmarks.common.process import in_new_process, peak_memory
 
 Times = dict[str, float]
 """Milliseconds of CPU, by the name of an action."""
@@ -34,8 +32,9 @@ def _measure(scenario: Callable[[int], Times], size: int) -> Times:
 def side_by_side(title: str, scenario: Callable[[int], Times], usual: int, large: int) -> None:
     """`large` should make ten times the input of `usual`. A first go, which may compile, is dropped."""
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as process:
-        _, first, second = process.map(_measure, [scenario] * 3, [usual, usual, large])
+    _, first, second = (
+        in_new_process(_measure, scenario, size, imports=()) for size in (usual, usual, large)
+    )
     print(f"\n{title + ', ms of CPU':44}{usual:>10,}{large:>10,}{'ratio':>8}")
     for name, cost in first.items():
         print(f"  {name:42}{cost:10,.1f}{second[name]:10,.1f}{second[name] / cost:8.1f}", flush=True)

@@ -1,11 +1,10 @@
 """The yardstick for frame rates: gymnax's FourRooms, vmapped and scanned under random actions."""
 
-import subprocess
-import sys
 import time
 from functools import cache, partial
 
 from benchmarks.common import one_core
+from benchmarks.common.process import in_new_process
 
 _STEPS = 100
 
@@ -35,12 +34,12 @@ def _measure(environments: int) -> float:
     return environments * _STEPS / min(times)
 
 
+def _best_rate() -> float:
+    return max(map(_measure, (1024, 4096, 16384)))
+
+
 @cache
 def yardstick() -> float:
     """Steps a second on one core, at gymnax's best batch size. JAX gets a process of its own."""
     with one_core():
-        return float(subprocess.check_output([sys.executable, "-m", __name__], text=True).split()[-1])
-
-
-if __name__ == "__main__":
-    print(max(map(_measure, (1024, 4096, 16384))))
+        return in_new_process(_best_rate, imports=())
