@@ -1,4 +1,4 @@
-"""The game contract, a folder for each game, and the finding of a game by its name.
+"""The game contract, a folder for each game, and functions that find a game by its name.
 
 Only `choose_game` and `outside_levels` run code that a name points to, and they are for what the user typed.
 A name that was read from a file goes to `get_game`, so opening somebody's level or agent never runs anything.
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gpagents.games.contract import Game
     from gpagents.levels.model import Level
 
-_NOT_GAMES = ("shared", "drawing", "custom", "gym")
+_NOT_GAMES = ("shared", "drawing", "custom", "gym", "numba_internals")
 
 
 def _is_gym(name: str) -> bool:
@@ -86,7 +86,7 @@ def outside_levels(address: str) -> "list[Level] | None":
 
 
 def settle(level: "Level") -> "Level":
-    """The level, under the full name of the game that its settings make."""
+    """The level with its game's full name, which for Gymnasium includes the environment's settings."""
     if not _is_gym(level.game):
         return level
     from gpagents.games.gym.naming import with_full_name

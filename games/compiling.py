@@ -1,4 +1,4 @@
-"""How the package uses Numba: inlined pieces, cached entry points, and calls resolved by type."""
+"""How the package uses Numba: inlined functions, cached entry points, and calls resolved by type."""
 
 import hashlib
 import inspect
@@ -13,8 +13,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 import numba
 from numba.extending import overload, register_jitable
 
-from gpagents.games.caching import cache_on_disk
-from gpagents.games.pieces import PieceCompiler
+from gpagents.games.numba_internals import ALLOCATION, CALLEE_ONLY, NO_ALLOCATION, cached_njit
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -22,10 +21,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 log = logging.getLogger("gpagents")
 
-# Without reference counting nothing can allocate, which is what keeps a frame cheap.
-_IN_A_FRAME = {"_nrt": False, "error_model": "numpy", "pipeline_class": PieceCompiler, "forceinline": True}
-_OUTSIDE_FRAMES = {"_nrt": True, "error_model": "numpy", "pipeline_class": PieceCompiler}
-_SHARED_FOLDERS = (Path(__file__).parent, Path(__file__).parent / "shared")
+_IN_A_FRAME = {**NO_ALLOCATION, **CALLEE_ONLY, "error_model": "numpy", "forceinline": True}
+_OUTSIDE_FRAMES = {**ALLOCATION, **CALLEE_ONLY, "error_model": "numpy"}
+_SHARED_FOLDERS = [Path(__file__).parent / name for name in (".", "shared", "numba_internals")]
 
 
 def compiled(function: F) -> F:
@@ -36,6 +34,12 @@ def compiled(function: F) -> F:
 def allocating(function: F) -> F:
     """Like `compiled`, for code outside frames: it may make arrays, and isn't inlined."""
     return cast(F, register_jitable(**_OUTSIDE_FRAMES)(function))
+
+
+@compiled
+def as_int(value: int) -> int:
+    """Widen a small integer or an enum to int64, as Numba compiles a callee anew for each argument type."""
+    return value + 0
 
 
 def resolve_by_class(
@@ -64,9 +68,15 @@ class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R], allocates: bool) -> None:
         update_wrapper(self, function)
         self._function = cast(FunctionType, function)
-        self._allocates = allocates
+        self._options = {
+            "nogil": True,
+            "error_model": "numpy",
+            **(ALLOCATION if allocates else NO_ALLOCATION),
+        }
         self._variants: dict[tuple[type, ...], Callable[P, R]] = {}
         self._lock = threading.Lock()
+        self.cache_key: Callable[[], object] = lambda: None
+        """Gives anything besides the source that decides what code is compiled."""
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         classes = tuple([type(arg) for arg in args if isinstance(arg, tuple) and type(arg) is not tuple])
@@ -95,13 +105,14 @@ class Kernel(Generic[P, R]):
         sources = b"".join(map(_digest, [*_SHARED_FOLDERS, *(Path(file).parent for file in files)]))
         # After a `#`, the name of a user's game carries a fingerprint of code from outside its folder.
         names = [cls.__name__ for cls in classes]
-        digest = hashlib.sha256(sources + " ".join(names).encode()).hexdigest()[:16]
+        digest = hashlib.sha256(
+            sources + repr((names, NO_ALLOCATION, self.cache_key())).encode()
+        ).hexdigest()[:16]
         checks = "checked" if numba.config.BOUNDSCHECK else "fast"
         family = "_".join([source.__name__, *(name.partition("#")[0] for name in names), checks])
         copy = FunctionType(source.__code__, source.__globals__, source.__name__, source.__defaults__)
         copy.__qualname__ = f"{family}_{digest}"
-        variant = numba.njit(copy, nogil=True, error_model="numpy", _nrt=self._allocates)
-        return variant, bool(numba.config.DISABLE_JIT) or cache_on_disk(copy, variant, family, digest)
+        return cached_njit(copy, family, digest, **self._options)
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:

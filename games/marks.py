@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
+from gpagents.games.records import padded_zeros
 
 
 class Marks(NamedTuple):
@@ -19,14 +20,13 @@ class Marks(NamedTuple):
 
 
 def new_marks(count: int = 0) -> Marks:
-    # The spare room keeps two threads' marks off one cache line.
-    return Marks(*(np.zeros(length + 64, np.int32)[32:-32] for length in (count, count + 1)))
+    return Marks(padded_zeros(count, np.int32), padded_zeros(count + 1, np.int32))
 
 
 @compiled
 def get_mark(marks: Marks, index: int) -> int:
-    """Here and throughout, an unsigned index spares Numba's test for one that counts from the end."""
-    return int(marks.values[np.uint64(index)]) + 0
+    """The index is unsigned, here and in the games, so that Numba skips its test for a negative one."""
+    return as_int(int(marks.values[np.uint64(index)]))
 
 
 @compiled

@@ -43,6 +43,12 @@ def records(cls: type[R], count: int) -> list[R]:
     return cast(list[R], np.zeros(count, dtype_of(cast(type, cls))))
 
 
+def padded_zeros(count: int, dtype: Any) -> NDArray[Any]:
+    """Zeros with unused memory on each side, so that two threads never write to one cache line."""
+    spare = -(-128 // np.dtype(dtype).itemsize)
+    return np.zeros(count + 2 * spare, dtype)[spare:-spare]
+
+
 def record(cls: type[R], **values: Any) -> R:
     """One record, zero but for `values`. Compiled code changes it in place."""
     made = records(cls, 1)[0]

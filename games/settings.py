@@ -1,4 +1,4 @@
-"""The settings that a game declares, and the reading of a level's values for them."""
+"""The settings that a game declares, and how a level's values for them are read."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ TIME_LIMIT = Setting(
 
 
 def time_limit(settings: Settings, fitted: int) -> int:
-    """The level's own limit, or else `fitted`. Neither is past 32 bits, so a mark can hold any frame."""
+    """The level's own limit, or else `fitted`. Both fit in 32 bits, so a mark can hold any frame."""
     return int(settings[TIME_LIMIT.name] or min(fitted, TIME_LIMIT.high))
 
 

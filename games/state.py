@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Annotated, Any, NamedTuple, Protocol
 
-from gpagents.games.compiling import compiled, resolve_by_class
+from gpagents.games.compiling import as_int, compiled, resolve_by_class
 from gpagents.games.marks import Marks
 from gpagents.games.records import Record
 
@@ -12,7 +12,7 @@ NO_ACTION = -1
 NEVER = 2**62
 MAX_TERMS = 8
 DICE_STEP = 0x3779B97F
-"""A counter that moves on by this much gives `scramble` a fresh number for each draw."""
+"""The step of the counter that `scramble` hashes into random numbers."""
 
 
 class Outcome(IntEnum):
@@ -56,7 +56,7 @@ class BaseState(Record):
     """The controls held in the frame before."""
     random: int
     sensor_notes: int
-    """The one thing that `sense` may change, to save working out an answer twice. Zero in each new frame."""
+    """A cache for `sense`, and the only field that it may change. It is zeroed in each frame."""
     outcome: int
     score: float
     x: float
@@ -64,13 +64,13 @@ class BaseState(Record):
     z: float
     """The player's position, in `Game.scale` units to a cell."""
     place: int
-    """Names the last safe spot, with whatever else makes a visit to it different, such as keys held."""
+    """Identifies the last safe spot, together with any state that matters there, such as keys held."""
     progress: float
     """At `place`: 1 is a win and 0 is the start. For fitness alone; no sensor may reveal it."""
     reserve: float
     """Stamina, health or the like: of two arrivals at a place, search prefers the one with more."""
     deadline: int
-    """Search gives the episode up as stuck after this frame. Games push it back while the player gets on."""
+    """After this frame, search ends the episode as stuck. Games postpone it when the player progresses."""
     tally: Annotated[list[float], MAX_TERMS]
     """The running value of each of the game's fitness terms."""
 
@@ -88,13 +88,13 @@ class World(Protocol):
 
 @compiled
 def is_held(held: int, control: int) -> bool:
-    return held >> (control + 0) & 1 != 0
+    return held >> as_int(control) & 1 != 0
 
 
 @compiled
 def held_way(held: int, more: int, less: int) -> int:
     """1, -1 or 0, for two controls that cancel each other."""
-    return (held >> (more + 0) & 1) - (held >> (less + 0) & 1)
+    return (held >> as_int(more) & 1) - (held >> as_int(less) & 1)
 
 
 @compiled

@@ -29,7 +29,7 @@ class Word:
     needs: str = ""
     """The role of the tiles without which the word is of no use, so that search can leave it out."""
     expensive: bool = False
-    """Whether a reading costs about as much as a frame, so that broad search is better off without it."""
+    """Whether a reading costs about as much as a frame. Only racing uses such sensors by default."""
     name: str = ""
 
     @property

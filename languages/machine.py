@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled, frame_kernel
+from gpagents.games.compiling import as_int, compiled, frame_kernel
 from gpagents.games.records import Record, record, records
 from gpagents.games.state import NO_ACTION, Controls, World, sense
 from gpagents.languages.bytecode import Instruction, link
@@ -69,14 +69,14 @@ def execute(brain: Programs, w: World) -> None:
     machine = brain.memory
     instruction = brain.code[np.uint64(machine.position)]
     op, holds = instruction.op, True
-    if is_condition(op + 0):
+    if is_condition(as_int(op)):
         if op == Op.LIGHT:
             holds = machine.lights >> instruction.word & 1 != 0
         else:
             # A loop, so that the game's sensors are compiled once: a comparison reads `word` less `value`.
             reading = 0.0
             for turn in range(0 if op == Op.COMPARE else 1, 2):
-                reading = sense(w, (instruction.word if turn else instruction.value) + 0) - reading
+                reading = sense(w, as_int(instruction.word if turn else instruction.value)) - reading
             holds = (instruction.low <= reading) & (reading <= instruction.high)
     elif op == Op.ACT:
         machine.action, machine.argument, machine.steps = instruction.word, instruction.value, 0

@@ -21,7 +21,7 @@ from gpagents.games.castle.world import (
     relative,
     tile_at,
 )
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.marks import get_mark, set_mark
 from gpagents.games.state import Outcome, random_below
 
@@ -36,7 +36,7 @@ HURT_FRAMES = 30
 @compiled
 def _look(w: World, index: int, gap: int) -> None:
     s, enemy = w.s, w.s.enemies[np.uint64(index)]
-    enemy.in_view = gap <= w.rules.sight and can_see(w, enemy.x + 0, enemy.y + 0)
+    enemy.in_view = gap <= w.rules.sight and can_see(w, as_int(enemy.x), as_int(enemy.y))
     if not enemy.in_view:
         if s.foe == index:
             s.foe = NOBODY
@@ -94,7 +94,7 @@ def _choose_step(w: World, index: int) -> None:
 @compiled
 def _walk(w: World, index: int, gap: int) -> None:
     s, enemy = w.s, w.s.enemies[np.uint64(index)]
-    cell = enemy.cell + 0
+    cell = as_int(enemy.cell)
     if KINDS[tile_at(w, cell)] == Kind.DOOR:
         open_door(w, cell)
         if not is_clear(w, cell):
@@ -119,7 +119,7 @@ def _strike(w: World, enemy: Enemy, gap: int) -> None:
     else:
         if w.rules.breeds[np.uint64(enemy.breed)].marksman:
             cells = cells * 2 // 3
-        ahead, right = relative(s, enemy.x + 0, enemy.y + 0)
+        ahead, right = relative(s, as_int(enemy.x), as_int(enemy.y))
         chance = (160 if s.running else 256) - cells * (16 if ahead > abs(right) else 8)
         worst = 64 if cells < 2 else 32 if cells < 4 else 16
     if random_below(s, 256) < chance:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gpagents.games.castle.legend import GOLD, Mode
 from gpagents.games.castle.settings import MAX_AMMO
 from gpagents.games.castle.world import CELLS, NOBODY, SHUT, STEPS, UNIT, State, World, cell_at, facing
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import get_mark
 from gpagents.games.state import Outcome
@@ -38,14 +38,14 @@ _ROUND, _GUN, _HUNTER = 1.0, 15.0, 12.0
 def steps_left(w: World) -> int:
     """To the exit, by way of the keys that it takes and the boss who holds one."""
     s = w.s
-    steps = w.cells[s.cell].distance[s.keys] + 0
+    steps = as_int(w.cells[s.cell].distance[s.keys])
     if w.rules.key_bearer == NOBODY or (s.keys & GOLD != 0 and not w.rules.boss_wins):
         return steps
     boss = s.enemies[w.rules.key_bearer]
     if boss.mode != Mode.DEAD:
         return steps + BOSS_STEPS * boss.health // w.rules.breeds[boss.breed].health
     # The key lies where he fell, which no table made in advance can know.
-    onward = w.cells[cell_at(boss.x + 0, boss.y + 0)].distance[s.keys | GOLD]
+    onward = w.cells[cell_at(as_int(boss.x), as_int(boss.y))].distance[s.keys | GOLD]
     return onward + (abs(boss.x - s.x) + abs(boss.y - s.y)) // UNIT
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled, frame_kernel
+from gpagents.games.compiling import as_int, compiled, frame_kernel
 
 Pixels = NDArray[np.uint32]
 
@@ -107,8 +107,8 @@ def cast_walls(scene: Scene, eye: Eye, screen: Pixels, depths: NDArray[np.float6
             below, mirrored = row + 0.5 - height // 2, max(0, 2 * (height // 2) - 1 - row)
             texel = int(below * texels)
             if texel < SIDE // 2:
-                screen[column, row] = _dim(strip[SIDE // 2 + texel] + 0, light)
-                screen[column, mirrored] = _dim(strip[SIDE // 2 - 1 - texel] + 0, light)
+                screen[column, row] = _dim(as_int(strip[SIDE // 2 + texel]), light)
+                screen[column, mirrored] = _dim(as_int(strip[SIDE // 2 - 1 - texel]), light)
                 continue
             reach = eye.focal / 2 / below
             x, y, far_light = (
@@ -116,10 +116,10 @@ def cast_walls(scene: Scene, eye: Eye, screen: Pixels, depths: NDArray[np.float6
                 int((eye.y + reach * dy) * SIDE),
                 _light(reach),
             )
-            floor = _dim(scene.textures[FLOOR, x % SIDE, y % SIDE] + 0, far_light)
+            floor = _dim(as_int(scene.textures[FLOOR, x % SIDE, y % SIDE]), far_light)
             glow = scene.glows[y // SIDE, x // SIDE]
             screen[column, row] = _dim(floor, 176) + _dim(glow, 80) if glow else floor
-            screen[column, mirrored] = _dim(scene.textures[CEILING, x % SIDE, y % SIDE] + 0, far_light)
+            screen[column, mirrored] = _dim(as_int(scene.textures[CEILING, x % SIDE, y % SIDE]), far_light)
 
 
 @frame_kernel
@@ -138,8 +138,8 @@ def cast_sprites(
             if depths[column] > ahead:
                 strip = pictures[picture, min(int((column - left) * SIDE / side), SIDE - 1)]
                 for row in range(max(0, math.ceil(top)), min(height, math.ceil(top + side))):
-                    colour = strip[min(int((row - top) * SIDE / side), SIDE - 1)] + 0
+                    colour = as_int(strip[min(int((row - top) * SIDE / side), SIDE - 1)])
                     if colour:
                         screen[column, row] = _dim(colour, light) + _dim(
-                            screen[column, row] + 0, 256 - opacity
+                            as_int(screen[column, row]), 256 - opacity
                         )

@@ -19,7 +19,7 @@ from gpagents.games.castle.world import (
     kind_for_player,
     relative,
 )
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.marks import get_mark
 from gpagents.games.vocabulary import Word, Words
 
@@ -157,7 +157,7 @@ def _bearing(w: World, family: int, side: int) -> bool:
     if family == Sensor.FRESHEST_AHEAD:
         x, y = centre_of(s.freshest)
     elif family == Sensor.ENEMY_AHEAD and s.foe != NOBODY:
-        x, y = s.enemies[s.foe].x + 0, s.enemies[s.foe].y + 0
+        x, y = as_int(s.enemies[s.foe].x), as_int(s.enemies[s.foe].y)
     elif family == Sensor.COMPASS_AHEAD and w.rules.compass:
         x, y = w.rules.exit_x, w.rules.exit_y
     else:

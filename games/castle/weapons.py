@@ -17,7 +17,7 @@ from gpagents.games.castle.world import (
     gap_to,
     relative,
 )
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.marks import get_mark, set_mark
 from gpagents.games.state import Outcome, random_below
 
@@ -48,7 +48,7 @@ def _target(w: World) -> int:
     for index in range(w.rules.enemy_count):
         enemy = s.enemies[index]
         if enemy.in_view:
-            ahead, right = relative(s, enemy.x + 0, enemy.y + 0)
+            ahead, right = relative(s, as_int(enemy.x), as_int(enemy.y))
             if in_sights(ahead, right) and ahead < nearest:
                 target, nearest = index, ahead
     return target
@@ -86,7 +86,7 @@ def _kill(w: World, enemy: Enemy) -> None:
             s.outcome = Outcome.WON
     elif enemy.breed == Breed.SS and s.gun < Weapon.MACHINE_GUN:
         loot = MACHINE_GUN
-    spot = DROPPED + cell_at(enemy.x + 0, enemy.y + 0)
+    spot = DROPPED + cell_at(as_int(enemy.x), as_int(enemy.y))
     if enemy.breed != Breed.DOG and get_mark(w.marks, spot) != GOLD_KEY:
         set_mark(w.marks, spot, loot)
 

@@ -16,6 +16,7 @@ from gpagents.games.contract import Game
 from gpagents.games.custom.declaration import check_declaration
 from gpagents.games.custom.faults import blaming, from_compiler
 from gpagents.games.custom.reach import Reach
+from gpagents.games.numba_internals import NO_ALLOCATION
 from gpagents.games.settings import Settings
 from gpagents.games.state import Controls, World, reset, sense, step
 from gpagents.levels.model import Level, Origin
@@ -56,7 +57,7 @@ def _world_class(fingerprint: str, members: tuple[str, ...]) -> type:
 @cache
 def _compile(function: Callable[..., Any]) -> None:
     # Unlike our own rules these keep their bounds checks: a wrong index must be a message, not a crash.
-    register_jitable(_nrt=False, error_model="numpy", forceinline=True, boundscheck=True)(function)
+    register_jitable(error_model="numpy", forceinline=True, boundscheck=True, **NO_ALLOCATION)(function)
 
 
 @frame_kernel

@@ -1,7 +1,7 @@
 """An environment as compiled rules: a walk down the tree of all the steps that it has been seen to take.
 
 For a seed, the same actions lead to the same observations. So each step is asked of Gymnasium once, and
-kept as a node. `engine.scouting` grows the tree ahead of every episode, which then plays as in any game.
+kept as a node. `engine.gym_runner` grows the tree ahead of every episode, which then plays as in any game.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import Marks
 from gpagents.games.records import Int32, Record
@@ -63,9 +63,9 @@ class World(NamedTuple):
 
 @compiled
 def child_of(w: World, node: int, action: int) -> int:
-    child = w.nodes[node].first_child + 0
+    child = as_int(w.nodes[node].first_child)
     while child != UNSEEN and w.nodes[child].action != action:
-        child = w.nodes[child].next_sibling + 0
+        child = as_int(w.nodes[child].next_sibling)
     return child
 
 

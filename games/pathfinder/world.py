@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError
-from gpagents.games.compiling import compiled, kernel
+from gpagents.games.compiling import as_int, compiled, kernel
 from gpagents.games.marks import Marks, new_marks
 from gpagents.games.pathfinder.legend import CHANCE_FOOD, FIRST_DOOR, LAST_DOOR, TERRAIN, WALL, WATER
 from gpagents.games.records import Int16, record
@@ -100,7 +100,7 @@ def measure_distances(w: World) -> None:
     while size:
         found, steps = 0, steps + 1
         for index in range(size):
-            entrance = through(w, ring[index] + 0)
+            entrance = through(w, as_int(ring[index]))
             for heading in range(4):
                 before = np.uint64(entrance + w.rules.neighbours[heading])
                 # Without a branch, which a maze would keep guessing wrong.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.world import (
     FAR,
@@ -154,10 +154,10 @@ def _when(line: int, first: int, middle: int, last: int, end: Landing) -> int:
 def _is_hit(w: World, near: Near, rise: int, end: Landing, time: int, last_time: int) -> bool:
     """Whether an enemy kills a player who is level with it sideways between these two times."""
     s, rules, above = w.s, w.rules, False
-    y, height = near.y + 0, rules.enemy_size
+    y, height = as_int(near.y), rules.enemy_size
     while True:
         if not near.level:
-            _, y, height, _ = enemy_at(w, near.mover + 0, s.frame + time)
+            _, y, height, _ = enemy_at(w, as_int(near.mover), s.frame + time)
         falling = rules.gravity * time >= rise
         feet = s.y + rules.half_height - rise * time + (rules.gravity * time * time >> 1)
         feet = min(feet, end.feet) if falling else feet
@@ -181,7 +181,7 @@ def landing(w: World, plan: int) -> Landing:
     s = w.s
     if plan == Plan.STOP:
         return _halt(w)
-    edge = max(distance_to(w, sight_of(w).edge + 0), 0) if plan == Plan.RUN and s.on_ground else 0
+    edge = max(distance_to(w, as_int(sight_of(w).edge)), 0) if plan == Plan.RUN and s.on_ground else 0
     if edge and edge >= min(_EDGE_WARNING + _slide(w), FAR):
         fate = Fate.BLOCKED.value if sight_of(w).wall == 1 else Fate.CLEAR.value
         return Landing(fate, s.x, s.ground, 0, False, s.x, 0)

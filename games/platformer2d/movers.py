@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import set_mark
 from gpagents.games.platformer2d.world import (
@@ -45,7 +45,7 @@ def status(w: World, index: int) -> int:
 
 @compiled
 def _set_status(w: World, index: int, value: int) -> None:
-    set_mark(w.marks, w.rules.mover_marks + 2 * index + 1, value + 0)
+    set_mark(w.marks, w.rules.mover_marks + 2 * index + 1, as_int(value))
 
 
 @compiled
@@ -59,8 +59,8 @@ def platform_at(w: World, index: int, frame: int) -> tuple[int, int]:
     """The middle of its top."""
     platform = w.movers[index]
     travelled = platform.phase + _shift(w, index, w.rules.platform_scatter) + frame * w.rules.platform_speed
-    along = platform.low + shuttle(travelled, platform.length + 0)
-    return (platform.x + 0, along) if platform.upright else (along, platform.y + 0)
+    along = platform.low + shuttle(travelled, as_int(platform.length))
+    return (as_int(platform.x), along) if platform.upright else (along, as_int(platform.y))
 
 
 @compiled
@@ -74,7 +74,7 @@ def _walker_at(w: World, index: int, age: int) -> tuple[int, int, int]:
         return x, walker.y + rules.gravity * age * age // 2, 0
     run = (rules.enemy_speed if past_the_end < 0 else -rules.enemy_speed) if walker.length and age else 0
     if not walker.hop:
-        return x, walker.floor + 0, run
+        return x, as_int(walker.floor), run
     aloft = walking % rules.hop_frames
     return x, walker.floor - 4 * walker.hop * aloft * (rules.hop_frames - aloft) // rules.hop_frames**2, run
 
@@ -98,10 +98,10 @@ def enemy_at(w: World, index: int, frame: int) -> tuple[int, int, int, int]:
         x, y, run = _walker_at(w, index, age)
         return x, y, height, run
     if enemy.kind == Kind.PLANT:
-        return enemy.x + 0, enemy.y + 0, _plant_height(w, index, frame), 0
+        return as_int(enemy.x), as_int(enemy.y), _plant_height(w, index, frame), 0
     run = rules.shot_speed if status(w, index) == FIRED_RIGHT else -rules.shot_speed
     x = enemy.x + age * run
-    return x, enemy.y + 0, height if age > 0 and 0 <= x - enemy.low <= enemy.length else 0, run
+    return x, as_int(enemy.y), height if age > 0 and 0 <= x - enemy.low <= enemy.length else 0, run
 
 
 @compiled
@@ -183,7 +183,7 @@ def meet_movers(w: World, feet_before: int) -> None:
     row = ((s.y >> SHIFT) + w.rules.sky) >> ZONE_HEIGHT_SHIFT
     zone = row * w.rules.zones_across + (s.x >> (SHIFT + ZONE_WIDTH_SHIFT))
     for entry in range(w.zones[np.uint64(zone)], w.zones[np.uint64(zone + 1)]):
-        index = w.zones[np.uint64(entry)] + 0
+        index = as_int(w.zones[np.uint64(entry)])
         mover = w.movers[np.uint64(index)]
         s.patience = max(s.patience, mover.patience)
         if mover.kind == Kind.PLATFORM:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.platformer2d.foresight import Fate, Plan, can_jump, is_safe, landing
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.rules import ladder_in_reach
@@ -118,7 +118,7 @@ def _sense_enemies(w: World, sensor: int) -> float:
     s = w.s
     nearest, rise, spiky = FAR, 0, False
     for slot in range(s.enemies_near):
-        index = s.near[slot].mover + 0
+        index = as_int(s.near[slot].mover)
         x, y, height, _ = enemy_at(w, index, s.frame)
         forwards, upwards = (x - s.x) * s.facing, s.y + w.rules.half_height - y
         if not height:
@@ -164,11 +164,11 @@ def sense(w: World, sensor: int) -> float:
     if sensor == Sensor.COLLIDE_RIGHT:
         return beside(w, s.x + rules.half_width) & SOLID != 0
     if sensor == Sensor.WALL_AHEAD:
-        return distance_to(w, sight_of(w).wall + 0) - rules.half_width < TILE
+        return distance_to(w, as_int(sight_of(w).wall)) - rules.half_width < TILE
     if sensor == Sensor.EDGE_AHEAD:
-        return s.on_ground and distance_to(w, sight_of(w).edge + 0) < TILE // 2
+        return s.on_ground and distance_to(w, as_int(sight_of(w).edge)) < TILE // 2
     if sensor == Sensor.GAP_AHEAD:
-        return distance_to(w, sight_of(w).gap + 0) < TILE // 2
+        return distance_to(w, as_int(sight_of(w).gap)) < TILE // 2
     if sensor == Sensor.CEILING_ABOVE:
         return w.columns[np.uint64(s.cell)].ceiling <= 3
     if sensor == Sensor.AT_LADDER:
@@ -180,17 +180,17 @@ def sense(w: World, sensor: int) -> float:
     if sensor == Sensor.STALLED:
         return s.frame - s.last_discovery > _STALLED_FRAMES
     if sensor == Sensor.WALL_DISTANCE:
-        return _in_tiles(distance_to(w, sight_of(w).wall + 0) - rules.half_width, SIGHT)
+        return _in_tiles(distance_to(w, as_int(sight_of(w).wall)) - rules.half_width, SIGHT)
     if sensor == Sensor.WALL_HEIGHT:
         return float(sight_of(w).wall_height)
     if sensor == Sensor.GAP_DISTANCE:
-        return _in_tiles(distance_to(w, sight_of(w).gap + 0), SIGHT)
+        return _in_tiles(distance_to(w, as_int(sight_of(w).gap)), SIGHT)
     if sensor == Sensor.LANDING_DISTANCE:
-        return _in_tiles(distance_to(w, sight_of(w).landing + 0), 2 * SIGHT)
+        return _in_tiles(distance_to(w, as_int(sight_of(w).landing)), 2 * SIGHT)
     if sensor == Sensor.GAP_DY:
         return float(sight_of(w).landing_height)
     if sensor == Sensor.HAZARD_DISTANCE:
-        return _in_tiles(distance_to(w, sight_of(w).hazard + 0) - rules.half_width, SIGHT)
+        return _in_tiles(distance_to(w, as_int(sight_of(w).hazard)) - rules.half_width, SIGHT)
     if sensor == Sensor.PLATFORM_DISTANCE:
         return s.platform_dx / TILE
     if sensor == Sensor.GROUND_DISTANCE:

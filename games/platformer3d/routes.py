@@ -8,7 +8,7 @@ import heapq
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled, kernel
+from gpagents.games.compiling import as_int, compiled, kernel
 from gpagents.games.platformer3d.leaps import DEEPEST, EASY_RAYS, OUT_OF_REACH
 from gpagents.games.platformer3d.world import (
     BURNS,
@@ -65,7 +65,7 @@ def _cast(
 
     Spots are in order of height, and those from `level_from` on are at least as high as this one.
     """
-    layer, column, z, count = w.rules.layer, spot.cell + 0, 0, 0
+    layer, column, z, count = w.rules.layer, as_int(spot.cell), 0, 0
     for step in range(len(lifts)):
         lift = lifts[step]
         while z < lift and _is_open(w, column + (z + 1) * layer):
@@ -119,7 +119,7 @@ def _apart(one: Spot, other: Spot) -> int:
 @compiled
 def _sees_goal(w: World, spot: Spot) -> bool:
     rules = w.rules
-    x, y, z = middle(spot.x + 0), middle(spot.y + 0), middle(spot.z + 0)
+    x, y, z = middle(as_int(spot.x)), middle(as_int(spot.y)), middle(as_int(spot.z))
     east, south, up = rules.goal_x - x, rules.goal_y - y, rules.goal_z + TILE // 2 - z
     if east * east + south * south + up * up > rules.sight * rules.sight:
         return False

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import set_mark
 from gpagents.games.platformer3d.enemies import ENEMY_HEIGHT, ENEMY_RADIUS, enemy_position, is_alive, nearby
@@ -78,7 +78,7 @@ def _leave_footprint(w: World, spot: int) -> None:
 @compiled
 def reset(w: World) -> None:
     s, start = w.s, w.spots[w.rules.start]
-    s.x, s.y, s.z = middle(start.x + 0), middle(start.y + 0), start.z * TILE
+    s.x, s.y, s.z = middle(as_int(start.x)), middle(as_int(start.y)), start.z * TILE
     s.heading, s.on_ground, s.place = w.rules.heading, True, w.rules.start
     s.tally[FACING] = 1
     _leave_footprint(w, w.rules.start)
@@ -146,7 +146,10 @@ def _rise_or_fall(w: World) -> None:
 def _keep_track(w: World) -> None:
     """Footprints are left by the part of the body nearest the last one, so turning leaves no new ones."""
     s, last = w.s, footprint(w)
-    x, y = approach(s.x, middle(last.x + 0), RADIUS - 1), approach(s.y, middle(last.y + 0), RADIUS - 1)
+    x, y = (
+        approach(s.x, middle(as_int(last.x)), RADIUS - 1),
+        approach(s.y, middle(as_int(last.y)), RADIUS - 1),
+    )
     below = ground_at(w, x, y)
     if below == s.spot and s.place == s.spot:
         return
@@ -175,7 +178,7 @@ def _take_coin(w: World, cell: int) -> None:
 def _meet_enemies(w: World, z_before: int) -> None:
     s = w.s
     for entry in nearby(w):
-        index = w.districts[entry] + 0
+        index = as_int(w.districts[entry])
         z = w.enemies[index].z
         if z - HEIGHT < s.z < z + ENEMY_HEIGHT and is_alive(w, index):
             x, y = enemy_position(w, index, s.frame)

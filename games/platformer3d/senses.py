@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.platformer3d.enemies import NOTICE, enemy_position, is_alive, nearby
 from gpagents.games.platformer3d.world import (
     HEIGHT,
@@ -108,7 +108,7 @@ def quarter_of(bearing: int) -> int:
 
 @compiled
 def exit_towards(w: World, bearing: int) -> int:
-    return footprint(w).exits[np.uint64(quarter_of(bearing))] + 0
+    return as_int(footprint(w).exits[np.uint64(quarter_of(bearing))])
 
 
 @compiled
@@ -118,12 +118,12 @@ def _guarded_exits(w: World) -> int:
     if not footprint(w).by_a_patrol or ground_at(w, s.x, s.y) < 0:
         return 0
     for entry in nearby(w):
-        index = w.districts[entry] + 0
+        index = as_int(w.districts[entry])
         if is_alive(w, index):
             x, y = enemy_position(w, index, s.frame)
             for quarter in range(4):
                 end = w.spots[max(footprint(w).exits[quarter], 0)]
-                apart = max(abs(middle(end.x + 0) - x), abs(middle(end.y + 0) - y))
+                apart = max(abs(middle(as_int(end.x)) - x), abs(middle(as_int(end.y)) - y))
                 guarded |= ((apart < _BESIDE) & (end.z * TILE == w.enemies[index].z)) << quarter
     return guarded
 
@@ -158,7 +158,7 @@ def _nearest_enemy(w: World, bearing: int, any_bearing: bool) -> int:
     if not has(w, cell_at(w.rules, s.x, s.y, s.z), WATCHED):
         return nearest
     for entry in nearby(w):
-        index = w.districts[entry] + 0
+        index = as_int(w.districts[entry])
         if abs(w.enemies[index].z - s.z) <= TILE + TILE // 2 and is_alive(w, index):
             x, y = enemy_position(w, index, s.frame)
             if any_bearing or _lies_towards(bearing, x - s.x, y - s.y):

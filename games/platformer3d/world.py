@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.marks import Marks
 from gpagents.games.records import Int32, Record
 from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules, units
@@ -142,7 +142,7 @@ def has(w: World, cell: int, bits: int) -> bool:
 @compiled
 def ground_at(w: World, x: int, y: int) -> int:
     """At the height of the player's feet: the spot below x, y, or else a `Ground`."""
-    return int(w.ground[np.uint64(cell_at(w.rules, x, y, w.s.z))] + 0)
+    return int(as_int(w.ground[np.uint64(cell_at(w.rules, x, y, w.s.z))]))
 
 
 @compiled

@@ -7,22 +7,19 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.core.event import Listener, install_listener
 
 from gpagents.agents import Agent, agent_text, brain_of
-from gpagents.comparing.last_generation import within_budget
 from gpagents.comparing.plan import Entrant, Plan
 from gpagents.engine.arena import Arena, Case
 from gpagents.evolution.fitness import Fitness
 from gpagents.evolution.judging import Judge
-from gpagents.evolution.search import Generation, Search
 from gpagents.evolution.standing import Standing
+from gpagents.games.numba_internals import listen
 from gpagents.games.state import Outcome
+from gpagents.methods import open_search
 
 _TIMED_FRAMES = 300_000
 _TIMED_CASES = 16
-_ENDLESS = 2**60
-"""The search's own budget of frames: `within_budget` ends the run."""
 
 
 class Assignment(NamedTuple):
@@ -65,7 +62,7 @@ class Run:
         return fmean(self.test)
 
 
-class _Stopwatch(Listener):  # type: ignore[misc]
+class _Stopwatch:
     """This thread's processor time, less what Numba takes to compile or load code."""
 
     def __init__(self) -> None:
@@ -111,37 +108,25 @@ def _play_ns(judge: Judge, agent: Agent, seed: int) -> float:
 def measure(assignment: Assignment, _threads: int = 1) -> Run:
     """It keeps to one thread, whose processor time is then the run's, however busy the machine is."""
     plan, entrant, seed = assignment
-    with Search(plan.training, replace(plan.settings_for(entrant, seed), frames=_ENDLESS), jobs=1) as search:
+    with open_search(
+        plan.training, replace(plan.settings_for(entrant, seed), frames=plan.frames), jobs=1
+    ) as search:
         judge, tally, champion = search.judge, search.tally, search.champion
-        frames = evaluations = 0
         first_win = (0, 0.0) if champion.wins_all_levels else None
 
         def point() -> tuple[int, float, float]:
-            return frames, fmean(_win_rates(judge, champion)), float(champion.fitness.mean())
-
-        def observe(generation: Generation) -> None:
-            nonlocal champion, frames, evaluations, first_win
-            before = champion
-            if tally.frames <= plan.frames:
-                champion, frames, evaluations = search.champion, tally.frames, tally.evaluations
-            else:
-                last = within_budget(generation, champion, tally.frames - frames, plan.frames - frames)
-                champion, frames, evaluations = (
-                    last.champion,
-                    frames + last.frames,
-                    evaluations + last.evaluations,
-                )
-            if champion is not before:
-                curve.append(point())
-            if champion.wins_all_levels and not first_win:
-                # The last generation was played further than counts.
-                first_win = frames, round(watch.seconds * frames / (search.arena.frames - began), 4)
+            return tally.frames, fmean(_win_rates(judge, champion)), float(champion.fitness.mean())
 
         curve, began, watch = [point()], search.arena.frames, _Stopwatch()
-        with install_listener("numba:compiler_lock", watch):
-            for _ in search.generations(observe):
-                if tally.frames >= plan.frames:
-                    break
+        with listen("numba:compiler_lock", watch.on_start, watch.on_end):
+            for _ in search.generations():
+                if search.champion is not champion:
+                    champion = search.champion
+                    curve.append(point())
+                if champion.wins_all_levels and not first_win:
+                    # The last generation was played further than counts.
+                    share = tally.frames / (search.arena.frames - began)
+                    first_win = tally.frames, round(watch.seconds * share, 4)
         search_ns = round(watch.seconds / max(1, search.arena.frames - began) * 1e9, 1)
         trained = judge.try_agent(champion.agent)
         train, play_ns = _win_rates(judge, trained), _play_ns(judge, champion.agent, seed)
@@ -151,8 +136,8 @@ def measure(assignment: Assignment, _threads: int = 1) -> Run:
     return Run(
         agent=entrant.name,
         seed=seed,
-        frames=frames,
-        evaluations=evaluations,
+        frames=tally.frames,
+        evaluations=tally.evaluations,
         size=champion.size,
         fitness=float(trained.fitness.mean()),
         train=train,

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
-from gpagents.engine.pinning import Pinned, pin
 from gpagents.engine.rollout import Start
 from gpagents.engine.runner import EpisodeRunner, Results, Snapshot, Stopped, padded_counter, requests
 from gpagents.engine.runners import is_plain, open_runner
 from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.games.gym.world import World as GymWorld
+from gpagents.games.numba_internals.addresses import Pinned, addresses_work, pin
 from gpagents.games.state import NEVER, World
 from gpagents.levels.model import Level
 
@@ -61,7 +61,7 @@ def world_bytes(world: World) -> int:
 
 
 def room_for(levels: Sequence[Level]) -> int:
-    """How many of these levels may stay prepared, going by the largest."""
+    """How many of these levels fit in memory when prepared, estimated from the largest."""
     cells = np.array([sum(grid.size for grid in level.grids) for level in levels])
     if len(levels) <= 2 or cells.sum() <= _SURELY_FEW_CELLS:
         return len(levels)
@@ -96,7 +96,7 @@ class Arena:
         self._handed_over = dict(prepared or {})
         self.world = lru_cache(self.room)(self._prepare)
         self._threads = ThreadPoolExecutor(max(1, self.jobs - 1))
-        self._pinned: dict[int, Pinned] = {}
+        self._pinned: dict[int, Pinned | None] = {}
         self._own = threading.local()
         self._seconds_an_episode = 1.0
 
@@ -128,7 +128,7 @@ class Arena:
         patience: int = NEVER,
         or_until_stopped: bool = False,
     ) -> Results:
-        """The brain's first so many `agents`, or those listed, on each case, as `results[case, agent]`.
+        """Play `agents` (a count or a list of indices) on each case, and return `results[case, agent]`.
 
         After `patience` frames, an episode that stands still ends as stuck. A batch that is stopped raises
         `Stopped`, or with `or_until_stopped` returns what was played.
@@ -152,30 +152,34 @@ class Arena:
         return results
 
     def _pin_for(self, cases: Sequence[Case], results: Results) -> int | None:
-        """Set up one call for all the cases, and give the level with the most marks. None if it can't be."""
+        """Give each result its world's address, if possible, and return the level with the most marks."""
         levels = {case.level for case in cases}
         if self.room < len(self.levels) or not is_plain(self.world(cases[0].level)):
             return None
         if len(levels) == 1:
             return cases[0].level
         self._pinned |= {level: pin(self.world(level)) for level in levels - self._pinned.keys()}
-        if len({id(self._pinned[level].kind) for level in levels}) > 1:
+        pinned = {level: found for level in levels if (found := self._pinned[level])}
+        if len(pinned) < len(levels) or len({id(found.kind) for found in pinned.values()}) > 1:
             return None
-        results["world"] = np.array([self._pinned[case.level].address for case in cases])[:, None]
-        return max(levels, key=lambda level: self._pinned[level].marks)
+        results["world"] = np.array([pinned[case.level].address for case in cases])[:, None]
+        return max(levels, key=lambda level: pinned[level].marks)
 
     def perform(self, brain: Brain, tasks: Sequence[Task]) -> None:
         """Fill in the results of every task, on several threads if that pays."""
         if not (episodes := sum(len(task.results) for task in tasks)):
             return
-        # Prepared now, a lone level isn't prepared by each thread at once.
+        # Prepare the first level now, or every thread would prepare it at once.
         self.world(tasks[0].level)
+        if not (may_share := addresses_work()):
+            tasks = [t._replace(results=part) for t in tasks for part in np.array_split(t.results, self.jobs)]
         shared = [(task, padded_counter()) for task in tasks]
         not_begun, given_up = iter(shared), threading.Event()
 
         def work() -> None:
             # A thread that finds no task left to begin helps with those that are under way.
-            self._work(brain, chain(not_begun, shared), lambda: given_up.is_set() or self.should_stop())
+            queue = chain(not_begun, shared if may_share else ())
+            self._work(brain, queue, lambda: given_up.is_set() or self.should_stop())
 
         helpers = min(self.jobs, episodes) - 1 if episodes * self._seconds_an_episode > _WORTH_THREADS else 0
         began, working = time.perf_counter(), [self._threads.submit(work) for _ in range(helpers)]
@@ -204,13 +208,13 @@ class Arena:
                 runner = self.runner(task.level, brain)
                 runner.should_stop = should_stop
             elif task.level != level:
-                runner.lay(self.world(task.level))
+                runner.set_level(self.world(task.level))
                 self._own.marks = runner.world.marks
             level = task.level
             runner.play(task.results, task.start, counter=counter)
 
     def runner(self, level: int, brain: Brain) -> EpisodeRunner:
-        """A runner on this thread's marks, good until the thread next plays."""
+        """A runner that reuses this thread's marks, and so is valid only until the thread next plays."""
         runner = open_runner(self.world(level), brain, getattr(self._own, "marks", None))
         self._own.marks = runner.world.marks
         return runner

@@ -44,7 +44,7 @@ def decide(brain: Brain, w: World) -> Controls:
 
 
 def position(brain: Brain, agent: int) -> int:
-    """Which part of the agent is at work, for mutating near it."""
+    """The index of the instruction that the agent is running, so that search can mutate near it."""
     return _POSITIONS[type(brain)](brain, agent)
 
 

@@ -1,4 +1,4 @@
-"""The clock that budgets go by, which stands still while Numba compiles, and deadlines on it."""
+"""The clock for time budgets, which stops while Numba compiles, and deadlines measured by it."""
 
 import math
 import threading
@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
-from numba.core import event
+from gpagents.games.numba_internals import listen
 
 
-class _Clock(event.Listener):  # type: ignore[misc]
+class _Clock:
     def __init__(self) -> None:
         self._lock, self._pauses, self._paused_at, self._lost = threading.Lock(), 0, 0.0, 0.0
 
@@ -32,7 +32,7 @@ class _Clock(event.Listener):  # type: ignore[misc]
 
 
 _CLOCK = _Clock()
-event.register("numba:compile", _CLOCK)
+_LISTENING = listen("numba:compile", _CLOCK.on_start, _CLOCK.on_end)
 now = _CLOCK.now
 
 

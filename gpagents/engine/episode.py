@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from gpagents.displayed import Displayed
 from gpagents.engine.brains import Brain
+from gpagents.engine.gym_runner import GymRunner
 from gpagents.engine.rollout import Start
 from gpagents.engine.runner import NO_TRAIL, EpisodeRunner, Snapshot, Trail, bytes_of, requests
 from gpagents.engine.runners import open_runner
-from gpagents.engine.scouting import GymRunner
 from gpagents.errors import InputError
 from gpagents.games import choose_game, get_game, source_of
 from gpagents.games.state import NEVER, NO_ACTION, Outcome, World
@@ -27,7 +27,7 @@ class Bookmark(NamedTuple):
     memory: NDArray[np.uint8]
     level: Level
     agents: object
-    """With any others, its marks and its position in a program could point anywhere."""
+    """These two are checked on restoring: with another level or agent, the saved indices would be invalid."""
 
 
 class Episode(Displayed):
@@ -38,14 +38,14 @@ class Episode(Displayed):
     ) -> None:
         """Pass the `world` of an earlier episode on this level to skip preparing it again."""
         self.level, self.seed = level, seed
-        # After its memory come a brain's read-only tables, which all its copies share.
+        # A brain's second field is a read-only array that its copies share, so it identifies the agents.
         self._agents = brain and cast(tuple[object, ...], brain)[1]
         self.game = get_game(level.game, level.label)
         self._runner = open_runner(world or self.game.build(level), brain or idler())
         self.world, self.brain = self._runner.world, self._runner.brain
-        # A person plays through the same compiled loop, as a machine whose frame is already decided.
-        self._hands = open_runner(self.world, idler())
-        self._hands.world, self._hands.state = self.world, self._runner.state
+        # A person's controls go through the same compiled loop, as a program that has already decided.
+        self._manual = open_runner(self.world, idler())
+        self._manual.world, self._manual.state = self.world, self._runner.state
         self._request = requests([0], seed)
         self.restart()
 
@@ -99,9 +99,9 @@ class Episode(Displayed):
                 raise InputError(
                     "press", f"`{word.name}` can't take {argument}", f"Give {low:g} to {high:g}."
                 )
-        machine = cast(Programs, self._hands.brain).memory
+        machine = cast(Programs, self._manual.brain).memory
         machine.held, machine.action, machine.argument, machine.steps = held, action, argument, 0
-        self._play(self._hands, 1, Start.AS_IT_STANDS)
+        self._play(self._manual, 1, Start.AS_IT_STANDS)
 
     def sensors(self) -> NDArray[np.float64]:
         """Every sensor's reading, in the vocabulary's order."""
@@ -130,7 +130,7 @@ class Episode(Displayed):
         if isinstance(self._runner, GymRunner):
             raise TypeError("an episode of a Gymnasium environment can't be copied; replay its seed")
         moment = self._runner.snapshot(), bytes_of(self.brain.memory)
-        return _revive, (source_of(self.game), self.level, self.brain, self.seed, *moment)
+        return _unpickle, (source_of(self.game), self.level, self.brain, self.seed, *moment)
 
     def _play(
         self, runner: EpisodeRunner, frames: int, start: Start | Snapshot, trail: Trail = NO_TRAIL
@@ -139,7 +139,7 @@ class Episode(Displayed):
         runner.play(self._request, start, trail=trail)
 
 
-def _revive(
+def _unpickle(
     source: str, level: Level, brain: Brain, seed: int, snapshot: Snapshot, memory: NDArray[np.uint8]
 ) -> Episode:
     choose_game(source)  # Another process doesn't know a user's game yet.

@@ -1,4 +1,4 @@
-"""The one loop that plays every game with every kind of agent."""
+"""The compiled loop that plays episodes, for every game and every kind of agent."""
 
 from enum import IntEnum
 from typing import Annotated, Any
@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain, begin, decide, position
-from gpagents.engine.pinning import claim, world_at
 from gpagents.games.compiling import compiled, frame_kernel
 from gpagents.games.marks import set_mark, wipe_marks
+from gpagents.games.numba_internals import addresses
 from gpagents.games.records import Int32, Record
 from gpagents.games.state import (
     MAX_TERMS,
@@ -27,7 +27,7 @@ from gpagents.games.state import (
 
 NO_EPISODE = -1
 _FRAMES_A_START = 8
-"""What starting an episode costs, so that a call also returns when its episodes have no frames."""
+"""Each start is charged as this many frames, so that a call also pauses among episodes of no frames."""
 
 
 class Start(IntEnum):
@@ -71,7 +71,7 @@ class Result(Record):
 
 
 class Cursor(Record):
-    """Where a thread stands in a batch. Compiled code sees no Ctrl-C, so it returns every so many frames."""
+    """A thread's position in a batch. The loop pauses after `frames_left`, so that Python can see Ctrl-C."""
 
     episode: int
     """The one that is under way, or NO_EPISODE."""
@@ -163,11 +163,11 @@ def rollout(
     """
     while cursor.frames_left > 0:
         is_new = cursor.episode == NO_EPISODE
-        episode = claim(counter) if is_new else cursor.episode
+        episode = addresses.claim(counter) if is_new else cursor.episode
         if episode >= len(results):
             return True
         result, cursor.episode = results[episode], episode
-        w = world_at(result.world, given) if result.world else given
+        w = addresses.world_at(result.world, given) if result.world else given
         if is_new and start != Start.AS_IT_STANDS:
             wipe_marks(w.marks)
             if start == Start.RESET:
@@ -186,6 +186,9 @@ def rollout(
             _open_result(w, result)
         _play(w, brain, result, trail, cursor)
     return False
+
+
+rollout.cache_key = addresses.addresses_work
 
 
 @frame_kernel

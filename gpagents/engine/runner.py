@@ -1,4 +1,4 @@
-"""A thread's own copy of what changes in play, and the call into the rollout loop."""
+"""Runs the rollout loop on one thread's own copy of the game's state and the agent's memory."""
 
 import time
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import NO_EPISODE, Cursor, Moment, Result, Start, read_sensors, rollout
 from gpagents.games.marks import Marks, new_marks
-from gpagents.games.records import dtype_of, memory_of, record
+from gpagents.games.records import dtype_of, memory_of, padded_zeros, record
 from gpagents.games.state import NEVER, World
 
 Results = NDArray[Any]
@@ -20,8 +20,8 @@ Trail = NDArray[Any]
 
 NO_TRAIL: Trail = np.zeros(0, dtype_of(Moment))
 _CALL_SECONDS = 0.05
+"""How long a call into compiled code should take. Its number of frames is adjusted to fit."""
 _FIRST_CALL_FRAMES = 20_000
-"""A call into compiled code is given as many frames as should take that long, and at first so many."""
 
 
 class Stopped(Exception):
@@ -49,16 +49,12 @@ def requests(
 
 
 def padded_counter() -> NDArray[np.int64]:
-    """A zero with a cache line to itself."""
-    return np.zeros(32, np.int64)[16:17]
+    return padded_zeros(1, np.int64)
 
 
 def _blank_like(memory: Any) -> Any:
-    # The spare room keeps two threads' copies off one cache line.
-    if isinstance(memory, np.ndarray):
-        return np.zeros(len(memory) + 32, memory.dtype)[16:-16]
-    spare = 1 + 128 // memory.dtype.itemsize
-    return np.zeros(2 * spare + 1, memory.dtype)[spare:][0]
+    zeros = padded_zeros(memory.size, memory.dtype)
+    return zeros if isinstance(memory, np.ndarray) else zeros[0]
 
 
 def bytes_of(memory: Any) -> NDArray[np.uint8]:
@@ -69,7 +65,7 @@ def bytes_of(memory: Any) -> NDArray[np.uint8]:
 class EpisodeRunner:
     """A world and a brain with their own state. Given `marks` that are large enough, it reuses them.
 
-    Get one from `tables.open_runner`, since users' games and Gymnasium's need more than this.
+    Get one from `runners.open_runner`, since users' games and Gymnasium's need more than this.
     """
 
     def __init__(self, world: World, brain: Brain, marks: Marks | None = None) -> None:
@@ -79,9 +75,9 @@ class EpisodeRunner:
         self.should_stop: Callable[[], bool] = lambda: False
         self.cursor = _blank_like(record(Cursor))
         self._counter, self._call_frames = padded_counter(), _FIRST_CALL_FRAMES
-        self.lay(world)
+        self.set_level(world)
 
-    def lay(self, world: World) -> None:
+    def set_level(self, world: World) -> None:
         """Change to another level of the game. The next play must start from a reset or a snapshot."""
         marks, needed = self.world.marks, len(world.marks.values)
         self.world = cast(Any, world)._replace(

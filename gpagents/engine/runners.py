@@ -1,9 +1,9 @@
-"""The kind of runner that each kind of game is played on."""
+"""Chooses the `EpisodeRunner` for a built-in game, a user's game or a Gymnasium environment."""
 
 from gpagents.engine.brains import Brain
-from gpagents.engine.guarding import GuardedRunner
+from gpagents.engine.guarded_runner import GuardedRunner
+from gpagents.engine.gym_runner import GymRunner
 from gpagents.engine.runner import EpisodeRunner
-from gpagents.engine.scouting import GymRunner
 from gpagents.games.custom.game import GAME_OF_WORLD
 from gpagents.games.gym.world import World as GymWorld
 from gpagents.games.marks import Marks

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import register_brain
-from gpagents.games.compiling import compiled, frame_kernel, kernel
+from gpagents.games.compiling import as_int, compiled, frame_kernel, kernel
 from gpagents.games.records import Record, records
 from gpagents.games.state import NO_ACTION, Controls, World, sense
 from gpagents.networks.genes import Frame, Gene, Genomes, Indices, list_hidden, slot_of
 from gpagents.networks.interface import Input, Interface, Output, Role
 
 STEEPNESS = 4.9
-"""Of the sigmoid, as in the NEAT paper."""
+"""The slope of the sigmoid, as in the NEAT paper."""
 _REACH, _SAMPLES = 4, 1024
 _SIGMOID = np.round(
     1 / (1 + np.exp(-STEEPNESS * (np.arange(2 * _REACH * _SAMPLES + 2) / _SAMPLES - _REACH))), 10
@@ -21,7 +21,7 @@ _SIGMOID = np.round(
 """Within 3e-7 when interpolated. A table is quicker than `exp`, and the same on every platform."""
 
 Index = Annotated[int, np.uint32]
-"""Unsigned, so that compiled code needn't allow for counting from the end."""
+"""Unsigned, so that compiled code skips the test for a negative index."""
 _NO_GENE = -1
 
 
@@ -37,7 +37,7 @@ class Neuron(Record):
 
 
 class Plan(Record):
-    """One network's stretches of `reads` and `neurons`."""
+    """One network's index ranges in `reads` and `neurons`."""
 
     first_read: Index
     last_read: Index
@@ -71,8 +71,8 @@ def _chain_links(
         heads[node] = _NO_GENE
     for at in range(len(genome) - 1, -1, -1):
         if genome[at].enabled:
-            target = slot_of(genome[at].target + 0, frame, hidden, count)
-            sources[at] = slot_of(genome[at].source + 0, frame, hidden, count)
+            target = slot_of(as_int(genome[at].target), frame, hidden, count)
+            sources[at] = slot_of(as_int(genome[at].source), frame, hidden, count)
             chain[at], heads[target] = heads[target], at
     return frame.first_hidden + count
 
@@ -173,7 +173,7 @@ def decide(brain: Networks, w: World) -> Controls:
     held, action, argument, best_bid = 0, brain.default_action, 0, brain.least_bid
     for at in range(len(brain.outputs)):
         output, node = brain.outputs[at], len(brain.inputs) + 1 + at
-        # Bids go by the summed input, which still tells two outputs apart where the sigmoid is flat.
+        # Actions compete by summed input, which tells two outputs apart even where the sigmoid is flat.
         activation, bid = brain.memory[node], brain.memory[len(brain.memory) // 2 + node]
         if output.role == Role.HOLD:
             held |= (bid > 0) << output.word
@@ -189,7 +189,7 @@ def decide(brain: Networks, w: World) -> Controls:
 
 @compiled
 def position(brain: Networks, agent: int) -> int:
-    """All of a network is at work at once."""
+    """A network has no current instruction."""
     return 0
 
 

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.records import Int32, Record, dtype_of
 
 Genome = NDArray[Any]
@@ -19,7 +19,7 @@ Genome = NDArray[Any]
 Indices = NDArray[np.int64]
 
 MAX_NODE = 2**30
-"""In a checkpoint. It leaves room in `Int32` for the nodes still to be born."""
+"""The limit on node numbers in a checkpoint. It leaves room in `Int32` for new nodes."""
 _Node = Annotated[int, msgspec.Meta(ge=0, lt=MAX_NODE)]
 _SAVED = ("source", "target", "weight", "enabled")
 
@@ -134,7 +134,7 @@ def list_hidden(genome: list[Gene], frame: Frame, hidden: Indices) -> int:
     count = 0
     for end in range(2 * len(genome)):
         gene = genome[end >> 1]
-        node = (gene.target if end & 1 else gene.source) + 0
+        node = as_int(gene.target if end & 1 else gene.source)
         if node >= frame.first_hidden:
             rank = _rank_of(node, hidden, count)
             if rank == count or hidden[rank] != node:

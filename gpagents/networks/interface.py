@@ -1,4 +1,4 @@
-"""How a network meets a game: its inputs and outputs, derived from the game's vocabulary."""
+"""A network's inputs and outputs, derived from the game's vocabulary."""
 
 import math
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class Role(IntEnum):
     HOLD = 0
     """Holds its control while above a half."""
     DO = 1
-    """Bids for its action. The highest bid wins."""
+    """Competes for its action. The output with the highest summed input (its bid) is the one done."""
     SET = 2
     """Gives the argument of its action, from the lowest at 0 to the highest at 1."""
     CHOOSE = 3
@@ -67,7 +67,7 @@ class Interface:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """Of the nodes before the hidden ones. No sensor can have the name of the bias or of an output."""
+        """The names of the inputs, the bias and the outputs. No two can be the same."""
         inputs = (self.vocabulary.sensors[sensor].name for sensor in self.sensors)
         return (*inputs, BIAS_NAME, *(use.name for use in self._uses))
 
@@ -101,7 +101,7 @@ class Interface:
         controls, actions = self.vocabulary.controls, self.vocabulary.actions
         holds = [_Use(f"hold {word.name}", Role.HOLD, i) for i, word in enumerate(controls)]
         arguments = [_argument(word, i) for i, word in enumerate(actions) if word.numeric]
-        # Two actions, of which one must be taken, are one question; so is a lone action with an argument.
+        # One output is enough to choose between two actions, or to give a lone action its argument.
         if self.vocabulary.one_output or (not controls and len(actions) == 2):
             bids = [_Use("choose action", Role.CHOOSE, 0, len(actions))]
         elif not controls and len(actions) == len(arguments) == 1:

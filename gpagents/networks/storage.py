@@ -52,7 +52,7 @@ def parse_network(text: str, file: str | PathLike[str] = "<network>") -> Network
 
 
 def _shown(value: object) -> str:
-    """Only its start is spelt out, since it may be huge, or nested as deeply as Python can bear."""
+    """Show only the start of a value, since it may be huge or very deeply nested."""
     text = "".join(islice(json.JSONEncoder().iterencode(value), 81))
     return text if len(text) <= 80 else f"{text[:77]}..."
 

@@ -15,15 +15,15 @@ from gpagents.program_search.variation.token_tables import ROOM, TokenTables
 _LIGHTS_TRIED = 2
 _WAITS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40)
 _LONGEST_WAIT = 120
-_DRAWN, _NUDGED = 40, 200
-"""About the most constants of one word that are drawn at random, and that can be reached by nudging."""
+_COARSE, _FINE = 40, 200
+"""Roughly how many constants a word has for random draws, and how many for small mutations."""
 _RELATIONS = (Relation.LESS, Relation.GREATER)
 
 
 def _multiples(word: Word, most: int) -> list[Decimal]:
     """Round values across a word's range: its steps, thinned if there are more than `most`."""
     low, high = word.bounds
-    thinning = math.ceil((high - low) / word.step / _NUDGED) or 1
+    thinning = math.ceil((high - low) / word.step / _FINE) or 1
     thinning *= math.ceil((high - low) / word.step / thinning / most) or 1
     step = Decimal(f"{word.step:.4g}") * thinning
     first, last = math.ceil(low / float(step) - 1e-9), math.floor(high / float(step) + 1e-9)
@@ -39,14 +39,14 @@ class Alphabet:
         lights = range(min(_LIGHTS_TRIED, vocabulary.lights))
         self.starts = [token(Op.START, control) for control in controls]
         self.stops = [token(Op.STOP, control) for control in controls]
-        self.actions = [self._uses_of(action, _DRAWN) for action in range(len(vocabulary.actions))]
-        # Where nothing can be held, standing by is seldom of use and a long wait never is.
+        self.actions = [self._uses_of(action, _COARSE) for action in range(len(vocabulary.actions))]
+        # In a game without held controls, a wait of more than one frame is never useful.
         waits = (_WAITS if controls else _WAITS[:1]) if vocabulary.waits else ()
         self.waits = [token(Op.WAIT, value=frames) for frames in waits]
 
-        deeds = [*([code] for code in self.starts + self.stops), *self.actions]
+        commands = [*([code] for code in self.starts + self.stops), *self.actions]
         switches = [token(op, light) for light in lights for op in (Op.LIGHT_ON, Op.LIGHT_OFF)]
-        statements = (*deeds * 8, *[self.waits] * (1 + 4 * len(controls)), switches, switches)
+        statements = (*commands * 8, *[self.waits] * (1 + 4 * len(controls)), switches, switches)
         lit = [token(Op.LIGHT, light) for light in lights]
         tests = (*[self._tests_of(sensor) for sensor in sensors] * 4, lit, self._comparisons())
         self.statements, self.tests = list(filter(None, statements)), list(filter(None, tests))
@@ -64,7 +64,7 @@ class Alphabet:
         word = self.vocabulary.sensors[sensor]
         if not word.numeric:
             return [token(Op.SENSOR, sensor)]
-        constants = _multiples(word, _DRAWN)
+        constants = _multiples(word, _COARSE)
         if word.bounds[0] < 0 < word.bounds[1]:
             constants += [Decimal(0)] * (len(constants) // 4)
         return [threshold(sensor, relation, constant) for relation in _RELATIONS for constant in constants]
@@ -75,13 +75,13 @@ class Alphabet:
         ]
 
     def _comparisons(self) -> list[int]:
-        """Sensors with one range are likely to measure the same thing."""
+        """Comparisons between sensors that have the same range, and so probably the same unit."""
         numeric = self._numeric()
         return [
             token(Op.COMPARE, one, other, Relation.LESS)
             for one, word in numeric
-            for other, twin in numeric
-            if one != other and word.bounds == twin.bounds
+            for other, other_word in numeric
+            if one != other and word.bounds == other_word.bounds
         ]
 
     def tables(self) -> TokenTables:
@@ -89,9 +89,9 @@ class Alphabet:
             token(Op.WAIT, value=frames) for frames in range(1, _LONGEST_WAIT + 1) if len(self.waits) > 1
         ]
         for action in range(len(self.actions)):
-            numeric_tokens += self._uses_of(action, _NUDGED)
+            numeric_tokens += self._uses_of(action, _FINE)
         for sensor, word in self._numeric():
-            constants = _multiples(word, _NUDGED)
+            constants = _multiples(word, _FINE)
             numeric_tokens += [
                 threshold(sensor, relation, constant) for relation in _RELATIONS for constant in constants
             ]

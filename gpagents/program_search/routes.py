@@ -1,6 +1,7 @@
 """Routes for a single episode: straight-line programs, extended from snapshots of the places they reach.
 
-Only the new stretch of a route is simulated, so a long level costs no more a step than a short one.
+A route grows by a stretch, which is a few statements. Only the new stretch is simulated, so a step costs
+the same however long the level is. This resembles Go-Explore, with waypoints as its cells.
 """
 
 from collections import deque
@@ -23,17 +24,17 @@ from gpagents.program_search import scripts
 from gpagents.program_search.breeding import ProgramFactory
 from gpagents.program_search.waypoints import Stretch, Waypoint, Waypoints
 
-_QUEUES = (Waypoints.FURTHEST, Waypoints.SUPPLIED) * 3 + (Waypoints.FRESHEST,) * 2
+_QUEUES = (Waypoints.FURTHEST, Waypoints.MOST_RESERVE) * 3 + (Waypoints.LEAST_TRIED,) * 2
 """Where a generation's waypoints come from. Each is tried with all of its stretches."""
 _STRETCHES = 64
 _LONGEST_STRETCH = 24
-_COAST = 40
-"""The most frames that a route runs on with its controls held, which finds how long to wait."""
-_PROVEN, _MOST_PROVEN = 0.6, 300
-_RESTS, _LONGEST_REST = 0.1, 400
-"""Some stretches begin by letting go of everything, to wait for a platform or a guard."""
-_WORN = 4
-"""Tries after which any new arrival replaces a waypoint, which may be doomed by an enemy or the clock."""
+_LONGEST_COAST = 40
+"""The most frames that play continues after a stretch with its controls held, to find a good wait."""
+_REUSE_CHANCE, _MOST_PROVEN = 0.6, 300
+_REST_CHANCE, _LONGEST_REST = 0.1, 400
+"""Some stretches begin by releasing every control, to wait for a platform or a guard."""
+_STALE_TRIES = 4
+"""After this many tries an equal arrival replaces a waypoint, whose timing may make it a dead end."""
 _SNAPSHOTS = 2_000
 _END = token(Op.END)
 
@@ -44,7 +45,7 @@ class Routes:
     _waypoints: Stored[Waypoints]
     _stretches: Stored[list[Stretch]]
     _proven: Stored[list[Stretch]]
-    """Stretches that lately found something: what works in one spot often works in another."""
+    """Stretches that recently reached a new place. What works in one spot often works in another."""
     _coasting_seed: Stored[Count]
 
     def __init__(self, problem: Problem) -> None:
@@ -60,11 +61,11 @@ class Routes:
         last = self._follow(None, ())
         self._waypoints = Waypoints(last)
         opening, done = scripts.opening(factory.ancestor.tokens if factory.ancestor else ()), 0
-        for end, _ in scripts.beats(opening, self._steps):
+        for end, _ in scripts.frame_ends(opening, self._steps):
             last, done = self._follow(last, opening[done:end]), end
             # Only a first arrival is sure to be safe: the place stays the same in mid-air, and in death.
             if not self._waypoints.at(last.place):
-                self._waypoints.file(last)
+                self._waypoints.add(last)
         self._plan()
 
     def _size_of(self, stretch: Stretch) -> int:
@@ -105,10 +106,10 @@ class Routes:
 
     def _stretch(self) -> Stretch:
         alphabet, random, pick = self._alphabet, self._random, self._pick
-        stretch: list[int] = list(pick(self._proven)) if self._proven and random() < _PROVEN else []
+        stretch: list[int] = list(pick(self._proven)) if self._proven and random() < _REUSE_CHANCE else []
         if stretch and random() < 0.5:
             return (*stretch, *pick(self._proven))[:_LONGEST_STRETCH]
-        if alphabet.starts and random() < _RESTS:
+        if alphabet.starts and random() < _REST_CHANCE:
             rest = token(Op.WAIT, value=1 + int(random() * _LONGEST_REST))
             return (*alphabet.stops, rest, pick(alphabet.starts), *stretch)[:_LONGEST_STRETCH]
         at = len(stretch) if random() < 0.5 else 0
@@ -134,7 +135,7 @@ class Routes:
     def ask(self) -> Batch:
         parents, stretches = self._waypoints.taken, self._stretches
         coasts = np.random.default_rng(self._coasting_seed).integers(
-            _COAST if self._alphabet.starts else 1, size=(len(parents), len(stretches))
+            _LONGEST_COAST if self._alphabet.starts else 1, size=(len(parents), len(stretches))
         )
         decisions = coasts + [scripts.duration(one, self._steps) for one in stretches]
         for parent, row in zip(parents, decisions, strict=True):
@@ -166,7 +167,7 @@ class Routes:
         moved = np.flatnonzero((reached > 0) & (results["outcome"] != Outcome.WON.value))
         # Where the user has shaped fitness, a route is steered by that and not by progress alone.
         worth = results["place_progress"] + self._shaped * (scores.fitness[0] - results["progress"])
-        # Of this generation's arrivals at a place, the one with the most worth and reserve, then the soonest.
+        # Keep one arrival at each place: the fittest, then the one with most reserve, then the earliest.
         moved = moved[
             np.lexsort((results["place_frame"][moved], -results["place_reserve"][moved], -worth[moved]))
         ]
@@ -178,22 +179,22 @@ class Routes:
         self._plan()
 
     def _arrive(self, index: int, frames: int, place: int, progress: float, reserve: float) -> None:
-        parent, holder = self._waypoints.taken[index // len(self._stretches)], self._waypoints.at(place)
-        worn = holder and holder.tries >= _WORN and parent.progress < progress
-        merit, held = (progress, reserve), (holder.progress, holder.reserve) if holder else ()
-        if holder and not worn and (merit, -parent.size) <= (held, -holder.size):
+        parent, incumbent = self._waypoints.taken[index // len(self._stretches)], self._waypoints.at(place)
+        is_stale = incumbent and incumbent.tries >= _STALE_TRIES and parent.progress < progress
+        merit, held = (progress, reserve), (incumbent.progress, incumbent.reserve) if incumbent else ()
+        if incumbent and not is_stale and (merit, -parent.size) <= (held, -incumbent.size):
             return
         stretch = self._cut(index, frames)
         arrival = Waypoint(parent, stretch, place, progress, reserve, parent.size + self._size_of(stretch))
-        if holder is None:
+        if incumbent is None:
             self._proven = [*self._proven[1 - _MOST_PROVEN :], stretch]
         elif merit > held:
-            arrival.tries = holder.tries // 2
-        elif merit == held and (worn or arrival.size < holder.size):
-            arrival.tries = holder.tries
+            arrival.tries = incumbent.tries // 2
+        elif merit == held and (is_stale or arrival.size < incumbent.size):
+            arrival.tries = incumbent.tries
         else:
             return
-        self._waypoints.file(arrival)
+        self._waypoints.add(arrival)
 
     def check_state(self) -> None:
         vocabulary = self._factory.vocabulary

@@ -8,7 +8,7 @@ from gpagents.languages.tokens import is_plain, op_of, token, value_of
 _WAIT, _ACT = Op.WAIT.value, Op.ACT.value
 
 
-def beats(statements: Sequence[int], steps_per_frame: int) -> Iterator[tuple[int, int]]:
+def frame_ends(statements: Sequence[int], steps_per_frame: int) -> Iterator[tuple[int, int]]:
     """For each statement that ends a frame: the index after it, and the frames that have then passed."""
     frames = steps = 0
     for index, code in enumerate(statements, 1):
@@ -20,13 +20,13 @@ def beats(statements: Sequence[int], steps_per_frame: int) -> Iterator[tuple[int
 
 
 def duration(statements: Sequence[int], steps_per_frame: int) -> int:
-    return max((frames for _, frames in beats(statements, steps_per_frame)), default=0)
+    return max((frames for _, frames in frame_ends(statements, steps_per_frame)), default=0)
 
 
 def cut(statements: Sequence[int], frames: int, steps_per_frame: int) -> tuple[int, ...]:
     """Statements that do the same as these for exactly `frames` frames, idling if these end sooner."""
     passed = 0
-    for end, passed in beats(statements, steps_per_frame):
+    for end, passed in frame_ends(statements, steps_per_frame):
         if passed == frames:
             return tuple(statements[:end])
         if passed > frames:
@@ -36,7 +36,7 @@ def cut(statements: Sequence[int], frames: int, steps_per_frame: int) -> tuple[i
 
 
 def opening(tokens: Sequence[int]) -> tuple[int, ...]:
-    """The statements that a program runs before its first question or jump."""
+    """The statements that a program runs before its first condition or jump."""
     statements = []
     for code in tokens:
         if is_plain(code):

@@ -12,14 +12,14 @@ Stretch = tuple[Whole, ...]
 _Row = tuple[Whole, Stretch, Whole, Finite, Finite, Count, Count, Count]
 """The index of a waypoint's parent or -1, and then its other fields in order."""
 
-_FATIGUE = 0.004
-"""The progress that a waypoint is marked down by for each try, which backs the search out of dead ends."""
+_PENALTY_PER_TRY = 0.004
+"""Each try lowers a waypoint's rank by this much progress, so that search backs out of dead ends."""
 _WORTH_OF_RESERVE = 0.3
-"""In progress, for as much as there was at the start."""
+"""A full reserve, such as stamina or health, counts as this much progress."""
 _PATIENCE = 20
-"""Generations without a new record before a retreat."""
+"""Retreat after this many generations without new best progress: see `end_generation`."""
 _RETREATS = (0.03, 0.1, 0.03, 0.25, 0.03, 0.1, 0.03, 1.0)
-"""The share of the way that successive retreats give up."""
+"""The share of the best progress that each successive retreat discards."""
 _CAPACITY = 100_000
 
 
@@ -34,7 +34,7 @@ class Waypoint:
     size: int
     tries: int = 0
     serial: int = 0
-    """Of its latest filing. Entries in the queues that carry an older one are skipped."""
+    """Renewed each time the waypoint is added. Queue entries with an older number are skipped."""
     snapshot: Snapshot | None = None
 
     def lineage(self) -> list["Waypoint"]:
@@ -46,9 +46,9 @@ class Waypoint:
 
 
 class Waypoints:
-    """One waypoint for each place, in three queues: the furthest, the best supplied and the least tried."""
+    """One waypoint for each place, in three queues: by progress, by progress and reserve, and by tries."""
 
-    FURTHEST, SUPPLIED, FRESHEST = range(3)
+    FURTHEST, MOST_RESERVE, LEAST_TRIED = range(3)
     _serial: Stored[Count]
     _record: Stored[Finite]
     _retreats: Stored[Restarts]
@@ -57,14 +57,14 @@ class Waypoints:
         self._start, self._serial = start, 0
         self._record, self._retreats = start.progress, Restarts()
         self.taken: list[Waypoint] = []
-        """Those that the coming generation starts from."""
-        self._refile([])
-        self.file(start)
+        """The waypoints that the next generation starts from."""
+        self._rebuild([])
+        self.add(start)
 
     def at(self, place: int) -> Waypoint | None:
         return self._by_place.get(place)
 
-    def file(self, waypoint: Waypoint) -> Waypoint:
+    def add(self, waypoint: Waypoint) -> Waypoint:
         self._serial += 1
         waypoint.serial = self._serial
         self._queue(waypoint)
@@ -74,45 +74,45 @@ class Waypoints:
 
     def _queue(self, waypoint: Waypoint) -> None:
         self._by_place[waypoint.place] = waypoint
-        behind = _FATIGUE * waypoint.tries - waypoint.progress
+        behind = _PENALTY_PER_TRY * waypoint.tries - waypoint.progress
         supplies = _WORTH_OF_RESERVE * waypoint.reserve / (self._start.reserve or 1)
         for queue, rank in zip(self._queues, (behind, behind - supplies, waypoint.tries), strict=True):
             heapq.heappush(queue, (rank, -waypoint.serial, waypoint))
 
-    def _refile(self, waypoints: Iterable[Waypoint]) -> None:
+    def _rebuild(self, waypoints: Iterable[Waypoint]) -> None:
         self._by_place: dict[int, Waypoint] = {}
         self._queues: tuple[list[tuple[float, int, Waypoint]], ...] = ([], [], [])
         for waypoint in waypoints:
             self._queue(waypoint)
 
     def take(self, queue: int) -> Waypoint:
-        """The head of a queue, which counts as a try of it."""
+        """The first waypoint of a queue. Taking it counts as a try."""
         while True:
             _, serial, waypoint = heapq.heappop(self._queues[queue])
             if waypoint.serial == -serial and self._by_place.get(waypoint.place) is waypoint:
                 waypoint.tries += 1
-                return self.file(waypoint)
+                return self.add(waypoint)
 
     def end_generation(self) -> None:
-        """Retreat when stuck: the front may be doomed by timing or hunger, and must be reached anew."""
-        filed = self._by_place.values()
-        if self._retreats.is_due(0, _PATIENCE + len(filed) / 50):
+        """When stuck, drop the furthest waypoints: bad timing or hunger may have made them dead ends."""
+        current = self._by_place.values()
+        if self._retreats.is_due(0, _PATIENCE + len(current) / 50):
             line = self._record * (1 - _RETREATS[(self._retreats.count - 1) % len(_RETREATS)])
-            self._refile(
-                [one for one in filed if one.progress < line - 1e-9 and one.place != self._start.place]
+            self._rebuild(
+                [one for one in current if one.progress < line - 1e-9 and one.place != self._start.place]
             )
-            self.file(self._start)
-        elif len(filed) > _CAPACITY:
-            self._refile(sorted(filed, key=lambda one: (-one.progress, one.serial))[: _CAPACITY // 2])
-        elif max(map(len, self._queues)) > 4 * len(filed) + 1000:
-            self._refile(list(filed))
+            self.add(self._start)
+        elif len(current) > _CAPACITY:
+            self._rebuild(sorted(current, key=lambda one: (-one.progress, one.serial))[: _CAPACITY // 2])
+        elif max(map(len, self._queues)) > 4 * len(current) + 1000:
+            self._rebuild(list(current))
 
     def stretches(self) -> list[Stretch]:
         return [row[1] for row in self._tree[0]]
 
     @property
     def _tree(self) -> Stored[tuple[list[_Row], list[Count], list[Count]]]:
-        """Each waypoint after its parent, then the indices of those that are filed and of those taken."""
+        """Each waypoint after its parent, then the indices of those that are current and of those taken."""
         numbers: dict[Waypoint | None, int] = {None: -1}
         rows: list[_Row] = []
         for waypoint in (self._start, *self._by_place.values(), *self.taken):
@@ -127,9 +127,9 @@ class Waypoints:
 
     @_tree.setter
     def _tree(self, stored: tuple[list[_Row], list[int], list[int]]) -> None:
-        rows, filed, taken = stored
+        rows, current, taken = stored
         made: list[Waypoint] = []
         for row in rows:
             made.append(Waypoint(made[row[0]] if row[0] >= 0 else None, *row[1:]))
         self._start, self.taken = made[0], [made[index] for index in taken]
-        self._refile(made[index] for index in filed)
+        self._rebuild(made[index] for index in current)

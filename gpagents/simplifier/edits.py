@@ -1,4 +1,4 @@
-"""Smaller and rounder versions of a program. They are only proposals: playing decides which hold."""
+"""Smaller and rounder versions of a program. They are only proposals: playing decides which are kept."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -37,7 +37,7 @@ def _wait(frames: int) -> tuple[int, ...]:
 
 
 def without_repeats(statements: Sequence[int]) -> list[int]:
-    """The script with waits in place of starting what is held and stopping what isn't."""
+    """Replace each start of a held control, and each stop of a released one, by a wait. Merge waits."""
     held: set[int] = set()
     tidy: list[int] = []
     for code in statements:
@@ -53,7 +53,7 @@ def without_repeats(statements: Sequence[int]) -> list[int]:
 
 
 def _run_edits(program: Program, run: Run) -> Iterator[tuple[int, Run]]:
-    """Ways to shorten the start of a run: how many statements go, and what stands in their place."""
+    """Ways to shorten the start of a run: how many statements to remove, and what replaces them."""
     vocabulary, steps_per_frame = program.vocabulary, program.steps_per_frame
     plain = [one[0] for one in run[: _RUN_LENGTHS[0]]]
     plain = plain[: next((at for at, code in enumerate(plain) if not is_plain(code)), len(plain))]
@@ -128,7 +128,7 @@ def _tree_edits(program: Program, at: int) -> Iterator[Sequence[int]]:
 
 
 def reductions(program: Program, at: int) -> Iterator[Sequence[int]]:
-    """The tokens of versions that have less at the token `at`."""
+    """Versions of the program, as tokens, with something removed or shortened at index `at`."""
     return (_tree_edits if program.language == "lisp" else _listing_edits)(program, at)
 
 

@@ -16,7 +16,6 @@ from gpagents.engine.arena import Case
 from gpagents.engine.clock import Stop
 from gpagents.engine.runner import Stopped
 from gpagents.evolution.judging import Judge
-from gpagents.evolution.search import Search
 from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.standing import Standing
 from gpagents.games.state import Outcome
@@ -24,29 +23,32 @@ from gpagents.languages.machine import pack
 from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
 from gpagents.languages.tokens import is_plain, op_of
+from gpagents.methods import open_search
 from gpagents.program_search import scripts
 from gpagents.program_search.operators import Offspring, ProgramOperators, Recipe
 from gpagents.program_search.variation.offspring import NOBODY
+from gpagents.simplifier.checker import ChangeChecker
 from gpagents.simplifier.edits import reductions, roundings, without_repeats
-from gpagents.simplifier.keeper import Keeper
 from gpagents.simplifier.pruning import prunings
 
-_CUTTING = 60_000_000
-_WANDERING = 20_000_000
-_REFLEX = 30_000_000
+_CUT_FRAMES = 60_000_000
+_DRIFT_FRAMES = 20_000_000
+_REFLEX_FRAMES = 30_000_000
 """Each stage's budget, in frames."""
 _REFLEX_EVALUATIONS = 40_000
-_BROOD = 200
-_BROODS = 120
+_OFFSPRING = 200
+_GENERATIONS = 120
 _FINGERPRINTS = 2**16
 _ROUNDS, _CASES_A_ROUND = 4, 20
 _SLACK = 3
-"""How far above the smallest size the search for equivalents may stray."""
+"""How many nodes larger than the smallest program a mutant in `drift` may be."""
 
 
 class _Shrinker:
-    def __init__(self, keeper: Keeper[Sequence[int]], program: Program, sensors: Sequence[int]) -> None:
-        self._keeper, self._random = keeper, Random(0)
+    def __init__(
+        self, checker: ChangeChecker[Sequence[int]], program: Program, sensors: Sequence[int]
+    ) -> None:
+        self._checker, self._random = checker, Random(0)
         self._operators = ProgramOperators(program.language, program.vocabulary, sensors, self._random)
         self.program, self._size = program, program.size
 
@@ -54,29 +56,29 @@ class _Shrinker:
         self.program = replace(self.program, tokens=tuple(tokens), spans=(), comments={}, labels=None)
         self._size = self.program.size
 
-    def _by_size(self, brood: Offspring) -> list[tuple[int, int, tuple[int, ...]]]:
-        programs = [tuple(brood.programs.program(index)) for index in range(len(brood.sizes))]
+    def _by_size(self, offspring: Offspring) -> list[tuple[int, int, tuple[int, ...]]]:
+        programs = [tuple(offspring.programs.program(index)) for index in range(len(offspring.sizes))]
         return sorted(
-            {(size, len(one), one) for size, one in zip(brood.sizes.tolist(), programs, strict=True)}
+            {(size, len(one), one) for size, one in zip(offspring.sizes.tolist(), programs, strict=True)}
         )
 
     def _take_first(self, options: Sequence[Sequence[int]]) -> bool:
-        for at in self._keeper.passing(options) if options else ():
+        for at in self._checker.passing(options) if options else ():
             self._take(options[at])
             return True
         return False
 
     def offer(self, options: Iterable[Sequence[int]]) -> bool:
-        """Take the smallest of these that is as good, if it is smaller."""
-        bulk, ranked = (
+        """Adopt the smallest option that plays as well as the program, if it is smaller."""
+        current, ranked = (
             (self._size, len(self.program.tokens)),
             self._by_size(self._operators.tidy(list(options))),
         )
-        return self._take_first([one for size, length, one in ranked if (size, length) < bulk])
+        return self._take_first([one for size, length, one in ranked if (size, length) < current])
 
     def cut(self) -> None:
-        """Sweep the program from its end to its start, until a sweep finds nothing to take out."""
-        last, changed = self._keeper.work + _CUTTING, True
+        """Try removals from the program's end to its start, and repeat until none succeeds."""
+        last, changed = self._checker.work + _CUT_FRAMES, True
         while changed:
             tokens = self.program.tokens
             straight = all(is_plain(code) or op_of(code) == Op.SEQUENCE for code in tokens)
@@ -86,36 +88,36 @@ class _Shrinker:
             # What is cut near the end can't upset what comes before it.
             at = len(self.program.tokens)
             while (at := min(at, len(self.program.tokens)) - 1) >= 0:
-                if self._keeper.work >= last:
+                if self._checker.work >= last:
                     return
                 changed |= self.offer(reductions(self.program, at))
 
-    def wander(self) -> None:
-        """Mutate among programs that are as good and hardly larger, to reach cuts that no one edit makes."""
-        last, seen = self._keeper.work + _WANDERING, np.zeros(_FINGERPRINTS, np.int32)
+    def drift(self) -> None:
+        """Mutate among equally good programs of similar size, to find savings that need several edits."""
+        last, seen = self._checker.work + _DRIFT_FRAMES, np.zeros(_FINGERPRINTS, np.int32)
         pool: list[Sequence[int]] = [self.program.tokens]
-        for _ in range(_BROODS):
-            if self._keeper.work >= last or self._size == 1:
+        for _ in range(_GENERATIONS):
+            if self._checker.work >= last or self._size == 1:
                 return
-            stock = self._random.choices(pool, k=_BROOD // 10)
-            recipe = Recipe(self._size + _SLACK, again=50, seen=seen)
+            parents = self._random.choices(pool, k=_OFFSPRING // 10)
+            recipe = Recipe(self._size + _SLACK, extra_mutation_percent=50, seen=seen)
             ranked = self._by_size(
-                self._operators.brood(stock, np.arange(_BROOD) % len(stock), NOBODY, recipe)
+                self._operators.breed(parents, np.arange(_OFFSPRING) % len(parents), NOBODY, recipe)
             )
-            for at in self._keeper.passing([one for _, _, one in ranked]):
+            for at in self._checker.passing([one for _, _, one in ranked]):
                 size, _, tokens = ranked[at]
                 pool.append(tokens)
                 if size < self._size:
                     self._take(tokens)
                     pool = [tokens]
-                if len(pool) == 1 or self._keeper.work >= last:
+                if len(pool) == 1 or self._checker.work >= last:
                     break
 
     def round(self) -> None:
-        last = self._keeper.work + _WANDERING
+        last = self._checker.work + _DRIFT_FRAMES
         for at in reversed(range(len(self.program.tokens))):
             tokens = self.program.tokens
-            if self._keeper.work < last:
+            if self._checker.work < last:
                 self._take_first([(*tokens[:at], code, *tokens[at + 1 :]) for code in roundings(tokens[at])])
 
 
@@ -124,14 +126,14 @@ def _reflex_for(program: Program, judge: Judge, sensors: Sequence[int], stop: St
     settings = SearchSettings(
         agent=program.language,
         evaluations=_REFLEX_EVALUATIONS,
-        frames=_REFLEX,
+        frames=_REFLEX_FRAMES,
         max_size=min(program.size - 1, judge.arena.game.hints.program_size),
         sensors=tuple(program.vocabulary.sensors[sensor].name for sensor in sensors),
         decide_every=program.decide_every,
         steps_per_frame=program.steps_per_frame,
         tuning={"auto": {"routes": "no"}},
     )
-    with Search(judge.arena.levels[:1], settings, judge.arena.jobs, stop=stop) as search:
+    with open_search(judge.arena.levels[:1], settings, judge.arena.jobs, stop=stop) as search:
         return search.run(stop=stop)
 
 
@@ -140,7 +142,7 @@ def shrink(
 ) -> Standing:
     """The smallest agent found that keeps what `original` won. Unless `thorough`, it is only cut down.
 
-    Once `stop` is set, the result so far is checked, for as long as the judge's arena isn't stopped too.
+    Once `stop` is set, the result so far is checked, unless the judge's arena is stopped too.
     """
     standing, strict = original, judge
     for _ in range(_ROUNDS):
@@ -164,7 +166,7 @@ def _latest_win(standing: Standing) -> int:
 
 
 def _rare_losses(original: Standing, agent: Agent, judge: Judge) -> list[Case]:
-    """Episodes on further seeds that only the original wins, unless the new agent makes up for them."""
+    """The cases on extra seeds that only the original wins. Empty if the new agent wins as many."""
     cases = [
         Case(level, seed) for level, varies in enumerate(judge.varies) if varies for seed in judge.many_seeds
     ]
@@ -200,16 +202,16 @@ def _shrink_program(
     thorough: bool,
 ) -> Program:
     packer = partial(pack, steps_per_frame=program.steps_per_frame, decide_every=program.decide_every)
-    shrinker = _Shrinker(Keeper(original, judge, packer), program, sensors)
+    shrinker = _Shrinker(ChangeChecker(original, judge, packer), program, sensors)
     with suppress(Stopped):
         shrinker.cut()
-        # A program that wins nothing is only cut down: more would be a second search, off the budget.
+        # A program that wins nothing is only cut down: more would be a second search, outside the budget.
         if original.solved and thorough:
             if len(judge.cases) == 1 and judge.arena.game.has_goal and shrinker.program.size > 12:
                 reflex = _reflex_for(shrinker.program, judge, sensors, stop).agent
                 if isinstance(reflex, Program) and shrinker.offer([reflex.tokens]):
                     shrinker.cut()
-            shrinker.wander()
+            shrinker.drift()
             shrinker.cut()
         shrinker.round()
     return shrinker.program

@@ -58,7 +58,7 @@ def _method(saved: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
             **own,
             "stored_pool": own["pool"],
             "stored_species": [own["species"], own["membership"], own["rates"]],
-            "nursery": {"next_node": own["next_node"]},
+            "breeder": {"next_node": own["next_node"]},
         }
         state["ending_counts"] = saved["endings"]
     elif "pool" in saved:

@@ -81,3 +81,14 @@ def test_one_call_for_many_levels_plays_as_a_call_for_each_does(game):
         results = pinned.play(brain, agents, cases, patience=0)
         assert pinned._pinned and results["frames"].all()
         assert np.array_equal(results, one_by_one.play(brain, agents, cases, patience=0))
+
+
+def test_threads_give_the_same_results_without_shared_counters(levels, monkeypatch):
+    brain = brain_of([parse_agent("; game: pathfinder\nturn_left", ".lisp")])
+    cases, agents = [Case(level) for level in range(len(levels))], np.zeros(5, np.int64)
+    with Arena(levels, jobs=3) as arena:
+        expected = arena.play(brain, agents, cases, patience=0)
+    monkeypatch.setattr("gpagents.engine.arena.addresses_work", lambda: False)
+    monkeypatch.setattr("gpagents.engine.arena.pin", lambda world: None)
+    with Arena(levels, jobs=3) as arena:
+        assert np.array_equal(arena.play(brain, agents, cases, patience=0), expected)

@@ -7,7 +7,7 @@ import pytest
 from gpagents.evolution.state import restore, state_of
 from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.networks.brain import pack, respond
-from gpagents.networks.evolving.breeding import Matings, Nursery
+from gpagents.networks.evolving.breeding import Breeder, Matings
 from gpagents.networks.evolving.population import Population
 from gpagents.networks.evolving.settings import neat_settings
 from gpagents.networks.evolving.species import Yardstick, distance
@@ -36,10 +36,10 @@ def has_loop(genome):
 
 
 def children_of(parents, father, count=200, **changes):
-    nursery = Nursery(FRAME, neat_settings(**{**STILL, **changes}), np.random.default_rng(0), 100)
-    rates = np.tile(nursery.rates, (count, 1))
+    breeder = Breeder(FRAME, neat_settings(**{**STILL, **changes}), np.random.default_rng(0), 100)
+    rates = np.tile(breeder.rates, (count, 1))
     matings = Matings(np.zeros(count, int), np.full(count, father), np.ones(count, bool), rates)
-    children = nursery.breed(pool_of(parents), matings)
+    children = breeder.breed(pool_of(parents), matings)
     return [children.genome(index) for index in range(count)]
 
 

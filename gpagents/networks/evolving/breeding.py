@@ -10,18 +10,26 @@ from gpagents.evolution.state import Count, Stored
 from gpagents.games.compiling import compiled, kernel
 from gpagents.games.records import record, records
 from gpagents.games.settings import Settings
-from gpagents.networks.evolving.mutation import GROWTH, Bench, Odds, Rate, bounded, keep_within_limits, mutate
+from gpagents.networks.evolving.mutation import (
+    GROWTH,
+    Parameters,
+    Rate,
+    Workspace,
+    bounded,
+    keep_within_limits,
+    mutate,
+)
 from gpagents.networks.genes import Frame, Gene, Genomes, Indices, genes_of
 
 _FURTHEST = 1.0
-"""Of the distance between the parents."""
+"""How far crossover may extrapolate past the better parent, as a share of the parents' distance."""
 _MAX_LINKS = 1000
 _MOST_AMPLE, _SPARE_LINKS = 100, 10
-"""An ample network links its inputs to its outputs, up to a point, and has some links to spare."""
+"""A network's ample size is its possible input-to-output links, at most 100, plus 10."""
 
 
 class Matings(NamedTuple):
-    """For each child."""
+    """The parents and mutation rates of each child."""
 
     mothers: Indices
     """The fitter parent, whose structure the child gets."""
@@ -33,12 +41,12 @@ class Matings(NamedTuple):
 
 
 @compiled
-def _cross(child: list[Gene], count: int, father: list[Gene], odds: Odds, chance: Generator) -> None:
+def _cross(child: list[Gene], count: int, father: list[Gene], params: Parameters, rng: Generator) -> None:
     """Line a copy of the mother up with the father by innovation, and mix the genes that both have."""
-    draw, other = chance.random(), 0
-    blends = draw < odds.average_weights + odds.extrapolate
+    draw, other = rng.random(), 0
+    blends = draw < params.average_weights + params.extrapolate
     # Stepping on past the better parent follows the narrow ridges that control tasks have among weights.
-    towards_father = 0.5 if draw < odds.average_weights else -_FURTHEST * chance.random()
+    towards_father = 0.5 if draw < params.average_weights else -_FURTHEST * rng.random()
     for at in range(count):
         gene = child[at]
         while other < len(father) and father[other].innovation < gene.innovation:
@@ -46,16 +54,16 @@ def _cross(child: list[Gene], count: int, father: list[Gene], odds: Odds, chance
         if other < len(father) and father[other].innovation == gene.innovation:
             if blends:
                 gene.weight = bounded(
-                    gene.weight + towards_father * (father[other].weight - gene.weight), odds
+                    gene.weight + towards_father * (father[other].weight - gene.weight), params
                 )
-            elif chance.random() < 0.5:
+            elif rng.random() < 0.5:
                 gene.weight = father[other].weight
             if not (gene.enabled and father[other].enabled):
-                gene.enabled = chance.random() >= odds.stay_disabled
+                gene.enabled = rng.random() >= params.stay_disabled
 
 
 @kernel
-def _breed(parents: Genomes, matings: Matings, children: Genomes, bench: Bench, chance: Generator) -> None:
+def _breed(parents: Genomes, matings: Matings, children: Genomes, work: Workspace, rng: Generator) -> None:
     for child in range(len(matings.mothers)):
         mother, father = matings.mothers[child], matings.fathers[child]
         genes, count = (
@@ -69,16 +77,16 @@ def _breed(parents: Genomes, matings: Matings, children: Genomes, bench: Bench, 
                 genes,
                 count,
                 parents.genes[parents.starts[father] : parents.starts[father + 1]],
-                bench.odds,
-                chance,
+                work.params,
+                rng,
             )
         if matings.mutated[child]:
-            count = mutate(genes, count, matings.rates[child], bench, chance)
-        keep_within_limits(genes, count, bench)
+            count = mutate(genes, count, matings.rates[child], work, rng)
+        keep_within_limits(genes, count, work)
         children.starts[child + 1] = children.starts[child] + count
 
 
-class Nursery:
+class Breeder:
     """Breeds genomes for one population, and numbers the nodes that arise in it."""
 
     next_node: Stored[Count]
@@ -87,16 +95,16 @@ class Nursery:
         self,
         frame: Frame,
         settings: Settings,
-        chance: Generator,
+        rng: Generator,
         max_links: int | None = None,
         inherited: int = 0,
     ) -> None:
         """`inherited` is the size of the network that breeding starts from, if any."""
-        self.frame, self._settings, self._chance = frame, settings, chance
+        self.frame, self._settings, self._rng = frame, settings, rng
         direct = min((frame.bias + 1) * len(frame.outputs), max(_MOST_AMPLE, settings["start_links"]))
         ample = max(direct, inherited) + _SPARE_LINKS
         given = {**settings, "max_links": max_links or max(_MAX_LINKS, ample), "ample_links": ample}
-        self._odds = record(Odds, **{name: given[name] for name in Odds.__annotations__})
+        self._params = record(Parameters, **{name: given[name] for name in Parameters.__annotations__})
         self.rates = np.array([settings[rate.name.lower()] for rate in Rate], float)
         self.next_node = frame.first_hidden
 
@@ -107,13 +115,13 @@ class Nursery:
 
     def minimal_networks(self, count: int) -> Genomes:
         """No hidden nodes. Few inputs are all linked to every output; many get a random few links."""
-        inputs, chance = self.frame.bias + 1, self._chance
+        inputs, rng = self.frame.bias + 1, self._rng
         possible = inputs * len(self.frame.outputs)
-        kept = min(possible, self._settings["start_links"], self._odds.max_links)
-        links = np.sort([chance.choice(possible, kept, replace=False) for _ in range(count)]).ravel()
+        kept = min(possible, self._settings["start_links"], self._params.max_links)
+        links = np.sort([rng.choice(possible, kept, replace=False) for _ in range(count)]).ravel()
         # In this order links are also in order of innovation.
         genes = genes_of(
-            links % inputs, inputs + links // inputs, chance.normal(0, self._odds.weight_spread, len(links))
+            links % inputs, inputs + links // inputs, rng.normal(0, self._params.weight_spread, len(links))
         )
         return Genomes(cast(list[Gene], genes), np.arange(count + 1) * kept)
 
@@ -129,7 +137,7 @@ class Nursery:
         children = Genomes(records(Gene, lengths.sum()), np.zeros(len(lengths) + 1, np.int64))
         hidden, scratch = np.empty((2, 2 * (self.frame.first_hidden + 2 * lengths.max())), np.int64)
         splits = np.zeros(len(lengths) + 1, np.int64)
-        bench = Bench(self._odds, self.frame, hidden, scratch, splits, self.next_node)
-        _breed(parents, matings, children, bench, self._chance)
+        work = Workspace(self._params, self.frame, hidden, scratch, splits, self.next_node)
+        _breed(parents, matings, children, work, self._rng)
         self.next_node += int(splits[0])
         return children._replace(genes=children.genes[: children.starts[-1]])

@@ -10,7 +10,7 @@ from gpagents.errors import InputError
 from gpagents.evolution.method import Problem, Scores
 from gpagents.evolution.state import Stored
 from gpagents.networks.evolving.base import NetworkSearch
-from gpagents.networks.evolving.breeding import Nursery
+from gpagents.networks.evolving.breeding import Breeder
 from gpagents.networks.evolving.neat import tuned_neat
 from gpagents.networks.evolving.settings import MLP
 from gpagents.networks.genes import (
@@ -27,7 +27,7 @@ from gpagents.networks.storage import MAX_LINKS
 
 _BROOD = 16
 _MOST_GENES = 20_000_000
-"""In a generation, for the sake of memory."""
+"""The limit for a whole generation, which bounds its memory."""
 
 
 class Climber(NetworkSearch):
@@ -68,6 +68,8 @@ class Climber(NetworkSearch):
 
 class Mlp(Climber):
     """The links never change: they are full layers, or those of the network given by `--from`."""
+
+    keeps_structure = True
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem, problem.settings.tuned("mlp", MLP))
@@ -115,17 +117,17 @@ class NeatClimber(Climber):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem, tuned_neat(problem))
         max_links, inherited = problem.settings.max_size, self.ancestor.size if self.ancestor else 0
-        self._nursery = Nursery(self.interface.frame, self.settings, self.chance, max_links, inherited)
+        self._breeder = Breeder(self.interface.frame, self.settings, self.chance, max_links, inherited)
         self.start()
 
     def newcomers(self) -> Genomes:
-        minimal = self._nursery.minimal_networks(self.size)
-        matings = self._nursery.copies(self.size, self.size)
-        return self._nursery.breed(minimal, matings._replace(mutated=~matings.mutated))
+        minimal = self._breeder.minimal_networks(self.size)
+        matings = self._breeder.copies(self.size, self.size)
+        return self._breeder.breed(minimal, matings._replace(mutated=~matings.mutated))
 
     def family(self, parent: Genome) -> Genomes:
         parents = pool_of([parent])
         # With one line of descent, a node's number needs to be new only to the parent.
-        self._nursery.next_node = self.interface.frame.first_hidden
-        self._nursery.note_nodes(parents)
-        return self._nursery.breed(parents, self._nursery.copies(1, self.size))
+        self._breeder.next_node = self.interface.frame.first_hidden
+        self._breeder.note_nodes(parents)
+        return self._breeder.breed(parents, self._breeder.copies(1, self.size))

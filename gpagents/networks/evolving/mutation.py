@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.records import Record
 from gpagents.networks.genes import Frame, Gene, Indices, innovation_of, list_hidden, slot_of
 
@@ -16,15 +16,15 @@ GROWTH = MOST_NEW_LINKS + 2
 """The most genes that a genome gains in a generation."""
 
 _ATTEMPTS = 12
-_RIVALS = 3
+_TOURNAMENT_SIZE = 3
 _BIAS_SHARE, _INNER_SHARE = 0.1, 0.3
-"""Of new links, those drawn from the bias and from neurons, however many inputs compete with them."""
+"""The shares of new links that start at the bias and at a neuron, however many inputs there are."""
 _FINEST_STEP = 0.04
-"""Each nudging of weights takes a step size from this share of the genome's power up to all of it."""
+"""A weight mutation's step size lies between this share of `WEIGHT_POWER` and all of it."""
 
 
 class Rate(IntEnum):
-    """What each genome carries for itself, and passes on slightly changed."""
+    """The self-adapting mutation rates, which each genome passes on slightly changed."""
 
     WEIGHT_POWER = 0
     ADD_LINK = 1
@@ -34,7 +34,7 @@ class Rate(IntEnum):
     DELETE_LINK = 5
 
 
-class Odds(Record):
+class Parameters(Record):
     """The settings that compiled breeding reads, by the same names."""
 
     mutate_weights: float
@@ -51,10 +51,10 @@ class Odds(Record):
     """The size at which `delete_link` is the chance of losing a gene."""
 
 
-class Bench(NamedTuple):
-    """What mutations work with."""
+class Workspace(NamedTuple):
+    """The settings and scratch arrays that mutations share."""
 
-    odds: Odds
+    params: Parameters
     frame: Frame
     hidden: Indices
     scratch: Indices
@@ -64,27 +64,27 @@ class Bench(NamedTuple):
 
 
 @compiled
-def _below(chance: Generator, bound: int) -> int:
-    return int(chance.random() * bound)
+def _below(rng: Generator, bound: int) -> int:
+    return int(rng.random() * bound)
 
 
 @compiled
-def bounded(weight: float, odds: Odds) -> float:
-    return max(-odds.max_weight, min(odds.max_weight, weight))
+def bounded(weight: float, params: Parameters) -> float:
+    return max(-params.max_weight, min(params.max_weight, weight))
 
 
 @compiled
-def _mutate_weights(genes: list[Gene], count: int, power: float, odds: Odds, chance: Generator) -> None:
+def _mutate_weights(genes: list[Gene], count: int, power: float, params: Parameters, rng: Generator) -> None:
     # Some children change a weight or two and some change all, finely or coarsely, so no one scale is needed.
-    share, step = chance.random(), power * _FINEST_STEP ** chance.random()
-    surely = _below(chance, count)
+    share, step = rng.random(), power * _FINEST_STEP ** rng.random()
+    surely = _below(rng, count)
     for at in range(count):
-        draw, gene = chance.random(), genes[at]
-        if draw < share * odds.redraw_weight:
-            gene.weight = odds.weight_spread * chance.standard_normal()
+        draw, gene = rng.random(), genes[at]
+        if draw < share * params.redraw_weight:
+            gene.weight = params.weight_spread * rng.standard_normal()
         elif draw < share or at == surely:
-            gene.weight += step * chance.standard_normal()
-        gene.weight = bounded(gene.weight, odds)
+            gene.weight += step * rng.standard_normal()
+        gene.weight = bounded(gene.weight, params)
 
 
 @compiled
@@ -126,54 +126,54 @@ def _leads_to(genes: list[Gene], count: int, start: int, end: int, reached: Indi
 
 
 @compiled
-def _random_neuron(bench: Bench, hidden: int, chance: Generator) -> int:
-    pick = _below(chance, hidden + bench.frame.first_hidden - bench.frame.bias - 1)
-    return bench.hidden[pick] if pick < hidden else bench.frame.bias + 1 + pick - hidden
+def _random_neuron(work: Workspace, hidden: int, rng: Generator) -> int:
+    pick = _below(rng, hidden + work.frame.first_hidden - work.frame.bias - 1)
+    return work.hidden[pick] if pick < hidden else work.frame.bias + 1 + pick - hidden
 
 
 @compiled
-def _add_link(genes: list[Gene], count: int, bench: Bench, chance: Generator) -> int:
-    hidden, bias = list_hidden(genes[:count], bench.frame, bench.hidden), bench.frame.bias
-    may_loop = chance.random() < bench.odds.recurrent
+def _add_link(genes: list[Gene], count: int, work: Workspace, rng: Generator) -> int:
+    hidden, bias = list_hidden(genes[:count], work.frame, work.hidden), work.frame.bias
+    may_loop = rng.random() < work.params.recurrent
     for _ in range(_ATTEMPTS):
-        draw, target = chance.random(), _random_neuron(bench, hidden, chance)
+        draw, target = rng.random(), _random_neuron(work, hidden, rng)
         if draw < _INNER_SHARE:
-            source = _random_neuron(bench, hidden, chance)
+            source = _random_neuron(work, hidden, rng)
         else:
-            source = bias if draw < _INNER_SHARE + _BIAS_SHARE else _below(chance, bias)
+            source = bias if draw < _INNER_SHARE + _BIAS_SHARE else _below(rng, bias)
         is_new = _find(genes, count, source, target) == count
         if is_new and (
-            may_loop or source <= bias or not _leads_to(genes, count, target, source, bench.scratch)
+            may_loop or source <= bias or not _leads_to(genes, count, target, source, work.scratch)
         ):
-            return _insert(genes, count, source, target, bench.odds.weight_spread * chance.standard_normal())
+            return _insert(genes, count, source, target, work.params.weight_spread * rng.standard_normal())
     return count
 
 
 @compiled
-def _node_for(innovation: int, bench: Bench) -> int:
+def _node_for(innovation: int, work: Workspace) -> int:
     """Genomes that split the same link in the same generation get the same node."""
-    splits, at = bench.splits, 1
+    splits, at = work.splits, 1
     while at <= splits[0] and splits[at] != innovation:
         at += 1
     splits[at], splits[0] = innovation, max(splits[0], at)
-    return int(bench.first_new_node + at - 1)
+    return int(work.first_new_node + at - 1)
 
 
 @compiled
-def _add_node(genes: list[Gene], count: int, bench: Bench, chance: Generator) -> int:
+def _add_node(genes: list[Gene], count: int, work: Workspace, rng: Generator) -> int:
     for _ in range(_ATTEMPTS):
-        gene = genes[_below(chance, count)]
-        if gene.enabled and gene.source != bench.frame.bias:
+        gene = genes[_below(rng, count)]
+        if gene.enabled and gene.source != work.frame.bias:
             gene.enabled = False
-            source, target, weight = gene.source + 0, gene.target + 0, gene.weight
-            node = _node_for(gene.innovation, bench)
+            source, target, weight = as_int(gene.source), as_int(gene.target), gene.weight
+            node = _node_for(gene.innovation, work)
             return _insert(genes, _insert(genes, count, source, node, 1.0), node, target, weight)
     return count
 
 
 @compiled
-def _switch_link(genes: list[Gene], count: int, enabled: bool, chance: Generator) -> None:
-    first = _below(chance, count)
+def _switch_link(genes: list[Gene], count: int, enabled: bool, rng: Generator) -> None:
+    first = _below(rng, count)
     for at in range(first, first + count):
         if genes[at % count].enabled != enabled:
             genes[at % count].enabled = enabled
@@ -181,52 +181,52 @@ def _switch_link(genes: list[Gene], count: int, enabled: bool, chance: Generator
 
 
 @compiled
-def _delete_link(genes: list[Gene], count: int, chance: Generator) -> int:
-    """The weakest of a few, which is the likeliest to be dead weight."""
-    doomed, least = 0, np.inf
-    for _ in range(_RIVALS):
-        at = _below(chance, count)
+def _delete_link(genes: list[Gene], count: int, rng: Generator) -> int:
+    """Delete the weakest of a few random links, which is the least likely to matter."""
+    weakest, least = 0, np.inf
+    for _ in range(_TOURNAMENT_SIZE):
+        at = _below(rng, count)
         strength = abs(genes[at].weight) if genes[at].enabled else 0.0
         if strength < least:
-            doomed, least = at, strength
-    for at in range(doomed, count - 1):
+            weakest, least = at, strength
+    for at in range(weakest, count - 1):
         genes[at] = genes[at + 1]
     return count - 1
 
 
 @compiled
-def keep_within_limits(genes: list[Gene], count: int, bench: Bench) -> None:
+def keep_within_limits(genes: list[Gene], count: int, work: Workspace) -> None:
     """Disable the youngest links of a network, or of a node, that has more than it may."""
-    frame, fans, enabled = bench.frame, bench.scratch, 0
-    hidden = list_hidden(genes[:count], frame, bench.hidden) if bench.odds.max_fan else 0
-    for at in range(2 * (frame.first_hidden + hidden) if bench.odds.max_fan else 0):
+    frame, fans, enabled = work.frame, work.scratch, 0
+    hidden = list_hidden(genes[:count], frame, work.hidden) if work.params.max_fan else 0
+    for at in range(2 * (frame.first_hidden + hidden) if work.params.max_fan else 0):
         fans[at] = 0
     for at in range(count):
         gene = genes[at]
-        gene.enabled &= enabled < bench.odds.max_links
-        if gene.enabled and bench.odds.max_fan:
-            out_of = 2 * slot_of(gene.source + 0, frame, bench.hidden, hidden)
-            into = 2 * slot_of(gene.target + 0, frame, bench.hidden, hidden) + 1
-            gene.enabled = max(fans[out_of], fans[into]) < bench.odds.max_fan
+        gene.enabled &= enabled < work.params.max_links
+        if gene.enabled and work.params.max_fan:
+            out_of = 2 * slot_of(as_int(gene.source), frame, work.hidden, hidden)
+            into = 2 * slot_of(as_int(gene.target), frame, work.hidden, hidden) + 1
+            gene.enabled = max(fans[out_of], fans[into]) < work.params.max_fan
             fans[out_of] += gene.enabled
             fans[into] += gene.enabled
         enabled += gene.enabled
 
 
 @compiled
-def mutate(genes: list[Gene], count: int, rates: NDArray[np.float64], bench: Bench, chance: Generator) -> int:
-    if count and chance.random() < bench.odds.mutate_weights:
-        _mutate_weights(genes, count, rates[Rate.WEIGHT_POWER.value], bench.odds, chance)
-    if chance.random() < rates[Rate.DISABLE_LINK.value]:
-        _switch_link(genes, count, False, chance)
-    if chance.random() < rates[Rate.ENABLE_LINK.value]:
-        _switch_link(genes, count, True, chance)
-    # Losses rise with size until they match the gains: past that, links must earn their keep.
-    losses = rates[Rate.DELETE_LINK.value] * (count / bench.odds.ample_links) ** 3
-    for _ in range(min(count, GROWTH, int(losses + chance.random()))):
-        count = _delete_link(genes, count, chance)
-    if count and chance.random() < rates[Rate.ADD_NODE.value]:
-        count = _add_node(genes, count, bench, chance)
-    for _ in range(min(MOST_NEW_LINKS, int(rates[Rate.ADD_LINK.value] + chance.random()))):
-        count = _add_link(genes, count, bench, chance)
+def mutate(genes: list[Gene], count: int, rates: NDArray[np.float64], work: Workspace, rng: Generator) -> int:
+    if count and rng.random() < work.params.mutate_weights:
+        _mutate_weights(genes, count, rates[Rate.WEIGHT_POWER.value], work.params, rng)
+    if rng.random() < rates[Rate.DISABLE_LINK.value]:
+        _switch_link(genes, count, False, rng)
+    if rng.random() < rates[Rate.ENABLE_LINK.value]:
+        _switch_link(genes, count, True, rng)
+    # Deletions rise with size until they balance additions, which limits bloat.
+    losses = rates[Rate.DELETE_LINK.value] * (count / work.params.ample_links) ** 3
+    for _ in range(min(count, GROWTH, int(losses + rng.random()))):
+        count = _delete_link(genes, count, rng)
+    if count and rng.random() < rates[Rate.ADD_NODE.value]:
+        count = _add_node(genes, count, work, rng)
+    for _ in range(min(MOST_NEW_LINKS, int(rates[Rate.ADD_LINK.value] + rng.random()))):
+        count = _add_link(genes, count, work, rng)
     return count

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gpagents.evolution.state import Count, Finite, Stored, Whole, require
 from gpagents.games.records import Record, dtype_of
 from gpagents.games.settings import Settings
-from gpagents.networks.evolving.breeding import Matings, Nursery
+from gpagents.networks.evolving.breeding import Breeder, Matings
 from gpagents.networks.evolving.species import Yardstick, speciate
 from gpagents.networks.genes import (
     MAX_NODE,
@@ -31,7 +31,7 @@ _RATE_RANGE = 4.0
 _THRESHOLD_STEP = 1.15
 _THRESHOLD_RANGE = (0.01, 10_000.0)
 _PROTECTED = 2
-"""The best few species are never dropped for standing still."""
+"""The best few species are never dropped for stagnation."""
 
 
 class Species(Record):
@@ -49,7 +49,7 @@ def _ranks(values: Numbers) -> Numbers:
 class Population:
     threshold: Stored[Finite]
     _species_born: Stored[Count]
-    _nursery: Stored[Nursery]
+    _breeder: Stored[Breeder]
 
     def __init__(
         self,
@@ -62,19 +62,19 @@ class Population:
     ) -> None:
         """Start from minimal networks, or from `founder` and its mutants."""
         self.settings, self.chance, self.size = settings, chance, size
-        self._nursery = Nursery(frame, settings, chance, max_links, 0 if founder is None else len(founder))
-        self.pool = self._nursery.minimal_networks(size) if founder is None else pool_of([founder])
-        self._nursery.note_nodes(self.pool)
+        self._breeder = Breeder(frame, settings, chance, max_links, 0 if founder is None else len(founder))
+        self.pool = self._breeder.minimal_networks(size) if founder is None else pool_of([founder])
+        self._breeder.note_nodes(self.pool)
         self.threshold = settings["threshold"]
         self.species, self._species_born = np.zeros(0, dtype_of(Species)), 0
-        self._replace_with(self._nursery.copies(len(self.pool.starts) - 1, size), np.zeros(0, np.int64))
+        self._replace_with(self._breeder.copies(len(self.pool.starts) - 1, size), np.zeros(0, np.int64))
 
     def advance(self, fitness: Numbers, novelty: Numbers | None = None) -> None:
         """Replace the generation by its offspring. Higher fitness is better; its scale and sign are free.
 
         Elitism and stagnation go by fitness alone. Parents are also chosen for `novelty`.
         """
-        # Each species is a stretch of these orders, best first, and of two equals the one with fewer genes.
+        # Sort by species, then best first, then by fewest genes.
         lengths, sizes = np.diff(self.pool.starts), np.bincount(self.membership)
         firsts = sizes.cumsum() - sizes
         champions = np.lexsort((lengths, -fitness, self.membership))[firsts]
@@ -101,7 +101,7 @@ class Population:
         return appeal
 
     def _broods(self, appeal: Numbers, sizes: Indices, bests: Numbers) -> Indices:
-        """How many children each species gets: by shared fitness, and none if it has long stood still."""
+        """How many children each species gets: by shared fitness, and none if it has stagnated."""
         species = self.species
         species["idle"] = np.where(bests > species["best"], 0, species["idle"] + 1)
         species["best"] = np.maximum(species["best"], bests)
@@ -127,18 +127,20 @@ class Population:
         return np.where(swapped, fathers, mothers), np.where(swapped, mothers, fathers)
 
     def _inherit_rates(self, mothers: Indices) -> Numbers:
-        rates, usual = self.rates[mothers], self._nursery.rates
+        rates, usual = self.rates[mothers], self._breeder.rates
         rates *= np.exp(self.settings["rate_drift"] * self.chance.standard_normal(rates.shape))
         return np.clip(rates, usual / _RATE_RANGE, usual * _RATE_RANGE)
 
     def _replace_with(self, matings: Matings, representatives: Indices) -> None:
-        settings, elders, known = self.settings, self.pool, len(representatives)
-        self.pool = self._nursery.breed(elders, matings)
+        settings, parents, known = self.settings, self.pool, len(representatives)
+        self.pool = self._breeder.breed(parents, matings)
         self.rates: Numbers = matings.rates
         kinds = np.empty(self.size, np.int64)
         costs = (settings[name] for name in ("excess_cost", "disjoint_cost", "weight_cost"))
         yardstick = Yardstick._make(map(float, (*costs, self.threshold)))
-        count = speciate(self.pool, elders, np.concatenate([representatives, kinds]), known, yardstick, kinds)
+        count = speciate(
+            self.pool, parents, np.concatenate([representatives, kinds]), known, yardstick, kinds
+        )
 
         species: NDArray[Any] = np.zeros(count, self.species.dtype)
         species[:known] = self.species
@@ -158,7 +160,7 @@ class Population:
 
     @_stored_pool.setter
     def _stored_pool(self, stored: StoredPool) -> None:
-        self.pool = restored_pool(stored, self._nursery.frame, self.size)
+        self.pool = restored_pool(stored, self._breeder.frame, self.size)
 
     @property
     def _stored_species(
@@ -175,6 +177,6 @@ class Population:
     def check_state(self) -> None:
         require(np.array_equal(np.unique(self.membership), range(len(self.species))), "species lack members")
         require(
-            self._nursery.frame.first_hidden <= self._nursery.next_node < MAX_NODE, "a node is out of range"
+            self._breeder.frame.first_hidden <= self._breeder.next_node < MAX_NODE, "a node is out of range"
         )
-        self._nursery.note_nodes(self.pool)
+        self._breeder.note_nodes(self.pool)

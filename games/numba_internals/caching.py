@@ -1,6 +1,7 @@
 """Numba's cache on disk, made safe for several processes, a killed one, and a full or read-only disk."""
 
 import hashlib
+import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,12 @@ import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 _DAMAGE = (UnpicklingError, EOFError)
+_PARAMETERS = {"save": 3, "load": 2, "_data_name": 2, "_save_data": 3, "_save_index": 2, "_load_index": 1}
+"""The methods that `_Entries` calls or replaces, and how many parameters each must have."""
+
+for _name, _count in _PARAMETERS.items():
+    if len(inspect.signature(getattr(IndexDataCacheFile, _name)).parameters) != _count:
+        raise ImportError(f"Numba has changed IndexDataCacheFile.{_name}")
 
 
 class _Entries(IndexDataCacheFile):  # type: ignore[misc]
@@ -38,7 +45,7 @@ class _Entries(IndexDataCacheFile):  # type: ignore[misc]
 
 
 def cache_on_disk(function: Callable[..., Any], dispatcher: Any, family: str, digest: str) -> bool:
-    """Give a dispatcher a cache, and say whether that holds anything. The family's outdated files go.
+    """Give a dispatcher a cache, delete its family's outdated files, and say whether the cache is filled.
 
     Numba's folder is `NUMBA_CACHE_DIR`, the package's own or the user's: the first that can be written.
     If none can, each process compiles for itself.
@@ -47,6 +54,8 @@ def cache_on_disk(function: Callable[..., Any], dispatcher: Any, family: str, di
         cache = FunctionCache(function)
     except RuntimeError:
         return False
+    if not (hasattr(cache, "_cache_file") and hasattr(dispatcher, "_cache")):
+        raise AttributeError("Numba keeps its cache under another name")
     stem = cache._impl.filename_base
     cache._cache_file, dispatcher._cache = _Entries(cache.cache_path, stem, digest), cache
     for path in Path(cache.cache_path).glob(f"*.{family}_*.nb*"):

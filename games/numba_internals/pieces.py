@@ -4,10 +4,15 @@ Numba would optimise it and make machine code for it, and then do both again ins
 level of calling. Leaving that to the entry point takes a third off the time to compile.
 """
 
+from functools import cache
 from typing import Any, Self
 
+import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.extending import register_jitable
+
+from gpagents.games.numba_internals import UNAVAILABLE, optional
 
 
 class _Piece(JITCodeLibrary):  # type: ignore[misc]
@@ -31,7 +36,21 @@ class _Piece(JITCodeLibrary):  # type: ignore[misc]
         pass
 
 
-class PieceCompiler(Compiler):  # type: ignore[misc]
+class _PieceCompiler(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         self.state.library = _Piece(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         return super().define_pipelines()
+
+
+@cache
+def _works() -> bool:
+    with optional("pieces"):
+        double = register_jitable(pipeline_class=_PieceCompiler)(lambda number: 2 * number)
+        if numba.njit(lambda number: double(number))(21) != 42:
+            raise RuntimeError("a linked function gave a wrong result")
+    return "pieces" not in UNAVAILABLE
+
+
+def piece_compiler(*args: Any, **options: Any) -> Any:
+    """Stands for a pipeline class, so that a process which compiles nothing needn't run the check."""
+    return (_PieceCompiler if _works() else Compiler)(*args, **options)

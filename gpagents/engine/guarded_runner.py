@@ -94,7 +94,7 @@ class GuardedRunner(EpisodeRunner):
             )
 
     def _check(self, results: Results) -> None:
-        """What would upset search or the reports far from its cause."""
+        """Refuse values that would otherwise cause a confusing failure later, in search or a report."""
         home, outcomes = self._game.home, results["outcome"]
         if ((outcomes < 0) | (outcomes >= len(Outcome))).any():
             raise InputError(

@@ -20,11 +20,11 @@ _FRAMES_A_PROGRAM = 150
 """What making and linking a program costs, in frames."""
 _FRAMES_A_LEVEL = 100_000
 """What preparing a level costs, where there are too many to stay prepared."""
-_FIRST_HEAT = 3
+_FIRST_CASES = 3
 
 
-class Keeper(Generic[Change]):
-    """A change must keep every win. Where wins aren't all that counts, it must keep mean fitness too."""
+class ChangeChecker(Generic[Change]):
+    """A change must keep every win. With shaped fitness, or with no wins, it must keep mean fitness too."""
 
     def __init__(self, original: Standing, judge: Judge, pack: Callable[[Sequence[Change]], Brain]) -> None:
         self._original, self._judge, self._pack = original, judge, pack
@@ -32,15 +32,15 @@ class Keeper(Generic[Change]):
         won = (original.results["outcome"] == Outcome.WON.value) & (not by_mean)
         self._keeps_fitness = judge.fitness.shaped or not won.any()
         self._wins = np.flatnonzero(won).tolist()
-        """Cases to win again. Those that have caught a change out move to the front."""
+        """The cases to win again. One that a change loses moves to the front, to reject the next sooner."""
         self.work = 0
-        """In frames, and so the same on every machine."""
+        """The effort spent so far. It is counted in frames, so that it is the same on every machine."""
         # Ending stuck episodes early is far quicker, but only fair if the original never looks stuck.
-        hurried, kept = (
+        cut_short, kept = (
             judge.try_agent(original.agent, 0) if original.patience else original,
             won if won.any() else ...,
         )
-        is_fair = (hurried.fitness >= original.fitness)[kept].all()
+        is_fair = (cut_short.fitness >= original.fitness)[kept].all()
         self._patience = (
             0 if is_fair else min(original.patience, 2 * int(original.results["frames"][kept].max()))
         )
@@ -61,8 +61,8 @@ class Keeper(Generic[Change]):
         picked = np.sort(cases)
         won = self._play([changes[at] for at in among], picked)["outcome"] == Outcome.WON.value
         if not won.all():
-            self._wins.remove(catcher := int(picked[won.sum(1).argmin()]))
-            self._wins.insert(0, catcher)
+            self._wins.remove(hardest := int(picked[won.sum(1).argmin()]))
+            self._wins.insert(0, hardest)
         return [at for at, all_won in zip(among, won.all(0), strict=True) if all_won]
 
     def _fit_enough(self, results: Results) -> bool:
@@ -72,23 +72,25 @@ class Keeper(Generic[Change]):
         kept_levels = (tried.won >= self._original.won).all()
         return bool(kept_levels and tried.fitness.mean() >= self._original.fitness.mean() - 1e-9)
 
-    def _hopeful(self, changes: Sequence[Change], among: list[int]) -> list[int]:
-        """Those whose fitness on a few cases isn't clearly below the original's."""
-        judge, heat = self._judge, self._judge.heats[0][:8]
-        results = self._play([changes[at] for at in among], heat)
-        leads = judge.fitness([judge.cases[at] for at in heat], results) - self._original.fitness[heat, None]
-        hopes = leads.mean(0) + leads.std(0) * (len(heat) < len(judge.cases))
-        return [at for at, hope in zip(among, hopes, strict=True) if hope >= -1e-9]
+    def _promising(self, changes: Sequence[Change], among: list[int]) -> list[int]:
+        """The changes whose fitness on a few cases isn't clearly below the original's."""
+        judge, subset = self._judge, self._judge.heats[0][:8]
+        results = self._play([changes[at] for at in among], subset)
+        leads = (
+            judge.fitness([judge.cases[at] for at in subset], results) - self._original.fitness[subset, None]
+        )
+        upper_bounds = leads.mean(0) + leads.std(0) * (len(subset) < len(judge.cases))
+        return [at for at, bound in zip(among, upper_bounds, strict=True) if bound >= -1e-9]
 
     def passing(self, changes: Sequence[Change]) -> Iterator[int]:
-        """The indices of those that are good enough, in order. The costly checks are done on demand."""
+        """The indices of the changes that are good enough, in order. Expensive checks run lazily."""
         wins, among = list(self._wins), list(range(len(changes)))
-        for heat in (wins[:_FIRST_HEAT], wins[_FIRST_HEAT:16]):
-            among = self._winners(changes, among, heat)
+        for subset in (wins[:_FIRST_CASES], wins[_FIRST_CASES:16]):
+            among = self._winners(changes, among, subset)
         if among and self._keeps_fitness:
-            among = self._hopeful(changes, among)
+            among = self._promising(changes, among)
         for at in among:
-            if not all(self._winners(changes, [at], heat) for heat in (wins[16:64], wins[64:])):
+            if not all(self._winners(changes, [at], subset) for subset in (wins[16:64], wins[64:])):
                 continue
             everything = np.arange(len(self._judge.cases))
             if not self._keeps_fitness or self._fit_enough(self._play([changes[at]], everything)[:, 0]):

@@ -1,7 +1,7 @@
-"""Playing a Gymnasium environment: scouts run ahead of the episodes and grow the tree that those will walk.
+"""Playing a Gymnasium environment, whose steps are cached in a tree that the rollout loop then follows.
 
-A row of scouts moves in lockstep over a vector of environments. One compiled call lets them all decide, and
-takes each as far as the tree is known; then every step that is missing is asked of an environment, once.
+First, several episodes (the scouts) are played side by side to fill in the tree. One compiled call takes each
+scout as far as the tree is known. Then an environment computes each missing step, once, and so on.
 """
 
 from typing import Any, cast
@@ -24,7 +24,7 @@ _SCOUTS = 8
 
 class Scout(Record):
     busy: bool
-    """If so, it waits for the child that `wanted` leads to from `node`."""
+    """A busy scout is waiting for the child of `node` that the action `wanted` leads to."""
     node: int
     wanted: int
     seed: int
@@ -33,14 +33,14 @@ class Scout(Record):
     last_frame: int
 
 
-class Survey(Record):
-    """The state of one scouting of some episodes, which all start alike."""
+class Scouting(Record):
+    """What the scouts share: the start of their episodes, and how far the work has got."""
 
     start: int
     node: int
     action: int
     frame: int
-    """These three as at the start, unless that is a reset."""
+    """The node, action and frame to start from, unless the start is a reset."""
     episodes_begun: int
     linked: int
     grown: int
@@ -54,10 +54,10 @@ def _copy(source: NDArray[np.uint8], target: NDArray[np.uint8]) -> None:
 
 
 @compiled
-def _set_out(w: World, survey: Survey, scout: Scout, episode: Result) -> None:
-    scout.busy, scout.node, scout.wanted = True, survey.node, -1
-    scout.action, scout.frame = survey.action, survey.frame
-    if survey.start == Start.RESET:
+def _begin_episode(w: World, scouting: Scouting, scout: Scout, episode: Result) -> None:
+    scout.busy, scout.node, scout.wanted = True, scouting.node, -1
+    scout.action, scout.frame = scouting.action, scouting.frame
+    if scouting.start == Start.RESET:
         scout.seed, scout.wanted = episode.seed, scramble(episode.seed)
         scout.node, scout.action, scout.frame = scout.wanted % BUCKETS, w.rules.resting_action, 0
     scout.last_frame = min(w.rules.time_limit, scout.frame + episode.allowance)
@@ -87,25 +87,25 @@ def scout_ahead(
     w: World,
     brain: Brain,
     memory: NDArray[np.uint8],
-    survey: Survey,
+    scouting: Scouting,
     episodes: list[Result],
     scouts: list[Scout],
     memories: NDArray[np.uint8],
 ) -> None:
-    """`memory` is the bytes of the brain's own, which each scout's row of `memories` takes in turn."""
-    for new in range(survey.linked, survey.grown):
+    """`memory` views the brain's memory. Each scout's row of `memories` is swapped into it in turn."""
+    for new in range(scouting.linked, scouting.grown):
         parent = w.nodes[w.nodes[new].parent]
         w.nodes[new].next_sibling, parent.first_child = parent.first_child, new
-    survey.linked = survey.grown
+    scouting.linked = scouting.grown
     for index in range(len(scouts)):
         scout = scouts[index]
         _copy(memories[index], memory)
-        while scout.busy or survey.episodes_begun < len(episodes):
+        while scout.busy or scouting.episodes_begun < len(episodes):
             if not scout.busy:
-                episode = episodes[survey.episodes_begun]
-                survey.episodes_begun += 1
-                _set_out(w, survey, scout, episode)
-                if survey.start != Start.AS_IT_STANDS:
+                episode = episodes[scouting.episodes_begun]
+                scouting.episodes_begun += 1
+                _begin_episode(w, scouting, scout, episode)
+                if scouting.start != Start.AS_IT_STANDS:
                     begin(brain, episode.agent, 0)
             _walk(w, brain, scout)
             if scout.busy:
@@ -124,13 +124,13 @@ class GymRunner(EpisodeRunner):
         """Environments are played by one thread, which therefore takes every episode."""
         w = cast(World, self.world)
         fleet = fleet_of(w)
-        # A lot fills at most a quarter of the tree's room, and starts with at least half of it free.
-        lot = max(1, (len(w.nodes) - BUCKETS) // (4 * (w.rules.time_limit + 1)))
-        for first in range(0, len(results), lot):
+        # A chunk fills at most a quarter of the tree's room, and starts with at least half of it free.
+        chunk = max(1, (len(w.nodes) - BUCKETS) // (4 * (w.rules.time_limit + 1)))
+        for first in range(0, len(results), chunk):
             if start is Start.RESET and 2 * fleet.size > len(w.nodes) + BUCKETS:
                 fleet.forget(w)
-            self._scout(results[first : first + lot], start)
-            super().play(results[first : first + lot], start, trail)
+            self._scout(results[first : first + chunk], start)
+            super().play(results[first : first + chunk], start, trail)
         if counter is not None:
             counter[0] = len(results)
 
@@ -143,17 +143,17 @@ class GymRunner(EpisodeRunner):
         fleet = fleet_of(w)
         mode, state = (Start.SNAPSHOT, start.state) if isinstance(start, Snapshot) else (start, self.state)
         s = cast(State, state.view(dtype_of(State))[0])
-        survey = record(Survey, start=mode, node=s.node, action=s.action, frame=s.frame)
+        scouting = record(Scouting, start=mode, node=s.node, action=s.action, frame=s.frame)
         scouts: Any = np.zeros(min(_SCOUTS, len(results)), dtype_of(Scout))
         memories = np.tile(bytes_of(self.brain.memory), (len(scouts), 1))
         needs = scouts[["busy", "node", "wanted", "seed"]]
         while True:
-            scout_ahead(w, twin.brain, memory, survey, cast(list[Result], results), scouts, memories)
+            scout_ahead(w, twin.brain, memory, scouting, cast(list[Result], results), scouts, memories)
             wanted = {(node, action): seed for busy, node, action, seed in needs.tolist() if busy}
             if not wanted:
                 return
             if self.should_stop():
                 raise Stopped
-            survey.linked = fleet.size
+            scouting.linked = fleet.size
             fleet.grow(w, wanted)
-            survey.grown = fleet.size
+            scouting.grown = fleet.size
