@@ -19,12 +19,11 @@ from gpagents.networks.diagram import network_svg
 from gpagents.networks.network import Network
 from gpagents.pages import data_url, render
 from gpagents.training.run import Evolved
-from gpagents.wording import percent
 
 MOST_ROWS = 100
 _MOST_GRIDS = 8
 _PICTURE_SIZE = (2400, 480)
-_KEYWORDS = {operator.spelling.split()[0] for operator in OPERATORS.values()}
+_KEYWORDS = {operator.spelling.split()[0] for operator in OPERATORS.values()} | {"prog2", "prog3"}
 
 Block = tuple[str, Any]
 """A part of the output: its kind in `notebook.html`, and its content."""
@@ -89,19 +88,8 @@ def _table(rows: Sequence[Mapping[str, object]]) -> Iterator[Block]:
 
 
 def _results(results: Sequence[EpisodeResult]) -> Iterator[Block]:
-    return _table(
-        [
-            {
-                "level": result.level,
-                "seed": result.seed,
-                "outcome": result.outcome,
-                "progress": percent(max(result.progress, 0)),
-                "frames": f"{result.frames:,}",
-                "score": f"{result.score:.10g}",
-            }
-            for result in results
-        ]
-    )
+    """In the command line's words, which cover every episode behind a result."""
+    return _table([{"level": result.level, "seed": result.seed, "result": str(result)} for result in results])
 
 
 def _png(surface: Any) -> Block:

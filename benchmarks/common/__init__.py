@@ -39,6 +39,7 @@ def searched(levels: Sequence["Level"], jobs: int | None = None, **options: Any)
     """A search that has run to its end, without a run folder or simplifying."""
     # Imported here, or they would count in the cost of every command that `cost_of` measures.
     from gpagents.evolution.settings import search_settings
+    from gpagents.methods import open_search
 
     with open_search(levels, search_settings(options), jobs) as search:
         search.run()
