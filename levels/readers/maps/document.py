@@ -18,7 +18,7 @@ MAX_LAYERS = 10_000
 MAX_OBJECTS = 100_000
 MAX_CORNERS = 500_000
 """Of all polygons and lines."""
-MAX_TILE_NUMBER = 0x0FFF_FFFF
+LAST_TILE_NUMBER = 0x0FFF_FFFF
 
 Properties = tuple[tuple[str, str], ...]
 """Names and values as text, with `true` and `false` in lower case."""
@@ -97,7 +97,7 @@ class Tilesets:
         for first, (_, tiles) in self.sets.items():
             known = [first + id for id, tile in tiles.items() if any(tile[2:])]
             edges.update([first], known, (gid + 1 for gid in known), (first + tile for tile in ids))
-        return sorted(gid for gid in edges if 0 <= gid <= MAX_TILE_NUMBER)
+        return sorted(gid for gid in edges if 0 <= gid <= LAST_TILE_NUMBER)
 
 
 @dataclass
