@@ -7,18 +7,18 @@ from benchmarks.common import data, one_core
 from benchmarks.common.yardstick import yardstick
 from gpagents.agents import brain_of
 from gpagents.engine.arena import Case
-from gpagents.evolution.search import Search
 from gpagents.evolution.settings import search_settings
 from gpagents.games import game_names, get_game
 from gpagents.languages.tokens import sensors_in
 from gpagents.levels.model import Level
 from gpagents.loading import load_levels
+from gpagents.methods import open_search
 
 
 def frame_rate(levels: Sequence[Level], **switches: str) -> tuple[float, float]:
     """Of the programs that sense, in a population evolved on these levels; and their mean size."""
     settings = search_settings({"evaluations": 8000, "keep_going": True, "tuning": {"auto": switches}})
-    with Search(levels, settings, jobs=1) as search:
+    with open_search(levels, settings, jobs=1) as search:
         search.run()
         batch = search.method.ask()
         programs = [agent for agent in map(batch.agent, range(batch.size)) if sensors_in(agent.tokens)]

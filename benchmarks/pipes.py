@@ -7,9 +7,10 @@ from pathlib import Path
 import gpagents
 from benchmarks.common import searched
 from gpagents.agents import Agent
-from gpagents.evolution.search import Generation, Search
+from gpagents.evolution.search import Generation
 from gpagents.evolution.settings import search_settings
 from gpagents.levels.model import Level
+from gpagents.methods import open_search
 
 UNSEEN = 200
 """Seeds from 0, which no search uses."""
@@ -28,7 +29,7 @@ def swimmy_generations(level: Level, seed: int) -> tuple[int, int]:
             passing.append(generation.search.tally.generation)
 
     settings = search_settings({"agent": "neat", "population": 50, "seed": seed, "evaluations": 50_000})
-    with Search([level], settings) as search:
+    with open_search([level], settings) as search:
         search.run(observe)
     return min(passing, default=search.tally.generation), search.tally.generation
 

@@ -7,9 +7,9 @@ from statistics import median
 
 import gpagents
 from benchmarks.common import data
-from gpagents.evolution.search import Search
 from gpagents.evolution.settings import search_settings
 from gpagents.levels.model import Level
+from gpagents.methods import open_search
 
 ROUNDS, SECONDS_A_ROUND = 9, 0.8
 AGENTS = {
@@ -30,7 +30,9 @@ def speed_up(levels: Sequence[Level], agent: str) -> tuple[float, float]:
     settings = search_settings({"agent": agent, "frames": 10**12, "keep_going": True})
     ratios, busy = [], []
     with ExitStack() as searches:
-        one, two = (searches.enter_context(Search(levels, settings, jobs)).generations() for jobs in (1, 2))
+        one, two = (
+            searches.enter_context(open_search(levels, settings, jobs)).generations() for jobs in (1, 2)
+        )
         for _ in range(ROUNDS):
             began, generations = time.perf_counter(), 0
             while (alone := time.perf_counter() - began) < SECONDS_A_ROUND:

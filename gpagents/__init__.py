@@ -37,7 +37,10 @@ if TYPE_CHECKING:
     from gpagents.engine.episode import Episode as Episode
     from gpagents.engine.outcomes import EpisodeResult as EpisodeResult
     from gpagents.errors import InputError as InputError
+    from gpagents.evolution.method import Problem as Problem
+    from gpagents.evolution.method import Scores as Scores
     from gpagents.evolution.progress import Progress as Progress
+    from gpagents.evolution.state import Stored as Stored
     from gpagents.languages.program import Program as Program
     from gpagents.levels.format import format_level as format_level
     from gpagents.levels.format import parse_level as parse_level
@@ -61,8 +64,11 @@ _HOMES = {
     "LevelEditor": "editor",
     "Network": "networks.network",
     "Point": "levels.model",
+    "Problem": "evolution.method",
     "Program": "languages.program",
     "Progress": "evolution.progress",
+    "Scores": "evolution.method",
+    "Stored": "evolution.state",
     "check": "commands.check",
     "check_game": "testing",
     "compare": "commands.compare",

@@ -1,24 +1,33 @@
-"""Which method serves each kind of agent."""
+"""The built-in methods. Each is a factory that takes a `Problem`, as a user's own method is."""
 
-from gpagents.evolution.method import Method, Problem
+from functools import partial
+
+from gpagents.evolution.method import Method, MethodFactory, Problem
+from gpagents.evolution.search import Search
 from gpagents.networks.evolving.climbing import Mlp, NeatClimber
 from gpagents.networks.evolving.neat import Neat
 from gpagents.program_search.auto import start_auto
 from gpagents.program_search.baselines import Classic, HillClimb, RandomSearch
+from gpagents.program_search.warming import warmed
+
+_FOR_PROGRAMS: dict[str, MethodFactory] = {
+    "auto": warmed(start_auto),
+    "classic": warmed(Classic),
+    "climb": warmed(HillClimb),
+    "random": warmed(RandomSearch),
+}
+METHODS: dict[str, dict[str, MethodFactory]] = {
+    "lisp": _FOR_PROGRAMS,
+    "basic": _FOR_PROGRAMS,
+    "neat": {"auto": Neat, "classic": Neat, "climb": NeatClimber, "random": NeatClimber},
+    "mlp": dict.fromkeys(_FOR_PROGRAMS, Mlp),
+}
+"""By `--agent`, then by `--method`."""
 
 
 def start_method(problem: Problem) -> Method:
-    match problem.settings.agent, problem.settings.method:
-        case "mlp", _:
-            return Mlp(problem)
-        case "neat", "climb" | "random":
-            return NeatClimber(problem)
-        case "neat", _:
-            return Neat(problem)
-        case _, "classic":
-            return Classic(problem)
-        case _, "climb":
-            return HillClimb(problem)
-        case _, "random":
-            return RandomSearch(problem)
-    return start_auto(problem)
+    return METHODS[problem.settings.agent][problem.settings.method](problem)
+
+
+open_search = partial(Search, start_method)
+"""A search by the built-in method that its settings name."""

@@ -189,14 +189,14 @@ class OutputFolder:
             self._held_elsewhere.add(name)
         else:
             self._held_elsewhere.discard(name)
-            self._remove(pending)
+            self.remove(pending)
 
     def read_table(self, name: str) -> bytes:
         """What `write_table` last wrote, wherever that went."""
         with writing(self.path / name):
             return self._content(_pending_name(name)) or self._content(name) or b""
 
-    def _remove(self, name: str) -> None:
+    def remove(self, name: str) -> None:
         path = self.path / name
         # A link stays, so that the next write goes through it.
         if name in self._written and path.is_file() and not path.is_symlink():
@@ -213,6 +213,6 @@ class OutputFolder:
         """Remove our files, to start again. Those that were edited stay as copies."""
         self.check_clear()
         for name in self._written:
-            self._remove(name)
+            self.remove(name)
         self._written = {name: known for name, known in self._written.items() if (self.path / name).exists()}
         self._write_ledger()

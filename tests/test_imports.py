@@ -39,6 +39,28 @@ def test_layers_import_downwards(folder):
     assert {pair for pair in own_imports(folder) if pair[1].split(".")[1] not in MAY_IMPORT[folder]} == set()
 
 
+SEARCH_LAYERS = [
+    {"engine"},
+    {"evolution"},
+    {"networks", "program_search"},
+    {"methods"},
+    {"simplifier"},
+    {"training"},
+    {"commands"},
+]
+
+
+@pytest.mark.parametrize("height", range(len(SEARCH_LAYERS) - 1))
+def test_no_layer_of_search_imports_one_above_it(height):
+    above = set().union(*SEARCH_LAYERS[height + 1 :])
+    found = {
+        (path, name)
+        for path, name in own_imports("gpagents")
+        if Path(path).with_suffix("").parts[1] in SEARCH_LAYERS[height] and name.split(".")[1] in above
+    }
+    assert found == set()
+
+
 def test_languages_know_only_the_contract_of_games():
     contract = {path.stem for path in (TOP / "games").glob("*.py")}
     names = [name.split(".") for _, name in own_imports("languages") if name.startswith("gpagents.games.")]

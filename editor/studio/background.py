@@ -17,6 +17,7 @@ from gpagents.training.run import Evolved
 
 T = TypeVar("T")
 
+_REPORT_SECONDS = 0.1
 _TURN_SECONDS = 0.0002
 """How long a thread waits for Python's lock. At the usual 5 ms, a window that lets go of the lock for
 every picture it scales would get a few frames a second."""
@@ -86,6 +87,9 @@ class Evolution(Job[Evolved]):
         super().__init__("The search", lambda stop: start(self._note, stop))
 
     def _note(self, progress: Progress) -> None:
+        last = self.latest
+        if last and progress.seconds < last.seconds + _REPORT_SECONDS and progress.solved <= last.solved:
+            return
         self.curve.append((progress.best, progress.median, progress.worst))
         self.species.append(tuple(progress.species))
         self.latest = progress

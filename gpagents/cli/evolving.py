@@ -23,15 +23,19 @@ if TYPE_CHECKING:
 Watch = Annotated[bool, typer.Option("--watch", help="Show the population as it evolves.")]
 
 _MOST_LISTED = 30
+_UPDATE_EVERY = 0.1
 _LOG_EVERY = 5
 """Seconds between lines of progress, where there is no terminal for a bar."""
 
 
 def _progress_shower() -> Callable[["Progress"], None]:
-    next_line = 0.0
+    next_line = next_update = 0.0
 
     def show(now: "Progress") -> None:
-        nonlocal next_line
+        nonlocal next_line, next_update
+        if now.seconds < next_update:
+            return
+        next_update = now.seconds + _UPDATE_EVERY
         lesson = "" if now.difficulty is None else f", difficulty {now.difficulty:g}"
         text = f"{now.seconds:.0f} s, {now.evaluations:,} tried{lesson}: "
         text += f"won {now.solved} of {now.levels}{' sampled' * now.is_sample} in trials; {now.ending}"

@@ -45,6 +45,8 @@ def evolve(
     unseen = load_levels(test, **level_options) if test else []
     game = get_game(training[0].game, training[0].label)
     ancestor = load_agent(start_from, game) if start_from else None
+    # `method` is either a setting that names a built-in method, or the user's own factory.
+    factory = options.pop("method") if callable(options.get("method")) else None
     settings = search_settings(
         options, Path(config) if config else None, kind_of(ancestor) if ancestor else None
     )
@@ -61,7 +63,8 @@ def evolve(
         game.settings_of(level)
 
     ancestor_file = f"ancestor{ancestor.suffix}" if ancestor else None
-    hooks = [name for name in ("fitness", "toolbox") if options.get(name)]
+    given: Any = options | {"method": factory}
+    hooks = [name for name in ("fitness", "toolbox", "method") if given.get(name)]
     command = None if hooks else command_line(levels, level_options, settings, start_from)
     record = {
         "settings": asdict(settings),
@@ -72,7 +75,7 @@ def evolve(
     }
     extras = {ancestor_file: agent_text(ancestor)} if ancestor and ancestor_file else {}
     with (
-        Run(folder, training, unseen, settings, ancestor, options, began) as run,
+        Run(folder, training, unseen, settings, ancestor, given, began) as run,
         folder.create(record, [*training, *unseen], extras, force),
     ):
         return run.finish(command)
@@ -108,6 +111,10 @@ def resume(
             for name in set(record["hooks"]) - {name for name, hook in hooks.items() if hook}:
                 remedy = f"Pass it again: gpagents.resume(folder, {name}=...)."
                 raise InputError(folder, f"this run was given a Python function as `{name}`", remedy)
+            if hooks.get("method") and "method" not in record["hooks"]:
+                raise InputError(
+                    "method", "a run can't change its method", "Leave it out, or start a new run."
+                )
         with store.reading(CHECKPOINT):
             limit, used = settings.time_limit, saved["tally"]["seconds"] if saved else 0
             if limit and (renewed or used >= limit):

@@ -89,8 +89,8 @@ class Judge:
             -standing.size,
         )
 
-    def race(self, agents: Sequence[Agent], champion: Standing, patience: int) -> Standing:
-        """The best of `agents` and the champion. Agents that fall behind in a heat play no further."""
+    def race(self, agents: Sequence[Agent], champion: Standing, patience: int) -> list[Standing]:
+        """The agents that finish the trial. Those that fall behind the champion in a heat play no further."""
         results = requests(np.arange(len(agents)), np.zeros((len(self.cases), 1), np.int64))
         leads = np.zeros(results.shape)
         running, played = np.arange(len(agents)), np.zeros(0, np.int64)
@@ -107,11 +107,10 @@ class Judge:
             best = np.argsort(-so_far.mean(0), kind="stable")[: max(1, len(running) // 2)]
             running = running[best[hopes[best] >= 0]]
             if not len(running):
-                return champion
-        finishers = [
+                return []
+        return [
             self.standing(agents[index], results[:, index].copy(), patience) for index in running.tolist()
         ]
-        return max([champion, *finishers], key=self.merit)
 
     def worst_result(self, standing: Standing) -> EpisodeResult:
         return standing.level_result(self.arena, int(standing.fitness.argmin()))

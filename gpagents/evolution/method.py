@@ -1,16 +1,18 @@
 """The ask/tell interface between the driver and a method of search."""
 
-from collections.abc import Callable, Sequence
+import reprlib
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gpagents.agents import Agent
 from gpagents.engine.arena import Arena, Case, Task
 from gpagents.engine.brains import Brain
 from gpagents.engine.runner import Results
+from gpagents.errors import InputError
 from gpagents.evolution.settings import SearchSettings
 from gpagents.games.contract import Game
 
@@ -52,7 +54,8 @@ class Finish(NamedTuple):
 class Batch(NamedTuple):
     """Candidates to score."""
 
-    brain: Brain
+    brain: Brain | None
+    """All the candidates, packed. If None, the driver packs what `agent` gives."""
     size: int
     agent: Callable[[int], Agent]
     """Makes a candidate into an agent that can be saved. Good until `tell`."""
@@ -64,6 +67,22 @@ class Batch(NamedTuple):
     """If given, these are played in place of the driver's own choice."""
     race: Callable[[NDArray[np.float64], Play], Finish] | None = None
     """Given the batch's fitness, has the more promising candidates play on. It must change nothing."""
+    sizes: ArrayLike | None = None
+    """Of the candidates, for the log."""
+
+    @classmethod
+    def of(cls, asked: "Batch | Iterable[Agent]") -> "Batch":
+        if isinstance(asked, Batch):
+            return asked
+        agents = list(asked) if isinstance(asked, Iterable) else [asked]
+        if not agents or not all(isinstance(agent, Agent) for agent in agents):
+            remedy = "Return a list of one or more agents; `gpagents.parse_agent` makes one from its source."
+            raise InputError("method", f"`ask` returned {reprlib.repr(asked)}", remedy)
+        return cls(None, len(agents), agents.__getitem__, sizes=[agent.size for agent in agents])
+
+    def patience(self, result: Any) -> int:
+        """How long a candidate may stand still in its trial. A route may pause anywhere on its way."""
+        return int(result["first_frame"] + result["frames"]) if self.tasks else 0
 
 
 class Scores(NamedTuple):
@@ -86,17 +105,20 @@ class Scores(NamedTuple):
 
 
 class Method(Protocol):
-    """A method draws only on random state of its own, and its course never depends on budget or time.
+    """A method of search. It draws only on random state of its own, and never looks at budget or time.
 
-    It declares all that changes as `Stored`, for checkpoints: see `evolution.state`.
+    It declares all that changes as `Stored`, for checkpoints: see `evolution.state`. It may also declare:
+
+    - `episodes`: how many cases a batch gets, where there are more to choose from (10 by default).
+    - `polishes = True`: after a win on many cases, search goes on a while for a smaller winner.
+    - `keeps_structure = True`: its champion isn't simplified.
     """
 
-    @property
-    def episodes(self) -> int:
-        """How many cases a batch should get, where there are more than that to choose from."""
-
-    def ask(self) -> Batch:
+    def ask(self) -> Batch | Sequence[Agent]:
         """The next candidates. It changes nothing: until `tell`, it gives the same ones."""
 
     def tell(self, scores: Scores) -> None:
         """Learn from the last batch, and breed the next."""
+
+
+MethodFactory = Callable[[Problem], Method]

@@ -1,11 +1,16 @@
 """How far a search has come: its counts, its log's columns, and what watchers are told."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from gpagents.agents import Agent
 from gpagents.engine.outcomes import EpisodeResult
+from gpagents.evolution.standing import Standing
 from gpagents.evolution.state import Count, Finite
 from gpagents.levels.model import Level
 
@@ -20,7 +25,12 @@ LOG_COLUMNS = (
     "size",
     "solved",
     "score",
+    "fitness",
+    "mean_size",
+    "diversity",
 )
+_MAKING = threading.Lock()
+"""A window's thread may read ghosts while the search makes them."""
 
 
 @dataclass
@@ -34,6 +44,42 @@ class Tally:
     won_frames: Count | None = None
     won_seconds: Finite | None = None
     """These three are as they stood when a champion first won every level."""
+
+
+class Ghosts(Sequence[Agent]):
+    """Some candidates of a generation, made into agents only when they are read."""
+
+    def __init__(self, agent: Callable[[int], Agent], indices: Sequence[int]) -> None:
+        self._count, self._agents = len(indices), list[Agent]()
+        self._source: Iterable[Agent] = map(agent, indices)
+
+    def make(self) -> list[Agent]:
+        with _MAKING:
+            self._agents.extend(self._source)
+            self._source = ()  # It held on to the whole generation.
+        return self._agents
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.make()[index]
+
+
+def log_row(
+    tally: Tally, fitness: NDArray[np.float64], sizes: ArrayLike | None, champion: Standing
+) -> dict[str, float | None]:
+    """`fitness` has the mean of each candidate that was scored."""
+    ranked, count = np.sort(fitness)[::-1], len(fitness)
+    values = (
+        *(tally.generation, tally.evaluations, tally.frames, round(tally.seconds, 3)),
+        *(round(float(ranked[at]), 6) for at in (0, count // 2, -1)),
+        *(champion.size, champion.solved, round(champion.mean_score or 0, 6)),
+        round(float(champion.fitness.sum()) / len(champion.fitness), 6),
+        None if sizes is None else round(int(np.asarray(sizes)[:count].sum()) / count, 2),
+        round((1 + int(np.count_nonzero(ranked[1:] != ranked[:-1]))) / count, 4),
+    )
+    return dict(zip(LOG_COLUMNS, values, strict=True))
 
 
 class Progress(NamedTuple):

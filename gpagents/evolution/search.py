@@ -1,32 +1,32 @@
-"""The one driver: it scores what a method asks, keeps the champion, and minds budgets and stopping."""
+"""The driver: it scores a method's candidates, keeps the champion, and enforces the budgets."""
 
+import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from deap import tools
 from numpy.typing import NDArray
 
-from gpagents.agents import Agent, agent_text, parse_agent
+from gpagents.agents import Agent, load_agent, parse_agent, play_agents
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.clock import Deadline, Stop, now
-from gpagents.engine.episode import Episode
+from gpagents.engine.outcomes import EpisodeResult
 from gpagents.engine.runner import Results, Stopped
 from gpagents.evolution.fitness import Fitness, FitnessFunction
+from gpagents.evolution.front import FrontMember, with_member
 from gpagents.evolution.judging import Judge
-from gpagents.evolution.method import Batch, Finish, Method, Problem, Scores
-from gpagents.evolution.progress import LOG_COLUMNS, Progress, Tally
+from gpagents.evolution.last_generation import within_budget
+from gpagents.evolution.method import Batch, Finish, MethodFactory, Problem, Scores
+from gpagents.evolution.progress import Ghosts, Progress, Tally, log_row
 from gpagents.evolution.sampling import Sampler, curriculum_levels, varied_copies
 from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.standing import Standing
-from gpagents.evolution.state import Count, Stored, state_of
+from gpagents.evolution.state import Count, Finite, Stored, is_holder, state_of
 from gpagents.games import get_game
 from gpagents.games.state import Outcome, World
-from gpagents.languages.program import SUFFIXES, Language
 from gpagents.levels.model import Level
-from gpagents.methods import start_method
-from gpagents.program_search.warming import compile_operators_beside
 
 _CONTENDERS = 8
 _TRIAL_SHARE = 0.12
@@ -35,7 +35,7 @@ _NEAR_MISS = 0.004
 """A finisher this close to the champion may yet beat it, by its size or on the validation levels."""
 LONG_PATIENCE = 1_000_000
 """The frames for which an agent that the user gave may stand still, before search calls it stuck."""
-_TAIL_ATTEMPTS = 7
+_EPISODES = 10
 _POLISH = 20_000
 _POLISH_FRAMES = 100_000_000
 """After a win on many cases, the search for a better winner ends at either of these."""
@@ -51,17 +51,6 @@ class Generation(NamedTuple):
     """The batch's candidates, best first."""
 
 
-class _Verdict(NamedTuple):
-    """What the scores of a batch lead to, and the frames that races and trials took to show it."""
-
-    fitness: NDArray[np.float64]
-    ranking: list[int]
-    finish: Finish | None
-    champion: Standing
-    race_frames: int = 0
-    trial_frames: int = 0
-
-
 def _best_win_rate(results: Results, fitness: NDArray[np.float64]) -> float:
     return float((results["outcome"][:, fitness.mean(0).argmax()] == Outcome.WON.value).mean())
 
@@ -71,10 +60,10 @@ class Search:
 
     tally: Stored[Tally]
     sampler: Stored[Sampler]
-    method: Stored[Method]
 
     def __init__(
         self,
+        start_method: MethodFactory,
         levels: Sequence[Level],
         settings: SearchSettings,
         jobs: int | None = None,
@@ -99,10 +88,6 @@ class Search:
         )
         if stop:
             self.arena.should_stop = stop.is_set
-        if settings.agent in SUFFIXES and self.arena.jobs > 1:
-            compile_operators_beside(
-                cast(Language, settings.agent), lambda: Episode(levels[0], world=self.arena.world(0))
-            )
         self.judge = Judge(
             self.arena,
             Fitness(self.arena, settings.weights, fitness),
@@ -121,17 +106,23 @@ class Search:
         )
         self.method = start_method(self.problem)
         self.sampler = Sampler(
-            self.judge, settings.episodes or self.method.episodes, settings.seed, len(copies)
+            self.judge,
+            settings.episodes or getattr(self.method, "episodes", _EPISODES),
+            settings.seed,
+            len(copies),
         )
         self.tally = Tally()
         self.logbook = tools.Logbook()
         # Trying a first agent also compiles the rollout loop, before any clock runs.
         self.champion = self.judge.try_agent(
-            ancestor or self.method.ask().agent(0), LONG_PATIENCE if ancestor else 0
+            ancestor or Batch.of(self.method.ask()).agent(0), LONG_PATIENCE if ancestor else 0
         )
-        self.untried = 0
-        """The last candidates, if the budget of frames left no room to hold a trial for any of them."""
-        self._before_the_tail: dict[str, Any] | None = None
+        self.front = self.front_with([], [self.champion])
+        self.ran_out_of_frames = False
+        """Whether the budget of frames cut the last generation short."""
+        self._before_last_generation: dict[str, Any] | None = None
+        self._ghosts: list[weakref.ref[Ghosts]] = []
+        self._ending: tuple[Standing, EpisodeResult] | None = None
         self._note_win()
 
     def __enter__(self) -> Self:
@@ -143,7 +134,7 @@ class Search:
     @property
     def spent(self) -> float:
         """The share that is used of the budget that is nearest its end."""
-        if self._before_the_tail:
+        if self._before_last_generation:
             return 1
         settings, tally = self.settings, self.tally
         limits = (settings.time_limit, settings.evaluations, settings.frames)
@@ -152,11 +143,11 @@ class Search:
 
     @property
     def satisfied(self) -> bool:
-        """Whether the champion wins everything, and has been polished where that is worth it."""
+        """Whether the champion wins everything, and any further search for a better winner is over."""
         tally, settings = self.tally, self.settings
         if tally.won_evaluations is None or tally.won_frames is None or settings.keep_going:
             return False
-        many = len(self.judge.cases) > 1 and settings.method == "auto" and settings.agent in SUFFIXES
+        many = len(self.judge.cases) > 1 and getattr(self.method, "polishes", False)
         return (
             not (many or self.judge.fitness.shaped)
             or tally.evaluations >= tally.won_evaluations + _POLISH
@@ -187,76 +178,69 @@ class Search:
 
     def _generation(self, observe: Callable[[Generation], None] | None, began: float) -> None:
         """Nothing changes until all the playing is done, so a generation that is stopped leaves no trace."""
-        tally, batch = self.tally, self.method.ask()
+        tally, batch = self.tally, Batch.of(self.method.ask())
         count = min(batch.size, (self.settings.evaluations or 2**62) - tally.evaluations)
         cases = batch.cases or self.sampler.draw(tally.generation, self.champion)
         results = self._play(batch, count, cases)
-        verdict = self._verdict_in_budget(batch, cases, results)
-        count = len(verdict.ranking)
-        is_whole = count == batch.size and not self.untried
+        fitness, before = self.judge.fitness(cases, results), self.arena.frames
+        means = fitness.mean(0)
+        ranking = np.argsort(-means, kind="stable").tolist()
+        finish = batch.race(fitness, partial(self._play_on, batch)) if batch.race else None
+        if finish:
+            ranking = list(dict.fromkeys(finish.candidates + ranking))
+        raced, win_rate = self.arena.frames, _best_win_rate(results, fitness)
+        finishers = self._hold_trial(batch, ranking, results, means[ranking[0]], win_rate == 1, finish)
+        champion = max([self.champion, *finishers], key=self.judge.merit)
+        frames, trial_frames = int(results["frames"].sum()) + raced - before, self.arena.frames - raced
+        left = (self.settings.frames or 2**62) - tally.frames
+        if frames + trial_frames > left:
+            champion, frames, count = within_budget(
+                self.judge, batch, results, fitness, self.champion, frames + trial_frames, left
+            )
+            if champion is not self.champion and champion.not_played:
+                raise Stopped
+            results, fitness, means = results[:, :count], fitness[:, :count], means[:count]
+            ranking, finishers, trial_frames = [at for at in ranking if at < count], [champion], 0
+            self.ran_out_of_frames, finish = True, None
+        is_whole = count == batch.size and not self.ran_out_of_frames
         if not is_whole:
-            # The budget ends inside this generation. A longer run would play it whole, and so must a resume.
-            self._before_the_tail = self.checkpoint()
-        if not count:
-            return
-        results, (fitness, ranking, finish, champion, *_) = results[:, :count], verdict
-        frames = int(results["frames"].sum()) + verdict.race_frames
+            # A longer run would play this generation whole, and so must a resumed one.
+            self._before_last_generation = self.checkpoint()
         crowned, self.champion = champion is not self.champion, champion
+        self.front = self.front_with(self.front, finishers)
         tally.generation += 1
         tally.evaluations += count
-        tally.trial_frames += verdict.trial_frames
-        tally.frames += frames + verdict.trial_frames
+        tally.trial_frames += trial_frames
+        tally.frames += frames + trial_frames
         tally.seconds = now() - began
         self._note_win()
-        means = np.sort(fitness.mean(0))[::-1]
-        spread = [round(float(means[at]), 6) for at in (0, count // 2, -1)]
-        row = (tally.generation, tally.evaluations, tally.frames, round(tally.seconds, 3), *spread)
-        standing = champion.size, champion.solved, round(champion.mean_score or 0, 6)
-        self.logbook.record(**dict(zip(LOG_COLUMNS, (*row, *standing), strict=True)))
+        self.logbook.record(**log_row(tally, means, batch.sizes, champion))
         pool = partial(self.sampler.pool, tally.generation, champion)
         scores = Scores(
             cases, results, fitness, self.sampler.repeats, champion.agent, crowned, frames, finish, pool
         )
         if observe:
             observe(Generation(self, batch, scores, ranking))
+        # Ghosts that an observer has kept must be made before the method replaces its candidates.
+        while self._ghosts:
+            if kept := self._ghosts.pop()():
+                kept.make()
         if is_whole:
-            self.sampler.note_wins(_best_win_rate(results, fitness))
+            self.sampler.note_wins(win_rate)
             self.method.tell(scores)
 
-    def _verdict_in_budget(self, batch: Batch, cases: Sequence[Case], results: Results) -> _Verdict:
-        """Of as many of the first candidates as the budget of frames has room for, with their trial."""
-        fitness = self.judge.fitness(cases, results)
-        left, costs = (self.settings.frames or 2**62) - self.tally.frames, results["frames"].sum(0).cumsum()
-        affordable = count = int(np.searchsorted(costs, left, "right"))
-        best, fits, too_many = None, 0, count + 1
-        for _ in range(_TAIL_ATTEMPTS):
-            if count == fits:
-                break
-            verdict = self._verdict(batch, results[:, :count], fitness[:, :count])
-            if costs[count - 1] + verdict.race_frames + verdict.trial_frames <= left:
-                best, fits = verdict, count
-            else:
-                too_many = count
-            count = (fits + too_many) // 2
-        if best:
-            return best
-        self.untried, fitness = affordable, fitness[:, :affordable]
-        return _Verdict(fitness, np.argsort(-fitness.mean(0), kind="stable").tolist(), None, self.champion)
-
-    def _verdict(self, batch: Batch, results: Results, fitness: NDArray[np.float64]) -> _Verdict:
-        means, before = fitness.mean(0), self.arena.frames
-        ranking = np.argsort(-means, kind="stable").tolist()
-        finish = batch.race(fitness, partial(self._play_on, batch)) if batch.race else None
-        if finish:
-            ranking = list(dict.fromkeys(finish.candidates + ranking))
-        raced, best = self.arena.frames, results[0, ranking[0]]
-        # A route may pause for as long as it likes on its way.
-        patience = int(best["first_frame"] + best["frames"]) if batch.tasks else 0
-        swept = _best_win_rate(results, fitness) == 1
-        champion = self._hold_trial(batch, ranking, means[ranking[0]], swept, finish, patience)
-        return _Verdict(fitness, ranking, finish, champion, raced - before, self.arena.frames - raced)
+    def front_with(self, front: list[FrontMember], standings: Sequence[Standing]) -> list[FrontMember]:
+        for standing in standings:
+            if standing.played.all() and standing.cases == self.judge.cases:
+                front = with_member(
+                    front, FrontMember(standing.size, float(standing.fitness.mean()), standing.agent)
+                )
+        return front
 
     def _play(self, batch: Batch, count: int, cases: Sequence[Case]) -> Results:
+        if batch.brain is None:
+            agents = [load_agent(batch.agent(index), self.arena.game) for index in range(count)]
+            return play_agents(self.arena, agents, cases, patience=0)
         if not batch.tasks:
             return self.arena.play(batch.brain, count, cases, patience=0)
         tasks, left = [], count
@@ -269,11 +253,19 @@ class Search:
     def _play_on(
         self, batch: Batch, candidates: NDArray[np.int64], cases: Sequence[Case]
     ) -> NDArray[np.float64]:
+        assert batch.brain is not None
         return self.judge.fitness(cases, self.arena.play(batch.brain, candidates, cases, patience=0))
 
     def _hold_trial(
-        self, batch: Batch, ranking: list[int], best: float, swept: bool, finish: Finish | None, patience: int
-    ) -> Standing:
+        self,
+        batch: Batch,
+        ranking: list[int],
+        results: Results,
+        best: float,
+        swept: bool,
+        finish: Finish | None,
+    ) -> list[Standing]:
+        """Try promising candidates on all cases. `swept` says that the best one won all it played."""
         champion = self.champion
         if self.sampler.repeats:
             lead = best - champion.fitness.mean()
@@ -292,7 +284,8 @@ class Search:
                 2 if batch.race else _CONTENDERS,
             )
         if not promising:
-            return champion
+            return []
+        patience = batch.patience(results[0, ranking[0]])
         return self.judge.race([batch.agent(index) for index in ranking[:contenders]], champion, patience)
 
     def _note_win(self) -> None:
@@ -304,6 +297,10 @@ class Search:
     def progress(self, generation: Generation, ghosts: int = 0) -> Progress:
         tally, champion, latest = self.tally, self.champion, self.logbook[-1]
         shown = generation.ranking[:: max(1, len(generation.ranking) // ghosts)][:ghosts] if ghosts else ()
+        lazy = Ghosts(generation.batch.agent, shown)
+        self._ghosts.append(weakref.ref(lazy))
+        if not self._ending or self._ending[0] is not champion:
+            self._ending = champion, self.judge.worst_result(champion)
         return Progress(
             tally.generation,
             tally.evaluations,
@@ -315,10 +312,10 @@ class Search:
             champion=champion.agent,
             solved=champion.solved,
             levels=len(self.levels),
-            ending=self.judge.worst_result(champion),
+            ending=self._ending[1],
             level=self.arena.levels[generation.scores.cases[0].level],
             seed=generation.scores.cases[0].seed,
-            ghosts=[generation.batch.agent(index) for index in shown],
+            ghosts=lazy,
             species=generation.batch.species,
             difficulty=self.sampler.difficulty,
             mean_score=champion.mean_score,
@@ -326,13 +323,34 @@ class Search:
 
     def checkpoint(self) -> dict[str, Any]:
         """JSON values from which a restored search goes on exactly as this one would with a larger budget."""
-        return self._before_the_tail or dict(state_of(self))
+        return self._before_last_generation or dict(state_of(self))
 
     @property
     def _best(self) -> Stored[tuple[str, Count]]:
-        return agent_text(self.champion.agent), self.champion.patience
+        return str(self.champion.agent), self.champion.patience
 
     @_best.setter
     def _best(self, stored: tuple[str, int]) -> None:
-        agent = parse_agent(stored[0], self.champion.agent.suffix, self.arena.game, "checkpoint")
+        agent = parse_agent(stored[0], None, self.arena.game, "checkpoint")
         self.champion = self.judge.try_agent(agent, stored[1])
+        self.front = self.front_with([], [self.champion])
+
+    @property
+    def _front(self) -> Stored[list[tuple[Finite, str]]]:
+        return [(member.fitness, str(member.agent)) for member in self.front]
+
+    @_front.setter
+    def _front(self, stored: list[tuple[float, str]]) -> None:
+        agents = [
+            (fitness, parse_agent(text, None, self.arena.game, "checkpoint")) for fitness, text in stored
+        ]
+        self.front = [FrontMember(agent.size, fitness, agent) for fitness, agent in agents]
+
+    @property
+    def _method(self) -> Stored[Any]:
+        """A method that declares no state starts afresh when its run is resumed."""
+        return self.method if is_holder(self.method) else None
+
+    @_method.setter
+    def _method(self, _: object) -> None:
+        """State is restored in place, so this is reached only by a method that has none."""

@@ -33,14 +33,14 @@ def _stored(cls: type) -> dict[str, Any]:
     return {name: hint for name, hint in hints.items() if _MARK in getattr(hint, "__metadata__", ())}
 
 
-def _is_holder(value: object) -> bool:
+def is_holder(value: object) -> bool:
     return bool(_stored(type(value)))  # type: ignore[arg-type]
 
 
 def state_of(value: Any) -> Any:
-    if _is_holder(value):
+    if is_holder(value):
         return {name.lstrip("_"): state_of(getattr(value, name)) for name in _stored(type(value))}  # type: ignore[arg-type]
-    if isinstance(value, dict) and any(map(_is_holder, value.values())):
+    if isinstance(value, dict) and any(map(is_holder, value.values())):
         return {name: state_of(part) for name, part in value.items()}
     if isinstance(value, np.ndarray):
         return base64.b64encode(zlib.compress(value.tobytes(), 1)).decode()
@@ -57,9 +57,9 @@ def restore(holder: Any, saved: Mapping[str, Any]) -> None:
         if (key := name.lstrip("_")) not in saved:
             continue
         present, stored = getattr(holder, name), saved[key]
-        if _is_holder(present):
+        if is_holder(present):
             restore(present, stored)
-        elif isinstance(present, dict) and any(map(_is_holder, present.values())):
+        elif isinstance(present, dict) and any(map(is_holder, present.values())):
             for part in present.keys() & stored.keys():
                 restore(present[part], stored[part])
         elif isinstance(present, Random):

@@ -15,13 +15,13 @@ import numpy as np
 from gpagents.agents import Agent
 from gpagents.engine.clock import Deadline
 from gpagents.errors import InputError
-from gpagents.evolution.search import Search
 from gpagents.evolution.settings import SearchSettings
 from gpagents.games.contract import Game
 from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.games.state import World
 from gpagents.levels.caveats import Caveat, Cells, cells_in
 from gpagents.levels.model import EMPTY, Level, Origin
+from gpagents.methods import open_search
 from gpagents.playtesting.dependence import Footprint
 
 _ROWS_ABOVE = 12
@@ -103,7 +103,7 @@ def clearest_win(
                 seed=(seed + attempt) % 2**31,
                 tuning={"auto": {"reflexes": "no"}},
             )
-            with Search(
+            with open_search(
                 [copy[0]], settings, jobs, only_seed=seed, stop=deadline, prepared={0: copy[1]}
             ) as search:
                 champion = search.run(stop=deadline)

@@ -15,6 +15,7 @@ from gpagents.evolution.standing import Standing
 from gpagents.games import get_game
 from gpagents.games.state import Outcome, World
 from gpagents.levels.model import Level, Point
+from gpagents.methods import open_search
 from gpagents.playtesting.coins import CoinSearch, Stretches
 
 _EVALUATIONS, _FRAMES = 40_000, 4_000_000
@@ -76,7 +77,9 @@ def survey(
     )
     deaths: Counter[Point] = Counter()
     repertoire: list[Stretches] = []
-    with Search([level], settings, jobs, only_seed=seed, prepared={0: world} if world else None) as search:
+    with open_search(
+        [level], settings, jobs, only_seed=seed, prepared={0: world} if world else None
+    ) as search:
         coins = game.coin_marks(level, search.arena.world(0)) if game.coin_marks else {}
         coin_search = CoinSearch(search.arena, seed, coins, deadline.is_set)
 

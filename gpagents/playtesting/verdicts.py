@@ -20,6 +20,7 @@ from gpagents.games.contract import Game
 from gpagents.games.state import World
 from gpagents.levels.caveats import Caveat, conditions_of, names_of
 from gpagents.levels.model import Level, Point
+from gpagents.methods import open_search
 from gpagents.playtesting.dependence import Footprint, possible_helps
 from gpagents.playtesting.detours import Win, clearest_win
 from gpagents.playtesting.survey import Survey, cells_of, survey
@@ -166,7 +167,7 @@ def examine(
             on_progress(generation.search.progress(generation))
 
     settings = search_settings({"agent": "basic", "seconds": seconds, "seed": seed})
-    with Search(
+    with open_search(
         [level], settings, jobs, earlier, only_seed=seed, stop=schedule.searching, prepared={0: world}
     ) as search:
         search.run(observe, schedule.searching)

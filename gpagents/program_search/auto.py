@@ -1,6 +1,7 @@
 """`--method auto`: the mix of methods that suits the problem."""
 
 from collections.abc import Mapping
+from typing import Any, Protocol, cast
 
 from gpagents.evolution.method import Batch, Method, Problem, Scores
 from gpagents.evolution.state import Count, Stored
@@ -19,10 +20,25 @@ SETTINGS = (
     Setting("reflexes", True, "Beside routes, also evolve programs that sense and branch."),
 )
 _FAVOUR, _GRACE = 3, 40
-_RULES_SHARES = (0.25, 6)
-"""Rules pay where a player reaches a goal by held controls alone, and seldom elsewhere."""
 _FRAMES_A_CANDIDATE = 100
 """About what breeding a candidate costs, in frames."""
+
+
+class Part(Protocol):
+    """The class of a method that `auto` may use."""
+
+    def __call__(self, problem: Problem) -> Any: ...
+
+    def share(self, problem: Problem) -> float:
+        """How much of the work it should get beside the other parts, or 0 if it doesn't suit the problem."""
+
+
+_FOR_MANY_CASES: Mapping[str, Part] = {"lexicase": Explorer, "racing": Racing, "rules": RuleRacing}
+_GROUPS: tuple[Mapping[str, Part], ...] = (
+    {"slow": SlowEnvironmentSearch},
+    _FOR_MANY_CASES,
+    {"reflexes": Archive, "routes": Routes},
+)
 
 
 class Portfolio:
@@ -31,6 +47,7 @@ class Portfolio:
     For some turns after it breeds a champion, a method's share is `favour` times as large.
     """
 
+    polishes = True
     _methods: Stored[dict[str, Method]]
     _work: Stored[dict[str, Count]]
     _grace: Stored[dict[str, Count]]
@@ -40,14 +57,14 @@ class Portfolio:
         self._methods = {name: method for name, (method, _) in parts.items()}
         self._shares = {name: share for name, (_, share) in parts.items()}
         self._favour, self._work, self._grace = favour, dict.fromkeys(parts, 0), dict.fromkeys(parts, 0)
-        self.episodes = self._methods[self._turn].episodes
+        self.episodes = cast(Any, self._methods[self._turn]).episodes
 
     @property
     def _turn(self) -> str:
         return min(self._methods, key=self._work.__getitem__)
 
     def ask(self) -> Batch:
-        return self._methods[self._turn].ask()
+        return Batch.of(self._methods[self._turn].ask())
 
     def tell(self, scores: Scores) -> None:
         turn = self._turn
@@ -63,21 +80,14 @@ class Portfolio:
 
 
 def start_auto(problem: Problem) -> Method:
+    """The first group of parts that suits the problem. If all are turned off, its first part stays."""
     wanted = problem.settings.tuned("auto", SETTINGS)
-    if problem.game.frame_cost > 1:
-        return SlowEnvironmentSearch(problem)
-    if not problem.single:
-        words, kinds = problem.game.vocabulary, (("lexicase", Explorer), ("racing", Racing))
-        parts: dict[str, tuple[Method, float]] = {
-            name: (kind(problem), 1) for name, kind in kinds if wanted[name]
-        }
-        if wanted["rules"] and words.controls and problem.settings.agent == "lisp":
-            parts["rules"] = RuleRacing(problem), _RULES_SHARES[problem.game.has_goal and not words.actions]
-        return Portfolio(parts or {"lexicase": (Explorer(problem), 1)}, _FAVOUR)
-    if not (wanted["routes"] and problem.game.has_goal and problem.game.vocabulary.waits):
-        return Archive(problem)
-    return (
-        Portfolio({"reflexes": (Archive(problem), 1), "routes": (Routes(problem), 1)})
-        if wanted["reflexes"]
-        else Routes(problem)
-    )
+    group = next(group for group in _GROUPS if any(part.share(problem) for part in group.values()))
+    suited = [name for name, part in group.items() if part.share(problem)]
+    chosen = [name for name in suited if wanted.get(name, True)] or suited[:1]
+    parts: dict[str, tuple[Method, float]] = {
+        name: (group[name](problem), group[name].share(problem)) for name in chosen
+    }
+    if group is _FOR_MANY_CASES:
+        return Portfolio(parts, _FAVOUR)
+    return Portfolio(parts) if len(parts) > 1 else parts[chosen[0]][0]

@@ -48,6 +48,10 @@ class Routes:
     """Stretches that recently reached a new place. What works in one spot often works in another."""
     _coasting_seed: Stored[Count]
 
+    @staticmethod
+    def share(problem: Problem) -> float:
+        return problem.game.has_goal and bool(problem.game.vocabulary.waits)
+
     def __init__(self, problem: Problem) -> None:
         self._arena, self._shaped = problem.arena, problem.shaped
         self._seed = problem.single.seed if problem.single else 0

@@ -1,4 +1,4 @@
-"""Reflex programs for games whose frames are dear, such as Gymnasium's, where a minute buys few candidates.
+"""Reflex programs for games whose frames are expensive, such as Gymnasium's, which score few candidates.
 
 Sequences, waits and lights bring quick small gains that block the way to better programs. So search goes in
 rounds: two grow pure decision trees, each from scratch, and the third gives the champion the whole language.
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gpagents.evolution.method import Scores
+from gpagents.evolution.method import Problem, Scores
 from gpagents.languages.operators import Op
 from gpagents.languages.tokens import bundle, op_of
 from gpagents.program_search.individuals import Individual
@@ -25,6 +25,11 @@ _SPARE_CHILDREN, _SPARE_NEWCOMERS = 3, 20
 class SlowEnvironmentSearch(Lexicase):
     population_size = 100
     episodes = 4
+    polishes = True
+
+    @staticmethod
+    def share(problem: Problem) -> float:
+        return problem.game.frame_cost > 1
 
     @property
     def _trees_only(self) -> bool:

@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
-from collections.abc import Callable
 from random import Random
 from typing import cast
 
+from gpagents.engine.arena import Arena
 from gpagents.engine.clock import compiling_elsewhere
+from gpagents.engine.episode import Episode
+from gpagents.evolution.method import Method, MethodFactory, Problem
 from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.languages.machine import pack
 from gpagents.languages.program import Language
@@ -16,7 +18,18 @@ from gpagents.program_search.operators import LANGUAGE_TABLES, ProgramOperators,
 from gpagents.program_search.variation.offspring import NOBODY, breed
 
 
-def compile_operators_beside(language: Language, meanwhile: Callable[[], object]) -> None:
+def warmed(factory: MethodFactory) -> MethodFactory:
+    """The same factory, which first compiles the game and the operators side by side if it has two cores."""
+
+    def start(problem: Problem) -> Method:
+        if problem.arena.jobs > 1:
+            _compile_operators_beside(cast(Language, problem.settings.agent), problem.arena)
+        return factory(problem)
+
+    return start
+
+
+def _compile_operators_beside(language: Language, arena: Arena) -> None:
     """The other process only fills the cache. If it fails, the operators compile when they are needed."""
     if breed.is_cached(LANGUAGE_TABLES[language], Bundle):
         return
@@ -24,7 +37,7 @@ def compile_operators_beside(language: Language, meanwhile: Callable[[], object]
     command = [sys.executable, "-P", "-m", __name__, language]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as other:
         try:
-            meanwhile()
+            Episode(arena.levels[0], world=arena.world(0))
             with compiling_elsewhere():
                 other.wait()
         finally:
@@ -35,7 +48,7 @@ if __name__ == "__main__":
     any_game = Vocabulary("any", sensors=(), actions=(Word(""),))
     pack(
         ProgramOperators(cast(Language, sys.argv[1]), any_game, (), Random(0))
-        .brood([], [NOBODY], NOBODY, Recipe())
+        .breed([], [NOBODY], NOBODY, Recipe())
         .programs
     )
     compile_selection()

@@ -83,7 +83,7 @@ class RunFolder:
     def __init__(self, path: Path, spares: Iterator[Path] | None = None) -> None:
         """With `spares`, a new run takes the first of those that is free once it starts."""
         self.files, self._spares, self._terms = OutputFolder(path, RUN_FOLDER), spares, ""
-        self._log = RunLog()
+        self.log = RunLog()
 
     @property
     def path(self) -> Path:
@@ -202,10 +202,13 @@ class RunFolder:
         self, state: Mapping[str, Any], rows: Iterable[Mapping[str, Any]], champion: str, suffix: str
     ) -> Path:
         """Extend the log, then write the checkpoint, then the champion."""
-        self._log.extend(self.files, rows)
+        self.log.extend(self.files, rows)
         body = json.dumps({"format": FORMAT, "terms": self._terms, "search": state}, separators=(",", ":"))
         self.files.write(CHECKPOINT, f'{{"sha256":"{_digest(body.encode())}","saved":{body}}}\n')
-        return self.files.write(f"champion{suffix}", champion)
+        path = self.files.write(f"champion{suffix}", champion)
+        for other in set(_CHAMPIONS) - {path.name}:  # A user's method may mix kinds of agent.
+            self.files.remove(other)
+        return path
 
     def saved_champion(self, game: Game) -> Agent | None:
         """The champion that a run last wrote, unless it was edited since."""
@@ -232,6 +235,6 @@ class RunFolder:
             search: dict[str, Any] | None = saved["search"]
             if search and "format" not in saved:
                 search = from_format_1(search, settings["settings"])
-            self._log = RunLog()
-            self._log.load(self.files, search["tally"]["generation"] if search else 0)
+            self.log = RunLog()
+            self.log.load(self.files, search["tally"]["generation"] if search else 0)
         return search

@@ -5,10 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypedDict
+
+from deap.tools import Logbook
 
 from gpagents.agents import Agent, agent_text
 from gpagents.displayed import Displayed
@@ -17,6 +19,8 @@ from gpagents.engine.clock import Deadline, Schedule, now
 from gpagents.engine.outcomes import EpisodeResult
 from gpagents.evolution.exam import examine, play_levels
 from gpagents.evolution.fitness import Fitness, FitnessFunction
+from gpagents.evolution.front import FrontMember
+from gpagents.evolution.method import MethodFactory
 from gpagents.evolution.progress import Progress
 from gpagents.evolution.search import LONG_PATIENCE, Generation, Search
 from gpagents.evolution.seeds import exam_seeds, seeds_a_level
@@ -25,10 +29,11 @@ from gpagents.evolution.standing import Standing, finished, is_long_to_finish
 from gpagents.evolution.state import restore, state_of
 from gpagents.languages.claims import MADE_BY
 from gpagents.levels.model import Level
+from gpagents.methods import start_method
 from gpagents.shell import command_text
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.folder import CHECKPOINT, RunFolder
-from gpagents.training.generation_files import keep_generation
+from gpagents.training.generation_files import keep_front, keep_generation
 from gpagents.training.interrupting import ctrl_c_sets
 from gpagents.training.level_sample import LevelSample
 from gpagents.training.provenance import claim, made_by, with_header
@@ -36,9 +41,8 @@ from gpagents.training.provenance import claim, made_by, with_header
 log = logging.getLogger("gpagents")
 
 _SAVE_EVERY = 2.0
-_REPORT_EVERY = 0.1
 _LAST_LOOK = 0.5
-"""All in seconds."""
+"""Both in seconds."""
 _GHOSTS = 40
 _LEVELS_IN_PASSING = 8
 """How many stay prepared while one agent is played on them all."""
@@ -52,7 +56,10 @@ class Hooks(TypedDict, total=False):
     """Scores an episode, in place of the weighted terms."""
     toolbox: Callable[[Any], None] | None
     """Is given the DEAP toolbox, to register operators of its own."""
+    method: MethodFactory | None
+    """Makes an ask/tell method of the user's own, in place of a built-in one."""
     on_progress: Callable[[Progress], None] | None
+    """Is called after every generation."""
     stop: threading.Event | None
     """Setting it ends the run early, with the work saved."""
 
@@ -81,6 +88,10 @@ class Evolved(Displayed):
     not_played: int = 0
     """Levels that there was no time to play to their end. They don't count as solved."""
     test_not_played: int = 0
+    logbook: Logbook = field(default_factory=Logbook, repr=False, compare=False)
+    """The rows of `log.csv`, also those from before a resume."""
+    front: list[FrontMember] = field(default_factory=list, repr=False)
+    """The Pareto front of size against fitness, smallest first."""
 
     @property
     def source(self) -> str:
@@ -104,12 +115,13 @@ class Run:
     ) -> None:
         """`began` is when the command started. `saved_champion` gives way only to one that is as good."""
         self._folder, self._unseen, self._ancestor, self._hooks = folder, unseen, ancestor, hooks
-        self._stop, self._next_report = hooks.get("stop") or threading.Event(), 0.0
+        self._stop = hooks.get("stop") or threading.Event()
         self._sample, self._open = LevelSample(levels, settings.seed), ExitStack()
         self._command: str | None = None
-        self._holder = saved_champion
+        self._earlier = saved_champion
         """An earlier champion, with its header, that the search's own hasn't been shown to match."""
         self._last_on_all: Standing | None = None
+        self._simplified_champion: list[Standing] = []
         log.info("Preparing levels")
         with folder.reading(CHECKPOINT):
             limit, used = settings.time_limit, checkpoint["tally"]["seconds"] if checkpoint else 0
@@ -133,17 +145,18 @@ class Run:
         self._open.close()
 
     def _new_search(self, settings: SearchSettings) -> Search:
-        roster, hooks = self._sample, self._hooks
+        sample, hooks = self._sample, self._hooks
         return Search(
-            roster.levels,
+            hooks.get("method") or start_method,
+            sample.levels,
             settings,
             hooks.get("jobs"),
             self._ancestor,
             hooks.get("fitness"),
             hooks.get("toolbox"),
             stop=self._schedule.searching,
-            hard_cases=roster.hard_cases,
-            prepared=roster.hand_over_worlds(),
+            hard_cases=sample.hard_cases,
+            prepared=sample.hand_over_worlds(),
         )
 
     @cached_property
@@ -164,17 +177,19 @@ class Run:
         search, report = self.search, self._hooks.get("on_progress")
         if search.settings.keep_generations:
             keep_generation(generation, self._folder.files)
-        if report and (time.perf_counter() >= self._next_report or search.satisfied):
+        if report:
             report(search.progress(generation, _GHOSTS)._replace(is_sample=self._sample.is_sample))
-            self._next_report = time.perf_counter() + _REPORT_EVERY
 
     def _made_by(self) -> str | None:
-        search = self.search
-        if self._command and not self._sample.is_cut_by_time:
-            return (
-                f"{MADE_BY}{self._command} --evaluations {max(1, search.tally.evaluations - search.untried)}"
-            )
-        return None
+        search, settings = self.search, self.search.settings
+        if not self._command or self._sample.is_cut_by_time:
+            return None
+        budget = f"--evaluations {max(1, search.tally.evaluations)}"
+        if search.ran_out_of_frames:
+            # Only the same budgets cut the last generation short at the same place.
+            budget = f"--frames {settings.frames}"
+            budget += f" --evaluations {settings.evaluations}" if settings.evaluations else ""
+        return f"{MADE_BY}{self._command} {budget}"
 
     def _save(self, champion: Agent) -> Path:
         search = self.search
@@ -184,16 +199,16 @@ class Run:
         return path
 
     def _save_the_search(self) -> None:
-        search, holder = self.search, self._holder
-        if holder == search.champion.agent:
-            self._holder = None
-        elif holder and not self._sample.is_sample and not self._stop.is_set():
-            standing = search.judge.try_agent(holder, LONG_PATIENCE)
+        search, earlier = self.search, self._earlier
+        if earlier == search.champion.agent:
+            self._earlier = None
+        elif earlier and not self._sample.is_sample and not self._stop.is_set():
+            standing = search.judge.try_agent(earlier, LONG_PATIENCE)
             if not standing.not_played and not self._is_better(standing, search.champion):
-                self._holder = None
+                self._earlier = None
         levels, count = search.levels, len(self._sample.everything)
         words = claim(search.champion, levels, "{}, which chose it", count)
-        self._save(self._holder or with_header(search.champion.agent, words, self._made_by()))
+        self._save(self._earlier or with_header(search.champion.agent, words, self._made_by()))
 
     def _is_better(self, one: Standing, other: Standing) -> bool:
         """Size doesn't count, so that a resumed run ends like an unbroken one wherever nothing is lost."""
@@ -213,6 +228,7 @@ class Run:
                     self._save_the_search()
                     next_save = began + max(_SAVE_EVERY, 30 * (time.perf_counter() - began))
             self._save_the_search()
+            keep_front(search.front, self._folder.files)
 
     def _on_all(self, agent: Agent, patience: int, seeds: Sequence[int], deadline: Deadline) -> Standing:
         fitness = self._all_levels_until(deadline)
@@ -245,24 +261,26 @@ class Run:
             search.tally.won_evaluations = search.tally.won_frames = search.tally.won_seconds = None
             search.__exit__()
             self.search = self._new_search(search.settings)
-            restore(self.search, search.checkpoint())
+            # Fitness on the old cases doesn't compare with that on the new ones, so the front starts again.
+            restore(self.search, {key: part for key, part in search.checkpoint().items() if key != "front"})
 
     def finish(self, command: str | None) -> Evolved:
         """`command` goes into the champion's header."""
         self._command = command
         try:
             self._search_until_confirmed()
-            if holder := self._holder_if_better():
-                return self._report(holder, LONG_PATIENCE, made_by(holder))
+            if earlier := self._earlier_if_better():
+                return self._report(earlier, LONG_PATIENCE, made_by(earlier))
             standing = self._simplified()
+            self._simplified_champion = [standing]
             return self._report(standing.agent, standing.patience, self._made_by())
         except KeyboardInterrupt:
             again = command_text(["gpagents", "resume", str(self._folder.path)])
             raise KeyboardInterrupt(f"The work is saved; go on with: {again}") from None
 
-    def _holder_if_better(self) -> Agent | None:
+    def _earlier_if_better(self) -> Agent | None:
         """The earlier champion stays if it is better, or if there is no time to show that it isn't."""
-        if not (holder := self._holder):
+        if not (earlier := self._earlier):
             return None
         log.info("Comparing the champion with the one that was saved")
         champion, seeds, deadline = (
@@ -273,18 +291,21 @@ class Run:
         fitness = self._all_levels_until(deadline)
         old, new = (
             self._on_all(agent, patience, seeds, deadline)
-            for agent, patience in ((holder, LONG_PATIENCE), (champion.agent, champion.patience))
+            for agent, patience in ((earlier, LONG_PATIENCE), (champion.agent, champion.patience))
         )
         if not (old.played.all() and new.played.all()):
-            return holder
-        return holder if self._is_better(finished(old, fitness), finished(new, fitness)) else None
+            return earlier
+        return earlier if self._is_better(finished(old, fitness), finished(new, fitness)) else None
 
     def _simplified(self) -> Standing:
         """Simplifying on a sample is far quicker, and will do if the result wins as much."""
         search, judge, deadline = self.search, self.search.judge, self._schedule.finishing.share(0.6)
         standing, search.arena.should_stop = search.champion, deadline.is_set
-        # An mlp keeps its full layers, which are what make it one.
-        if not search.settings.simplify or search.settings.agent == "mlp" or deadline.is_set():
+        if (
+            not search.settings.simplify
+            or getattr(search.method, "keeps_structure", False)
+            or deadline.is_set()
+        ):
             return standing
         log.info("Simplifying")
         if not is_long_to_finish(standing):
@@ -302,7 +323,7 @@ class Run:
 
     def _report(self, agent: Agent, patience: int, origin: str | None) -> Evolved:
         log.info("Playing the champion")
-        search, roster, seeds = self.search, self._sample, exam_seeds(self.search.settings.seed)
+        search, sample, seeds = self.search, self._sample, exam_seeds(self.search.settings.seed)
         # Even a run that was stopped gets a moment to show what its champion does.
         deadline = (
             Deadline(_LAST_LOOK)
@@ -312,8 +333,10 @@ class Run:
         fitness = self._all_levels_until(deadline)
         standing = self._known(agent) or examine(agent, fitness, seeds, len(search.judge.seeds), patience)
         standing = finished(standing, fitness)
-        champion = with_header(agent, claim(standing, roster.everything, "{}"), origin)
+        champion = with_header(agent, claim(standing, sample.everything, "{}"), origin)
         path = self._save(champion)
+        front = search.front_with(search.front, self._simplified_champion)
+        keep_front(front, self._folder.files)
         results = standing.level_results(fitness.arena)
         tested, test_results = None, []
         if self._unseen:
@@ -327,17 +350,19 @@ class Run:
             agent=path,
             champion=champion,
             solved=standing.solved,
-            levels=len(roster.everything),
+            levels=len(sample.everything),
             size=standing.size,
             evaluations=search.tally.evaluations,
             frames=search.tally.frames,
             seconds=round(search.tally.seconds, 3),
             results=results,
-            validation=sorted(roster.picked[slot] for slot in search.sampler.held_out.nonzero()[0]),
+            validation=sorted(sample.picked[slot] for slot in search.sampler.held_out.nonzero()[0]),
             test_solved=tested.solved if tested else 0,
             test_results=test_results,
             interrupted=self._stop.is_set(),
             mean_score=standing.mean_score,
             not_played=standing.not_played,
             test_not_played=tested.not_played if tested else 0,
+            logbook=self._folder.log.logbook(),
+            front=front,
         )

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from deap.tools import Logbook
+
 from gpagents.evolution.progress import LOG_COLUMNS
 from gpagents.output_folder import OutputFolder
 
@@ -16,6 +18,14 @@ def _as_csv(rows: Iterable[Mapping[str, Any]]) -> str:
     text = io.StringIO()
     csv.DictWriter(text, LOG_COLUMNS, lineterminator="\n", extrasaction="ignore").writerows(rows)
     return text.getvalue()
+
+
+def _number(text: str) -> float | None:
+    """None for a cell that is empty, or that was edited into something else."""
+    try:
+        return int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        return None
 
 
 def has_only_our_columns(content: bytes) -> bool:
@@ -38,6 +48,13 @@ class RunLog:
                     if int(row["generation"]) <= generations and None not in row.values():
                         rows.append(row)
         self._text += _as_csv(rows)
+
+    def logbook(self) -> Logbook:
+        logbook = Logbook()
+        logbook.header = LOG_COLUMNS
+        for row in csv.DictReader(io.StringIO(self._text)):
+            logbook.record(**{name: _number(text) for name, text in row.items()})
+        return logbook
 
     def extend(self, folder: OutputFolder, rows: Iterable[Mapping[str, Any]]) -> None:
         self._text += _as_csv(rows)

@@ -16,12 +16,12 @@ from gpagents.cli import main
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.engine.arena import Case
 from gpagents.engine.runner import requests
-from gpagents.evolution.search import Search
 from gpagents.evolution.seeds import BREEDING, exam_seeds, trial_seeds
 from gpagents.evolution.settings import search_settings
 from gpagents.evolution.standing import Standing
 from gpagents.games.state import NEVER, Outcome
 from gpagents.languages.claims import is_claim
+from gpagents.methods import open_search
 
 LUCKY = "game = pathfinder\nstamina = 4\nfood_value = 4\n[grid]\nS?.?.?.G"
 ENDLESS = "game = platformer2d\ntime_limit = 2000000000\n[grid]\n" + "....#..\n" * 9 + "S...#.G\n#######"
@@ -165,9 +165,9 @@ def test_an_edit_in_the_studio_drops_the_claims(evolve, added, kept):
 @pytest.mark.parametrize("frames", [1, 300_000, 1_000_000])
 def test_a_budget_of_frames_is_never_passed_and_is_nearly_all_used(agent, frames):
     settings = search_settings({"agent": agent, "frames": frames, "keep_going": True})
-    with Search(gpagents.load_levels("swimmy/standard"), settings) as search:
+    with open_search(gpagents.load_levels("swimmy/standard"), settings) as search:
         search.run()
-    assert 0.7 * frames - 1 <= search.tally.frames <= frames
+    assert 0.99 * frames <= search.tally.frames <= frames
 
 
 def test_a_level_without_a_time_limit_ends_on_time_and_says_what_was_not_played(

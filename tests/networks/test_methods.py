@@ -5,8 +5,8 @@ import pytest
 
 import gpagents
 from gpagents.agents import load_agent
-from gpagents.evolution.search import Search
 from gpagents.evolution.settings import search_settings
+from gpagents.methods import open_search
 from gpagents.networks.evolving.settings import MLP, NEAT
 
 SHORT = {"settings": {"pipes": "3"}}
@@ -70,7 +70,7 @@ def test_simplifying_prunes_links_and_keeps_the_win(tmp_path):
 
 def test_mlp_redraws_a_fiftieth_of_its_weights():
     settings = search_settings({"agent": "mlp", "evaluations": 16, "tuning": {"mlp": {"hidden": 200}}})
-    with Search(gpagents.load_levels("swimmy/lagoon", **SHORT), settings) as search:
+    with open_search(gpagents.load_levels("swimmy/lagoon", **SHORT), settings) as search:
         search.run()
     weights = search.method.pool.table["weight"].reshape(16, -1)
     assert weights.shape[1] == 4 * 200 + 201

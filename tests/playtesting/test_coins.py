@@ -3,10 +3,10 @@ import re
 from dataclasses import replace
 
 import gpagents
-from gpagents.evolution.search import Search
 from gpagents.evolution.settings import SearchSettings
 from gpagents.games import get_game
 from gpagents.levels.model import Point
+from gpagents.methods import open_search
 from gpagents.playtesting import coins
 from gpagents.playtesting.report import report_page
 from gpagents.playtesting.survey import survey
@@ -55,7 +55,7 @@ def test_with_no_time_the_proofs_coins_count_and_nothing_else_is_claimed(tmp_pat
     )
     (tmp_path / "walk.bas").write_text("start_right\n")
     proof = gpagents.load_agent(tmp_path / "walk.bas", get_game(level.game))
-    with Search([level], SearchSettings(agent="basic"), 1, proof) as search:
+    with open_search([level], SearchSettings(agent="basic"), 1, proof) as search:
         assert search.champion.solved
         found = survey(level, 0, 1, None, 1e-9, search.champion)
     assert (found.coins, found.coins_missed, found.coins_not_looked_for) == (41, [], [Point(400, 0)])

@@ -64,6 +64,7 @@ class NetworkSearch(ABC):
             pack(pool, self.interface, self.decide_every),
             len(pool.starts) - 1,
             lambda index: Network.expressed_by(pool.genome(index), self.interface, self.decide_every),
+            sizes=np.diff(pool.starts),
             species=self.species(),
         )
 

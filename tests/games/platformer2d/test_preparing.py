@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from gpagents.errors import InputError
-from gpagents.evolution.search import Search
 from gpagents.evolution.settings import search_settings
 from gpagents.games.platformer2d import GAME
 from gpagents.games.platformer2d.distances import UNREACHABLE, walking_distances
 from gpagents.games.platformer2d.world import cell_at
 from gpagents.levels.model import Level, Point
 from gpagents.loading import load_levels
+from gpagents.methods import open_search
 
 
 def has_a_way(level):
@@ -86,7 +86,7 @@ def test_generated_levels_differ_by_seed_and_can_be_won(difficulty):
     levels = [GAME.generate(seed, difficulty) for seed in range(12)]
     assert len({level.grids[0].tobytes() for level in levels}) == 12
     assert all(map(has_a_way, levels))
-    with Search(levels[:1], search_settings({"agent": "basic", "evaluations": 40_000}), 1) as search:
+    with open_search(levels[:1], search_settings({"agent": "basic", "evaluations": 40_000}), 1) as search:
         assert search.run().solved == 1
 
 

@@ -1,4 +1,4 @@
-"""The generation in which a run's budget ends, played so that the budget is spent to the last episode.
+"""The generation in which a budget of frames ends, played so that the budget is spent to the last episode.
 
 One trial of a good agent can cost much of a budget. A search that ends at its last whole trial leaves
 some runs far fewer frames than others, so here trials too can be cut short.
@@ -8,11 +8,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpagents.agents import Agent, brain_of
 from gpagents.engine.runner import Results
 from gpagents.evolution.judging import Judge
-from gpagents.evolution.search import Generation
+from gpagents.evolution.method import Batch
 from gpagents.evolution.standing import Standing
 
 _FIRST_HEAT = 8
@@ -26,7 +27,7 @@ class Ending(NamedTuple):
     evaluations: int
 
 
-def _affordable(frames: Results, left: float) -> int:
+def _affordable(frames: NDArray[np.int64], left: float) -> int:
     """How many of these costs, from the first, fit."""
     return int(np.searchsorted(frames.cumsum(), left, "right"))
 
@@ -56,23 +57,28 @@ def _challenge(
     return max(champion, judge.try_agent(agent, patience), key=judge.merit), spent
 
 
-def within_budget(generation: Generation, champion: Standing, cost: int, left: int) -> Ending:
+def within_budget(
+    judge: Judge,
+    batch: Batch,
+    results: Results,
+    fitness: NDArray[np.float64],
+    champion: Standing,
+    cost: int,
+    left: int,
+) -> Ending:
     """Ends a run with `left` frames, in place of a generation that `cost` more. `champion` is from before it.
 
     The first candidates are scored, and then challenge the champion one by one, the best first.
     Trials get as many frames as in the whole generation, up to half of what is left.
     """
-    judge, batch, scores = generation.search.judge, generation.batch, generation.scores
-    costs = scores.results["frames"].sum(0)
+    costs = results["frames"].sum(0)
     count = _affordable(costs, left - min(cost - costs.sum(), left / 2))
     frames, evaluations = int(costs[:count].sum()), count
-    ranking = np.argsort(-scores.fitness[:, :count].mean(0), kind="stable").tolist()
+    ranking = np.argsort(-fitness[:, :count].mean(0), kind="stable").tolist()
     for index in [*ranking, *range(count, len(costs))]:
         if frames == left:
             break
-        # A route may pause for as long as it likes on its way.
-        own = scores.results[0, index]
-        patience = int(own["first_frame"] + own["frames"]) if batch.tasks else 0
+        patience = batch.patience(results[0, index])
         champion, spent = _challenge(judge, batch.agent(index), patience, champion, left - frames)
         frames, evaluations = frames + spent, evaluations + (index >= count)
     return Ending(champion, frames, evaluations)
