@@ -1,5 +1,6 @@
 """Evaluations a second on the Santa Fe trail, against the textbook ant on plain DEAP."""
 
+import runpy
 import tempfile
 import time
 from pathlib import Path
@@ -17,10 +18,15 @@ def main() -> None:
         peer = plain_deap.evaluations_a_second(food, len(trail.grids[0]))
         print(f"{'plain DEAP':<10}{peer:9,.0f} a second")
         gpagents.evolve(trail, out=Path(folder, "warm"), evaluations=500)
-        for method in ("auto", "classic"):
+        example = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "deap_ant.py"))["evolve"]
+        began = time.perf_counter()
+        evaluations = sum(sum(example(trail, 20, seed)[1].select("nevals")) for seed in range(3))
+        rate = evaluations / (time.perf_counter() - began)
+        print(f"{'toolbox':<10}{rate:9,.0f} a second, in the same algorithm: {rate / peer:.1f} x")
+        for method, budget in (("auto", 300_000), ("classic", 30_000)):
             began = time.perf_counter()
             evolved = gpagents.evolve(
-                trail, out=Path(folder, method), method=method, evaluations=300_000, keep_going=True, jobs=1
+                trail, out=Path(folder, method), method=method, evaluations=budget, keep_going=True, jobs=1
             )
             rate = evolved.evaluations / (time.perf_counter() - began)
             print(f"{method:<10}{rate:9,.0f} a second, with saving and simplifying: {rate / peer:.1f} x")

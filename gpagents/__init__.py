@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from gpagents.commands.run import replay as replay
     from gpagents.commands.run import run as run
     from gpagents.commands.simplify import simplify as simplify
+    from gpagents.commands.toolbox import toolbox as toolbox
     from gpagents.editor import Debugger as Debugger
     from gpagents.editor import LevelEditor as LevelEditor
     from gpagents.editor import edit as edit
@@ -97,6 +98,7 @@ _HOMES = {
     "save_agent": "agents",
     "save_level": "levels.format",
     "simplify": "commands.simplify",
+    "toolbox": "commands.toolbox",
     "watch": "editor",
 }
 __all__ = list(_HOMES)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from gpagents.errors import InputError
 from gpagents.evolution.method import Method, MethodFactory, Problem
 from gpagents.evolution.search import Search
 from gpagents.networks.evolving.climbing import Mlp, NeatClimber
@@ -26,6 +27,8 @@ METHODS: dict[str, dict[str, MethodFactory]] = {
 
 
 def start_method(problem: Problem) -> Method:
+    if problem.customise and METHODS[problem.settings.agent] is not _FOR_PROGRAMS:
+        raise InputError("toolbox", "networks have no toolbox", "Leave it out, or evolve programs.")
     return METHODS[problem.settings.agent][problem.settings.method](problem)
 
 

@@ -10,13 +10,13 @@ from gpagents.program_search.operators import Offspring
 
 _CAPACITY = 200
 _NEWCOMERS = 0.05
-_FATIGUE = 100
+_HALF_WEIGHT_PICKS = 100
 """Picks after which a parent has half its first weight."""
 _PATIENCE = 3000
 """Candidates without a gain, after which the search starts afresh."""
-_THRIFT = 2
+_SIZE_EXPONENT = 2
 """The power of its size that an elite's weight as a parent is divided by."""
-_GREED = 1.5
+_RANK_EXPONENT = 1.5
 """The same for its rank."""
 
 
@@ -26,23 +26,32 @@ class Archive(Breeder):
     _places: Stored[list[Whole]]
     """Of each of `kept`."""
 
+    @staticmethod
+    def share(problem: Problem) -> float:
+        return 1
+
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self._places = []
 
-    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+    def select(self, population: list[Individual], count: int) -> list[Individual]:
         """Favour the furthest elites, which come first, and those that have been tried least."""
-        picks = np.array([one.picks for one in rivals])
-        sizes = np.array([one.size for one in rivals])
+        picks = np.array([one.picks for one in population])
+        sizes = np.array([one.size for one in population])
         weights = np.cumsum(
-            1 / (np.arange(3, len(rivals) + 3) ** _GREED * (1 + picks / _FATIGUE) * sizes**_THRIFT)
+            1
+            / (
+                np.arange(3, len(population) + 3) ** _RANK_EXPONENT
+                * (1 + picks / _HALF_WEIGHT_PICKS)
+                * sizes**_SIZE_EXPONENT
+            )
         )
         chosen = np.searchsorted(weights, (np.arange(count) + self.random.random()) / count * weights[-1])
-        for one, times in zip(rivals, np.bincount(chosen).tolist(), strict=False):
+        for one, times in zip(population, np.bincount(chosen).tolist(), strict=False):
             one.picks += times
-        return [rivals[at] for at in chosen.tolist()]
+        return [population[at] for at in chosen.tolist()]
 
-    def _file(self, scores: Scores) -> None:
+    def _add_to_archive(self, scores: Scores) -> None:
         """A candidate takes a place from one that is no better and no smaller, so that the elites drift."""
         places, fitness, sizes = scores.results["best_place"][0], scores.fitness[0], self.population.sizes
         order = np.lexsort((sizes, -fitness))
@@ -53,7 +62,9 @@ class Archive(Breeder):
         ):
             if place not in elites or tuple(merit) >= elites[place].fitness.wvalues:
                 winners[place] = index
-        for place, one in zip(winners, self.graded(scores, winners.values(), fitness.tolist()), strict=True):
+        for place, one in zip(
+            winners, self.scored_individuals(scores, winners.values(), fitness.tolist()), strict=True
+        ):
             if place in elites and one.fitness == elites[place].fitness:
                 one.picks = elites[place].picks
             elites[place] = one
@@ -66,7 +77,7 @@ class Archive(Breeder):
         if self.restarts.is_due(float(scores.fitness.max()), _PATIENCE / self.size):
             self._places, self.kept = [], []
             return self.first_population()
-        self._file(scores)
+        self._add_to_archive(scores)
         newcomers = int(_NEWCOMERS * self.size)
         return self.offspring(self.toolbox.select(self.kept, self.size - newcomers), newcomers=newcomers)
 

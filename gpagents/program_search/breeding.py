@@ -1,17 +1,18 @@
 """What the methods for programs share: a population, a DEAP toolbox, and saving them."""
 
-import random as global_random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from itertools import cycle, islice
 from random import Random
-from threading import RLock
-from typing import Annotated, NamedTuple, cast
+from typing import Annotated, Any, NamedTuple, cast
 
 import msgspec
 import numpy as np
-from deap import base
+from numpy.typing import NDArray
 
+from gpagents.errors import InputError
 from gpagents.evolution.method import Batch, Problem, Scores
 from gpagents.evolution.restarts import Restarts
 from gpagents.evolution.state import Finite, Stored, Whole, require
@@ -19,15 +20,17 @@ from gpagents.languages.machine import Programs, pack
 from gpagents.languages.program import Language, Program
 from gpagents.languages.tokens import Bundle, bundle
 from gpagents.program_search.individuals import Individual
-from gpagents.program_search.operators import NO_MEMORY, Offspring, ProgramOperators, Recipe
+from gpagents.program_search.operators import Offspring, ProgramOperators, Recipe
+from gpagents.program_search.toolboxes import check_weights, checked, make_toolbox, seeded_global_random
 from gpagents.program_search.variation.offspring import NOBODY
 from gpagents.program_search.variation.token_tables import Style
 
-_VARIATION = ("individual", "clone", "mutate", "mate")
-_FINGERPRINTS = 2**17
+_VARIATION = frozenset({"individual", "population", "clone", "mutate", "mate"})
+SELECTION = frozenset({"select", "evaluate", "map"})
+_DRAWS = 200
+"""The most times that the toolbox is asked for newcomers, while they come out too large."""
 _MOST_TOKENS = 500_000
 """In a population of the default size. Children of a very long program come in smaller generations."""
-_GLOBAL_RANDOM = RLock()
 
 
 class ProgramFactory:
@@ -54,6 +57,9 @@ class ProgramFactory:
             )
         self.steps_per_frame = settings.steps_per_frame or steps
         self.decide_every = settings.decide_every or decide_every
+        self.max_size = settings.max_size or max(
+            problem.game.hints.program_size, 2 * self.ancestor.size if self.ancestor else 0
+        )
 
     def program(self, tokens: Sequence[int]) -> Program:
         return Program(
@@ -77,9 +83,10 @@ class _StoredElite(NamedTuple):
 
 
 class Breeder(ABC):
-    """A method whose operators are `individual`, `clone`, `select`, `mate` and `mutate` in a toolbox.
+    """A method whose operators are in a DEAP toolbox, where a user may replace any of them.
 
-    Candidates stay in arrays until they are worth keeping, and only then become DEAP individuals.
+    While the defaults stand, one compiled call does their work for a whole generation, and candidates
+    become DEAP individuals only when they are worth keeping.
     """
 
     random: Stored[Random]
@@ -91,10 +98,15 @@ class Breeder(ABC):
     crossover = 0.0
     """The share of children that have two parents."""
     skip_expensive_sensors = True
-    """Whether it does without dear sensors that the user hasn't asked for."""
-    again = 35
+    """Whether it does without expensive sensors that the user hasn't asked for."""
+    extra_mutation_percent = 35
     style = Style.FREE
-    """Both as in `Recipe`."""
+    fingerprints = 2**17
+    """How many earlier programs it remembers, to avoid breeding them again."""
+    breeds_in_batches = True
+    """Whether its default operators are the compiled ones."""
+    unused_operators: frozenset[str] = frozenset()
+    """Those that it never calls, and so refuses to have replaced."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -104,24 +116,22 @@ class Breeder(ABC):
         ancestor = self.factory.ancestor
         room = max(2, _MOST_TOKENS // len(ancestor.tokens)) if ancestor else self.population_size
         self.size = problem.settings.population or min(self.population_size, room)
-        max_size = problem.settings.max_size or max(
-            problem.game.hints.program_size, 2 * ancestor.size if ancestor else 0
-        )
-        seen = NO_MEMORY if self.style == Style.CLASSIC else np.zeros(_FINGERPRINTS, np.int32)
-        self.recipe = Recipe(max_size, self.again, self.style, seen)
-        self._seen, self.restarts = seen, Restarts()
-        self.toolbox = base.Toolbox()
-        self.operators.equip(self.toolbox, self.recipe)
-        self.toolbox.register("select", self.select)
-        our_selection = self.toolbox.select
-        ours = [getattr(self.toolbox, name) for name in _VARIATION]
+        self._seen, self.restarts = np.zeros(self.fingerprints, np.int32), Restarts()
+        self.recipe = Recipe(self.factory.max_size, self.extra_mutation_percent, self.style, self._seen)
+        self._played: dict[tuple[int, ...], float] = {}
+        self.toolbox = make_toolbox(self.operators, self.recipe, self.factory.program)
+        self.toolbox.register("evaluate", self._recorded_fitness)
+        self.register_defaults()
+        defaults = dict(vars(self.toolbox))
         if problem.customise:
             problem.customise(self.toolbox)
-        self.selects_itself = self.toolbox.select is our_selection
-        self._compiled = ours == [getattr(self.toolbox, name) for name in _VARIATION]
+        self._replaced = {name for name, ours in defaults.items() if vars(self.toolbox).get(name) is not ours}
+        for name in sorted(self._replaced & self.unused_operators):
+            cause = f"the method `{problem.settings.method}` never calls `{name}`"
+            raise InputError("toolbox", cause, "Use the method `auto` or `classic`.")
         self.kept: list[Individual] = []
         """Scored individuals that the method holds on to."""
-        with self._fence():
+        with self._global_random():
             self.population = self.first_population()
 
     def first_population(self) -> Offspring:
@@ -130,15 +140,20 @@ class Breeder(ABC):
         ancestor = self.operators.individual(self.factory.ancestor.tokens)
         return self.offspring([ancestor] * (self.size - 1), survivors=[ancestor])
 
-    @abstractmethod
-    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+    def register_defaults(self) -> None:
+        self.toolbox.register("select", self.select)
+
+    def select(self, population: list[Individual], count: int) -> list[Individual]:
         """The default for the toolbox's `select`."""
+        return [max(population, key=lambda one: one.fitness.wvalues[0])] * count
 
     @abstractmethod
     def breed(self, scores: Scores) -> Offspring:
         """The next population, given the scores of the present one."""
 
-    def graded(self, scores: Scores, picked: Iterable[int], fitness: Sequence[float]) -> list[Individual]:
+    def scored_individuals(
+        self, scores: Scores, picked: Iterable[int], fitness: Sequence[float]
+    ) -> list[Individual]:
         """The picked candidates as individuals. `fitness` has a value for every candidate."""
         focuses = scores.results["best_position"][scores.fitness.argmin(0), np.arange(len(fitness))].tolist()
         (tokens, starts), sizes = self.population.programs, self.population.sizes.tolist()
@@ -154,6 +169,8 @@ class Breeder(ABC):
         self, parents: Sequence[Individual], survivors: Sequence[Individual] = (), newcomers: int = 0
     ) -> Offspring:
         """The survivors as they are, a child of each parent, and random newcomers."""
+        if self._replaced & _VARIATION or not self.breeds_in_batches:
+            return self._offspring_by_toolbox(parents, survivors, newcomers)
         stock = list({id(one): one for one in (*survivors, *parents)}.values())
         number = {id(one): index for index, one in enumerate(stock)}
         copies, firsts = ([number[id(one)] for one in group] for group in (survivors, parents))
@@ -162,51 +179,93 @@ class Breeder(ABC):
         seconds[seconds == firsts] = NOBODY
         mothers = np.array(copies + firsts + [NOBODY] * newcomers, np.int64)
         fathers = np.concatenate([copies, seconds, [NOBODY] * newcomers])
-        if not self._compiled:
-            stock = [
-                self._by_toolbox(stock, *pair) for pair in zip(mothers, fathers.astype(int), strict=True)
-            ]
-            mothers = fathers = np.arange(len(stock))
         focuses = np.array([*(one.focus for one in stock), 0])[mothers]
-        return self.operators.brood([one.nodes for one in stock], mothers, fathers, self.recipe, focuses)
+        return self.operators.breed([one.tokens for one in stock], mothers, fathers, self.recipe, focuses)
 
-    def _by_toolbox(self, stock: list[Individual], mother: int, father: int) -> Individual:
+    def vary(self, parents: Sequence[Individual]) -> list[Any]:
+        """A child of each parent, made one at a time through the toolbox."""
         toolbox = self.toolbox
-        if mother == NOBODY:
-            child = toolbox.individual()
-        elif father == mother:
-            child = stock[mother]
-        elif father == NOBODY:
-            child = toolbox.mutate(toolbox.clone(stock[mother]))[0]
-        else:
-            child = toolbox.mate(toolbox.clone(stock[mother]), toolbox.clone(stock[father]))[0]
-        return self.operators.adopt(child.nodes if isinstance(child, Individual) else child)
+        return [
+            toolbox.mate(toolbox.clone(one), toolbox.clone(self.random.choice(parents)))[0]
+            if self.random.random() < self.crossover
+            else toolbox.mutate(toolbox.clone(one))[0]
+            for one in parents
+        ]
+
+    def _offspring_by_toolbox(
+        self, parents: Sequence[Individual], survivors: Sequence[Individual], newcomers: int
+    ) -> Offspring:
+        """As with `gp.staticLimit`, a child that is too large gives way to its parent."""
+        check, max_size = partial(checked, self.operators), self.recipe.max_size
+        programs = list(map(check, survivors))
+        for parent, child in zip(parents, map(check, self.vary(parents)), strict=True):
+            programs.append(child if child[1] <= max_size else check(parent))
+        wanted = len(programs) + newcomers
+        for _ in range(_DRAWS):
+            if len(programs) >= wanted:
+                tokens, sizes = zip(*programs[:wanted], strict=True)
+                return Offspring(bundle(tokens), np.array(sizes))
+            for one in self.toolbox.population(n=newcomers):
+                check_weights(one)
+                programs += [program for program in [check(one)] if program[1] <= max_size]
+        cause = f"the toolbox's `population` gives too few programs of size {max_size} or less"
+        raise InputError("--max-size", cause, "Allow more.")
+
+    def mean_fitness(self, scores: Scores) -> NDArray[np.float64]:
+        return np.asarray(scores.fitness.mean(0))
+
+    def _recorded_fitness(self, individual: Any) -> tuple[float, int]:
+        """The default for the toolbox's `evaluate`. The driver has already played the generation."""
+        tokens, size = checked(self.operators, individual)
+        if tuple(tokens) not in self._played:
+            cause = "during a search, `evaluate` knows only the individuals of the present generation"
+            raise InputError("toolbox", cause, "Play others with `gpagents.evaluate`.")
+        return self._played[tuple(tokens)], size
+
+    def _mu_plus_lambda(self, scores: Scores) -> Offspring:
+        """For a user's `select` or `evaluate`: half of parents plus offspring survive, and have a child each.
+
+        Survivors play again, so that all are compared on the same cases.
+        """
+        fitness = self.mean_fitness(scores).tolist()
+        everyone = self.scored_individuals(scores, range(len(fitness)), fitness)
+        self._played = {tuple(one.tokens): one.fitness.wvalues[0] for one in everyone}
+        evaluated = list(self.toolbox.map(self.toolbox.evaluate, everyone))
+        for one, row, values in zip(everyone, scores.fitness.T.tolist(), evaluated, strict=True):
+            if np.shape(values) not in ((1,), (2,)) or not np.isfinite(values).all():
+                remedy = "Return a tuple of finite numbers: (fitness,) or (fitness, size)."
+                raise InputError("toolbox", f"`evaluate` returned {values!r}", remedy)
+            one.scores = row if values[0] == one.fitness.wvalues[0] else [values[0]] * len(row)
+            one.fitness.values = (*values, one.size)[:2]
+        everyone.sort(key=lambda one: one.fitness.wvalues, reverse=True)
+        survivors = list(self.toolbox.select(everyone, self.size // 2))[: self.size // 2]
+        if not survivors:
+            raise InputError(
+                "toolbox", "`select` chose nobody", "Return as many individuals as it is asked for."
+            )
+        survivors = [self.operators.individual(checked(self.operators, one)[0]) for one in survivors]
+        return self.offspring(list(islice(cycle(survivors), self.size - len(survivors))), survivors)
 
     def ask(self) -> Batch:
         programs, sizes = self.population
         return Batch(
-            self.factory.pack(programs), len(sizes), lambda at: self.factory.program(programs.program(at))
+            self.factory.pack(programs),
+            len(sizes),
+            lambda at: self.factory.program(programs.program(at)),
+            sizes=sizes,
         )
 
     def tell(self, scores: Scores) -> None:
         if not scores.repeats:
             self.recipe.seen[:] = 0
-        with self._fence():
-            self.population = self.breed(scores)
+        with self._global_random():
+            self.population = (
+                self._mu_plus_lambda(scores) if self._replaced & SELECTION else self.breed(scores)
+            )
 
-    @contextmanager
-    def _fence(self) -> Iterator[None]:
-        """DEAP's operators draw on the global generator: seed it from ours, and leave it as it was."""
-        if not self.problem.customise:
-            yield
-            return
-        with _GLOBAL_RANDOM:
-            found = global_random.getstate()
-            global_random.seed(self.random.random())
-            try:
-                yield
-            finally:
-                global_random.setstate(found)
+    def _global_random(self) -> AbstractContextManager[None]:
+        needed = self._replaced or not self.breeds_in_batches
+        return seeded_global_random(self.random.random()) if needed else nullcontext()
 
     @property
     def _candidates(self) -> Stored[list[tuple[list[Whole], _Size]]]:
@@ -216,20 +275,13 @@ class Breeder(ABC):
     @_candidates.setter
     def _candidates(self, stored: list[tuple[list[int], int]]) -> None:
         require(stored and all(size for _, size in stored), "the population is empty")
-        programs = [self.operators.adopt(tokens).nodes for tokens, _ in stored]
+        programs = [self.operators.adopt(tokens).tokens for tokens, _ in stored]
         self.population = Offspring(bundle(programs), np.array([size for _, size in stored]))
 
     @property
     def _elites(self) -> Stored[list[_StoredElite]]:
         return [
-            _StoredElite(
-                list(map(int, one.nodes)),
-                one.fitness.wvalues,
-                one.size,
-                one.focus,
-                one.picks,
-                list(one.scores),
-            )
+            _StoredElite(one.tokens, one.fitness.wvalues, one.size, one.focus, one.picks, list(one.scores))
             for one in self.kept
         ]
 

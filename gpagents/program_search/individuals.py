@@ -1,78 +1,45 @@
-"""Programs as DEAP sees them: typed nodes, trees and lists of lines, and their fitness."""
+"""Programs as DEAP individuals: trees and lists of lines, and their fitness."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 from deap import base, gp
 
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.operators import OPERATORS, Language, Op, Type
-from gpagents.languages.tokens import arity_of, op_of, operand_types, token
-from gpagents.languages.words import is_sound
-from gpagents.program_search.alphabet import Alphabet
+from gpagents.languages.operators import OPERATORS, Field, Language, Op, Type
+from gpagents.languages.printer import print_program
+from gpagents.languages.program import MAX_NESTING, MAX_TOKENS, Program
+from gpagents.languages.tokens import op_of, token, value_of, with_value
+from gpagents.program_search.nodes import TYPES, Node
 
-
-class Statement:
-    """The DEAP type of whatever a program does."""
-
-
-class Condition:
-    """The DEAP type of whatever a program asks."""
-
-
-_TYPES = {Type.STATEMENT: Statement, Type.CONDITION: Condition}
-
-
-class Node(int):
-    """A token that DEAP's tree functions take as a primitive or a terminal, and the linker as it is."""
-
-    def __init__(self, code: int) -> None:
-        self.op = Op(op_of(code))
-        self.name = self.op.name.lower()
-        self.arity = arity_of(code)
-        self.ret = _TYPES[OPERATORS[self.op].type]
-        self.args = [_TYPES[kind] for kind in operand_types(code)]
-
-    def format(self, *children: str) -> str:
-        return f"{self.name}({', '.join(children)})"
-
-    def __deepcopy__(self, memo: object) -> "Node":
-        return self
-
-
-class Nodes(dict[int, Node]):
-    """One node for each token. Only a sound token gets one, as compiled code trusts what it is given."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-
-    def __missing__(self, code: int) -> Node:
-        if not is_sound(code, self._vocabulary):
-            raise ValueError(f"{code} is no token of {self._vocabulary.game}")
-        node = self[code] = Node(code)
-        return node
-
-    def primitive_set(self, alphabet: Alphabet) -> Any:
-        """For DEAP's own generators and operators, such as `gp.genGrow` and `gp.mutUniform`."""
-        primitives = gp.PrimitiveSetTyped(self._vocabulary.game, [], Statement)
-        sequences = [token(Op.SEQUENCE, value=2), token(Op.SEQUENCE, value=3)]
-        logic = [token(Op.NOT), token(Op.AND, value=2), token(Op.OR, value=2)]
-        for kind, inner, families in (
-            (Statement, sequences + [token(Op.IF)] * bool(alphabet.tests), alphabet.statements),
-            (Condition, logic, alphabet.tests),
-        ):
-            primitives.primitives[kind] = [self[code] for code in inner]
-            primitives.terminals[kind] = [self[code] for code in sorted(set(chain(*families)))]
-        primitives.prims_count = sum(map(len, primitives.primitives.values()))
-        primitives.terms_count = len(alphabet.statements)
-        return primitives
+_STATEMENT = TYPES[Type.STATEMENT]
 
 
 class ProgramFitness(base.Fitness):  # type: ignore[misc]
     """Mean fitness over the cases, and then the smaller size."""
 
     weights = (1.0, -1.0)
+
+
+def _checked_tree(nodes: Sequence[Any], language: Language, vocabulary: Vocabulary) -> list[int]:
+    wanted: list[type] = [_STATEMENT]
+    for node in nodes:
+        if not isinstance(node, Node) or (
+            node.vocabulary is not vocabulary and node.vocabulary != vocabulary
+        ):
+            raise ValueError(f"`{getattr(node, 'name', node)}` is no node of {vocabulary.game}")
+        if not wanted or wanted.pop() is not node.ret or (node.only_in and node.only_in != language):
+            raise ValueError(f"`{node.name}` is out of place in a program")
+        wanted += node.reversed_args
+    if wanted:
+        raise ValueError("a program is cut short")
+    if len(nodes) > MAX_TOKENS or (
+        len(nodes) > MAX_NESTING and gp.PrimitiveTree(nodes).height >= MAX_NESTING
+    ):
+        raise ValueError(f"a program has over {MAX_TOKENS:,} nodes or {MAX_NESTING} levels of nesting")
+    return [node.code for node in nodes]
 
 
 class Individual(list[Any]):
@@ -90,53 +57,70 @@ class Individual(list[Any]):
         list.__init__(self, content)
         self.fitness = ProgramFitness()
 
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        copy = type(self)(self)
+        copy.fitness.wvalues = self.fitness.wvalues
+        for name, value in vars(self).items():
+            if type(value) is not ProgramFitness:
+                setattr(copy, name, deepcopy(value, memo))
+        return copy
+
     @classmethod
-    def of(cls, nodes: Iterable[Node]) -> "Individual":
+    def of(cls, nodes: Iterable[Node]) -> Self:
         return cls(nodes)
 
     @property
-    def nodes(self) -> Sequence[Node]:
-        return self
+    def tokens(self) -> list[int]:
+        """Unchecked, so only for individuals that no user's code has touched."""
+        return [node.code for node in self]
 
-    def check(self) -> None:
-        """ValueError unless the nodes make up a program of this language."""
+    @staticmethod
+    def checked(content: Sequence[Any], vocabulary: Vocabulary) -> tuple[list[int], int]:
+        """The tokens and size of any list like this one. ValueError unless it is a program of the game."""
         raise NotImplementedError
-
-
-def _check_tree(nodes: Sequence[Node], language: Language) -> None:
-    wanted: list[type] = [Statement]
-    for node in nodes:
-        if not wanted or wanted.pop() is not node.ret or OPERATORS[node.op].only_in not in (None, language):
-            raise ValueError(f"`{node.name}` is out of place in a program")
-        wanted += reversed(node.args)
-    if wanted:
-        raise ValueError("a program is cut short")
 
 
 class Tree(Individual, gp.PrimitiveTree):  # type: ignore[misc]
     """A Lisp-like program."""
 
-    def check(self) -> None:
-        _check_tree(self, "lisp")
+    @staticmethod
+    def checked(content: Sequence[Any], vocabulary: Vocabulary) -> tuple[list[int], int]:
+        return _checked_tree(content, "lisp", vocabulary), sum([node.size for node in content])
 
 
 class Listing(Individual):
     """A BASIC-like program: a list of lines, each a tuple of nodes."""
 
     @classmethod
-    def of(cls, nodes: Iterable[Node]) -> Individual:
+    def of(cls, nodes: Iterable[Node]) -> Self:
         listing = cls(())
         for node in nodes:
-            if node.ret is Condition and listing:
+            if node.ret is not _STATEMENT and listing:
                 listing[-1] += (node,)
             else:
                 listing.append((node,))
         return listing
 
     @property
-    def nodes(self) -> Sequence[Node]:
-        return list(chain.from_iterable(self))
+    def tokens(self) -> list[int]:
+        return [node.code for node in chain.from_iterable(self)]
 
-    def check(self) -> None:
-        for line in self or [()]:
-            _check_tree(line, "basic")
+    @staticmethod
+    def checked(content: Sequence[Any], vocabulary: Vocabulary) -> tuple[list[int], int]:
+        """List operators may leave no lines, which means `end`, or a jump past the end, which wraps round."""
+        tokens: list[int] = []
+        for line in content:
+            if not isinstance(line, tuple | list):
+                raise ValueError(f"`{line}` is no line, which is a tuple of nodes")
+            first, *rest = _checked_tree(line, "basic", vocabulary)
+            jumps = OPERATORS[op_of(first)].value == Field.LINE
+            tokens += with_value(first, value_of(first) % len(content)) if jumps else first, *rest
+        if len(tokens) > MAX_TOKENS:
+            raise ValueError(f"a program has over {MAX_TOKENS:,} nodes")
+        return tokens or [token(Op.END)], len(content) or 1
+
+    def __str__(self) -> str:
+        if not self:
+            return ""
+        vocabulary = self[0][0].vocabulary
+        return print_program(Program("basic", vocabulary, tuple(self.checked(self, vocabulary)[0])), False)

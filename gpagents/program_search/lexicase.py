@@ -21,14 +21,14 @@ _PATIENCE, _GAIN, _SMOOTHING = 30, 0.02, 8
 
 
 @compiled
-def _narrow(fitness: NDArray[np.float64], field: NDArray[np.int64], count: int) -> int:
-    """Move the best of the field's first `count` to its front, and return how many they are."""
+def _narrow(fitness: NDArray[np.float64], pool: NDArray[np.int64], count: int) -> int:
+    """Move the best of the pool's first `count` to its front, and return how many they are."""
     best, left = -np.inf, 0
     for at in range(count):
-        best = max(best, fitness[field[at]])
+        best = max(best, fitness[pool[at]])
     for at in range(count):
-        field[left] = field[at]
-        left += fitness[field[at]] >= best
+        pool[left] = pool[at]
+        left += fitness[pool[at]] >= best
     return left
 
 
@@ -39,9 +39,9 @@ def pick_by_lexicase(
     seed: int,
     chosen: NDArray[np.int64],
 ) -> None:
-    """For each pick, narrow the field to the best on one case after another, in a new random order."""
+    """For each pick, narrow the pool to the best on one case after another, in a new random order."""
     cases, count = fitness.shape
-    order, field = np.empty(cases, np.int64), np.empty(count, np.int64)
+    order, pool = np.empty(cases, np.int64), np.empty(count, np.int64)
     leaders, leading = np.empty((cases, count), np.int64), np.empty(cases, np.int64)
     for case in range(cases):
         for at in range(count):
@@ -57,13 +57,13 @@ def pick_by_lexicase(
             if turn == 0:
                 left = leading[case]
                 for at in range(left):
-                    field[at] = leaders[case, at]
+                    pool[at] = leaders[case, at]
             else:
-                left = _narrow(fitness[case], field, left)
+                left = _narrow(fitness[case], pool, left)
             if left == 1 and turn > 0:
                 break
         seed += DICE_STEP
-        first, second = field[scramble(seed) % left], field[scramble(seed + 1) % left]
+        first, second = pool[scramble(seed) % left], pool[scramble(seed + 1) % left]
         # Half of the ties go to the smaller of two, which holds bloat back and leaves room to grow.
         smaller = sizes[second] < sizes[first] and scramble(seed + 2) & 1
         chosen[pick] = second if smaller else first
@@ -88,34 +88,36 @@ class Lexicase(Breeder):
         pick_by_lexicase(np.ascontiguousarray(fitness, np.float64), np.array(sizes, np.int64), seed, chosen)
         return list(chosen.tolist())
 
-    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
-        chosen = self._pick(np.transpose([one.scores for one in rivals]), [one.size for one in rivals], count)
-        return [rivals[index] for index in chosen]
+    def select(self, population: list[Individual], count: int) -> list[Individual]:
+        chosen = self._pick(
+            np.transpose([one.scores for one in population]), [one.size for one in population], count
+        )
+        return [population[index] for index in chosen]
 
-    def _rivals(self, scores: Scores, picked: Sequence[int]) -> list[Individual]:
+    def _individuals(self, scores: Scores, picked: Sequence[int]) -> list[Individual]:
         distinct = list(set(picked))
         made = dict(
-            zip(distinct, self.graded(scores, distinct, scores.fitness.mean(0).tolist()), strict=True)
+            zip(
+                distinct,
+                self.scored_individuals(scores, distinct, scores.fitness.mean(0).tolist()),
+                strict=True,
+            )
         )
         for one, row in zip(made.values(), scores.fitness.T[distinct].tolist(), strict=True):
             one.scores = row
         return [made[index] for index in picked]
 
-    def _chosen_parents(self, scores: Scores, count: int) -> list[Individual]:
-        """Few candidates are ever picked, so our own selection doesn't wait for them to be individuals."""
-        if self.selects_itself:
-            return self._rivals(scores, self._pick(scores.fitness, self.population.sizes, count))
-        return list(self.toolbox.select(self._rivals(scores, range(self.size)), count))
-
     def breed(self, scores: Scores) -> Offspring:
         ranking = np.lexsort((self.population.sizes, -scores.fitness.mean(0)))
-        survivors = self._rivals(scores, ranking[: int(_ELITES * self.size)].tolist())
+        survivors = self._individuals(scores, ranking[: int(_ELITES * self.size)].tolist())
         parents = []
         if isinstance(scores.champion, Program):
             survivors.append(self.operators.individual(scores.champion.tokens))
             parents += survivors[-1:] * int(_FROM_CHAMPION * self.size)
         newcomers = int(_NEWCOMERS * self.size)
-        parents += self._chosen_parents(scores, self.size - len(survivors) - len(parents) - newcomers)
+        # This is `select` on arrays: few candidates are picked, so only those are made into individuals.
+        count = self.size - len(survivors) - len(parents) - newcomers
+        parents += self._individuals(scores, self._pick(scores.fitness, self.population.sizes, count))
         return self.offspring(parents, survivors, newcomers)
 
 
@@ -124,6 +126,10 @@ class Explorer(Lexicase):
 
     _smoothed_best: Stored[Finite] = 0
     _follows_champion: Stored[bool] = True
+
+    @staticmethod
+    def share(problem: Problem) -> float:
+        return not problem.single
 
     def breed(self, scores: Scores) -> Offspring:
         self._smoothed_best += (float(scores.fitness.mean(0).max()) - self._smoothed_best) / _SMOOTHING

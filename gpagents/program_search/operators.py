@@ -1,8 +1,8 @@
-"""One language in one game: makes individuals, and varies them singly or a generation at a time."""
+"""One language in one game: makes individuals, and breeds a generation at a time in compiled code."""
 
 from collections.abc import Collection, Sequence
 from random import Random
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,9 +14,10 @@ from gpagents.languages.operators import Op
 from gpagents.languages.program import MAX_TOKENS, Language
 from gpagents.languages.tokens import Bundle, bundle, token
 from gpagents.program_search.alphabet import Alphabet
-from gpagents.program_search.individuals import Individual, Listing, Nodes, Tree
+from gpagents.program_search.individuals import Individual, Listing, Tree
+from gpagents.program_search.nodes import nodes_for
 from gpagents.program_search.variation.listings import Listings
-from gpagents.program_search.variation.offspring import NOBODY, Order, breed
+from gpagents.program_search.variation.offspring import Order, breed
 from gpagents.program_search.variation.token_tables import Style
 from gpagents.program_search.variation.trees import Trees
 
@@ -26,8 +27,8 @@ NO_MEMORY = np.zeros(0, np.int32)
 
 class Recipe(NamedTuple):
     max_size: int = MAX_TOKENS
-    again: int = 0
-    """In percent: the chance that a mutation or crossover is followed by another mutation."""
+    extra_mutation_percent: int = 0
+    """The chance that a mutation or crossover is followed by another mutation."""
     style: Style = Style.FREE
     seen: NDArray[np.int32] = NO_MEMORY
     """Fingerprints of programs that aren't worth making again."""
@@ -48,40 +49,39 @@ class ProgramOperators:
         idle: Collection[str] = (),
     ) -> None:
         self.language, self._random = language, random
-        self.alphabet, self.nodes = Alphabet(vocabulary, sensors, idle), Nodes(vocabulary)
-        self._kind: type[Individual] = Tree if language == "lisp" else Listing
+        self.alphabet, self.nodes = Alphabet(vocabulary, sensors, idle), nodes_for(vocabulary)
+        self.kind: type[Individual] = Tree if language == "lisp" else Listing
         self._language = LANGUAGE_TABLES[language](self.alphabet.tables())
 
     def individual(self, tokens: Sequence[int]) -> Individual:
         """From tokens that are known to be a program."""
-        return self._kind.of(map(self.nodes.__getitem__, tokens))
+        return self.kind.of(map(self.nodes.__getitem__, tokens))
 
     def adopt(self, tokens: Sequence[int]) -> Individual:
         """From tokens of unknown origin. ValueError if they aren't a program."""
-        individual = self.individual(tokens)
-        individual.check()
-        return individual
+        return self.individual(self.kind.checked(self.individual(tokens), self.nodes.vocabulary)[0])
 
     def script(self, statements: Sequence[int]) -> tuple[int, ...]:
         """The tokens of a program that runs these statements in order."""
         grouped = self.language == "lisp" and len(statements) > 1
         return (token(Op.SEQUENCE, value=len(statements)), *statements) if grouped else tuple(statements)
 
-    def brood(
+    def breed(
         self,
         stock: Sequence[Sequence[int]],
         parents: ArrayLike,
         partners: ArrayLike,
         recipe: Recipe,
         focuses: ArrayLike = 0,
+        seed: int | None = None,
     ) -> Offspring:
         """A child for each of `parents`, which like `partners` are indices into `stock`: see `Order`."""
         orders = np.zeros(np.size(parents), dtype_of(Order))
         orders["parent"], orders["partner"], orders["focus"] = parents, partners, focuses
-        self._language.tables.dice = self._random.getrandbits(60)
-        max_size, again, self._language.tables.style, seen = recipe
+        self._language.tables.dice = self._random.getrandbits(60) if seed is None else seed
+        max_size, extra, self._language.tables.style, seen = recipe
         try:
-            children = breed(self._language, bundle(stock), cast(list[Order], orders), again, max_size, seen)
+            children = breed(self._language, bundle(stock), cast(list[Order], orders), extra, max_size, seen)
         except ValueError:
             raise InputError(
                 "--max-size", f"no program of size {max_size} was found", "Allow more."
@@ -90,29 +90,4 @@ class ProgramOperators:
 
     def tidy(self, programs: Sequence[Sequence[int]]) -> Offspring:
         """The same programs, without what plainly can't matter."""
-        return self.brood(programs, range(len(programs)), range(len(programs)), Recipe())
-
-    def _vary(self, recipe: Recipe, *parents: Individual) -> Individual:
-        first, second = (*range(len(parents)), NOBODY, NOBODY)[:2]
-        focus = parents[0].focus if parents else 0
-        child = self.brood([one.nodes for one in parents], [first], second, recipe, focus)
-        return self.individual(child.programs.program(0))
-
-    def equip(self, toolbox: Any, recipe: Recipe) -> None:
-        """Register the operators for single individuals. They change their arguments, as DEAP's do."""
-        once = Recipe(recipe.max_size, style=recipe.style)
-
-        def clone(individual: Individual) -> Individual:
-            copy = self._kind(individual)
-            copy.focus = individual.focus
-            return copy
-
-        def vary(*parents: Individual) -> tuple[Individual, ...]:
-            list.__setitem__(parents[0], slice(None), self._vary(once, *parents))
-            return parents
-
-        toolbox.pset = self.nodes.primitive_set(self.alphabet)
-        toolbox.register("individual", self._vary, once)
-        toolbox.register("clone", clone)
-        toolbox.register("mutate", vary)
-        toolbox.register("mate", vary)
+        return self.breed(programs, range(len(programs)), range(len(programs)), Recipe())

@@ -1,7 +1,7 @@
 """Refining programs for many levels or seeds: children race their parents over more and more cases.
 
-A few cases are too noisy to tell a small gain, and all of them too dear for every child. So the elites are
-scored on a whole pool, and a child plays on only while it does well against its own parent.
+A few cases are too noisy to tell a small gain, and all of them too expensive for every child. So the
+elites are scored on a whole pool, and a child plays on only while it does well against its own parent.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.arena import Case
-from gpagents.evolution.method import Batch, Finish, Play, Scores
+from gpagents.evolution.method import Batch, Finish, Play, Problem, Scores
 from gpagents.evolution.state import Count, Stored, Whole, require
 from gpagents.languages.program import Program
 from gpagents.program_search.individuals import Individual
@@ -24,10 +24,10 @@ _ELITES = 30
 _FIRST_DRAW = 5
 """Generations' worth of random programs from which rules start."""
 _PARSIMONY = 0.0006
-_NICHE = 0.06
+_MIN_DISTANCE = 0.06
 """Elites differ by at least this much fitness on the average case, in units of the best one's mean."""
-_FROM_THE_TOP = 0.5
-_PEDIGREE = 0.5
+_SHARE_BY_RANK = 0.5
+_PARENT_WEIGHT = 0.5
 """How much of its parent's fitness counts towards a child's place in a heat."""
 _NEUTRAL = 0.15
 """The handicap of a child that has so far played just like its parent, and is no smaller."""
@@ -49,11 +49,15 @@ class Racing(Lexicase):
     _parents: Stored[Sequence[Whole]] = ()
     """For each candidate, its parent among the elites; -1 for one that plays the pool without racing."""
 
-    def select(self, rivals: list[Individual], count: int) -> list[Individual]:
+    @staticmethod
+    def share(problem: Problem) -> float:
+        return not problem.single
+
+    def select(self, population: list[Individual], count: int) -> list[Individual]:
         """Half from the few best, which come first, and half for being good where others aren't."""
         draws = np.random.default_rng(self.random.getrandbits(60))
-        best = np.minimum(draws.geometric(0.4, int(_FROM_THE_TOP * count)), len(rivals)) - 1
-        return [rivals[rank] for rank in best.tolist()] + super().select(rivals, count - len(best))
+        best = np.minimum(draws.geometric(0.4, int(_SHARE_BY_RANK * count)), len(population)) - 1
+        return [population[rank] for rank in best.tolist()] + super().select(population, count - len(best))
 
     def ask(self) -> Batch:
         batch = super().ask()
@@ -66,7 +70,7 @@ class Racing(Lexicase):
         parents, sizes = np.array(self._parents[:count]), self.population.sizes[:count]
         theirs = np.array([*(one.scores for one in self.kept), np.zeros(len(order))]).T[order]
         growth = sizes - np.array([*(one.size for one in self.kept), 0])[parents]
-        head_start = _PEDIGREE * np.array([*map(_merit, self.kept), 0])[parents] - _PARSIMONY * growth
+        head_start = _PARENT_WEIGHT * np.array([*map(_merit, self.kept), 0])[parents] - _PARSIMONY * growth
         running, fitness = np.arange(count), first_heat
         for (_, share), next_heat in zip(
             _HEATS, [*(cases for cases, _ in _HEATS[1:]), len(order)], strict=True
@@ -87,23 +91,23 @@ class Racing(Lexicase):
         best = np.argsort(-fitness.mean(0), kind="stable")
         return Finish(running[best].tolist(), self._pool, fitness[np.argsort(order)][:, best])
 
-    def _admit(self, scores: Scores, finish: Finish) -> None:
+    def _update_elites(self, scores: Scores, finish: Finish) -> None:
         """Keep the best, but only one of any that behave much alike."""
         means = np.zeros(len(self.population.sizes))
         means[finish.candidates] = finish.fitness.mean(0)
-        finishers = self.graded(scores, finish.candidates, means.tolist())
+        finishers = self.scored_individuals(scores, finish.candidates, means.tolist())
         for one, row in zip(finishers, finish.fitness.T.tolist(), strict=True):
             one.scores = row
         ranked = sorted(finishers + self.kept, key=_merit, reverse=True)
         table, kept = np.array([one.scores for one in ranked]), [0]
         for index in range(1, len(ranked)):
-            if abs(table[kept] - table[index]).mean(1).min() > _NICHE * abs(table[0]).mean():
+            if abs(table[kept] - table[index]).mean(1).min() > _MIN_DISTANCE * abs(table[0]).mean():
                 kept.append(index)
         self.kept = [ranked[index] for index in kept[:_ELITES]]
 
     def breed(self, scores: Scores) -> Offspring:
         if scores.finish:
-            self._admit(scores, scores.finish)
+            self._update_elites(scores, scores.finish)
             # How far a line of programs gets is settled early, and by luck.
             if self.restarts.is_due(_merit(self.kept[0]), _PATIENCE, _GAIN):
                 self.kept, self._pool, self._order, self._parents = [], (), (), ()
@@ -112,7 +116,7 @@ class Racing(Lexicase):
         if (pool := scores.pool()) != self._pool:
             means = scores.fitness.mean(0)
             leaders = np.argsort(-means, kind="stable")[: _ELITES // 2].tolist()
-            entrants += self.kept or self.graded(scores, leaders, means.tolist())
+            entrants += self.kept or self.scored_individuals(scores, leaders, means.tolist())
             self._pool, self.kept = pool, []
         parents = self.toolbox.select(self.kept, max(1, self.size - len(entrants))) if self.kept else []
         rank = {id(one): index for index, one in enumerate(self.kept)}
@@ -147,8 +151,16 @@ class RuleRacing(Racing):
     """
 
     style = Style.RULES
-    again = 25
+    extra_mutation_percent = 25
     crossover = 0.1
+
+    @staticmethod
+    def share(problem: Problem) -> float:
+        words = problem.game.vocabulary
+        if problem.single or not words.controls or problem.settings.agent != "lisp":
+            return 0
+        # Rules pay where a player reaches a goal by held controls alone, and seldom elsewhere.
+        return 6 if problem.game.has_goal and not words.actions else 0.25
 
     def first_population(self) -> Offspring:
         return self.offspring([], newcomers=_FIRST_DRAW * self.size)

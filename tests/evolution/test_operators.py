@@ -21,7 +21,7 @@ from gpagents.simplifier.edits import reductions
 LANGUAGES = ["lisp", "basic"]
 
 
-def genome_for(game, language, seed, sensing=True):
+def operators_for(game, language, seed, sensing=True):
     vocabulary = get_game(game).vocabulary
     return ProgramOperators(
         language, vocabulary, vocabulary.pick_sensors([""]) if sensing else (), Random(seed)
@@ -32,7 +32,7 @@ def valid_program(operators, tokens):
     vocabulary = operators.alphabet.vocabulary
     program = Program(operators.language, vocabulary, tuple(tokens))
     assert parse(print_program(program), operators.language, vocabulary) == program
-    assert tuple(operators.adopt(tokens).nodes) == program.tokens
+    assert tuple(operators.adopt(tokens).tokens) == program.tokens
     return program
 
 
@@ -44,20 +44,20 @@ def valid_program(operators, tokens):
     st.sampled_from(Style),
 )
 def test_every_operator_yields_a_valid_program(game, language, seed, sensing, style):
-    operators, stock = genome_for(game, language, seed, sensing), []
+    operators, stock = operators_for(game, language, seed, sensing), []
     for parents, partners in [([NOBODY] * 4, NOBODY), *[(range(4), [NOBODY, NOBODY, 3, 0])] * 3]:
-        brood = operators.brood(stock, parents, partners, Recipe(40, 60, style), focuses=seed % 50)
-        stock = [brood.programs.program(index) for index in range(4)]
-        assert [valid_program(operators, tokens).size for tokens in stock] == brood.sizes.tolist()
-        assert brood.sizes.max() <= 40
+        offspring = operators.breed(stock, parents, partners, Recipe(40, 60, style), focuses=seed % 50)
+        stock = [offspring.programs.program(index) for index in range(4)]
+        assert [valid_program(operators, tokens).size for tokens in stock] == offspring.sizes.tolist()
+        assert offspring.sizes.max() <= 40
     for smaller in reductions(valid_program(operators, stock[0]), seed % len(stock[0])):
         valid_program(operators, smaller)
 
 
 def test_children_are_not_made_twice():
-    operators, recipe = genome_for("ant", "lisp", 0), Recipe(20, 35, seen=np.zeros(2**17, np.int32))
-    brood = operators.brood([[token(Op.ACT, 0)]], [0] * 200, NOBODY, recipe)
-    assert len({tuple(brood.programs.program(index)) for index in range(200)}) == 200
+    operators, recipe = operators_for("ant", "lisp", 0), Recipe(20, 35, seen=np.zeros(2**17, np.int32))
+    offspring = operators.breed([[token(Op.ACT, 0)]], [0] * 200, NOBODY, recipe)
+    assert len({tuple(offspring.programs.program(index)) for index in range(200)}) == 200
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_children_are_not_made_twice():
     ],
 )
 def test_tidying_takes_out_only_what_cannot_matter(messy, tidy):
-    operators = genome_for("pathfinder", "lisp", 0)
+    operators = operators_for("pathfinder", "lisp", 0)
     before, after = (
         parse(text, "lisp", operators.alphabet.vocabulary).tokens for text in (messy, tidy or messy)
     )
@@ -94,12 +94,12 @@ def test_jumps_follow_their_targets_when_lines_go():
 )
 def test_unsound_tokens_never_become_an_individual(language, tokens):
     with pytest.raises(ValueError):
-        genome_for("pathfinder", language, 0).adopt(tokens)
+        operators_for("pathfinder", language, 0).adopt(tokens)
 
 
 @given(st.integers(0, 2**32), st.integers(1, 80), st.integers(1, 4))
 def test_a_script_is_cut_to_the_frame(seed, frames, steps_per_frame):
-    alphabet = genome_for("platformer2d", "basic", seed).alphabet
+    alphabet = operators_for("platformer2d", "basic", seed).alphabet
     script = Random(seed).choices(alphabet.waits + alphabet.starts, k=8)
     cut = scripts.cut(script, frames, steps_per_frame)
     assert scripts.duration(cut, steps_per_frame) == frames

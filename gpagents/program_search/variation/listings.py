@@ -10,7 +10,6 @@ from gpagents.program_search.variation.token_tables import (
     STATEMENT,
     TEST,
     Code,
-    Style,
     TokenTables,
     alone,
     below,
@@ -30,7 +29,7 @@ from gpagents.program_search.variation.token_tables import (
 
 _GOTO, _CHECK, _NOT = Op.GOTO.value, Op.CHECK.value, Op.NOT.value
 _REPLACE, _INSERT, _DELETE, _MOVE = 30, 38, 72, 92
-"""Where each kind of mutation's share of 100 begins, after tweaking."""
+"""A draw below 100 picks the last kind of mutation that it reaches. Below them all, a line is tweaked."""
 
 
 class Listings(NamedTuple):
@@ -150,11 +149,10 @@ def _tweaked_line(tables: TokenTables, line: Code, count: int) -> Code:
 
 @allocating
 def mutated(language: Listings, listing: Code, focus: int) -> Code:
-    """With one change of a random kind. Classically, a line anywhere gives way to a new one."""
+    """With one change of a random kind."""
     tables, count = language.tables, _count(listing)
-    classic = tables.style == Style.CLASSIC
-    line = below(tables, count) if classic else spot(tables, count, _count(listing[: focus + 1]) - 1)
-    kind = _REPLACE if classic else below(tables, 100)
+    line = spot(tables, count, _count(listing[: focus + 1]) - 1)
+    kind = below(tables, 100)
     end, old = line + 1, _lines(listing, line, line + 1)
     if kind < _REPLACE:
         new = _tweaked_line(tables, old, count)
@@ -175,15 +173,12 @@ def mutated(language: Listings, listing: Code, focus: int) -> Code:
 
 @allocating
 def crossed(language: Listings, listing: Code, donor: Code) -> Code:
-    """With a run of the donor's lines, whose jumps keep their distance. Classically, tail for tail."""
+    """With a run of the donor's lines, whose jumps keep their distance."""
     tables, count, donated = language.tables, _count(listing), _count(donor)
-    classic = tables.style == Style.CLASSIC
     source, line = below(tables, donated), below(tables, count + 1)
-    length = donated if classic else 1 + below(tables, 6)
+    length = 1 + below(tables, 6)
     lines = joined(_lines(donor, source, source + length), donor[:0])
     for at in range(len(lines)):
         if op_of(lines[at]) == _GOTO:
             lines[at] = with_value(_GOTO, max(value_of(lines[at]) + line - source, 0))
-    return _with_lines(
-        listing, line, count if classic else min(line + below(tables, length + 1), count), lines
-    )
+    return _with_lines(listing, line, min(line + below(tables, length + 1), count), lines)

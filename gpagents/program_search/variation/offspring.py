@@ -11,19 +11,18 @@ from gpagents.games.records import Record
 from gpagents.games.state import scramble
 from gpagents.languages.tokens import Bundle
 from gpagents.program_search.variation import listings, trees
-from gpagents.program_search.variation.token_tables import Code, Style, chance, spliced
+from gpagents.program_search.variation.token_tables import Code, chance, spliced
 
 LanguageTables = trees.Trees | listings.Listings
 NOBODY = -1
 
 _TRIES = 20
-_POINT_PERCENT = 2
 _REUSE_PERCENT = 8
 """How often a mutation is a crossover with itself, which reuses a part in a second place."""
 
 
 class Order(Record):
-    """One child to make, and then its size."""
+    """A request for one child. `breed` fills in its size."""
 
     parent: int
     """NOBODY asks for a random program."""
@@ -63,7 +62,12 @@ def _is_new(seen: NDArray[np.int32], code: Code) -> bool:
 
 @allocating
 def _child(
-    language: LanguageTables, parents: Bundle, order: Order, attempt: int, again: int, max_size: int
+    language: LanguageTables,
+    parents: Bundle,
+    order: Order,
+    attempt: int,
+    extra_mutation_percent: int,
+    max_size: int,
 ) -> Code:
     if order.parent == NOBODY or attempt >= _TRIES:
         newcomer: Code = _newcomer(language, max_size)
@@ -71,17 +75,14 @@ def _child(
     child: Code = parents.tokens[parents.starts[order.parent] : parents.starts[order.parent + 1]]
     if order.partner == order.parent and attempt == 0:
         return child
-    classic = language.tables.style == Style.CLASSIC
     mutations, mates = 1, order.partner != NOBODY and attempt == 0
-    if mates or (not classic and chance(language.tables, _REUSE_PERCENT)):
+    if mates or chance(language.tables, _REUSE_PERCENT):
         partner = order.partner if mates else order.parent
         donor = parents.tokens[parents.starts[partner] : parents.starts[partner + 1]]
         child, mutations = _crossed(language, child, donor), 0
-    if classic:
-        mutations = 0
-        for _ in range(_size(language, child)):
-            mutations += chance(language.tables, _POINT_PERCENT)
-    while not classic and chance(language.tables, min(again + 5 * attempt, 70) if again else 0):
+    while chance(
+        language.tables, min(extra_mutation_percent + 5 * attempt, 70) if extra_mutation_percent else 0
+    ):
         mutations += 1
     for _ in range(mutations):
         child = _mutated(language, child, order.focus)
@@ -93,20 +94,19 @@ def breed(
     language: LanguageTables,
     parents: Bundle,
     orders: list[Order],
-    again: int,
+    extra_mutation_percent: int,
     max_size: int,
     seen: NDArray[np.int32],
 ) -> tuple[Code, NDArray[np.int64]]:
-    """A child for each order, within `max_size`, and not in `seen` if that has room for any.
-
-    Each mutation is followed by another `again` times in 100.
-    """
+    """A child for each order, within `max_size`. Unless `seen` is empty, repeats of programs are avoided."""
     tokens, starts = np.empty(32 * len(orders), np.int64), np.empty(len(orders) + 1, np.int64)
     starts[0] = 0
     for index in range(len(orders)):
         order, attempt = orders[index], 0
         while True:
-            child = _tidied(language, _child(language, parents, order, attempt, again, max_size))
+            child = _tidied(
+                language, _child(language, parents, order, attempt, extra_mutation_percent, max_size)
+            )
             order.child_size = _size(language, child)
             repeats = not len(seen) or attempt > 2 * _TRIES or NOBODY != order.parent == order.partner
             if order.child_size <= max_size and (repeats or _is_new(seen, child)):

@@ -21,9 +21,7 @@ ROOM = 2**17
 
 class Style(IntEnum):
     FREE = 0
-    CLASSIC = 1
-    """One-point crossover and 2% point mutation."""
-    RULES = 2
+    RULES = 1
     """A Lisp-like row of rules such as `(if ... start_x stop_x)`, of which mostly the conditions change."""
 
 

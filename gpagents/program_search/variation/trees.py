@@ -40,8 +40,8 @@ _IF, _SEQUENCE, _NOT = Op.IF.value, Op.SEQUENCE.value, Op.NOT.value
 _BRANCHES_GROWN, _BRANCHES_ADDED, _BRANCHES_RECEIVED, _BESIDE = 45, 50, 35, 40
 """In percent: how often a new statement goes under a condition, and a received one beside the old."""
 _SPROUT = 8
-_REGROW, _TWEAK, _ADD, _WIDEN, _REMOVE = 0, 13, 35, 62, 83
-"""Where each kind of mutation's share of 100 begins. Conditions are only tweaked, widened and removed."""
+_TWEAK, _ADD, _WIDEN, _REMOVE = 13, 35, 62, 83
+"""A draw below 100 picks the last kind of mutation that it reaches. Below them all, a subtree is regrown."""
 _RULE_CHANGES = (_TWEAK, _TWEAK, _WIDEN, _WIDEN, _WIDEN, _WIDEN, _REMOVE, _ADD)
 
 
@@ -239,27 +239,24 @@ def _without(tree: Code, at: int) -> Code:
 
 @allocating
 def crossed(language: Trees, tree: Code, donor: Code) -> Code:
-    """With a subtree of the donor in place of one of its own, or, unless classically, beside it."""
+    """With a subtree of the donor in place of one of its own, or beside it."""
     tables = language.tables
-    classic = tables.style == Style.CLASSIC
     at = below(tables, len(tree))
     if tables.style == Style.RULES:
         at = max(_node_of_type(tables, tree, Op.SENSOR.value), 0)
     source = _node_of_type(tables, donor, tree[at])
     if source < 0:
         return tree
-    if not classic and not is_condition(tree[at]) and chance(tables, _BESIDE):
+    if not is_condition(tree[at]) and chance(tables, _BESIDE):
         return _with_statement(tables, tree, at, _subtree(donor, source), _BRANCHES_RECEIVED)
     return _replaced(tree, at, _subtree(donor, source))
 
 
 @allocating
 def mutated(language: Trees, tree: Code, focus: int) -> Code:
-    """With one change of a random kind. Classically, a node anywhere gives way to a new subtree."""
+    """With one change of a random kind."""
     tables = language.tables
-    classic = tables.style == Style.CLASSIC
-    at = below(tables, len(tree)) if classic else spot(tables, len(tree), focus)
-    kind = _REGROW if classic else below(tables, 100)
+    at, kind = spot(tables, len(tree), focus), below(tables, 100)
     if tables.style == Style.RULES:
         at, kind = (
             _node_of_type(tables, tree, Op.SENSOR.value),

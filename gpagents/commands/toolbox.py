@@ -1,0 +1,96 @@
+"""A DEAP toolbox for any levels, to be used with DEAP's own algorithms."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Unpack
+
+from deap import tools
+
+from gpagents.errors import InputError, Place
+from gpagents.evolution.fitness import FitnessFunction
+from gpagents.evolution.judging import Judge
+from gpagents.evolution.search import Search
+from gpagents.evolution.settings import SearchSettings, search_settings
+from gpagents.games.settings import Setting
+from gpagents.languages.program import SUFFIXES
+from gpagents.levels.model import Level
+from gpagents.levels.options import LevelOptions, LevelSources
+from gpagents.loading import load_levels
+from gpagents.program_search.baselines import RandomSearch
+from gpagents.program_search.breeding import ProgramFactory
+from gpagents.program_search.operators import Recipe
+from gpagents.program_search.toolboxes import checked, make_toolbox
+
+_SEEDS = Setting("seeds", 5, "Seeds to play on each level that varies.", low=1, high=1000)
+
+
+class _Evaluator:
+    def __init__(
+        self,
+        levels: Sequence[Level],
+        settings: SearchSettings,
+        seeds: int,
+        fitness: FitnessFunction | None,
+        jobs: int | None,
+    ) -> None:
+        self._arguments = levels, settings, seeds, fitness, jobs
+        # A search that never runs settles the sensors, the pace and the fitness just as `evolve` does.
+        search = Search(RandomSearch, levels, settings, jobs, fitness=fitness)
+        self.factory = ProgramFactory(search.problem, "toolbox")
+        played = range(settings.seed, settings.seed + seeds)
+        self._judge = Judge(search.arena, search.judge.fitness, len(levels), only_seeds=played)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker of a process pool prepares the levels for itself."""
+        return _Evaluator, self._arguments
+
+    def _play(self, individuals: Iterable[Any]) -> list[tuple[float, int]]:
+        programs, judge = [checked(self.factory.operators, one) for one in individuals], self._judge
+        if not programs:
+            return []
+        tokens, sizes = zip(*programs, strict=True)
+        results = judge.arena.play(self.factory.pack(tokens), len(tokens), judge.cases)
+        return list(zip(judge.fitness(judge.cases, results).mean(0).tolist(), sizes, strict=True))
+
+    def evaluate(self, individual: Any) -> tuple[float, int]:
+        """Mean fitness and size."""
+        return self._play([individual])[0]
+
+    def map(self, function: Callable[..., Any], *iterables: Iterable[Any]) -> list[Any]:
+        """Like the built-in `map`, but `evaluate` is done for all the individuals in one compiled call."""
+        if getattr(function, "func", function) == self.evaluate:
+            return self._play(*iterables)
+        return list(map(function, *iterables))
+
+
+def toolbox(
+    levels: LevelSources,
+    agent: str = "lisp",
+    *,
+    seed: int = 0,
+    seeds: int = 5,
+    sensors: Sequence[str] | str | None = None,
+    max_size: int | None = None,
+    decide_every: int | None = None,
+    steps_per_frame: int | None = None,
+    weights: Mapping[str, float] | None = None,
+    fitness: FitnessFunction | None = None,
+    jobs: int | None = None,
+    **options: Unpack[LevelOptions],
+) -> Any:
+    """A `deap.base.Toolbox` for programs that play `levels`. Fitness is (mean fitness, size).
+
+    Levels that vary are played on `seeds` seeds from `seed` up. The operators draw on the global `random`.
+    """
+    pace = {"decide_every": decide_every, "steps_per_frame": steps_per_frame}
+    search = {"agent": agent, "seed": seed, "sensors": sensors, "max_size": max_size, "weights": weights}
+    settings = search_settings({**search, **pace, "population": 2})
+    if settings.agent not in SUFFIXES:
+        raise InputError("agent", f"a {settings.agent} agent is no DEAP individual", "Use `lisp` or `basic`.")
+    count = int(_SEEDS.read(str(seeds), Place("seeds")))
+    evaluator = _Evaluator(load_levels(levels, **options), settings, count, fitness, jobs)
+    factory = evaluator.factory
+    made = make_toolbox(factory.operators, Recipe(factory.max_size), factory.program)
+    made.register("evaluate", evaluator.evaluate)
+    made.register("map", evaluator.map)
+    made.register("select", tools.selTournament, tournsize=7)
+    return made
