@@ -56,7 +56,7 @@ def test_no_other_folder_uses_private_parts():
 def test_a_game_plays_alike_on_stock_numba(tmp_path):
     script = """
 import gpagents
-agent = gpagents.parse_agent("(if food_ahead move turn_left)", game="ant")
+agent = gpagents.parse_agent("(if food_ahead move_forward turn_left)", game="ant")
 print(gpagents.run(agent, "ant/").results)"""
     changed = "from numba.core import cpu; " + CHANGES["_nrt addresses"]
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
