@@ -79,10 +79,8 @@ class Routes:
 
     def _replay(self, start: Snapshot | None, stretch: Stretch) -> tuple[Snapshot, Any]:
         frames = scripts.duration(stretch, self._steps) * self._factory.decide_every
-        runner, result = (
-            self._arena.runner(0, self._factory.pack([(*stretch, _END)])),
-            requests([0], self._seed, frames),
-        )
+        runner = self._arena.runner(0, self._factory.pack([(*stretch, _END)]))
+        result = requests([0], self._seed, frames)
         runner.play(result, start or Start.RESET)
         return runner.snapshot(), result[0]
 
@@ -159,10 +157,8 @@ class Routes:
         return Batch(self._factory.pack([(*one, _END) for one in stretches]), results.size, agent, tasks)
 
     def _cut(self, index: int, frames: int) -> Stretch:
-        stretch, decisions = (
-            self._stretches[index % len(self._stretches)],
-            -(-frames // self._factory.decide_every),
-        )
+        stretch = self._stretches[index % len(self._stretches)]
+        decisions = -(-frames // self._factory.decide_every)
         return scripts.cut(stretch, decisions, self._steps) if frames else ()
 
     def tell(self, scores: Scores) -> None:

@@ -36,10 +36,8 @@ class ChangeChecker(Generic[Change]):
         self.work = 0
         """The effort spent so far. It is counted in frames, so that it is the same on every machine."""
         # Ending stuck episodes early is far quicker, but only fair if the original never looks stuck.
-        cut_short, kept = (
-            judge.try_agent(original.agent, 0) if original.patience else original,
-            won if won.any() else ...,
-        )
+        cut_short = judge.try_agent(original.agent, 0) if original.patience else original
+        kept = won if won.any() else ...
         is_fair = (cut_short.fitness >= original.fitness)[kept].all()
         self._patience = (
             0 if is_fair else min(original.patience, 2 * int(original.results["frames"][kept].max()))

@@ -70,10 +70,8 @@ class _Shrinker:
 
     def offer(self, options: Iterable[Sequence[int]]) -> bool:
         """Adopt the smallest option that plays as well as the program, if it is smaller."""
-        current, ranked = (
-            (self._size, len(self.program.tokens)),
-            self._by_size(self._operators.tidy(list(options))),
-        )
+        current = (self._size, len(self.program.tokens))
+        ranked = self._by_size(self._operators.tidy(list(options)))
         return self._take_first([one for size, length, one in ranked if (size, length) < current])
 
     def cut(self) -> None:

@@ -66,10 +66,8 @@ def _cross(child: list[Gene], count: int, father: list[Gene], params: Parameters
 def _breed(parents: Genomes, matings: Matings, children: Genomes, work: Workspace, rng: Generator) -> None:
     for child in range(len(matings.mothers)):
         mother, father = matings.mothers[child], matings.fathers[child]
-        genes, count = (
-            children.genes[children.starts[child] :],
-            parents.starts[mother + 1] - parents.starts[mother],
-        )
+        genes = children.genes[children.starts[child] :]
+        count = parents.starts[mother + 1] - parents.starts[mother]
         for at in range(count):
             genes[at] = parents.genes[parents.starts[mother] + at]
         if father != mother:
