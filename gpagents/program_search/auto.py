@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, Protocol, cast
 
+from gpagents.errors import InputError
 from gpagents.evolution.method import Batch, Method, Problem, Scores
 from gpagents.evolution.state import Count, Stored
 from gpagents.games.settings import Setting
 from gpagents.program_search.archive import Archive
+from gpagents.program_search.breeding import Breeder
 from gpagents.program_search.lexicase import Explorer
 from gpagents.program_search.racing import Racing, RuleRacing
 from gpagents.program_search.routes import Routes
@@ -88,6 +90,8 @@ def start_auto(problem: Problem) -> Method:
     parts: dict[str, tuple[Method, float]] = {
         name: (group[name](problem), group[name].share(problem)) for name in chosen
     }
+    if problem.customise and not any(isinstance(method, Breeder) for method, _ in parts.values()):
+        raise InputError("toolbox", "routes alone use no toolbox", "Leave `reflexes` on.")
     if group is _FOR_MANY_CASES:
         return Portfolio(parts, _FAVOUR)
     return Portfolio(parts) if len(parts) > 1 else parts[chosen[0]][0]

@@ -19,7 +19,8 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture(autouse=True)
-def seeded():
+def seeded_in_a_scratch_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     random.seed(0)
 
 
@@ -152,6 +153,11 @@ def test_evolve_refuses_what_it_cannot_honour():
     ]:
         with pytest.raises(InputError, match=reason):
             search(lambda toolbox, pair=(name, operator): toolbox.register(*pair), **options)
+
+
+def test_routes_alone_refuse_a_toolbox():
+    with pytest.raises(InputError, match="routes"):
+        gpagents.evolve("platformer2d/first_steps", toolbox=print, tuning={"auto": {"reflexes": False}})
 
 
 @pytest.mark.parametrize("language", ["lisp", "basic"])
