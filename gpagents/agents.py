@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -133,9 +134,9 @@ def save_agent(agent: Agent, path: str | PathLike[str]) -> None:
 
 def brain_of(agents: Sequence[Agent]) -> Brain:
     """Agents of one kind, with the same timing, ready to play."""
-    if networks := [agent for agent in agents if isinstance(agent, Network)]:
-        return pack_networks(networks)
-    programs = [agent for agent in agents if isinstance(agent, Program)]
+    if isinstance(agents[0], Network):
+        return pack_networks(cast(Sequence[Network], agents))
+    programs = cast(Sequence[Program], agents)
     return pack([one.tokens for one in programs], programs[0].steps_per_frame, programs[0].decide_every)
 
 
@@ -143,12 +144,12 @@ def play_agents(
     arena: Arena, agents: Sequence[Agent], cases: Sequence[Case], patience: int = NEVER
 ) -> Results:
     """Agents of any kinds and timings on each case, as `results[case, agent]`."""
-    groups: dict[tuple[int, int], list[int]] = {}
-    for index, agent in enumerate(agents):
-        steps = agent.steps_per_frame if isinstance(agent, Program) else 0
-        groups.setdefault((steps, agent.decide_every), []).append(index)
-    if len(groups) == 1:
+    timings = [(one.steps_per_frame if isinstance(one, Program) else 0, one.decide_every) for one in agents]
+    if agents and timings.count(timings[0]) == len(agents):
         return arena.play(brain_of(agents), len(agents), cases, patience)
+    groups: dict[tuple[int, int], list[int]] = {}
+    for index, timing in enumerate(timings):
+        groups.setdefault(timing, []).append(index)
     results = requests(np.zeros((len(cases), len(agents))))
     for group in groups.values():
         results[:, group] = play_agents(arena, [agents[index] for index in group], cases, patience)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,12 +42,13 @@ def evaluate(
     **options: Unpack[LevelOptions],
 ) -> Evaluation:
     """Play every agent on every level, on `seeds` seeds from `seed` up. The agents may be of any kinds."""
-    listed = [agents] if isinstance(agents, Agent | str | PathLike) else agents
+    listed: Iterable[Any] = [agents] if isinstance(agents, Agent | str | PathLike) else agents
     with Arena(load_levels(levels, **options), jobs) as arena:
         game, fitness = arena.game, Fitness(arena, weights or {})
+        words = game.vocabulary
+        # An agent that has the game's own vocabulary needs no check.
         players = [
-            agent if isinstance(agent, Agent) and agent.game == game.name else load_agent(agent, game)
-            for agent in listed
+            one if getattr(one, "vocabulary", None) is words else load_agent(one, game) for one in listed
         ]
         if not 0 < seeds <= MAX_EPISODES // (len(arena.levels) * max(1, len(players))):
             cause = f"{len(players):,} agents can't play {seeds:,} seeds on {len(arena.levels):,} levels"

@@ -197,7 +197,7 @@ class Search:
             champion, frames, count = within_budget(
                 self.judge, batch, results, fitness, self.champion, frames + trial_frames, left
             )
-            if champion is not self.champion and champion.not_played:
+            if champion is not self.champion and not champion.played.all():
                 raise Stopped
             results, fitness, means = results[:, :count], fitness[:, :count], means[:count]
             ranking, finishers, trial_frames = [at for at in ranking if at < count], [champion], 0

@@ -2,10 +2,10 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from random import Random
 from typing import cast
 
-from gpagents.engine.arena import Arena
 from gpagents.engine.clock import compiling_elsewhere
 from gpagents.engine.episode import Episode
 from gpagents.evolution.method import Method, MethodFactory, Problem
@@ -23,13 +23,14 @@ def warmed(factory: MethodFactory) -> MethodFactory:
 
     def start(problem: Problem) -> Method:
         if problem.arena.jobs > 1:
-            _compile_operators_beside(cast(Language, problem.settings.agent), problem.arena)
+            arena, language = problem.arena, cast(Language, problem.settings.agent)
+            compile_operators_beside(language, lambda: Episode(arena.levels[0], world=arena.world(0)))
         return factory(problem)
 
     return start
 
 
-def _compile_operators_beside(language: Language, arena: Arena) -> None:
+def compile_operators_beside(language: Language, meanwhile: Callable[[], object]) -> None:
     """The other process only fills the cache. If it fails, the operators compile when they are needed."""
     if breed.is_cached(LANGUAGE_TABLES[language], Bundle):
         return
@@ -37,7 +38,7 @@ def _compile_operators_beside(language: Language, arena: Arena) -> None:
     command = [sys.executable, "-P", "-m", __name__, language]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as other:
         try:
-            Episode(arena.levels[0], world=arena.world(0))
+            meanwhile()
             with compiling_elsewhere():
                 other.wait()
         finally:

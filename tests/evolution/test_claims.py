@@ -74,7 +74,6 @@ def test_a_proof_names_its_seed(tmp_path):
 def test_a_header_written_during_the_search_names_its_sample(evolve, tmp_path, monkeypatch):
     monkeypatch.setattr("gpagents.training.level_sample.PREPARED_BYTES", 0)
     monkeypatch.setattr("gpagents.training.run._SAVE_EVERY", 0)
-    monkeypatch.setattr("gpagents.training.run._REPORT_EVERY", 0)
 
     def kill(progress):
         assert progress.is_sample
