@@ -96,7 +96,9 @@ class Judge:
         running, played = np.arange(len(agents)), np.zeros(0, np.int64)
         for heat in self.heats:
             cells, cases = np.ix_(heat, running), [self.cases[index] for index in heat]
-            results[cells] = play_agents(self.arena, [agents[index] for index in running], cases, patience)
+            results[cells] = play_agents(
+                self.arena, [agents[index] for index in running.tolist()], cases, patience
+            )
             leads[cells] = self.fitness(cases, results[cells])
             played = np.concatenate([played, heat])
             leads[cells] -= champion.fitness[heat, None]

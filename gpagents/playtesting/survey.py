@@ -92,6 +92,7 @@ def survey(
             deaths.update(map(Point._make, died.tolist()))
             for task in batch.tasks:
                 if isinstance(task.start, Snapshot):
+                    assert batch.brain is not None  # Built-in methods pack their candidates.
                     coin_search.visit(batch.brain, task.start)
                     repertoire.append(Stretches(batch.brain, task.results["allowance"].copy()))
 
