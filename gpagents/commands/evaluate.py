@@ -57,6 +57,6 @@ def evaluate(
         results = play_agents(arena, players, cases)
     return Evaluation(
         fitness(cases, results).T,
-        Outcome.WON.value == results["outcome"].T,
+        np.equal(results["outcome"].T, Outcome.WON.value),
         *(results[name].T.copy() for name in ("progress", "score", "frames")),
     )
