@@ -114,7 +114,7 @@ def is_sound(code: int, vocabulary: Vocabulary) -> bool:
                 return bool(low <= number <= high)
             case Field.CONSTANT:
                 return abs(number) < 10**MAX_DIGITS
-        return int(field != Field.LINE) <= number <= max(MAX_WAIT, MAX_TOKENS)
+        return (0 if field == Field.LINE else 1) <= number <= max(MAX_WAIT, MAX_TOKENS)
 
     operator = OPERATORS.get(op_of(code))
     return bool(
