@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -75,9 +76,12 @@ def level_key(address: str) -> str:
 
 def find_project(folder: Path) -> Path | None:
     """The nearest project file in this folder or above it."""
-    real, here = folder.resolve(), Path().resolve()
+    real = folder.resolve()
     found = next(filter(None, (find_file(each / PROJECT_FILE) for each in (real, *real.parents))), None)
-    return found.relative_to(here) if found and found.is_relative_to(here) else found
+    # The file may lie outside the working folder, and that folder may have been deleted.
+    with suppress(ValueError, FileNotFoundError):
+        return found and found.relative_to(Path().resolve())
+    return found
 
 
 def read_project(path: Path, check_game: CheckGame) -> Project:
