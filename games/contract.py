@@ -102,6 +102,10 @@ class Game:
     def build(self, level: Level) -> World:
         self.check(level)
         world: World = self.prepare(level, self.settings_of(level))
+        words, rules = self.vocabulary, world.rules
+        for limits, declared in ((rules.axis_limits, words.axes), (rules.argument_limits, words.actions)):
+            ends = [end for word in declared[: len(limits) // 2] for end in word.bounds]
+            limits[: len(ends)] = ends
         return world
 
     def idle_words(self, levels: Sequence[Level]) -> set[str]:

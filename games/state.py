@@ -11,6 +11,9 @@ from gpagents.games.records import Record
 NO_ACTION = -1
 NEVER = 2**62
 MAX_TERMS = 8
+MAX_AXES = 24
+MAX_COMPUTED_ACTIONS = 32
+"""Only a game's first so many actions can take an expression as their argument."""
 DICE_STEP = 0x3779B97F
 """The step of the counter that `scramble` hashes into random numbers."""
 
@@ -42,6 +45,9 @@ class BaseRules(Record):
     """In frames."""
     varies: bool
     """Whether the episode's seed matters. If not, every episode gets the seed 0."""
+    axis_limits: Annotated[list[float], 2 * MAX_AXES]
+    argument_limits: Annotated[list[float], 2 * MAX_COMPUTED_ACTIONS]
+    """The low and the high end of each range in turn, which `Game.build` takes from the vocabulary."""
 
 
 class BaseState(Record):
@@ -73,6 +79,8 @@ class BaseState(Record):
     """After this frame, search ends the episode as stuck. Games postpone it when the player progresses."""
     tally: Annotated[list[float], MAX_TERMS]
     """The running value of each of the game's fitness terms."""
+    axis_values: Annotated[list[float], MAX_AXES]
+    """Agents set these through `set_axis`, and the game reads them."""
 
 
 class World(Protocol):
@@ -95,6 +103,12 @@ def is_held(held: int, control: int) -> bool:
 def held_way(held: int, more: int, less: int) -> int:
     """1, -1 or 0, for two controls that cancel each other."""
     return (held >> as_int(more) & 1) - (held >> as_int(less) & 1)
+
+
+@compiled
+def set_axis(w: World, axis: int, value: float) -> None:
+    limits = w.rules.axis_limits
+    w.s.axis_values[axis] = min(max(value, limits[2 * axis]), limits[2 * axis + 1])
 
 
 @compiled

@@ -65,6 +65,8 @@ class Vocabulary:
     """Buttons, held from `start_X` to `stop_X`."""
     actions: tuple[Word, ...] = ()
     """Things done once, at most one a frame."""
+    axes: tuple[Word, ...] = ()
+    """Real-valued controls, each with a range. One keeps its value until it is set again."""
     lights: int = 8
     waits: bool = True
     one_output: bool = False

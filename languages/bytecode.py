@@ -1,22 +1,27 @@
 """The one bytecode, and the linker that makes it from the tokens of either language.
 
 Each token becomes the instruction of the same index, so a program's spans are the bytecode's too. An
-instruction names its successors, which lead straight to the next leaf: `if`, `progn`, `and`, `check` and
-the like are never run.
+instruction names its successors, so `if`, `progn`, `and`, `check` and the like are never run. An arithmetic
+operator runs after its operands. The end of a loop's pass needs an instruction of its own, and those follow
+the tokens' instructions.
 """
 
 import math
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled, kernel
-from gpagents.games.records import Int16, Int32, Record
+from gpagents.games.compiling import as_int, compiled, kernel
+from gpagents.games.records import Int8, Int16, Int32, Record, dtype_of
+from gpagents.languages.limits import MAX_DEPTH, MAX_NESTING, MAX_ROUTINES
 from gpagents.languages.operators import Op
 from gpagents.languages.tokens import (
     Relation,
     arity_of,
+    is_condition,
+    is_number,
     op_of,
     places_of,
     reads_sensor,
@@ -25,20 +30,48 @@ from gpagents.languages.tokens import (
     word_of,
 )
 
+PASS_END = 62
+"""The instruction after a pass of a Lisp-like loop, or of the whole program. No token has this number."""
+FIRST_OPERAND = -1
+
 
 class Instruction(Record):
     low: float
     high: float
-    """A test holds when its reading is from `low` to `high`."""
+    """A test holds when its reading is from `low` to `high`. A constant is in `low`."""
     yes: Int32
     no: Int32
-    """The next instruction: `yes`, unless this is a test that fails."""
+    """The next instruction: `yes`, unless this is a test that fails. A call returns to `no`."""
     word: Int32
     value: Int32
-    op: Int16
-    yes_steps: Int16
-    no_steps: Int16
+    source: Int32
+    """The index of its token."""
+    slot: Int16
+    """For a number, how deep it lies in its expression. For a statement, how many loops are around it."""
+    op: Int8
+    merge: Int8
+    """For a number: the operator that takes it in, or FIRST_OPERAND."""
+    yes_steps: Int8
+    no_steps: Int8
     """What taking each way out costs of the frame's steps: 1 where it ends a line or sets something."""
+    no_is_taken: bool
+    """Whether it is a test. Only the linker reads this."""
+
+
+INSTRUCTION = dtype_of(Instruction)
+
+
+class Fault(IntEnum):
+    """Why a run of tokens is no program, though each token is sound."""
+
+    NONE = 0
+    INCOMPLETE = 1
+    UNOPENED_LOOP = 2
+    UNCLOSED_LOOP = 3
+    BAD_ROUTINE = 4
+    """It is undefined, or defined twice or inside something else."""
+    TOO_DEEP = 5
+    """Also what a routine that calls itself comes to."""
 
 
 @compiled
@@ -49,8 +82,8 @@ def _lead(instruction: Instruction, yes: int, yes_steps: int, no: int, no_steps:
 
 @compiled
 def _set_range(test: Instruction, code: int) -> None:
-    constant = value_of(code) / 10 ** places_of(code) if test.op == Op.THRESHOLD else 0.0
     relation = Relation.GREATER.value if test.op == Op.SENSOR else relation_of(code)
+    constant = test.low if test.op == Op.THRESHOLD else 0.0
     test.low, test.high = constant, constant
     if relation == Relation.LESS or relation == Relation.AT_MOST:
         test.low = -math.inf
@@ -61,65 +94,191 @@ def _set_range(test: Instruction, code: int) -> None:
     if relation == Relation.GREATER:
         test.low = math.nextafter(constant, math.inf)
     if relation == Relation.UNEQUAL:
-        _lead(test, test.no, test.no_steps, test.yes, test.yes_steps)
+        test.yes, test.no, test.yes_steps, test.no_steps = test.no, test.yes, test.no_steps, test.yes_steps
 
 
 @compiled
-def _lead_children(code: list[Instruction], at: int, ends: Any, leaves: Any) -> None:
-    """Tell the children of the node `at` where to go when they finish."""
+def _lead_children(
+    code: Any, tokens: Any, at: int, ends: Any, firsts: Any, is_line: bool, extra: int
+) -> None:
+    """Tell the children of the node `at` where to go when they finish. `extra` ends a loop's pass."""
     node, child = code[at], at + 1
+    op, is_loop = node.op, node.op == Op.WHILE or node.op == Op.REPEAT
     while child < ends[at]:
-        after = ends[child]
-        if node.op == Op.NOT:
-            _lead(code[child], node.no, node.no_steps, node.yes, node.yes_steps)
-        elif node.op == Op.IF and child == at + 1:
-            _lead(code[child], leaves[after], 0, leaves[ends[after]], 0)
-        elif node.op == Op.IF or after == ends[at]:
-            _lead(code[child], node.yes, node.yes_steps, node.no, node.no_steps)
-        elif node.op == Op.OR:
-            _lead(code[child], node.yes, node.yes_steps, leaves[after], 0)
-        else:
-            _lead(code[child], leaves[after], int(node.op == Op.SEQUENCE), node.no, node.no_steps)
+        after, own, is_first = ends[child], code[child], child == at + 1
+        following = firsts[after] if after < ends[at] else extra if is_loop else at
+        yes, yes_steps, no, no_steps = (
+            as_int(node.yes),
+            as_int(node.yes_steps),
+            as_int(node.no),
+            as_int(node.no_steps),
+        )
+        own.slot = node.slot + is_loop
+        if is_number(tokens[child]):
+            own.slot = node.slot + 1 if is_number(tokens[at]) else 0
+            own.merge = FIRST_OPERAND if is_first else Op.SUBTRACT.value if op == Op.RELATION else op
+            yes, yes_steps = following, 0
+        elif op == Op.NOT:
+            yes, yes_steps, no, no_steps = no, no_steps, yes, yes_steps
+        elif op == Op.WAIT_UNTIL:
+            yes_steps, no, no_steps = int(is_line), at, 0
+        elif is_first and op == Op.IF:
+            yes, yes_steps, no, no_steps = following, 0, firsts[ends[after]], 0
+        elif is_first and op == Op.WHILE:
+            yes, yes_steps, no, no_steps = following, 0, yes, 0
+        elif is_loop or op == Op.DEFINE or (op == Op.SEQUENCE and after < ends[at]):
+            yes, yes_steps = following, 1
+        elif op == Op.AND and after < ends[at]:
+            yes, yes_steps = following, 0
+        elif op == Op.OR and after < ends[at]:
+            no, no_steps = following, 0
+        _lead(own, yes, yes_steps, no, no_steps)
         child = after
+
+
+@compiled
+def _lead_lines(code: Any, tokens: Any, lines: Any, count: int, firsts: Any, open_loops: Any) -> int:
+    """Tell each root where to go. Returns the index of a line whose loop lacks an end or a start, or -1."""
+    depth = 0
+    for line in range(count):
+        own, root = code[lines[line]], tokens[lines[line]]
+        yes, no = firsts[lines[(line + 1) % count]], firsts[lines[(line + 2) % count]]
+        own.slot = depth
+        if own.op == Op.GOTO or own.op == Op.GOSUB:
+            yes, no = firsts[lines[value_of(root) % count]], yes
+        elif own.op == Op.RETURN:
+            yes = firsts[lines[0]]
+        elif own.op == Op.WHILE_LINE or own.op == Op.REPEAT_LINE:
+            open_loops[depth] = line
+            depth += 1
+        elif own.op == Op.WEND or own.op == Op.NEXT:
+            depth -= 1
+            opener = code[lines[open_loops[max(depth, 0)] if depth >= 0 else line]]
+            if opener.op != (Op.WHILE_LINE if own.op == Op.WEND else Op.REPEAT_LINE):
+                return int(lines[line])
+            own.slot, opener.no, no = depth + 1, yes, yes
+            yes = firsts[opener.source] if own.op == Op.WEND else as_int(opener.yes)
+        _lead(own, yes, 1, no, 1)
+    return int(lines[open_loops[depth - 1]]) if depth else -1
+
+
+@compiled
+def _deepest_call(code: Any, first: int, last: int, extras: int, end: int, depths: Any, pending: Any) -> int:
+    """Follow every way through a program. Returns a call that can lie over MAX_DEPTH deep, or -1."""
+    count = 0
+    for at in range(first, last + end - extras):
+        at = at if at < last else at - last + extras
+        depths[at], pending[count] = 0, at
+        count += 1
+    # An instruction that is pending has a depth from 0, and any other has -1 less its depth.
+    while count:
+        count -= 1
+        at = pending[count]
+        own, depth = code[at], depths[at]
+        depths[at] = -1 - depth
+        is_call = own.op == Op.CALL or own.op == Op.GOSUB
+        if (is_call or own.op == Op.NEXT or own.op == PASS_END) and depth + own.slot + is_call > MAX_DEPTH:
+            return int(own.source)
+        is_end = own.op == Op.RETURN or own.op == Op.DEFINE or own.op == Op.END
+        for way in range(0 if is_end else 1 + (is_call or own.no_is_taken)):
+            to = as_int(own.no if way else own.yes)
+            deeper = depth + (own.slot + 1) * (is_call and way == 0)
+            if deeper > max(depths[to], -1 - depths[to]):
+                if depths[to] < 0:
+                    pending[count] = to
+                    count += 1
+                depths[to] = deeper
+    return -1
 
 
 @kernel
 def link(
-    tokens: NDArray[np.int64], starts: NDArray[np.int64], code: list[Instruction], entries: NDArray[np.int64]
-) -> None:
-    """Fill `code` and `entries` for many programs, where program i is `tokens[starts[i]:starts[i + 1]]`."""
-    ends = np.empty(len(tokens), np.int64)
-    leaves = np.empty(len(tokens), np.int64)
-    lines = np.empty(len(tokens), np.int64)
+    tokens: NDArray[np.int64], starts: NDArray[np.int64], entries: NDArray[np.int64]
+) -> list[Instruction]:
+    """The code of many programs, where program i is `tokens[starts[i]:starts[i + 1]]`.
+
+    `entries` gets the first instruction of each. For one that is no program it gets a negative number
+    instead, which `fault_in` explains.
+    """
+    size = len(tokens) + len(entries)
+    for token in tokens:
+        size += op_of(token) == Op.WHILE or op_of(token) == Op.REPEAT
+    code: Any = np.zeros(size, INSTRUCTION)
+    ends, firsts, lines = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
+    scratch, routines = np.empty(size, np.int64), np.zeros(MAX_ROUTINES, np.int64)
+    extra = len(tokens)
     for program in range(len(entries)):
-        first, last = starts[program], starts[program + 1]
-        if first == last:
-            raise ValueError("a program is empty")
+        first, last, extras = starts[program], starts[program + 1], extra
+        fault, where = Fault.INCOMPLETE.value * (first == last), first
+        has_calls = has_free_steps = False
         for at in range(last - 1, first - 1, -1):
-            end = at + 1
-            for _ in range(arity_of(tokens[at])):
+            own, token, end = code[at], tokens[at], at + 1
+            own.op, own.word, own.value, own.source = op_of(token), word_of(token), value_of(token), at
+            own.low = value_of(token) / 10 ** places_of(token)
+            for _ in range(arity_of(token)):
                 if end == last:
-                    raise ValueError("a node of a program lacks children")
+                    fault = Fault.INCOMPLETE.value
+                    break
                 end = ends[end]
             ends[at] = end
-            leaves[at] = at if end == at + 1 else leaves[at + 1]
+            firsts[at] = at if end == at + 1 or own.op == Op.WHILE or own.op == Op.REPEAT else firsts[at + 1]
+            has_calls |= own.op == Op.CALL or own.op == Op.GOSUB
+            has_free_steps |= own.op == Op.WAIT_UNTIL or own.op == Op.WHILE or own.op == Op.CALL
 
         count, at = 0, first
         while at < last:
-            lines[count], at = at, ends[at]
-            count += 1
-        for line in range(count):
-            root = tokens[lines[line]]
-            following = value_of(root) if op_of(root) == Op.GOTO else line + 1
-            yes, no = lines[following % count], lines[(line + 2) % count]
-            _lead(code[lines[line]], leaves[yes], 1, leaves[no], 1)
+            if code[at].op != Op.DEFINE:
+                lines[count] = at
+                count += 1
+            elif routines[code[at].word] > first:
+                fault, where = Fault.BAD_ROUTINE.value, at
+            else:
+                routines[code[at].word] = at + 1
+                code[at].yes = code[at].no = at
+            at = ends[at]
+        if not fault and not count:
+            fault = Fault.INCOMPLETE.value
+        unmatched = -1 if fault else _lead_lines(code, tokens, lines, count, firsts, scratch)
+        if unmatched >= 0:
+            is_end = code[unmatched].op == Op.WEND or code[unmatched].op == Op.NEXT
+            fault, where = Fault.UNOPENED_LOOP.value if is_end else Fault.UNCLOSED_LOOP.value, unmatched
+        if not fault and count == 1 and has_free_steps:
+            code[extra].op, code[extra].source = PASS_END, lines[0]
+            code[extra].yes = code[extra].no = firsts[lines[0]]
+            code[lines[0]].yes = code[lines[0]].no = extra
+            extra += 1
 
-        entries[program] = leaves[first]
-        for at in range(first, last):
-            instruction = code[at]
-            instruction.op = op_of(tokens[at])
-            instruction.word, instruction.value = word_of(tokens[at]), value_of(tokens[at])
-            if arity_of(tokens[at]):
-                _lead_children(code, at, ends, leaves)
-            elif reads_sensor(tokens[at]):
-                _set_range(instruction, tokens[at])
+        root_end = first
+        for at in range(first, first if fault else last):
+            own, is_root = code[at], at == root_end
+            root_end = ends[at] if is_root else root_end
+            _lead_children(code, tokens, at, ends, firsts, is_root, extra)
+            if own.op == Op.WHILE or own.op == Op.REPEAT:
+                end_of_pass = code[extra]
+                end_of_pass.op, end_of_pass.source, end_of_pass.slot = PASS_END, at, own.slot + 1
+                end_of_pass.value, end_of_pass.no_is_taken = own.op == Op.REPEAT, True
+                end_of_pass.yes, end_of_pass.no, own.yes_steps = firsts[at + 1], own.yes, 0
+                extra += 1
+            if own.op == Op.CALL and routines[own.word] > first:
+                own.yes, own.no, own.yes_steps, own.no_steps = firsts[routines[own.word] - 1], own.yes, 0, 0
+            elif own.op == Op.CALL or (own.op == Op.DEFINE and not is_root):
+                fault, where = Fault.BAD_ROUTINE.value, at
+            elif own.op == Op.WHILE or own.op == Op.REPEAT or own.op == Op.WAIT_UNTIL:
+                own.yes = firsts[at + 1]
+            elif own.op == Op.RELATION or (reads_sensor(tokens[at]) and own.op != Op.READING):
+                _set_range(own, tokens[at])
+            own.no_is_taken = is_condition(tokens[at]) or own.op == Op.NEXT
+            if own.slot > (MAX_NESTING if is_number(tokens[at]) else MAX_DEPTH - 1):
+                fault, where = Fault.TOO_DEEP.value, at
+        entry = firsts[lines[0]] if count else 0
+        if has_calls and not fault:
+            where = _deepest_call(code, first, last, extras, extra, scratch, lines)
+            fault = Fault.TOO_DEEP.value * (where >= 0)
+        entries[program] = -(fault + 8 * (where - first)) if fault else entry
+    return code  # type: ignore[no-any-return]
+
+
+def fault_in(entry: int) -> tuple[Fault, int]:
+    """What `link` found wrong with a program, and the index of the token where it did."""
+    at, fault = divmod(max(0, -entry), 8)
+    return Fault(fault), at

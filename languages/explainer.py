@@ -22,13 +22,12 @@ def explained(program: Program) -> Program:
         operator = OPERATORS[op_of(code)]
         if operator.type != Type.STATEMENT:
             continue
-        end = subtree_end(tokens, index + 1) if operator.operands[:1] == (Type.CONDITION,) else index + 1
+        has_operand = operator.operands[:1] not in ((), (Type.STATEMENT,))
+        end = subtree_end(tokens, index + 1) if has_operand else index + 1
         if op_of(code) == Op.IF:
             leads |= {end: "then", subtree_end(tokens, end): "otherwise"}
         label = program.labels.jumps.get(index) if program.labels else None
-        text = _in_words(
-            code, [_condition(tokens[index + 1 : end], program.vocabulary)], program.vocabulary, label
-        )
+        text = _in_words(code, [_condition(tokens[index + 1 : end], program)], program, label)
         text = f"{leads.get(index, '')} {text}".strip()
         *above, beside = comments.get(index, [""])
         comments[index] = (*above, *([beside] if beside not in ("", text) else []), text)
@@ -43,14 +42,17 @@ def _about(field: Field, number: int, vocabulary: Vocabulary) -> str:
     return text[0].lower() + text[1:]
 
 
-def _in_words(code: int, operands: Sequence[str], vocabulary: Vocabulary, label: str | None = None) -> str:
+def _in_words(code: int, operands: Sequence[str], program: Program, label: str | None = None) -> str:
     operator, word, number = OPERATORS[op_of(code)], word_of(code), value_of(code)
-    if operator.value == Field.COUNT and operator.type != Type.STATEMENT:
-        return operator.explanation.join(operands)
+    vocabulary = program.vocabulary
+    if operator.value == Field.COUNT and operator.type != Type.STATEMENT and "{" not in operator.explanation:
+        is_negation = op_of(code) == Op.SUBTRACT and number == 1
+        return operator.explanation.join([""] * is_negation + [*operands]).strip()
     value = label or field_text(operator.value, number, code, vocabulary)
     text = operator.explanation.format(
         *operands,
-        word=field_text(operator.word, word, code, vocabulary),
+        word=field_text(operator.word, word, code, vocabulary, program.names),
+        all=" and ".join(operands),
         index=word,
         about=_about(operator.word, word, vocabulary),
         value=f"{value} ({about})" if (about := _about(operator.value, number, vocabulary)) else value,
@@ -60,10 +62,10 @@ def _in_words(code: int, operands: Sequence[str], vocabulary: Vocabulary, label:
     return text.removesuffix(": ")
 
 
-def _condition(tokens: Sequence[int], vocabulary: Vocabulary) -> str:
+def _condition(tokens: Sequence[int], program: Program) -> str:
     stack: list[tuple[str, int]] = []
     for code in reversed(tokens):
         children = [stack.pop() for _ in range(arity_of(code))]
         parts = [f"[{text}]" if arity_of(inner) else text for text, inner in children]
-        stack.append((_in_words(code, parts, vocabulary), code))
+        stack.append((_in_words(code, parts, program), code))
     return stack[0][0] if stack else ""

@@ -1,17 +1,22 @@
 """The one interpreter. All its state is a record, so it can stop after any instruction."""
 
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.compiling import as_int, compiled, frame_kernel
-from gpagents.games.records import Record, record, records
-from gpagents.games.state import NO_ACTION, Controls, World, sense
-from gpagents.languages.bytecode import Instruction, link
-from gpagents.languages.operators import Op
-from gpagents.languages.tokens import Bundle, bundle, is_condition
+from gpagents.games.records import Int32, Record, record, records
+from gpagents.games.state import NO_ACTION, Controls, World, sense, set_axis
+from gpagents.languages.bytecode import FIRST_OPERAND, INSTRUCTION, PASS_END, Instruction, fault_in, link
+from gpagents.languages.limits import LARGEST_NUMBER, MAX_DEPTH, MAX_NESTING, MAX_VARIABLES
+from gpagents.languages.operators import Field, Op, Type, mask_of
+from gpagents.languages.tokens import Bundle, bundle
+
+_SENSING = mask_of(lambda operator: operator.word == Field.SENSOR)
+_NUMBERS = mask_of(lambda operator: operator.type == Type.NUMBER)
 
 
 class Machine(Record):
@@ -25,6 +30,15 @@ class Machine(Record):
     """What is left of this frame's steps."""
     action: int
     argument: int
+    call_cell: int
+    """The cell of the call that is under way, or 0. The loops inside it use the cells that follow."""
+    variables: Annotated[list[float], MAX_VARIABLES]
+    cells: Annotated[list[Int32], MAX_DEPTH + 1]
+    """For a call, its instruction. For a `repeat`, the passes that are left."""
+    began: Annotated[list[int], MAX_DEPTH + 1]
+    """For each cell, the step at which its pass began."""
+    numbers: Annotated[list[float], MAX_NESTING + 2]
+    """While an expression is worked out, the value so far at each depth."""
 
 
 class Programs(NamedTuple):
@@ -43,9 +57,19 @@ def pack(
 ) -> Programs:
     """Link the tokens of many programs for the rollout loop."""
     tokens, starts = programs if isinstance(programs, Bundle) else bundle(programs)
-    code, entries = records(Instruction, len(tokens)), np.empty(len(starts) - 1, np.int64)
-    link(tokens, starts, code, entries)
-    return Programs(record(Machine), code, entries, starts, steps_per_frame, decide_every)
+    entries = np.empty(len(starts) - 1, np.int64)
+    code: Any = link(tokens, starts, entries)
+    if (worst := int(entries.min(initial=0))) < 0:
+        fault, at = fault_in(worst)
+        raise ValueError(f"token {at} of a program has the fault {fault.name.lower()}")
+    return Programs(record(Machine), code.view(INSTRUCTION), entries, starts, steps_per_frame, decide_every)
+
+
+def are_programs(programs: Bundle) -> NDArray[np.bool_]:
+    """For runs of sound tokens with operands of the right types: whether their loops and routines fit."""
+    entries = np.empty(len(programs.starts) - 1, np.int64)
+    link(*programs, entries)
+    return entries >= 0
 
 
 def idler() -> Programs:
@@ -59,8 +83,56 @@ def idler() -> Programs:
 def begin(brain: Programs, agent: int, held: int) -> None:
     machine = brain.memory
     machine.position, machine.held = brain.entries[agent], held
-    machine.waiting = machine.lights = 0
+    machine.waiting = machine.lights = machine.call_cell = 0
+    machine.began[0] = -1
+    for variable in range(MAX_VARIABLES):
+        machine.variables[variable] = 0
     machine.steps, machine.action, machine.argument = brain.steps_per_frame, NO_ACTION, 0
+
+
+@compiled
+def _take_in(machine: Machine, instruction: Instruction, number: float) -> None:
+    """Merge an operand into the value of the operator above it."""
+    merge, so_far = instruction.merge, machine.numbers[instruction.slot]
+    if merge == Op.ADD:
+        number = so_far + number
+    elif merge == Op.SUBTRACT:
+        number = so_far - number
+    elif merge == Op.MULTIPLY:
+        number = so_far * number
+    elif merge == Op.DIVIDE:
+        number = so_far / number if number != 0 else 0.0
+    elif merge != FIRST_OPERAND:
+        number = min(so_far, number) if merge == Op.MIN else max(so_far, number)
+    machine.numbers[instruction.slot] = _finite(number)
+
+
+@compiled
+def _finite(number: float) -> float:
+    return min(max(number, -LARGEST_NUMBER), LARGEST_NUMBER) if number == number else 0.0
+
+
+@compiled
+def _flow(brain: Programs, w: World, instruction: Instruction) -> bool:
+    """Begin or end a pass of a loop, or a call. Returns whether `yes` is the way on."""
+    machine, op = brain.memory, instruction.op
+    # A number that differs for each step of each frame.
+    now = w.s.frame * 128 + 64 - machine.steps
+    # A `goto` into a loop can leave the cells at odds with the program, but never past their end.
+    cell = (machine.call_cell + instruction.slot) & MAX_DEPTH
+    if op == PASS_END or op == Op.NEXT or op == Op.DEFINE:
+        if op != Op.NEXT and machine.began[cell] == now:
+            machine.steps = 0
+            return False
+        machine.began[cell] = now
+        if op == Op.NEXT or (op == PASS_END and instruction.value):
+            machine.cells[cell] -= 1
+            return bool(machine.cells[cell] > 0)
+    elif op != Op.RETURN:
+        is_call, cell = op == Op.CALL or op == Op.GOSUB, (cell + 1) & MAX_DEPTH
+        machine.began[cell], machine.cells[cell] = now, machine.position if is_call else instruction.word
+        machine.call_cell = cell if is_call else machine.call_cell
+    return True
 
 
 @compiled
@@ -69,15 +141,17 @@ def execute(brain: Programs, w: World) -> None:
     machine = brain.memory
     instruction = brain.code[np.uint64(machine.position)]
     op, holds = instruction.op, True
-    if is_condition(as_int(op)):
-        if op == Op.LIGHT:
-            holds = machine.lights >> instruction.word & 1 != 0
+    if _SENSING >> op & 1:
+        # A loop, so that the game's sensors are compiled once: a comparison reads `word` less `value`.
+        reading = 0.0
+        for turn in range(0 if op == Op.COMPARE else 1, 2):
+            reading = sense(w, as_int(instruction.word if turn else instruction.value)) - reading
+        if op == Op.READING:
+            _take_in(machine, instruction, _finite(reading))
         else:
-            # A loop, so that the game's sensors are compiled once: a comparison reads `word` less `value`.
-            reading = 0.0
-            for turn in range(0 if op == Op.COMPARE else 1, 2):
-                reading = sense(w, as_int(instruction.word if turn else instruction.value)) - reading
             holds = (instruction.low <= reading) & (reading <= instruction.high)
+    elif op == Op.LIGHT:
+        holds = machine.lights >> instruction.word & 1 != 0
     elif op == Op.ACT:
         machine.action, machine.argument, machine.steps = instruction.word, instruction.value, 0
     elif op == Op.START:
@@ -93,6 +167,36 @@ def execute(brain: Programs, w: World) -> None:
     elif op == Op.END:
         machine.steps = 0
         return
+    elif _NUMBERS >> op & 1:
+        number = machine.numbers[instruction.slot + 1]
+        if op == Op.CONSTANT or op == Op.VARIABLE:
+            number = instruction.low if op == Op.CONSTANT else machine.variables[instruction.word]
+        elif op == Op.ABS or (op == Op.SUBTRACT and instruction.value == 1):
+            number = abs(number) if op == Op.ABS else -number
+        _take_in(machine, instruction, number)
+    elif op == Op.RELATION:
+        holds = (instruction.low <= machine.numbers[0]) & (machine.numbers[0] <= instruction.high)
+    elif op == Op.SET:
+        machine.variables[instruction.word] = machine.numbers[0]
+    elif op == Op.SET_AXIS:
+        set_axis(w, as_int(instruction.word), machine.numbers[0])
+    elif op == Op.ACT_BY:
+        limits = w.rules.argument_limits
+        low, high = limits[2 * instruction.word], limits[2 * instruction.word + 1]
+        machine.argument = math.floor(min(max(machine.numbers[0], low), high) + 0.5)
+        machine.action, machine.steps = instruction.word, 0
+    elif op == Op.WAIT_UNTIL:
+        machine.steps = 0
+    elif op != Op.GOTO and op != Op.WEND:
+        holds = _flow(brain, w, instruction)
+        if machine.steps == 0:
+            # The pass took no step, so it ends in the next frame.
+            return
+        if (op == Op.DEFINE or op == Op.RETURN) and machine.call_cell:
+            call = brain.code[machine.cells[machine.call_cell]]
+            machine.call_cell, machine.position = max(0, machine.call_cell - call.slot - 1), call.no
+            machine.steps -= op == Op.RETURN
+            return
     machine.position = instruction.yes if holds else instruction.no
     machine.steps -= instruction.yes_steps if holds else instruction.no_steps
 
@@ -114,7 +218,7 @@ def decide(brain: Programs, w: World) -> Controls:
 @compiled
 def position(brain: Programs, agent: int) -> int:
     """The index, among the agent's own tokens, of the one that runs next."""
-    return int(brain.memory.position - brain.starts[agent])
+    return int(brain.code[brain.memory.position].source - brain.starts[agent])
 
 
 @frame_kernel

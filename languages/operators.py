@@ -28,11 +28,37 @@ class Op(IntEnum):
     CHECK = 15
     IF = 16
     SEQUENCE = 17
+    CONSTANT = 18
+    READING = 19
+    VARIABLE = 20
+    ADD = 21
+    SUBTRACT = 22
+    MULTIPLY = 23
+    DIVIDE = 24
+    ABS = 25
+    MIN = 26
+    MAX = 27
+    RELATION = 28
+    SET = 29
+    SET_AXIS = 30
+    ACT_BY = 31
+    WAIT_UNTIL = 32
+    WHILE = 33
+    REPEAT = 34
+    DEFINE = 35
+    CALL = 36
+    WHILE_LINE = 37
+    WEND = 38
+    REPEAT_LINE = 39
+    NEXT = 40
+    GOSUB = 41
+    RETURN = 42
 
 
 class Type(IntEnum):
     STATEMENT = 0
     CONDITION = 1
+    NUMBER = 2
 
 
 class Field(Enum):
@@ -47,8 +73,12 @@ class Field(Enum):
     FRAMES = auto()
     LINE = auto()
     CONSTANT = auto()
+    VARIABLE = auto()
+    AXIS = auto()
+    ROUTINE = auto()
+    TIMES = auto()
     COUNT = auto()
-    """Of its operands, which are all of one type."""
+    """Of its operands. The last of the operator's types repeats."""
 
 
 class Operator(NamedTuple):
@@ -61,6 +91,8 @@ class Operator(NamedTuple):
     value: Field = Field.NOTHING
     operands: tuple[Type, ...] = ()
     only_in: Language | None = None
+    fewest: int = 1
+    """Of the operands, where they are counted."""
 
     @property
     def is_plain(self) -> bool:
@@ -68,7 +100,8 @@ class Operator(NamedTuple):
         return self.type == Type.STATEMENT and not self.operands and not self.only_in
 
 
-_DO, _ASK = Type.STATEMENT, Type.CONDITION
+_DO, _ASK, _NUM = Type.STATEMENT, Type.CONDITION, Type.NUMBER
+_NO, _COUNT = Field.NOTHING, Field.COUNT
 OPERATORS: Mapping[int, Operator] = {
     Op.START: Operator(_DO, "start_{word}", "hold {word}: {about}", Field.CONTROL),
     Op.STOP: Operator(_DO, "stop_{word}", "let go of {word}", Field.CONTROL),
@@ -94,6 +127,31 @@ OPERATORS: Mapping[int, Operator] = {
     Op.SEQUENCE: Operator(
         _DO, "progn", "do these in order", value=Field.COUNT, operands=(_DO,), only_in="lisp"
     ),
+    Op.CONSTANT: Operator(_NUM, "{value}", "{value}", value=Field.CONSTANT),
+    Op.READING: Operator(_NUM, "{word}", "{word}", Field.SENSOR),
+    Op.VARIABLE: Operator(_NUM, "{word}", "{word}", Field.VARIABLE),
+    Op.ADD: Operator(_NUM, "+", " plus ", _NO, _COUNT, (_NUM,), fewest=2),
+    Op.SUBTRACT: Operator(_NUM, "-", " minus ", _NO, _COUNT, (_NUM,)),
+    Op.MULTIPLY: Operator(_NUM, "*", " times ", _NO, _COUNT, (_NUM,), fewest=2),
+    Op.DIVIDE: Operator(_NUM, "/", " divided by ", _NO, _COUNT, (_NUM,), fewest=2),
+    Op.ABS: Operator(_NUM, "abs", "the size of {0}", operands=(_NUM,)),
+    Op.MIN: Operator(_NUM, "min", "the least of {all}", _NO, _COUNT, (_NUM,), fewest=2),
+    Op.MAX: Operator(_NUM, "max", "the greatest of {all}", _NO, _COUNT, (_NUM,), fewest=2),
+    Op.RELATION: Operator(_ASK, "{relation}", "{0} {relation} {1}", operands=(_NUM, _NUM)),
+    Op.SET: Operator(_DO, "set {word}", "remember {0} as {word}", Field.VARIABLE, operands=(_NUM,)),
+    Op.SET_AXIS: Operator(_DO, "set {word}", "set {word} ({about}) to {0}", Field.AXIS, operands=(_NUM,)),
+    Op.ACT_BY: Operator(_DO, "{word}", "{about}: {0}", Field.ACTION, operands=(_NUM,)),
+    Op.WAIT_UNTIL: Operator(_DO, "wait_until", "let frames pass until {0}", operands=(_ASK,)),
+    Op.WHILE: Operator(_DO, "while", "do these for as long as {0}", _NO, _COUNT, (_ASK, _DO), "lisp", 2),
+    Op.REPEAT: Operator(_DO, "repeat {word}", "do these {word} times", Field.TIMES, _COUNT, (_DO,), "lisp"),
+    Op.DEFINE: Operator(_DO, "define {word}", "{word} is these steps", Field.ROUTINE, _COUNT, (_DO,), "lisp"),
+    Op.CALL: Operator(_DO, "{word}", "do {word}", Field.ROUTINE, only_in="lisp"),
+    Op.WHILE_LINE: Operator(_DO, "while", "loop for as long as {0}", operands=(_ASK,), only_in="basic"),
+    Op.WEND: Operator(_DO, "wend", "go back to the `while`", only_in="basic"),
+    Op.REPEAT_LINE: Operator(_DO, "repeat {word}", "loop {word} times", Field.TIMES, only_in="basic"),
+    Op.NEXT: Operator(_DO, "next", "go back for the next pass, if one is left", only_in="basic"),
+    Op.GOSUB: Operator(_DO, "gosub {value}", "do the routine at {value}", _NO, Field.LINE, only_in="basic"),
+    Op.RETURN: Operator(_DO, "return", "go on after the `gosub`", only_in="basic"),
 }
 
 

@@ -6,17 +6,43 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from os import PathLike
 
+import numpy as np
+
 from gpagents.errors import InputError, Place
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.bytecode import Fault, fault_in, link
 from gpagents.languages.labels import as_written, targets_of
+from gpagents.languages.limits import MAX_DEPTH
+from gpagents.languages.operators import Op
 from gpagents.languages.program import Language, Program, Span
 from gpagents.languages.resolver import Others, Resolver
 from gpagents.languages.syntax import OTHER_LANGUAGE, Comment, Label, Node, Source
-from gpagents.languages.words import FORMAT, HEADERS
+from gpagents.languages.tokens import bundle, op_of
+from gpagents.languages.words import FORMAT, HEADERS, STRUCTURE
 
 _DECLARATION = re.compile(
     r"\s*(?:game\s*:\s*(?P<game>\S+)|format\s*:\s*(?P<format>[0-9]+(?:\.[0-9]+)?))", re.IGNORECASE
 )
+
+_STRUCTURE = {op_of(code) for words in STRUCTURE.values() for code in words.values()} - {
+    Op.SET,
+    Op.WAIT_UNTIL,
+}
+_FAULTS = {
+    Fault.UNOPENED_LOOP: (
+        "this ends no loop of its kind",
+        "End `while` with `wend`, and `repeat` with `next`.",
+    ),
+    Fault.UNCLOSED_LOOP: ("this loop never ends", "End `while` with `wend`, and `repeat` with `next`."),
+    Fault.BAD_ROUTINE: (
+        "a routine is defined twice, or inside a step",
+        "Define each once, at the top level.",
+    ),
+    Fault.TOO_DEEP: (
+        f"a routine calls itself, or loops and calls lie over {MAX_DEPTH} deep here",
+        "Use a loop in place of recursion, and see that every way through a routine comes to its end.",
+    ),
+}
 
 # Finding the game of a program that names none tries the same text against each vocabulary.
 _source = lru_cache(1)(Source)
@@ -43,11 +69,16 @@ def parse(
             trees[0].span, "the Lisp-like language has no line numbers", OTHER_LANGUAGE["lisp"]
         )
     resolver.targets = targets_of(source, body, len(trees))
-    for index, tree in enumerate(trees):
-        if language == "lisp" and index:
+    resolver.note_names(trees)
+    mains = [tree for tree in trees if not resolver.is_definition(tree)]
+    if not mains:
+        raise source.error(trees[-1].span, "the program has only routines", "Call one of them below.")
+    for tree in trees:
+        if language == "lisp" and len(mains) > 1 and tree is mains[1]:
             remedy = "Check the brackets before this, or put the steps in one (progn ...)."
             raise source.error(tree.span, "the program has already ended", remedy)
         resolver.add(tree)
+    _check_structure(source, resolver)
 
     first_line = parts[0].span.line if isinstance(parts[0], Node) else parts[0].head.line or 1
     # The printer names the game itself.
@@ -64,7 +95,18 @@ def parse(
         tuple(comment.text for comment in comments if comment.line < first_line),
         _attach(remarks, resolver.spans),
         as_written(body, resolver.spans, remarks, resolver.jumps) if resolver.targets else None,
+        resolver.names,
     )
+
+
+def _check_structure(source: Source, resolver: Resolver) -> None:
+    """Whether loops and routines fit together is for the linker to say. Others needn't wait for it."""
+    if not _STRUCTURE.isdisjoint(map(op_of, resolver.tokens)):
+        entries = np.empty(1, np.int64)
+        link(*bundle([resolver.tokens]), entries)
+        fault, at = fault_in(int(entries[0]))
+        if fault:
+            raise source.error(resolver.spans[at], *_FAULTS[fault])
 
 
 def check_syntax(text: str, language: Language, file: str | PathLike[str] = "<program>") -> None:

@@ -6,9 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.operators import Op
-from gpagents.languages.program import LabelRow, Program
-from gpagents.languages.tokens import arity_of, is_condition, op_of, split_trees
+from gpagents.languages.operators import Op, Type
+from gpagents.languages.program import LabelRow, Names, Program
+from gpagents.languages.tokens import arity_of, is_number, op_of, operand_types, split_trees
 from gpagents.languages.words import COMMENT_MARKS, HEADERS, spell
 
 _WIDTH = 80
@@ -16,6 +16,12 @@ _NARROWEST = 24
 _REMARK_COLUMN = 48
 _SCRIPT_STEPS = 8
 """A sequence with more steps than this fills its lines like a paragraph."""
+
+
+_TIGHTEST = 4
+_BINDINGS: dict[int, int] = {Op.OR: 0, Op.AND: 0, Op.ADD: 2, Op.SUBTRACT: 2, Op.MULTIPLY: 3, Op.DIVIDE: 3}
+_BINDINGS |= dict.fromkeys((Op.NOT, Op.THRESHOLD, Op.COMPARE, Op.RELATION), 1)
+_LOOP_ENDS: dict[int, int] = {Op.WHILE_LINE: 1, Op.REPEAT_LINE: 1, Op.WEND: -1, Op.NEXT: -1}
 
 
 @dataclass
@@ -31,10 +37,10 @@ class _Tree(NamedTuple):
     end: int
     children: list["_Tree"]
     flat: str
-    """Cut short past the width, unless it is a condition."""
+    """Cut short past the width, if it holds steps."""
     branches: int
     commented: bool
-    """Whether a comment belongs to a part of it. One on an `if` is taken to be about its condition."""
+    """Whether a comment belongs to a part of it. One on an `if` or the like is about its condition."""
 
 
 def print_program(program: Program, names_game: bool = True) -> str:
@@ -58,16 +64,32 @@ def print_program(program: Program, names_game: bool = True) -> str:
     return "\n".join(output) + "\n"
 
 
-def infix(condition: Sequence[int], vocabulary: Vocabulary) -> str:
-    """A condition as the BASIC-like language writes it."""
+def infix(tokens: Sequence[int], vocabulary: Vocabulary, names: Names | None = None) -> str:
+    """A condition or a number as the BASIC-like language writes it."""
     stack: list[tuple[str, int]] = []
-    for code in reversed(condition):
-        op, (word, *operands) = op_of(code), spell(code, vocabulary)
+    for code in reversed(tokens):
+        (word, *operands), binding = spell(code, vocabulary, names), _binding(code)
         children = [stack.pop() for _ in range(arity_of(code))]
-        bracketed = (Op.AND, Op.OR, Op.THRESHOLD, Op.COMPARE) if op == Op.NOT else (Op.AND, Op.OR)
-        operands += [f"({text})" if inner in bracketed else text for text, inner in children]
-        stack.append((f"not {operands[0]}" if op == Op.NOT else f" {word} ".join(operands) or word, op))
+        if binding == _TIGHTEST and children and word.isalpha():
+            text = f"{word}({', '.join(text for text, _ in children)})"
+        elif binding == _TIGHTEST and children:
+            # Without brackets, the sign would be read as the constant's own.
+            text = f"-{children[0][0]}" if children[0][0].isidentifier() else f"-({children[0][0]})"
+        else:
+            for index, (text, inner) in enumerate(children):
+                # `a + b - c` needs no brackets, but those of `(a + b) + c` are what makes it two nodes.
+                leads = index == 0 and is_number(code) and op_of(inner) != op_of(code)
+                is_loose = _binding(inner) + leads <= binding and not op_of(inner) == op_of(code) == Op.NOT
+                operands.append(f"({text})" if is_loose else text)
+            text = f"not {operands[0]}" if op_of(code) == Op.NOT else f" {word} ".join(operands) or word
+        stack.append((text, code))
     return stack[0][0]
+
+
+def _binding(code: int) -> int:
+    """How tightly a token holds its operands. Some get brackets only for the reader's sake."""
+    is_negation = op_of(code) == Op.SUBTRACT and arity_of(code) == 1
+    return _TIGHTEST if is_negation else _BINDINGS.get(op_of(code), _TIGHTEST)
 
 
 def _comment_lines(mark: str, comments: Iterable[str]) -> list[str]:
@@ -96,25 +118,32 @@ def _below_labels(program: Program, index: int, line: _Line) -> list[_Line]:
 def _basic_lines(program: Program) -> list[_Line]:
     @cache
     def text_of(tree: tuple[int, ...]) -> str:
-        condition = [infix(tree[1:], program.vocabulary)] if tree[1:] else []
-        return " ".join([*spell(tree[0], program.vocabulary), *condition])
+        words = spell(tree[0], program.vocabulary, program.names)
+        operand = [infix(tree[1:], program.vocabulary, program.names)] if tree[1:] else []
+        is_setting = op_of(tree[0]) in (Op.SET, Op.SET_AXIS)
+        return " ".join(["let", words[1], "=", *operand] if is_setting else [*words, *operand])
 
-    lines, start, labels = [], 0, program.labels
+    lines, start, labels, depth = [], 0, program.labels, 0
     for number, tree in enumerate(split_trees(program.tokens)):
         label = labels.beside.get(start, "") if labels else number
-        text = f"goto {labels.jumps[start]}" if labels and start in labels.jumps else text_of(tree)
-        line = _Line(0, f"{label} {text}".lstrip(), _comments(program, start, start + len(tree)))
+        text, change = text_of(tree), _LOOP_ENDS.get(op_of(tree[0]), 0)
+        text = f"{text.split()[0]} {labels.jumps[start]}" if labels and start in labels.jumps else text
+        text, depth = "  " * (depth + min(change, 0)) + text, depth + change
+        line = _Line(
+            0, text if label == "" else f"{label} {text}", _comments(program, start, start + len(tree))
+        )
         lines += _below_labels(program, start, line)
         start += len(tree)
     return lines
 
 
-def _lisp_tree(program: Program) -> _Tree:
+def _lisp_trees(program: Program) -> list[_Tree]:
+    """The last first."""
     stack: list[_Tree] = []
     for start in reversed(range(len(program.tokens))):
         code = program.tokens[start]
         children = [stack.pop() for _ in range(arity_of(code))]
-        words = [*spell(code, program.vocabulary), *(child.flat for child in children)]
+        words = [*spell(code, program.vocabulary, program.names), *(child.flat for child in children)]
         flat = f"({' '.join(words)})" if len(words) > 1 else words[0]
         if not children:
             stack.append(_Tree(start, start + 1, children, flat, 0, False))
@@ -125,12 +154,12 @@ def _lisp_tree(program: Program) -> _Tree:
                 start,
                 children[-1].end,
                 children,
-                flat if is_condition(code) else flat[: _WIDTH + 1],
+                flat[: _WIDTH + 1] if Type.STATEMENT in operand_types(code) else flat,
                 (op_of(code) == Op.IF) + sum(child.branches for child in children),
-                commented or (op_of(code) == Op.IF and start in program.comments),
+                commented or (operand_types(code)[0] != Type.STATEMENT and start in program.comments),
             )
         )
-    return stack[0]
+    return stack
 
 
 def _condition_rows(condition: _Tree, room: int) -> list[str]:
@@ -146,7 +175,7 @@ def _condition_rows(condition: _Tree, room: int) -> list[str]:
 def _lisp_lines(program: Program) -> list[_Line]:
     lines: list[_Line] = []
     # With each tree: its indent, the brackets that close after it, and whether it may share a line.
-    pending = [(_lisp_tree(program), 0, 0, False)]
+    pending = [(tree, 0, 0, False) for tree in _lisp_trees(program)]
     while pending:
         tree, indent, closing, shares = pending.pop()
         code, children = program.tokens[tree.start], tree.children
@@ -159,16 +188,15 @@ def _lisp_lines(program: Program) -> list[_Line]:
             else:
                 lines.append(_Line(indent, text, comments))
             continue
-        if op_of(code) == Op.IF:
-            condition, *children = children
-            end, inner = condition.end, indent + 4
-            first, *more = _condition_rows(condition, _WIDTH - inner)
-            text = f"(if {first}"
-        else:
-            text, end, inner = f"({spell(code, program.vocabulary)[0]}", tree.start + 1, indent + 2
-            more = []
-        lines.append(_Line(indent, text, _comments(program, tree.start, end)))
-        lines += [_Line(inner, row) for row in more]
+        head, end = f"({' '.join(spell(code, program.vocabulary, program.names))}", tree.start + 1
+        rows, inner = [head], indent + (4 if op_of(code) == Op.IF else 2)
+        if operand_types(code)[0] != Type.STATEMENT:
+            operand, *children = children
+            first, *more = _condition_rows(operand, _WIDTH - indent - len(head) - 1)
+            rows, end = [f"{head} {first}", *(" " * (len(head) + 1) + row for row in more)], operand.end
+        rows[-1] += "" if children else ")" * (closing + 1)
+        lines.append(_Line(indent, rows[0], _comments(program, tree.start, end)))
+        lines += [_Line(indent, row) for row in rows[1:]]
         for index in reversed(range(len(children))):
             child, is_last = children[index], index == len(children) - 1
             among_leaves = index > 0 and not child.children and not children[index - 1].children

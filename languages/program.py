@@ -7,15 +7,19 @@ from typing import NamedTuple
 from gpagents.displayed import Displayed
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.limits import MAX_DECIDE_EVERY as MAX_DECIDE_EVERY
+from gpagents.languages.limits import MAX_NESTING as MAX_NESTING
 from gpagents.languages.limits import MAX_STEPS_PER_FRAME as MAX_STEPS_PER_FRAME
 from gpagents.languages.limits import MAX_TOKENS as MAX_TOKENS
+from gpagents.languages.limits import MAX_WAIT as MAX_WAIT
+from gpagents.languages.operators import Field
 from gpagents.languages.operators import Language as Language
-from gpagents.languages.tokens import is_condition, nodes_of
+from gpagents.languages.tokens import is_statement, nodes_of
 
 SUFFIXES: Mapping[Language, str] = {"lisp": ".lisp", "basic": ".bas"}
 
-MAX_NESTING = 200
-MAX_WAIT = 100_000
+
+Names = Mapping[tuple[Field, int], str]
+"""What variables and routines are called. Any other goes by its number, as `var0` or `routine0`."""
 
 
 class Span(NamedTuple):
@@ -43,7 +47,7 @@ class Labels(NamedTuple):
     beside: Mapping[int, str]
     above: Mapping[int, Sequence[LabelRow]]
     jumps: Mapping[int, str]
-    """The label that each `goto` names."""
+    """The label that each `goto` or `gosub` names."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class Program(Displayed):
     """The other comments, by the index of the token that they belong to."""
     labels: Labels | None = field(default=None, compare=False, repr=False)
     """Without any, lines are numbered from 0."""
+    names: Names = field(default_factory=dict, compare=False, repr=False)
 
     def __str__(self) -> str:
         from gpagents.languages.printer import print_program  # The printer imports this module.
@@ -79,5 +84,5 @@ class Program(Displayed):
     def size(self) -> int:
         """Instructions of a BASIC-like program, nodes of a Lisp-like one."""
         if self.language == "basic":
-            return len(self.tokens) - sum(map(is_condition, self.tokens))
+            return sum(map(is_statement, self.tokens))
         return sum(nodes_of(code, self.vocabulary.takes_argument) for code in self.tokens)

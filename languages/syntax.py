@@ -1,9 +1,10 @@
 """Source text to trees of words, by the Lark grammars. Nothing here knows about games."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
@@ -20,6 +21,9 @@ _LEXEME = re.compile(r"[#;].*|[\w.]+|[^\w\s]|\n")
 _PROSE = re.compile(rf"\s*(?!(?:{'|'.join(RESERVED)})\b)[^\W\d_]+\s+[^\W\d_]", re.IGNORECASE)
 """How no program of either language can start."""
 _DECLARING = re.compile(r"\s*(?:[#;]+|rem)\s*(?:game|format)\s*:", re.IGNORECASE)
+
+_WORD_PART = re.compile(r"[\w-]+")
+_WORDS, _VALUES, _JUMPS = ("WORD", "NOT", "AND", "OR"), ("WORD", "NUMBER", "CLOSE"), ("goto", "gosub")
 
 OTHER_LANGUAGE = {
     "lisp": "That is how the BASIC-like language is written; its files end in .bas.",
@@ -85,6 +89,18 @@ class _Nodes(Transformer[Token, list[Node | Label]]):
     def infix(self, parts: list[Any]) -> Node:
         return Node(parts[1], _span(parts[0].span, parts[-1].span), tuple(parts[::2]))
 
+    def chain(self, parts: list[Any]) -> Node:
+        """`a + b + c` is one node, and `a + b - c` two."""
+        node: Node = parts[0]
+        for _, pairs in groupby(zip(parts[1::2], parts[2::2], strict=True), lambda pair: str(pair[0])):
+            signs, operands = zip(*pairs, strict=True)
+            node = Node(signs[0], _span(node.span, operands[-1].span), (node, *operands))
+        return node
+
+    def function(self, parts: list[Any]) -> Node:
+        head, _, *operands, closing = parts
+        return Node(head, _span(head, closing), tuple(operands))
+
     def brackets(self, parts: list[Any]) -> Node:
         opening, inside, closing = parts
         return Node(inside.head, _span(opening, closing), inside.operands)
@@ -93,6 +109,46 @@ class _Nodes(Transformer[Token, list[Node | Label]]):
 @cache
 def _grammar(language: Language) -> Lark:
     return Lark.open(f"{language}.lark", rel_to=__file__, parser="lalr", lexer="basic", transformer=_Nodes())
+
+
+def _with_signs_settled(lexemes: Iterable[Token]) -> Iterator[Token]:
+    """In the BASIC-like language, `-` is a hyphen in a label or an instruction, and a minus after a value."""
+    held: Token | None = None
+    words = 0
+    """On this line so far, apart from labels. From the second on, they are in an expression."""
+    for lexeme in lexemes:
+        if held is not None and words < 2 and held.type in _WORDS and _continues(held, lexeme):
+            held = Token(
+                "WORD",
+                held + lexeme,
+                held.start_pos,
+                held.line,
+                held.column,
+                lexeme.end_line,
+                lexeme.end_column,
+                lexeme.end_pos,
+            )
+            continue
+        if held is not None:
+            yield held
+            words -= held.type == "WORD" and held.lower() in _JUMPS and words == 1
+            if lexeme.type == "NUMBER" and lexeme[0] in "+-" and words > 1 and held.type in _VALUES:
+                line, column = lexeme.line or 1, lexeme.column or 1
+                yield Token("SIGN", lexeme[0], lexeme.start_pos, line, column, line, column + 1)
+                lexeme = Token(
+                    "NUMBER", lexeme[1:], None, line, column + 1, line, lexeme.end_column, lexeme.end_pos
+                )
+        words = 0 if lexeme in ("\n", ":") else words + (words > 0 or lexeme.type != "NUMBER")
+        held = lexeme
+    if held is not None:
+        yield held
+
+
+def _continues(word: Token, lexeme: Token) -> bool:
+    is_joined = word.end_pos == lexeme.start_pos and (
+        lexeme[0] == "-" or word[-1] == "-" or word[-1].isdigit()
+    )
+    return is_joined and _WORD_PART.fullmatch(lexeme) is not None
 
 
 @dataclass(frozen=True)
@@ -139,7 +195,8 @@ class Source:
         unclosed: list[Token] = []
         line: list[Token] = []
         try:
-            for lexeme in parser.lexer_thread.lex(parser.parser_state):
+            lexemes = parser.lexer_thread.lex(parser.parser_state)
+            for lexeme in _with_signs_settled(lexemes) if self.language == "basic" else lexemes:
                 feed(lexeme)
                 if line and line[-1].line != lexeme.line:
                     line.clear()
@@ -172,7 +229,7 @@ class Source:
         if found.type in ("$END", "_NEWLINE"):
             if unclosed:
                 return self.error(unclosed[-1], "this `(` is never closed", "Add a `)` where it should end.")
-            return self.error(line[-1], f"nothing follows `{line[-1]}`", "Finish the condition on this line.")
+            return self.error(line[-1], f"nothing follows `{line[-1]}`", "Finish it on this line.")
         if self.language == "lisp":
             return self.error(found, "a word must follow `(`", "Write, for example, (progn a b).")
         words = [lexeme for lexeme in line if lexeme.line == found.line and lexeme.type == "WORD"]

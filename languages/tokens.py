@@ -1,7 +1,7 @@
 """Programs as flat runs of tokens in prefix order, each packed in one integer.
 
-A Lisp-like program is one tree. A BASIC-like program is a row of trees, one for each line, where only
-`check` has children. Parsers, search, the simplifier and the linker all work on this one form.
+A Lisp-like program is one tree, beside a tree for each routine. A BASIC-like program is a row of trees, one
+for each line. Parsers, search, the simplifier and the linker all work on this one form.
 Only this module knows which bits hold a token's operator, word and value.
 """
 
@@ -58,22 +58,38 @@ _ONE_OPERAND = mask_of(lambda operator: len(operator.operands) & 1)
 _TWO_OPERANDS = mask_of(lambda operator: len(operator.operands) & 2)
 _TWO_WORDS = mask_of(lambda operator: len(operator.spelling.split()) >= 2)
 _THREE_WORDS = mask_of(lambda operator: len(operator.spelling.split()) >= 3)
-_OP_BITS, _NUMBER_BITS = 31, -1 << 32 | 15 << 8
+_STATEMENTS = mask_of(lambda operator: operator.type == Type.STATEMENT)
+_NUMBERS = mask_of(lambda operator: operator.type == Type.NUMBER)
+_OP_BITS, _NUMBER_BITS = 1 << 31 | 31, -1 << 32 | 15 << 8
+"""From the lowest bit: operator (5), relation (3), places (4), word (19), operator again (1), value."""
 
 
 def token(op: int, word: int = 0, value: int = 0, relation: int = 0, places: int = 0) -> int:
-    return int(op | relation << 5 | places << 8 | word << 12 | value << 32)
+    return int(with_op(0, op) | relation << 5 | places << 8 | word << 12 | value << 32)
 
 
 def threshold(sensor: int, relation: int, constant: Decimal) -> int:
     """A sensor against a constant of at most MAX_DIGITS digits. Equal constants give equal tokens."""
+    return with_constant(token(Op.THRESHOLD, sensor, relation=relation), constant)
+
+
+def with_constant(code: int, constant: Decimal) -> int:
     places = max(0, -int(constant.normalize().as_tuple().exponent))
-    return token(Op.THRESHOLD, sensor, int(constant.scaleb(places)), relation, places)
+    return code & ~_NUMBER_BITS | places << 8 | int(constant.scaleb(places)) << 32
+
+
+def constant_token(number: float, digits: int = MAX_DIGITS) -> int:
+    """The nearest constant that has so many significant digits, and that a program can hold."""
+    number = min(max(number, 1.0 - 10**MAX_DIGITS), 10**MAX_DIGITS - 1.0)
+    rounded = min(Decimal(f"{abs(number):.{digits}g}"), Decimal(10**MAX_DIGITS - 1)).copy_sign(
+        Decimal(number)
+    )
+    return with_constant(token(Op.CONSTANT), round(rounded, MAX_DIGITS))
 
 
 @compiled
 def op_of(code: int) -> int:
-    return code & _OP_BITS
+    return code & 31 | code >> 26 & 32
 
 
 @compiled
@@ -88,7 +104,7 @@ def places_of(code: int) -> int:
 
 @compiled
 def word_of(code: int) -> int:
-    return code >> 12 & 0xFFFFF
+    return code >> 12 & 0x7FFFF
 
 
 @compiled
@@ -102,12 +118,12 @@ def constant_of(code: int) -> Decimal:
 
 @compiled
 def with_op(code: int, op: int) -> int:
-    return code & ~_OP_BITS | op
+    return code & ~_OP_BITS | op & 31 | (op & 32) << 26
 
 
 @compiled
 def with_value(code: int, value: int) -> int:
-    """A bare operator will do as `code`."""
+    """An operator below 32 will do as `code`. For another, use `with_op(0, op)`."""
     return code & 0xFFFFFFFF | value << 32
 
 
@@ -137,6 +153,16 @@ def is_condition(code: int) -> bool:
 
 
 @compiled
+def is_statement(code: int) -> bool:
+    return _STATEMENTS >> op_of(code) & 1 != 0
+
+
+@compiled
+def is_number(code: int) -> bool:
+    return _NUMBERS >> op_of(code) & 1 != 0
+
+
+@compiled
 def is_plain(code: int) -> bool:
     """See `Operator.is_plain`."""
     return _PLAIN >> op_of(code) & 1 != 0
@@ -149,7 +175,8 @@ def reads_sensor(code: int) -> bool:
 
 def operand_types(code: int) -> tuple[Type, ...]:
     operator = OPERATORS[op_of(code)]
-    return operator.operands * (value_of(code) if operator.value == Field.COUNT else 1)
+    more = value_of(code) - len(operator.operands) if operator.value == Field.COUNT else 0
+    return operator.operands + operator.operands[-1:] * more
 
 
 def sensors_in(tokens: Sequence[int]) -> set[int]:

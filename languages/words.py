@@ -2,14 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 
+from gpagents.games.state import MAX_COMPUTED_ACTIONS
 from gpagents.games.vocabulary import Vocabulary, Word
-from gpagents.languages.operators import OPERATORS, Field, Op
-from gpagents.languages.program import MAX_DECIDE_EVERY, MAX_STEPS_PER_FRAME, MAX_TOKENS, MAX_WAIT, Language
+from gpagents.languages.limits import MAX_ROUTINES, MAX_VARIABLES
+from gpagents.languages.operators import OPERATORS, Field, Op, Type
+from gpagents.languages.program import (
+    MAX_DECIDE_EVERY,
+    MAX_STEPS_PER_FRAME,
+    MAX_TOKENS,
+    MAX_WAIT,
+    Language,
+    Names,
+)
 from gpagents.languages.tokens import (
     MAX_DIGITS,
     Relation,
     constant_of,
     op_of,
+    places_of,
     relation_of,
     token,
     value_of,
@@ -34,6 +44,27 @@ KEYWORDS: Mapping[Language, Mapping[str, int]] = {
     },
     "basic": {"check": token(Op.CHECK), "goto": token(Op.GOTO), "end": token(Op.END)},
 }
+_STRUCTURE = {"wait_until": token(Op.WAIT_UNTIL)}
+STRUCTURE: Mapping[Language, Mapping[str, int]] = {
+    "lisp": _STRUCTURE
+    | {
+        "set": token(Op.SET),
+        "while": token(Op.WHILE),
+        "repeat": token(Op.REPEAT),
+        "define": token(Op.DEFINE),
+    },
+    "basic": _STRUCTURE
+    | {"let": token(Op.SET), "while": token(Op.WHILE_LINE), "repeat": token(Op.REPEAT_LINE)}
+    | {name.name.lower(): token(name) for name in (Op.WEND, Op.NEXT, Op.GOSUB, Op.RETURN)},
+}
+ARITHMETIC = {
+    operator.spelling: token(op)
+    for op, operator in OPERATORS.items()
+    if operator.type == Type.NUMBER and operator.operands
+}
+"""A game may have words of its own that are spelt like these, and those come first."""
+PREFIXES = {Field.VARIABLE: "var", Field.ROUTINE: "routine"}
+"""Followed by its number, the name of a variable or routine that has no other."""
 RESERVED = {*HEADERS, *CONNECTIVES, *KEYWORDS["lisp"], *KEYWORDS["basic"], "rem"}
 """No game may use these as words."""
 
@@ -61,10 +92,14 @@ def condition_words(vocabulary: Vocabulary) -> dict[str, int]:
     return {name: token(Op.SENSOR, index) for name, index in vocabulary.sensor_ids.items()} | lights
 
 
-def field_text(field: Field, number: int, code: int, vocabulary: Vocabulary) -> str:
+def field_text(
+    field: Field, number: int, code: int, vocabulary: Vocabulary, names: Names | None = None
+) -> str:
     """How a token's word or value is written."""
     match field:
-        case Field.CONTROL | Field.ACTION | Field.SENSOR:
+        case Field.VARIABLE | Field.ROUTINE:
+            return (names or {}).get((field, number), f"{PREFIXES[field]}{number}")
+        case Field.CONTROL | Field.ACTION | Field.SENSOR | Field.AXIS:
             return declared_words(field, vocabulary)[number].name
         case Field.LIGHT:
             return f"light{number}"
@@ -81,17 +116,18 @@ def declared_words(field: Field, vocabulary: Vocabulary) -> Sequence[Word]:
         Field.CONTROL: vocabulary.controls,
         Field.ACTION: vocabulary.actions,
         Field.SENSOR: vocabulary.sensors,
+        Field.AXIS: vocabulary.axes,
     }
     return words.get(field, ())
 
 
-def spell(code: int, vocabulary: Vocabulary) -> tuple[str, ...]:
+def spell(code: int, vocabulary: Vocabulary, names: Names | None = None) -> tuple[str, ...]:
     """A token's word and its arguments, in prefix order and without its children."""
     operator, value = OPERATORS[op_of(code)], value_of(code)
     if op_of(code) == Op.SEQUENCE and value in (2, 3):
         return (f"prog{value}",)
     text = operator.spelling.format(
-        word=field_text(operator.word, word_of(code), code, vocabulary),
+        word=field_text(operator.word, word_of(code), code, vocabulary, names),
         value=field_text(operator.value, value, code, vocabulary),
         relation=SIGNS[relation_of(code)],
     )
@@ -105,7 +141,16 @@ def is_sound(code: int, vocabulary: Vocabulary) -> bool:
         match field:
             case Field.NOTHING:
                 return number == 0
-            case Field.CONTROL | Field.ACTION | Field.SENSOR:
+            case Field.ACTION if op_of(code) == Op.ACT_BY:
+                return (
+                    number < min(len(vocabulary.actions), MAX_COMPUTED_ACTIONS)
+                    and vocabulary.actions[number].numeric
+                )
+            case Field.VARIABLE | Field.ROUTINE:
+                return number < (MAX_VARIABLES if field == Field.VARIABLE else MAX_ROUTINES)
+            case Field.COUNT:
+                return OPERATORS[op_of(code)].fewest <= number <= MAX_TOKENS
+            case Field.CONTROL | Field.ACTION | Field.SENSOR | Field.AXIS:
                 return 0 <= number < len(declared_words(field, vocabulary))
             case Field.LIGHT:
                 return 0 <= number < vocabulary.lights
@@ -113,7 +158,7 @@ def is_sound(code: int, vocabulary: Vocabulary) -> bool:
                 low, high = vocabulary.actions[word_of(code)].bounds
                 return bool(low <= number <= high)
             case Field.CONSTANT:
-                return abs(number) < 10**MAX_DIGITS
+                return abs(number) < 10**MAX_DIGITS and places_of(code) <= MAX_DIGITS
         return (0 if field == Field.LINE else 1) <= number <= max(MAX_WAIT, MAX_TOKENS)
 
     operator = OPERATORS.get(op_of(code))

@@ -19,7 +19,8 @@ from gpagents.levels.options import LevelSources
 from gpagents.loading import load_levels
 from gpagents.testing import declarations, play
 from gpagents.testing.failure import ContractError
-from gpagents.testing.samples import random_program, scrambled
+from gpagents.testing.random_programs import random_program
+from gpagents.testing.samples import scrambled
 
 __all__ = ["CHECKS", "ContractError", "check_game", "random_program", "scrambled"]
 

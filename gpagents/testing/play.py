@@ -20,7 +20,8 @@ from gpagents.languages.program import Language
 from gpagents.levels.format import format_level
 from gpagents.levels.model import Level
 from gpagents.testing.failure import ContractError, require
-from gpagents.testing.samples import random_program, scrambled
+from gpagents.testing.random_programs import random_program
+from gpagents.testing.samples import scrambled
 
 _FRAMES = 600
 _PROGRAMS = 24

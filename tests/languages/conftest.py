@@ -16,4 +16,5 @@ def toy():
         ),
         controls=(Word("Run.", name="running"),),
         actions=(Word("Take a step.", name="walk"), Word("Turn by degrees.", -180, 180, name="rotate_x")),
+        axes=(Word("The throttle.", -1, 1, name="throttle"),),
     )

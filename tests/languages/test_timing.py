@@ -47,7 +47,9 @@ def test_single_steps_play_the_same_frames(path):
     episode, played, stepped = episode_of(program), [], []
     for _ in frames:
         words = []
-        while (position := episode.brain.memory.position) >= 0 and episode.execute():
+        while (
+            position := episode.brain.code[episode.brain.memory.position].source
+        ) >= 0 and episode.execute():
             words.append(spell(program.tokens[position], program.vocabulary)[0])
         stepped.append(",".join(words) or "-")
         played.append(described(episode.record(1)[0], program.vocabulary))
