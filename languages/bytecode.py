@@ -75,6 +75,12 @@ class Fault(IntEnum):
 
 
 @compiled
+def runs_first(code: int) -> bool:
+    """Whether a token's tree is entered at the token itself. Any other is entered where its first operand is."""
+    return arity_of(code) == 0 or op_of(code) == Op.WHILE or op_of(code) == Op.REPEAT
+
+
+@compiled
 def _lead(instruction: Instruction, yes: int, yes_steps: int, no: int, no_steps: int) -> None:
     instruction.yes, instruction.yes_steps = yes, yes_steps
     instruction.no, instruction.no_steps = no, no_steps
@@ -221,7 +227,7 @@ def link(
                     break
                 end = ends[end]
             ends[at] = end
-            firsts[at] = at if end == at + 1 or own.op == Op.WHILE or own.op == Op.REPEAT else firsts[at + 1]
+            firsts[at] = at if end == at + 1 or runs_first(token) else firsts[at + 1]
             has_calls |= own.op == Op.CALL or own.op == Op.GOSUB
             has_free_steps |= own.op == Op.WAIT_UNTIL or own.op == Op.WHILE or own.op == Op.CALL
 

@@ -24,7 +24,10 @@ class Counted(NamedTuple):
     steps_per_frame: int
     decide_every: int
     tally: NDArray[np.int64]
-    """`[RUNS]` and `[LAST_FRAME]` of each instruction. Frames count from 1, so 0 means never."""
+    """`[RUNS]` and `[LAST_FRAME]` of each instruction. Frames count from 1, so 0 means never.
+
+    The tokens' own instructions come first, at the tokens' indices. The ends of passes follow them.
+    """
 
 
 def counted(programs: Programs) -> Counted:
@@ -34,6 +37,14 @@ def counted(programs: Programs) -> Counted:
 def uncounted(brain: Counted) -> Programs:
     """The same programs and machine, whose runs don't count."""
     return Programs(*brain[:-1])
+
+
+def token_runs(brain: Counted, agent: int = 0) -> NDArray[np.int64]:
+    """How often each token of a program ran. That of a Lisp-like loop runs once, however many its passes.
+
+    Tokens that only lead to others never run: `if`, `progn`, `check`, `not`, `and`, `or` and a line's `while`.
+    """
+    return brain.tally[RUNS, brain.starts[agent] : brain.starts[agent + 1]]
 
 
 @compiled

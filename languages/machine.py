@@ -87,6 +87,8 @@ def begin(brain: Programs, agent: int, held: int) -> None:
     machine.began[0] = -1
     for variable in range(MAX_VARIABLES):
         machine.variables[variable] = 0
+    for cell in range(MAX_DEPTH + 1):
+        machine.cells[cell] = 0
     machine.steps, machine.action, machine.argument = brain.steps_per_frame, NO_ACTION, 0
 
 
@@ -118,7 +120,7 @@ def _flow(brain: Programs, w: World, instruction: Instruction) -> bool:
     machine, op = brain.memory, instruction.op
     # A number that differs for each step of each frame.
     now = w.s.frame * 128 + 64 - machine.steps
-    # A `goto` into a loop can leave the cells at odds with the program, but never past their end.
+    # A `goto` into a loop finds the passes that an unfinished loop left in its cell, or else none.
     cell = (machine.call_cell + instruction.slot) & MAX_DEPTH
     if op == PASS_END or op == Op.NEXT or op == Op.DEFINE:
         if op != Op.NEXT and machine.began[cell] == now:
@@ -126,7 +128,7 @@ def _flow(brain: Programs, w: World, instruction: Instruction) -> bool:
             return False
         machine.began[cell] = now
         if op == Op.NEXT or (op == PASS_END and instruction.value):
-            machine.cells[cell] -= 1
+            machine.cells[cell] = max(0, machine.cells[cell] - 1)
             return bool(machine.cells[cell] > 0)
     elif op != Op.RETURN:
         is_call, cell = op == Op.CALL or op == Op.GOSUB, (cell + 1) & MAX_DEPTH
@@ -194,6 +196,7 @@ def execute(brain: Programs, w: World) -> None:
             return
         if (op == Op.DEFINE or op == Op.RETURN) and machine.call_cell:
             call = brain.code[machine.cells[machine.call_cell]]
+            machine.cells[machine.call_cell] = 0
             machine.call_cell, machine.position = max(0, machine.call_cell - call.slot - 1), call.no
             machine.steps -= op == Op.RETURN
             return
