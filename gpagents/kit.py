@@ -1,7 +1,7 @@
 """Everything that a user's game imports. docs/adding-a-game.md explains it."""
 
 from gpagents.games.contract import Term
-from gpagents.games.custom.definition import define_game, mark, mark_at, random_between
+from gpagents.games.custom.definition import axis_value, define_game, mark, mark_at, random_between
 from gpagents.games.legend import Tile
 from gpagents.games.records import Record
 from gpagents.games.settings import Setting
@@ -22,6 +22,7 @@ __all__ = [
     "Tile",
     "Word",
     "Words",
+    "axis_value",
     "define_game",
     "grid_of",
     "is_held",

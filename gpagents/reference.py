@@ -29,6 +29,11 @@ def tables_of(game: GameInfo) -> list[Table]:
             [(word.name, _range(word), word.key, word.description) for word in game.actions],
         ),
         Table(
+            "Axes",
+            ("Word", "Values", "Meaning"),
+            [(word.name, _range(word), word.description) for word in game.axes],
+        ),
+        Table(
             "Sensors",
             ("Word", "Values", "Group", "Meaning"),
             [(word.name, _range(word) or "yes or no", word.group, word.description) for word in game.sensors],

@@ -13,7 +13,7 @@ from gpagents.games import game_names
 from gpagents.games.contract import Game
 from gpagents.games.custom.faults import place_in
 from gpagents.games.settings import Setting
-from gpagents.games.state import MAX_TERMS
+from gpagents.games.state import MAX_AXES, MAX_TERMS
 from gpagents.games.vocabulary import MAX_CONTROLS, Vocabulary, Word
 
 MAX_WORDS = 4096
@@ -54,20 +54,35 @@ def _check_range(word: Word) -> None:
 
 def check_vocabulary(vocabulary: Vocabulary) -> None:
     sensors, controls, actions = vocabulary.sensors, vocabulary.controls, vocabulary.actions
+    axes = vocabulary.axes
     _require(sensors, "the game has no sensors", "Declare at least one.")
-    _require(controls or actions, "the game has neither controls nor actions", "Declare at least one.")
     _require(
-        len(controls) <= MAX_CONTROLS and max(len(sensors), len(actions)) <= MAX_WORDS,
+        controls or actions or axes, "the game has no controls, actions or axes", "Declare at least one."
+    )
+    _require(
+        len(controls) <= MAX_CONTROLS
+        and len(axes) <= MAX_AXES
+        and max(len(sensors), len(actions)) <= MAX_WORDS,
         "the game declares too many words",
-        f"Declare at most {MAX_CONTROLS} controls, {MAX_WORDS} actions and {MAX_WORDS} sensors.",
+        f"Declare at most {MAX_CONTROLS} controls, {MAX_AXES} axes, "
+        f"{MAX_WORDS} actions and {MAX_WORDS} sensors.",
     )
     buttons = [f"{verb}_{control.name}" for control in controls for verb in ("start", "stop")]
-    names = [*(word.name for word in (*sensors, *actions)), *buttons]
+    names = [*(word.name for word in (*sensors, *actions, *axes)), *buttons]
     check_names("a word", names)
     for name in names:
         _require(not _LANGUAGE_WORDS.fullmatch(name), f"`{name}` is a word of the languages", "Rename it.")
     for word in (*sensors, *actions):
         _check_range(word)
+    for axis in axes:
+        _require(
+            all(isinstance(end, Real) and abs(end) <= MAX_ARGUMENT for end in (axis.low, axis.high))
+            and axis.bounds[0] < axis.bounds[1]
+            and isinstance(axis.step, Real)
+            and axis.step > 0,
+            f"the axis `{axis.name}` has the range {axis.low} to {axis.high} in steps of {axis.step}",
+            'Write Word("...", low, high), with low below high and up to 9 digits before the point.',
+        )
     for action in actions:
         _require(
             all(float(n).is_integer() and abs(n) <= MAX_ARGUMENT for n in (*action.bounds, action.step)),

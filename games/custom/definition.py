@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gpagents.errors import InputError, suggest
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.contract import Game
 from gpagents.games.custom.faults import blaming, place_in
 from gpagents.games.custom.game import Draw, LevelSettings, adopt
@@ -21,7 +21,7 @@ from gpagents.games.records import dtype_of, record
 from gpagents.games.settings import TIME_LIMIT, Setting, Settings
 from gpagents.games.state import BaseRules, BaseState, Controls, random_below
 from gpagents.games.vocabulary import Vocabulary, Word, Words
-from gpagents.levels.model import Level
+from gpagents.levels.model import Level, grid_of
 
 _HINTS = {hint.name for hint in fields(SearchHints)}
 _DETAILS = [each.name for each in fields(Game) if each.default is not MISSING]
@@ -33,6 +33,15 @@ _MARK_FIELDS = [f"{end}_{axis}" for end in ("start", "goal") for axis in "xy"]
 def random_between(s: BaseState, low: float, high: float) -> float:
     """The episode's next random number, from `low` up to `high`."""
     return low + (high - low) * random_below(s, _FINEST) / _FINEST
+
+
+@compiled
+def axis_value(w: Any, axis: int) -> float:
+    """What the agent last set an axis to. Until then it is 0, or the end of its range that is nearest 0."""
+    at, limits = as_int(axis), w.rules.axis_limits
+    if not (0 <= at < len(w.s.axis_values) and limits[2 * at] < limits[2 * at + 1]):
+        raise IndexError("the game declares no such axis")
+    return float(min(max(w.s.axis_values[at], limits[2 * at]), limits[2 * at + 1]))
 
 
 @compiled
@@ -62,17 +71,22 @@ def _words(declared: type[Words] | None) -> tuple[Word, ...]:
 
 
 def _preparer(
-    world: type, state: type[BaseState], settings: Sequence[Setting], varies: bool
+    world: type,
+    state: type[BaseState],
+    settings: Sequence[Setting],
+    varies: bool,
+    board: Sequence[str] | None,
 ) -> Callable[[Level, Settings], Any]:
     kinds = {each.name: int if isinstance(each.default, str) else type(each.default) for each in settings}
     rules = type("Rules", (BaseRules,), {"__annotations__": kinds | dict.fromkeys(_MARK_FIELDS, int)})
     dtype_of(rules)
+    fixed = grid_of(list(board)) if board else np.zeros((0, 0), np.uint8)
 
     def prepare(level: Level, chosen: Settings) -> Any:
         values = dict(chosen) | {s.name: s.choices.index(chosen[s.name]) for s in settings if s.choices}
         marks = [axis for cell in (level.start, level.goal) for axis in (cell or (0, 0))[:2]]
         values |= dict(zip(_MARK_FIELDS, marks, strict=True), varies=varies)
-        grid = np.array(level.grids[0] if level.grids else np.zeros((0, 0), np.uint8), order="C")
+        grid = np.array(level.grids[0] if level.grids else fixed, order="C")
         # Threads share the grid, and so the compiler must refuse a write to it.
         grid.flags.writeable = False
         return world(record(state), record(rules, **values), new_marks(grid.size), grid)
@@ -91,16 +105,19 @@ def define_game(
     sense: Callable[[Any, int], float],
     controls: type[Words] | None = None,
     actions: type[Words] | None = None,
+    axes: type[Words] | None = None,
     settings: Sequence[Setting] = (),
     time_limit: int = 1000,
     levels: LevelSettings | None = None,
+    board: Sequence[str] | None = None,
     draw: Draw | None = None,
     **details: Any,
 ) -> Game:
     """Declare a game. The three functions, and those that they call, are compiled when it is first played.
 
     They get a world `w`: `w.s` is the state, `w.rules` holds the settings and `w.grid` the level's grid.
-    `levels` names sets of settings. `details` are fields of `Game` or `SearchHints`, such as `legend`.
+    `levels` names sets of settings, and `board` has the rows of a grid that every level shares.
+    `details` are fields of `Game` or `SearchHints`, such as `legend`.
     """
     caller = inspect.stack(0)[1]
     home = place_in(caller.filename, caller.lineno)
@@ -109,14 +126,22 @@ def define_game(
             known = [*_DETAILS, *_HINTS, *inspect.signature(define_game).parameters]
             raise InputError(name, f"define_game takes no `{unknown}`", suggest(unknown, known))
         check_state(state)
-        words = {"sensors": sensors, "controls": controls, "actions": actions}
-        check_options(**words, **details, settings=settings, time_limit=time_limit, levels=levels, draw=draw)
-        vocabulary = Vocabulary(name, _words(sensors), _words(controls), _words(actions))
+        words = {"sensors": sensors, "controls": controls, "actions": actions, "axes": axes}
+        check_options(
+            **words,
+            **details,
+            settings=settings,
+            time_limit=time_limit,
+            levels=levels,
+            board=board,
+            draw=draw,
+        )
+        vocabulary = Vocabulary(name, *map(_words, words.values()))
         limit = replace(TIME_LIMIT, default=time_limit, description="Frames before a timeout.", low=1)
         declared = (*settings, limit)
         varies = bool(Reach([reset, step, sense]).names & {"random", "random_below", "random_between"})
         world = namedtuple("World", ["s", "rules", "marks", "grid"])  # type: ignore[name-match]
-        prepare = _preparer(world, state, declared, varies)
+        prepare = _preparer(world, state, declared, varies, board)
         hints = {hint: details.pop(hint) for hint in _HINTS & details.keys()}
         details.setdefault("hints", SearchHints(**hints))
         game = Game(description, vocabulary, declared, world, prepare, reset, step, sense, **details)

@@ -1,6 +1,7 @@
 """The checks that each argument of `define_game` is the kind of thing that it should be."""
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any, get_origin
@@ -17,6 +18,8 @@ from gpagents.games.vocabulary import Word, Words
 
 Test = Callable[[Any], bool]
 
+MAX_STEPS = 64
+"""The languages' limit on `steps_per_frame`, which games can't import."""
 _GROWING: tuple[object, ...] = (list, dict, set, tuple, str, np.ndarray)
 
 
@@ -43,6 +46,18 @@ def _is_level_table(value: object) -> bool:
     )
 
 
+def _is_step_table(value: object) -> bool:
+    return isinstance(value, Mapping) and all(
+        language in ("lisp", "basic") and isinstance(steps, int) and 1 <= steps <= MAX_STEPS
+        for language, steps in value.items()
+    )
+
+
+def _is_board(value: Any) -> bool:
+    are_rows = _list_of(lambda row: isinstance(row, str) and row.isascii() and row != "")
+    return are_rows(value) and len(set(map(len, value))) == 1
+
+
 def _takes_two(value: Any) -> bool:
     try:
         inspect.signature(value).bind(None, None)
@@ -54,8 +69,19 @@ def _takes_two(value: Any) -> bool:
 _WORDS = (_is_words, "a class of words", 'Subclass Words, with lines such as NAME = Word("...").')
 _COUNT = (_is_count, "a whole number from 1 up", "Give one, or leave the option out.")
 _SHAPES: dict[str, tuple[Test, str, str]] = {
-    **dict.fromkeys(("sensors", "controls", "actions"), _WORDS),
+    **dict.fromkeys(("sensors", "controls", "actions", "axes"), _WORDS),
     **dict.fromkeys(("time_limit", "program_size", "network_pace"), _COUNT),
+    "reflex_steps": (
+        _is_step_table,
+        f"a table of 1 to {MAX_STEPS} steps for each language",
+        'Write reflex_steps={"lisp": 4, "basic": 8}.',
+    ),
+    "winning_mean": (
+        lambda score: isinstance(score, Real) and math.isfinite(score),
+        "a number",
+        "Give the mean score that wins a level.",
+    ),
+    "board": (_is_board, "a list of equally long rows of ASCII", 'Write board=["####", "#..#", "####"].'),
     "frame_rate": (
         lambda rate: isinstance(rate, Real) and float(rate) > 0,
         "above 0",
@@ -78,7 +104,7 @@ _SHAPES: dict[str, tuple[Test, str, str]] = {
     "generate": (_takes_two, "a function of two arguments", "Write it as `def generate(seed, difficulty)`."),
 }
 """For each option: its test, what it should be, and the remedy."""
-_OPTIONAL = ("controls", "actions", "levels", "draw", "generate")
+_OPTIONAL = ("controls", "actions", "axes", "levels", "board", "draw", "generate", "winning_mean")
 
 
 def check_options(**options: object) -> None:
@@ -86,6 +112,9 @@ def check_options(**options: object) -> None:
         is_left_out = name not in options or (options[name] is None and name in _OPTIONAL)
         if not (is_left_out or fits(options[name])):
             raise InputError(name, f"`{name}` isn't {shape}", remedy)
+    if options.get("board") and options.get("legend"):
+        cause = "a game with a `legend` takes its grid from each level, so it can't have a `board`"
+        raise InputError("board", cause, "Leave one of them out.")
 
 
 def check_state(state: type[BaseState]) -> None:

@@ -34,6 +34,7 @@ class GameInfo:
     description: str
     controls: tuple[Word, ...]
     actions: tuple[Word, ...]
+    axes: tuple[Word, ...]
     sensors: tuple[Word, ...]
     lights: int
     waits: bool
@@ -75,6 +76,7 @@ def _game_info(game: Game) -> GameInfo:
         description=game.description,
         controls=words.controls,
         actions=words.actions,
+        axes=words.axes,
         sensors=words.sensors,
         lights=words.lights,
         waits=words.waits,

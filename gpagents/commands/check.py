@@ -16,7 +16,7 @@ def check(
 ) -> list[str]:
     """Try a game on `levels`, or on its own, and return the checks' names. A failure is an `InputError`."""
     chosen = choose_game(game)
-    if chosen.winning_mean is not None:
+    if chosen.winning_mean is not None and not isinstance(chosen, CustomGame):
         raise InputError(
             game, "is an environment of Gymnasium's", "Use gymnasium.utils.env_checker.check_env."
         )

@@ -34,7 +34,7 @@ class Fitness:
         self._weights = {term.name: term.weight for term in (*COMMON_TERMS, *arena.game.terms)}
         if arena.game.winning_mean is not None:
             # A reward for each lucky episode would pull search away from the best mean.
-            self._weights.update(win=0, progress=0)
+            self._weights.update(win=0, progress=0, score=not any(term.weight for term in arena.game.terms))
         for name in sorted(weights.keys() - self._weights.keys()):
             cause = f"{arena.game.name} has no fitness term `{name}`"
             raise InputError("--weight", cause, suggest(name, self._weights))

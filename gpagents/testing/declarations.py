@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from gpagents.games.contract import Game
-from gpagents.games.state import MAX_TERMS
+from gpagents.games.state import MAX_AXES, MAX_TERMS
 from gpagents.games.vocabulary import MAX_CONTROLS
 from gpagents.languages.words import RESERVED, instruction_words, light_words
 from gpagents.levels.format import format_level, parse_level
@@ -18,17 +18,20 @@ from gpagents.testing.failure import require
 def check_vocabulary(game: Game, levels: Sequence[Level], random: Random) -> None:
     """Words are described, and can be written in programs."""
     vocabulary = game.vocabulary
-    require(vocabulary.controls or vocabulary.actions, game.name, "a game needs a control or an action")
+    inputs = (*vocabulary.controls, *vocabulary.actions, *vocabulary.axes)
+    require(inputs, game.name, "a game needs a control, an action or an axis")
+    require(len(vocabulary.axes) <= MAX_AXES, game.name, f"at most {MAX_AXES} axes fit")
+    require(all(axis.numeric for axis in vocabulary.axes), game.name, "every axis has a range")
     require(len(vocabulary.controls) <= MAX_CONTROLS, game.name, f"at most {MAX_CONTROLS} controls fit")
     require(len(game.terms) <= MAX_TERMS, game.name, f"at most {MAX_TERMS} fitness terms fit")
-    for word in (*vocabulary.sensors, *vocabulary.controls, *vocabulary.actions):
+    for word in (*vocabulary.sensors, *inputs):
         subject = f"{game.name}, `{word.name}`"
         require(re.fullmatch(r"[a-z_][a-z0-9_]*", word.name), subject, "a word is a lower-case identifier")
         require(word.description, subject, "every word has a description")
         require((word.low is None) == (word.high is None), subject, "a range has two ends")
         require(word.bounds[0] <= word.bounds[1] and word.step > 0, subject, "a range runs upwards")
-    sensors = [word.name for word in vocabulary.sensors]
-    names = Counter([*RESERVED, *instruction_words(vocabulary), *light_words(vocabulary), *sensors])
+    numbers = [word.name for word in (*vocabulary.sensors, *vocabulary.axes)]
+    names = Counter([*RESERVED, *instruction_words(vocabulary), *light_words(vocabulary), *numbers])
     for name, count in names.items():
         require(count == 1, f"{game.name}, `{name}`", "a word has one meaning")
 

@@ -14,7 +14,7 @@ from gpagents.engine.runners import open_runner
 from gpagents.errors import InputError
 from gpagents.games.contract import Game
 from gpagents.games.settings import TIME_LIMIT
-from gpagents.games.state import NO_ACTION, Outcome, World
+from gpagents.games.state import NO_ACTION, Outcome, World, set_axis
 from gpagents.languages.machine import Programs, pack
 from gpagents.languages.program import Language
 from gpagents.levels.format import format_level
@@ -165,11 +165,13 @@ def _episodes(game: Game, levels: Sequence[Level], random: Random) -> Iterator[E
 
 
 def _fidget(episode: Episode, random: Random, frames: int) -> None:
-    """Press keys at random, which gets about more than most random programs do."""
+    """Press keys and move axes at random, which gets about more than most random programs do."""
     vocabulary, held = episode.game.vocabulary, 0
     for frame in range(frames):
         if frame % 10 == 0:
             held = random.getrandbits(len(vocabulary.controls))
+            for index, axis in enumerate(vocabulary.axes):
+                set_axis(episode.world, index, random.choice([*axis.bounds, random.uniform(*axis.bounds)]))
         action = random.randrange(NO_ACTION, len(vocabulary.actions))
         word = vocabulary.actions[action] if action != NO_ACTION else None
         episode.press(held, action, random.randint(*map(int, word.bounds)) if word and word.numeric else 0)
