@@ -27,7 +27,6 @@ class FileKind(NamedTuple):
 
 LEVEL_FILE = FileKind("a level in gpagents' own format", (".level", ""))
 GIF_FILE = FileKind("a GIF", (".gif", ""))
-PYTHON_FILE = FileKind("a Python module", (".py", ""))
 WEB_PAGE = FileKind("a web page", (".html", ".htm"))
 
 

@@ -19,7 +19,6 @@ from gpagents.engine.brains import Brain
 from gpagents.engine.episode import Episode
 from gpagents.games import game_names, get_game
 from gpagents.games.state import World
-from gpagents.languages.exporter import python_source
 from gpagents.levels.builtin import builtin_levels
 from gpagents.levels.readers.tiled.tiles import zstd
 from gpagents.testing import random_program
@@ -78,7 +77,7 @@ def _try_agent(path: Path, random: Random) -> None:
     text = agent_text(agent)
     assert agent_text(parse_agent(text, path.suffix)) == text, "saving changes the agent"
     if isinstance(agent, gpagents.Program) and random.random() < 0.05:
-        compile(python_source(agent), "exported", "exec")
+        compile(gpagents.export(agent), "exported", "exec")
         gpagents.fmt(path, explain=True)
     level, world = _playground(agent.game)
     Episode(level, brain_of([agent]), world=world).advance(FRAMES)

@@ -33,14 +33,17 @@ def fmt(
 
 @app.command()
 def export(
-    agent: ProgramFile,
-    to: Annotated[str, typer.Option("--to", help="The language to write.")] = "python",
+    agent: Annotated[Path, typer.Argument(metavar="AGENT", help="A .lisp, .bas or network .json file.")],
+    to: Annotated[
+        str | None,
+        typer.Option("--to", help="python, javascript or lua; by default as --out ends, or else python."),
+    ] = None,
     out: Annotated[Path | None, typer.Option("--out", help="The file; by default, print it.")] = None,
     game: GameName = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
-    """Write a program as a Python module with no dependencies."""
+    """Write an agent as a Python, JavaScript or Lua module with no dependencies."""
     source = gpagents.export(agent, out, to=to, game=game, force=force)
     if json:
         print_json({"module": out, "source": source})

@@ -1,10 +1,10 @@
-"""Programs as text: in standard form, explained, or as a Python module."""
+"""Programs as text: in standard form, explained, or as a module in another language."""
 
 from os import PathLike
 from pathlib import Path
 
 from gpagents.agents import AgentSource, load_agent
-from gpagents.errors import InputError, suggest
+from gpagents.errors import InputError
 from gpagents.games import choose_game
 from gpagents.gc_pause import collector_paused
 from gpagents.languages.explainer import explained
@@ -12,7 +12,7 @@ from gpagents.languages.parser import declared_game
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import Program
 from gpagents.levels.files import noting_reads, read_text, write_file
-from gpagents.levels.guard import PYTHON_FILE, check_output
+from gpagents.levels.guard import check_output
 
 
 def load_program(agent: AgentSource, game: str | None = None) -> Program:
@@ -43,17 +43,22 @@ def export(
     agent: AgentSource,
     out: str | PathLike[str] | None = None,
     *,
-    to: str = "python",
+    to: str | None = None,
     game: str | None = None,
     force: bool = False,
 ) -> str:
-    """A program as a stand-alone module, which is also written to `out` if that is given."""
-    from gpagents.languages.exporter import python_source  # `fmt` can do without Jinja
+    """A program or a network as a stand-alone module, which is also written to `out` if that is given.
 
-    if to.lower() != "python":
-        raise InputError("--to", f"can't export to `{to}`", suggest(to, ["python"]))
-    source = python_source(load_program(agent, game))
+    `to` is `python`, `javascript` or `lua`. Without it the suffix of `out` decides, or else it is Python.
+    """
+    from gpagents.exporting import exported  # `fmt` can do without Jinja
+    from gpagents.exporting.dialects import choose_dialect
+
+    suffix = Path(out or "").suffix.lower()
+    dialect = choose_dialect(to, suffix)
+    loaded = load_agent(agent, choose_game(game) if game else None)
+    source = exported(loaded, dialect.name, is_es_module=suffix == ".mjs")
     if out is not None:
-        check_output(Path(out), PYTHON_FILE, force)
+        check_output(Path(out), dialect.file, force)
         write_file(Path(out), source)
     return source

@@ -1,0 +1,44 @@
+"""An agent as a module that needs nothing else, and decides exactly as gpagents does."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from gpagents.agents import Agent
+from gpagents.exporting.dialects import DIALECTS
+from gpagents.exporting.programs import program_parts
+from gpagents.languages.limits import LARGEST_NUMBER
+from gpagents.languages.program import Program
+from gpagents.languages.tokens import sensors_in
+
+
+def exported(agent: Agent, language: str = "python", is_es_module: bool = False) -> str:
+    """The module's source. JavaScript is CommonJS, which is also a plain script, unless `is_es_module`."""
+    dialect, words = DIALECTS[language], agent.vocabulary
+    assert isinstance(agent, Program)
+    parts, sensors, header = program_parts(agent, dialect), sensors_in(agent.tokens), agent.header
+    return _template(language).render(
+        {"program": None, "network": None, "arguments": ()} | parts,
+        header=dialect.comments(header),
+        game=agent.game,
+        sensors=[words.sensors[index] for index in sorted(sensors)],
+        axes=words.axes,
+        decide_every=agent.decide_every,
+        largest=LARGEST_NUMBER,
+        is_es_module=is_es_module,
+    )
+
+
+@cache
+def _template(language: str) -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=StrictUndefined,
+        autoescape=False,
+    )
+    environment.filters["literal"] = DIALECTS[language].literal
+    environment.filters["range_of"] = lambda word: tuple(map(float, word.bounds))
+    return environment.get_template(f"{language}.jinja")
