@@ -2,28 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, islice
 
-from gpagents.languages.operators import Op
+from gpagents.languages.operators import OPERATORS, Field, Op
 from gpagents.languages.program import MAX_WAIT, Program
 from gpagents.languages.tokens import (
+    MAX_DIGITS,
     alike_but_for_number,
     arity_of,
     constant_of,
-    is_condition,
+    constant_token,
+    is_number,
     is_plain,
+    is_statement,
     op_of,
     parent_of,
-    relation_of,
     split_trees,
     subtree_end,
-    threshold,
     token,
     value_of,
+    with_constant,
     word_of,
 )
 from gpagents.program_search import scripts
 from gpagents.program_search.variation.listings import moved_target
+from gpagents.simplifier.algebra import folded
+from gpagents.simplifier.forms import sound
+from gpagents.simplifier.listings import JUMPS, LOOP_ENDS, loop_ends, spliced
+from gpagents.simplifier.unused import BLOCKS, recounted
 
 Run = Sequence[tuple[int, ...]]
 """Statements that follow one another, each as its tokens."""
@@ -76,68 +82,108 @@ def _run_edits(program: Program, run: Run) -> Iterator[tuple[int, Run]]:
                 yield 3, [merged, _wait(value_of(plain[2]) + 1)]
 
 
-def _simpler_conditions(condition: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    for part in split_trees(condition[1:]):
-        yield part
-        yield from (
-            (condition[0], *simpler) for simpler in _simpler_conditions(part) if op_of(condition[0]) == Op.NOT
-        )
-    if op_of(condition[0]) in (Op.AND, Op.OR) and len(parts := split_trees(condition[1:])) > 2:
-        head = token(op_of(condition[0]), value=len(parts) - 1)
+def _simpler_operands(tree: Sequence[int]) -> Iterator[Sequence[int]]:
+    """A condition or a number as one of its own operands, or without one of them."""
+    code, parts = tree[0], split_trees(tree[1:])
+    if op_of(code) != Op.RELATION:
+        yield from parts
+    if OPERATORS[op_of(code)].value == Field.COUNT and len(parts) > 2:
+        head = recounted(code, len(parts) - 1)
         yield from ((head, *chain(*parts[:at], *parts[at + 1 :])) for at in range(len(parts)))
+    if op_of(code) == Op.SUBTRACT and len(parts) == 2:
+        yield (recounted(code, 1), *parts[1])
+    if is_number(code) and op_of(code) != Op.CONSTANT:
+        yield (constant_token(0),)
+
+
+def _operand_edits(program: Program, at: int) -> Iterator[Sequence[int]]:
+    tokens, first = program.tokens, at
+    while not is_statement(tokens[parent := parent_of(tokens, first)]):
+        first = parent
+    end, last = subtree_end(tokens, at), subtree_end(tokens, first)
+    for option in (*_simpler_operands(tokens[at:end]), *[tokens[at:end]] * (at == first)):
+        operand = (*tokens[first:at], *option, *tokens[end:last])
+        yield [*tokens[:first], *folded(operand, program), *tokens[last:]]
 
 
 def _listing_edits(program: Program, at: int) -> Iterator[Sequence[int]]:
     tokens = program.tokens
-    if is_condition(tokens[at]):
-        return
-    line, lines = sum(not is_condition(code) for code in tokens[:at]), split_trees(tokens[at:])
-    edits = list(_run_edits(program, lines))
-    if op_of(tokens[at]) == Op.CHECK:
-        edits += [(1, [(tokens[at], *simpler)]) for simpler in _simpler_conditions(lines[0][1:])]
-    jumps = [index for index, code in enumerate(tokens) if op_of(code) == Op.GOTO]
-    for length, run in edits:
+    line, lines = sum(map(is_statement, tokens[:at])), split_trees(tokens[at:])
+    jumps = [index for index, code in enumerate(tokens) if op_of(code) in JUMPS]
+    for length, run in _run_edits(program, lines):
         if count := line + len(lines) - length + len(run):
             edited = list(tokens)
             for index in jumps:
                 target = moved_target(value_of(tokens[index]), line, line + length, len(run))
-                edited[index] = token(Op.GOTO, value=target % count)
+                edited[index] = token(op_of(tokens[index]), value=target % count)
             edited[at : at + sum(map(len, lines[:length]))] = chain(*run)
             yield edited
+    if op_of(tokens[at]) in LOOP_ENDS:
+        end = loop_ends(whole := split_trees(tokens))[line]
+        yield spliced(whole, {line: (end + 1 - line, ())})
+        yield spliced(whole, {line: (1, ()), end: (1, ())})
 
 
 def _tree_edits(program: Program, at: int) -> Iterator[Sequence[int]]:
     tree = program.tokens
-    parent, end = parent_of(tree, at), subtree_end(tree, at)
-    if parent >= 0 and op_of(tree[parent]) == Op.SEQUENCE:
+    parent, end, op = parent_of(tree, at), subtree_end(tree, at), op_of(tree[at])
+    if op == Op.DEFINE:
+        yield _inlined(tree, at, end)
+        return
+    if parent >= 0 and (outer := Op(op_of(tree[parent]))) in BLOCKS:
         following = split_trees(tree[at : subtree_end(tree, parent)])
-        for length, run in _run_edits(program, following):
-            if count := arity_of(tree[parent]) - length + len(run):
-                head = [token(Op.SEQUENCE, value=count)] if count > 1 else []
+        edits = list(_run_edits(program, following))
+        if op in BLOCKS:
+            edits.append((1, split_trees(tree[at + 1 : end])[BLOCKS[Op(op)] :]))
+        for length, run in edits:
+            if (count := arity_of(tree[parent]) - length + len(run)) > BLOCKS[outer]:
+                head = [recounted(tree[parent], count)] if count > 1 or outer != Op.SEQUENCE else []
                 after = at + sum(map(len, following[:length]))
                 yield [*tree[:parent], *head, *tree[parent + 1 : at], *chain(*run), *tree[after:]]
-    if is_condition(tree[at]):
-        options: list[Sequence[int]] = list(_simpler_conditions(tree[at:end]))
-    else:
-        inner = [index for index in range(at + 1, end) if not is_condition(tree[index])]
-        options = [tree[index : subtree_end(tree, index)] for index in inner[:_MOST_HOISTED]]
-    if op_of(tree[at]) == Op.IF and op_of(tree[at + 1]) == Op.NOT:
+    inner = islice((index for index in range(at + 1, end) if is_statement(tree[index])), _MOST_HOISTED)
+    options = [tree[index : subtree_end(tree, index)] for index in inner]
+    if op in (Op.WHILE, Op.REPEAT):
+        steps = split_trees(tree[at + 1 : end])[BLOCKS[Op(op)] :]
+        options.append((token(Op.SEQUENCE, value=len(steps)), *chain(*steps)))
+    if op == Op.IF and op_of(tree[at + 1]) == Op.NOT:
         condition, yes, no = split_trees(tree[at + 1 : end])
-        options.append([tree[at], *condition[1:], *no, *yes])
+        options.append((tree[at], *condition[1:], *no, *yes))
     yield from ([*tree[:at], *option, *tree[end:]] for option in options)
 
 
-def reductions(program: Program, at: int) -> Iterator[Sequence[int]]:
+def _inlined(tree: Sequence[int], at: int, end: int) -> Sequence[int]:
+    """With the steps of the routine at `at` in place of its calls, unless that is plainly longer."""
+    call, count = token(Op.CALL, word_of(tree[at])), arity_of(tree[at])
+    body = [*[token(Op.SEQUENCE, value=count)] * (count > 1), *tree[at + 1 : end]]
+    if tree.count(call) > 2 and len(body) > 2:
+        return tree
+    return [one for code in (*tree[:at], *tree[end:]) for one in (body if code == call else [code])]
+
+
+def reductions(program: Program, at: int) -> list[Sequence[int]]:
     """Versions of the program, as tokens, with something removed or shortened at index `at`."""
-    return (_tree_edits if program.language == "lisp" else _listing_edits)(program, at)
+    statement_edits = _tree_edits if program.language == "lisp" else _listing_edits
+    edits = statement_edits if is_statement(program.tokens[at]) else _operand_edits
+    return sound(list(edits(program, at)), program.vocabulary)
+
+
+def has_constant(code: int) -> bool:
+    return OPERATORS[op_of(code)].value == Field.CONSTANT
+
+
+def rounded(code: int, digits: int) -> int:
+    """The token with its constant, if it has one, cut to so many significant digits."""
+    if not has_constant(code):
+        return code
+    return with_constant(code, constant_of(constant_token(float(constant_of(code)), digits)))
 
 
 def roundings(code: int) -> list[int]:
     """The token with a rounder number, roundest first."""
-    if op_of(code) == Op.THRESHOLD:
-        constant = constant_of(code)
-        rounder = [Decimal(0), *(round(constant, places) for places in range(-2, 9))]
-        tokens = [threshold(word_of(code), relation_of(code), value) for value in rounder]
+    if has_constant(code):
+        tokens = [with_constant(code, Decimal(0)), *(rounded(code, n) for n in range(1, MAX_DIGITS))]
+        if op_of(code) == Op.CONSTANT and 0.5 < abs(constant_of(code)) < 2:
+            tokens.insert(1, with_constant(code, Decimal(1).copy_sign(constant_of(code))))
     elif op_of(code) == Op.WAIT:
         tokens = [_wait(max(unit, unit * round(value_of(code) / unit)))[0] for unit in (10, 5, 1)]
     else:

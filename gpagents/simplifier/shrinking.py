@@ -27,15 +27,21 @@ from gpagents.methods import open_search
 from gpagents.program_search import scripts
 from gpagents.program_search.operators import Offspring, ProgramOperators, Recipe
 from gpagents.program_search.variation.offspring import NOBODY
+from gpagents.simplifier.algebra import folded
 from gpagents.simplifier.checker import ChangeChecker
-from gpagents.simplifier.edits import reductions, roundings, without_repeats
+from gpagents.simplifier.edits import reductions, rounded, roundings, without_repeats
+from gpagents.simplifier.forms import sound
+from gpagents.simplifier.naming import named
 from gpagents.simplifier.pruning import prunings
+from gpagents.simplifier.remarks import with_remarks
+from gpagents.simplifier.unused import without_dead_code, without_unread_variables
 
 _CUT_FRAMES = 60_000_000
 _DRIFT_FRAMES = 20_000_000
 _REFLEX_FRAMES = 30_000_000
 """Each stage's budget, in frames."""
 _REFLEX_EVALUATIONS = 40_000
+_BOLD_DIGITS = (2, 3, 4)
 _OFFSPRING = 200
 _GENERATIONS = 120
 _FINGERPRINTS = 2**16
@@ -51,6 +57,8 @@ class _Shrinker:
         self._checker, self._random = checker, Random(0)
         self._operators = ProgramOperators(program.language, program.vocabulary, sensors, self._random)
         self.program, self._size = program, program.size
+        if (tokens := tuple(sound([program.tokens], program.vocabulary)[0])) != program.tokens:
+            self._take(tokens)
 
     def _take(self, tokens: Sequence[int]) -> None:
         self.program = replace(self.program, tokens=tuple(tokens), spans=(), comments={}, labels=None)
@@ -58,8 +66,10 @@ class _Shrinker:
 
     def _by_size(self, offspring: Offspring) -> list[tuple[int, int, tuple[int, ...]]]:
         programs = [tuple(offspring.programs.program(index)) for index in range(len(offspring.sizes))]
+        sizes = dict(zip(programs, offspring.sizes.tolist(), strict=True))
         return sorted(
-            {(size, len(one), one) for size, one in zip(offspring.sizes.tolist(), programs, strict=True)}
+            (sizes.get(one) or replace(self.program, tokens=one).size, len(one), one)
+            for one in map(tuple, sound(list(sizes), self.program.vocabulary))
         )
 
     def _take_first(self, options: Sequence[Sequence[int]]) -> bool:
@@ -68,16 +78,33 @@ class _Shrinker:
             return True
         return False
 
-    def offer(self, options: Iterable[Sequence[int]]) -> bool:
-        """Adopt the smallest option that plays as well as the program, if it is smaller."""
+    def offer(self, options: Sequence[Sequence[int]]) -> bool:
+        """Adopt the smallest of these programs that plays as well as the program, if it is smaller."""
         current = (self._size, len(self.program.tokens))
-        ranked = self._by_size(self._operators.tidy(list(options)))
+        ranked = self._by_size(self._operators.tidy(options)) if options else []
         return self._take_first([one for size, length, one in ranked if (size, length) < current])
+
+    def rewrite(self, options: Iterable[Sequence[int]]) -> bool:
+        """Adopt the first option that is a program, is no larger, and plays as well."""
+        programs = dict.fromkeys(map(tuple, sound(list(options), self.program.vocabulary)))
+        programs.pop(self.program.tokens, None)
+        return self._take_first(
+            [one for one in programs if replace(self.program, tokens=one).size <= self._size]
+        )
+
+    def fold(self) -> None:
+        """Edits of the whole program, which gain the most for each episode that is played."""
+        program = self.program
+        tokens = folded(without_dead_code(program), program)
+        bold = [folded([rounded(code, digits) for code in tokens], program) for digits in _BOLD_DIGITS]
+        self.rewrite([*bold, tokens]) or self.rewrite([without_dead_code(program)])
+        self.rewrite([without_unread_variables(self.program)])
 
     def cut(self) -> None:
         """Try removals from the program's end to its start, and repeat until none succeeds."""
         last, changed = self._checker.work + _CUT_FRAMES, True
         while changed:
+            self.rewrite([without_dead_code(self.program)])
             tokens = self.program.tokens
             straight = all(is_plain(code) or op_of(code) == Op.SEQUENCE for code in tokens)
             changed = self.offer(
@@ -117,6 +144,14 @@ class _Shrinker:
             tokens = self.program.tokens
             if self._checker.work < last:
                 self._take_first([(*tokens[:at], code, *tokens[at + 1 :]) for code in roundings(tokens[at])])
+        self.rewrite([folded(self.program.tokens, self.program)])
+
+    def result(self, original: Program) -> Program:
+        """The program so far, with names, and with what comments and labels of the original still apply."""
+        program = self.program
+        if program is not original:
+            program = with_remarks(original, program)
+        return named(program)
 
 
 def _reflex_for(program: Program, judge: Judge, sensors: Sequence[int], stop: Stop | None) -> Standing:
@@ -146,7 +181,9 @@ def shrink(
     for _ in range(_ROUNDS):
         agent = _smaller(standing, strict, sensors, stop, thorough)
         if agent == original.agent:
-            break
+            # Names are no part of equality.
+            is_renamed = isinstance(agent, Program) and agent.names
+            return replace(original, agent=agent) if is_renamed else original
         try:
             lost = _rare_losses(original, agent, judge) if judge.may_miss_losses else []
         except Stopped:
@@ -202,6 +239,7 @@ def _shrink_program(
     packer = partial(pack, steps_per_frame=program.steps_per_frame, decide_every=program.decide_every)
     shrinker = _Shrinker(ChangeChecker(original, judge, packer), program, sensors)
     with suppress(Stopped):
+        shrinker.fold()
         shrinker.cut()
         # A program that wins nothing is only cut down: more would be a second search, outside the budget.
         if original.solved and thorough:
@@ -212,4 +250,4 @@ def _shrink_program(
             shrinker.drift()
             shrinker.cut()
         shrinker.round()
-    return shrinker.program
+    return shrinker.result(program)

@@ -1,0 +1,102 @@
+"""Programs as nested nodes, and the one form of each that the parser gives."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.machine import are_programs
+from gpagents.languages.operators import Op
+from gpagents.languages.tokens import (
+    Relation,
+    arity_of,
+    bundle,
+    constant_of,
+    constant_token,
+    is_number,
+    op_of,
+    relation_of,
+    threshold,
+    token,
+    word_of,
+)
+
+
+class Node(NamedTuple):
+    code: int
+    children: tuple["Node", ...] = ()
+
+    @property
+    def op(self) -> int:
+        return op_of(self.code)
+
+    def tokens(self) -> Iterator[int]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node.code
+            pending += reversed(node.children)
+
+
+def nodes(tokens: Sequence[int], change: Callable[[Node], Node] = lambda node: node) -> list[Node]:
+    """The roots of a row of trees. `change` is applied to each node, after its children."""
+    stack: list[Node] = []
+    for code in reversed(tokens):
+        stack.append(change(Node(code, tuple(stack.pop() for _ in range(arity_of(code))))))
+    return stack[::-1]
+
+
+def flat(roots: Sequence[Node]) -> tuple[int, ...]:
+    return tuple(code for root in roots for code in root.tokens())
+
+
+def constant(number: float) -> Node:
+    return Node(constant_token(number))
+
+
+def mirrored(relation: int) -> int:
+    """The relation that holds when the sides are swapped."""
+    order = (Relation.LESS, Relation.AT_MOST, Relation.AT_LEAST, Relation.GREATER)
+    return dict(zip(order, order[::-1], strict=True)).get(Relation(relation), relation)
+
+
+def canonical_node(node: Node, vocabulary: Vocabulary) -> Node:
+    """A comparison or an action with its operands inside its own token, where there is such a token."""
+
+    def is_reading(side: Node) -> bool:
+        return side.op == Op.READING and vocabulary.sensors[word_of(side.code)].numeric
+
+    if node.op == Op.ACT_BY and node.children[0].op == Op.CONSTANT:
+        low, high = vocabulary.actions[word_of(node.code)].bounds
+        argument = min(max(float(constant_of(node.children[0].code)), low), high)
+        return Node(token(Op.ACT, word_of(node.code), math.floor(argument + 0.5)))
+    if node.op == Op.RELATION:
+        (left, right), relation = node.children, relation_of(node.code)
+        if left.op == Op.CONSTANT and is_reading(right):
+            left, right, relation = right, left, mirrored(relation)
+        if is_reading(left) and right.op == Op.CONSTANT:
+            return Node(threshold(word_of(left.code), relation, constant_of(right.code)))
+        if is_reading(left) and is_reading(right):
+            return Node(token(Op.COMPARE, word_of(left.code), word_of(right.code), relation))
+    return node
+
+
+def _canonical(tokens: Sequence[int], vocabulary: Vocabulary) -> tuple[int, ...]:
+    assigned = {word_of(code) for code in tokens if op_of(code) == Op.SET}
+
+    def change(node: Node) -> Node:
+        is_unset = node.op == Op.VARIABLE and word_of(node.code) not in assigned
+        return constant(0) if is_unset else canonical_node(node, vocabulary)
+
+    return flat(nodes(tokens, change))
+
+
+def sound(options: Sequence[Sequence[int]], vocabulary: Vocabulary) -> list[Sequence[int]]:
+    """The options that are programs, each as the parser would give it. A variable that is never set is 0."""
+    together = bundle(options)
+    kept = list(compress(options, are_programs(together)))
+    computes = any(map(is_number, np.unique(together.tokens).tolist()))
+    return [_canonical(one, vocabulary) for one in kept] if computes else kept
