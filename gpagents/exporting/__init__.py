@@ -7,23 +7,23 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from gpagents.agents import Agent
 from gpagents.exporting.dialects import DIALECTS
+from gpagents.exporting.networks import network_parts
 from gpagents.exporting.programs import program_parts
 from gpagents.languages.limits import LARGEST_NUMBER
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import sensors_in
+
+_ABSENT = dict.fromkeys(("program", "network", "header", "variables", "arguments", "gym"), ())
+"""The parts that only some agents have."""
 
 
 def exported(agent: Agent, language: str = "python", is_es_module: bool = False) -> str:
     """The module's source. JavaScript is CommonJS, which is also a plain script, unless `is_es_module`."""
-    dialect, words = DIALECTS[language], agent.vocabulary
-    assert isinstance(agent, Program)
-    parts, sensors, header = program_parts(agent, dialect), sensors_in(agent.tokens), agent.header
+    dialect = DIALECTS[language]
+    parts = program_parts(agent, dialect) if isinstance(agent, Program) else network_parts(agent)
     return _template(language).render(
-        {"program": None, "network": None, "arguments": ()} | parts,
-        header=dialect.comments(header),
+        _ABSENT | parts,
         game=agent.game,
-        sensors=[words.sensors[index] for index in sorted(sensors)],
-        axes=words.axes,
+        axes=agent.vocabulary.axes,
         decide_every=agent.decide_every,
         largest=LARGEST_NUMBER,
         is_es_module=is_es_module,

@@ -12,7 +12,7 @@ from typing import Any
 from gpagents.exporting.dialects import PYTHON, Dialect
 from gpagents.languages.operators import OPERATORS, Field, Op, Type
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import Relation, arity_of, op_of, relation_of, value_of, word_of
+from gpagents.languages.tokens import Relation, arity_of, op_of, relation_of, sensors_in, value_of, word_of
 from gpagents.languages.words import SIGNS, field_text
 
 _DEEPEST = 16
@@ -37,6 +37,8 @@ def program_parts(program: Program, dialect: Dialect) -> dict[str, Any]:
     functions = list(writer.functions())
     return {
         "program": program,
+        "header": dialect.comments(program.header),
+        "sensors": [words.sensors[index] for index in sorted(sensors_in(program.tokens))],
         "body": body,
         "functions": functions,
         "line_count": program.size,

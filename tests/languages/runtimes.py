@@ -21,15 +21,18 @@ _PYTHON = """
 import json, runpy
 for number, (sensors, rows, axes) in enumerate(json.load(open("scripts.json"))):
     agent = runpy.run_path(f"agent{number}.py")["Agent"]()
-    frames = [agent.act(dict(zip(sensors, (float(x) if isinstance(x, str) else x for x in row)))) for row in rows]
+    rows = [[float(x) if isinstance(x, str) else x for x in row] for row in rows]
+    frames = [agent.act(dict(zip(sensors, row))) for row in rows]
     print(json.dumps([[sorted(c.held), c.action, c.argument, [c.axes[a] for a in axes]] for c in frames]))
 """
 _JAVASCRIPT = """
 require("./scripts.json").forEach(([sensors, rows, axes], number) => {
   const agent = new (require(`./agent${number}.js`).Agent)();
   const reading = (x) => (typeof x == "string" ? Number(x) : x);
-  const frames = rows.map((row) => agent.act(Object.fromEntries(sensors.map((s, i) => [s, reading(row[i])]))));
-  console.log(JSON.stringify(frames.map((c) => [[...c.held].sort(), c.action, c.argument, axes.map((a) => c.axes[a])])));
+  const frames = rows
+    .map((row) => agent.act(Object.fromEntries(sensors.map((name, i) => [name, reading(row[i])]))))
+    .map((c) => [[...c.held].sort(), c.action, c.argument, axes.map((name) => c.axes[name])]);
+  console.log(JSON.stringify(frames));
 });
 """
 _LUA = """
@@ -45,7 +48,8 @@ for number, script in ipairs(require("scripts")) do
     for i, name in ipairs(script[3]) do axes[i] = ("%.17g"):format(c.axes[name]) end
     assert(math.type(c.argument) == "integer")
     local action = c.action and '"' .. c.action .. '"' or "null"
-    table.insert(frames, ("[[%s],%s,%d,[%s]]"):format(table.concat(held, ","), action, c.argument, table.concat(axes, ",")))
+    held, axes = table.concat(held, ","), table.concat(axes, ",")
+    table.insert(frames, ("[[%s],%s,%d,[%s]]"):format(held, action, c.argument, axes))
   end
   print("[" .. table.concat(frames, ",") .. "]")
 end

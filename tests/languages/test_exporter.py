@@ -17,6 +17,8 @@ from gpagents.languages.operators import OPERATORS
 from gpagents.languages.parser import parse
 from gpagents.languages.tokens import op_of
 from gpagents.levels.builtin import builtin_levels
+from gpagents.networks.interface import Interface
+from gpagents.networks.network import Link, Network
 from gpagents.testing import random_program
 from tests.languages.runtimes import RUNTIMES, assert_play_alike, frame_of
 
@@ -74,6 +76,26 @@ def test_programs_play_a_real_game_alike(language, tmp_path):
     assert_play_alike(language, tmp_path, scripts, expected)
 
 
+def random_network(words, random):
+    """Its links go every way, so it has loops."""
+    sensors = sorted(random.sample(range(len(words.sensors)), random.randint(1, len(words.sensors))))
+    interface = Interface(words, tuple(sensors))
+    nodes = range(interface.frame.first_hidden + random.randint(0, 5))
+    ends = {(random.choice(nodes), random.choice(nodes[len(sensors) + 1 :])) for _ in range(4 * len(nodes))}
+    links = tuple(Link(*pair, random.gauss(0, 1)) for pair in sorted(ends))
+    return Network.expressed_by(Network(interface, links).genome(), interface, random.choice([1, 1, 3]))
+
+
+@in_each_language
+def test_random_networks_play_like_the_engine(language, tmp_path, toy):
+    random, bare = Random(3), replace(toy, controls=(), axes=())
+    three = (*toy.actions, Word("Rest.", name="rest"))
+    vocabularies = [toy, bare, replace(bare, actions=three), replace(bare, actions=toy.actions[1:])]
+    vocabularies += [get_game("platformer2d").vocabulary]
+    scripts = [(random_network(words, random), readings(words, random)) for words in vocabularies * 4]
+    assert_play_alike(language, tmp_path, scripts)
+
+
 CORNERS = [
     ("lisp", "(progn (set x (+ (* x x x) 999999999)) (set probe (/ (* x -3 x) x)))"),
     ("lisp", "(progn (set x 999999999) (set probe (* x x x)) (set probe (/ 7 2)) (set probe (/ 1 (- x x))))"),
@@ -83,7 +105,7 @@ CORNERS = [
     (
         "lisp",
         "(define class walk) (define yield (wait 2)) (define add (rotate_x 1)) (define größe (rotate_x 2))"
-        "(progn class yield add größe (set __proto__ (+ __proto__ 1)) (set nil (+ nil __proto__)) (set probe nil))",
+        "(progn class yield add größe (set __proto__ (+ __proto__ 1)) (set nil __proto__) (set probe nil))",
     ),
     ("basic", "goto inside\nrepeat 3\ninside: walk\nnext\nrotate_x 1"),
     ("basic", "walk\nwalk\nwalk\ngosub sub\ngoto in\nrepeat 2\nin: rotate_x 1\nnext\nsub: walk\nreturn"),
@@ -120,7 +142,7 @@ def test_text_stays_text(language, tmp_path, toy):
     program = replace(plain, header=(text,), comments=dict.fromkeys(range(4), (text, text)))
     assert_play_alike(language, tmp_path, [(program, readings(toy, Random(0)))])
     show = {
-        "python": "import agent0, sys; sys.stdout.buffer.write((agent0.GAME + agent0.SENSORS['wall']).encode())",
+        "python": "import agent0 as m, os; os.write(1, (m.GAME + m.SENSORS['wall']).encode())",
         "javascript": "const m = require('./agent0.js'); process.stdout.write(m.GAME + m.SENSORS.wall)",
         "lua": "local m = require('agent0'); io.write(m.GAME, m.SENSORS.wall)",
     }
