@@ -1,7 +1,9 @@
 import json
 import math
+import re
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -173,3 +175,14 @@ def test_javascript_can_be_imported_and_names_a_missing_reading(tmp_path, toy, n
         try {{ new Agent().act({{}}) }} catch (error) {{ console.log(JSON.stringify(error.message)) }}"""
     output = subprocess.check_output(["node", "--input-type=module", "-e", script], cwd=tmp_path)
     assert json.loads(output) == "There is no reading for the sensor wall."
+
+
+@pytest.mark.parametrize("language", ["javascript", "lua"])
+def test_the_manuals_example_runs(language, tmp_path):
+    page = (Path(__file__).parents[2] / "docs/exporting.md").read_text(encoding="utf-8")
+    blocks = dict(re.findall(r"^```(\w+).*?\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
+    suffix, command = RUNTIMES[language]
+    gpagents.export(gpagents.parse_agent(blocks["lisp"]), tmp_path / f"eater{suffix}")
+    assert (
+        subprocess.check_output([*command[:-1], blocks[language]], cwd=tmp_path, text=True) == "turn_left\n"
+    )
