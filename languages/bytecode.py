@@ -76,7 +76,7 @@ class Fault(IntEnum):
 
 @compiled
 def runs_first(code: int) -> bool:
-    """Whether a token's tree is entered at the token itself. Any other is entered where its first operand is."""
+    """Whether a token's tree is entered at the token itself. Any other begins with its first operand."""
     return arity_of(code) == 0 or op_of(code) == Op.WHILE or op_of(code) == Op.REPEAT
 
 
@@ -183,7 +183,10 @@ def _deepest_call(code: Any, first: int, last: int, extras: int, end: int, depth
         own, depth = code[at], depths[at]
         depths[at] = -1 - depth
         is_call = own.op == Op.CALL or own.op == Op.GOSUB
-        if (is_call or own.op == Op.NEXT or own.op == PASS_END) and depth + own.slot + is_call > MAX_DEPTH:
+        takes_cell = is_call or own.op == Op.REPEAT_LINE
+        if (
+            takes_cell or own.op == Op.NEXT or own.op == PASS_END
+        ) and depth + own.slot + takes_cell > MAX_DEPTH:
             return int(own.source)
         is_end = own.op == Op.RETURN or own.op == Op.DEFINE or own.op == Op.END
         for way in range(0 if is_end else 1 + (is_call or own.no_is_taken)):
@@ -274,7 +277,7 @@ def link(
             elif own.op == Op.RELATION or (reads_sensor(tokens[at]) and own.op != Op.READING):
                 _set_range(own, tokens[at])
             own.no_is_taken = is_condition(tokens[at]) or own.op == Op.NEXT
-            if own.slot > (MAX_NESTING if is_number(tokens[at]) else MAX_DEPTH - 1):
+            if own.slot > (MAX_NESTING if is_number(tokens[at]) else MAX_DEPTH):
                 fault, where = Fault.TOO_DEEP.value, at
         entry = firsts[lines[0]] if count else 0
         if has_calls and not fault:

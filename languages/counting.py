@@ -42,7 +42,7 @@ def uncounted(brain: Counted) -> Programs:
 def token_runs(brain: Counted, agent: int = 0) -> NDArray[np.int64]:
     """How often each token of a program ran. That of a Lisp-like loop runs once, however many its passes.
 
-    Tokens that only lead to others never run: `if`, `progn`, `check`, `not`, `and`, `or` and a line's `while`.
+    Tokens that only lead on never run: `if`, `progn`, `check`, `not`, `and`, `or` and a line's `while`.
     """
     return brain.tally[RUNS, brain.starts[agent] : brain.starts[agent + 1]]
 

@@ -10,12 +10,14 @@ import numpy as np
 
 from gpagents.errors import InputError, Place
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.bytecode import Fault, fault_in, link
+from gpagents.languages.bytecode import fault_in, link
 from gpagents.languages.labels import as_written, targets_of
-from gpagents.languages.limits import MAX_DEPTH
+from gpagents.languages.mistakes import Mistakes, Others
 from gpagents.languages.operators import Op
 from gpagents.languages.program import Language, Program, Span
-from gpagents.languages.resolver import Others, Resolver
+from gpagents.languages.resolver import Resolver
+from gpagents.languages.scope import Scope
+from gpagents.languages.shapes import Shapes
 from gpagents.languages.syntax import OTHER_LANGUAGE, Comment, Label, Node, Source
 from gpagents.languages.tokens import bundle, op_of
 from gpagents.languages.words import FORMAT, HEADERS, STRUCTURE
@@ -27,21 +29,6 @@ _DECLARATION = re.compile(
 _STRUCTURE = {op_of(code) for words in STRUCTURE.values() for code in words.values()} - {
     Op.SET,
     Op.WAIT_UNTIL,
-}
-_FAULTS = {
-    Fault.UNOPENED_LOOP: (
-        "this ends no loop of its kind",
-        "End `while` with `wend`, and `repeat` with `next`.",
-    ),
-    Fault.UNCLOSED_LOOP: ("this loop never ends", "End `while` with `wend`, and `repeat` with `next`."),
-    Fault.BAD_ROUTINE: (
-        "a routine is defined twice, or inside a step",
-        "Define each once, at the top level.",
-    ),
-    Fault.TOO_DEEP: (
-        f"a routine calls itself, or loops and calls lie over {MAX_DEPTH} deep here",
-        "Use a loop in place of recursion, and see that every way through a routine comes to its end.",
-    ),
 }
 
 # Finding the game of a program that names none tries the same text against each vocabulary.
@@ -59,8 +46,7 @@ def parse(
     source = _source(text, language, str(file))
     _check_format(source)
     parts = source.parts
-    resolver = Resolver(source, vocabulary, others)
-    headers, body = _split_headers(source, parts, resolver)
+    headers, body = _split_headers(source, parts)
     trees = [part for part in body if isinstance(part, Node)]
     if not trees:
         raise InputError(Place(file, 1), "the program is empty", "Write at least one instruction.")
@@ -68,9 +54,10 @@ def parse(
         raise source.error(
             trees[0].span, "the Lisp-like language has no line numbers", OTHER_LANGUAGE["lisp"]
         )
+    scope = Scope(source, vocabulary, trees)
+    resolver = Resolver(source, scope, others)
     resolver.targets = targets_of(source, body, len(trees))
-    resolver.note_names(trees)
-    mains = [tree for tree in trees if not resolver.is_definition(tree)]
+    mains = [tree for tree in trees if not scope.is_definition(tree)]
     if not mains:
         raise source.error(trees[-1].span, "the program has only routines", "Call one of them below.")
     for tree in trees:
@@ -78,7 +65,7 @@ def parse(
             remedy = "Check the brackets before this, or put the steps in one (progn ...)."
             raise source.error(tree.span, "the program has already ended", remedy)
         resolver.add(tree)
-    _check_structure(source, resolver)
+    _check_structure(resolver, Mistakes(source, scope, others))
 
     first_line = parts[0].span.line if isinstance(parts[0], Node) else parts[0].head.line or 1
     # The printer names the game itself.
@@ -95,18 +82,18 @@ def parse(
         tuple(comment.text for comment in comments if comment.line < first_line),
         _attach(remarks, resolver.spans),
         as_written(body, resolver.spans, remarks, resolver.jumps) if resolver.targets else None,
-        resolver.names,
+        scope.names,
     )
 
 
-def _check_structure(source: Source, resolver: Resolver) -> None:
+def _check_structure(resolver: Resolver, mistakes: Mistakes) -> None:
     """Whether loops and routines fit together is for the linker to say. Others needn't wait for it."""
     if not _STRUCTURE.isdisjoint(map(op_of, resolver.tokens)):
         entries = np.empty(1, np.int64)
         link(*bundle([resolver.tokens]), entries)
         fault, at = fault_in(int(entries[0]))
         if fault:
-            raise source.error(resolver.spans[at], *_FAULTS[fault])
+            raise mistakes.of_structure(fault, resolver.tokens, at, resolver.spans)
 
 
 def check_syntax(text: str, language: Language, file: str | PathLike[str] = "<program>") -> None:
@@ -138,7 +125,7 @@ def _check_format(source: Source) -> None:
 
 
 def _split_headers(
-    source: Source, parts: Sequence[Node | Label], resolver: Resolver
+    source: Source, parts: Sequence[Node | Label]
 ) -> tuple[dict[str, int], Sequence[Node | Label]]:
     headers: dict[str, int] = {}
     labels: list[Node | Label] = []
@@ -154,7 +141,7 @@ def _split_headers(
         # Without brackets, the Lisp-like grammar sees the number as a tree of its own.
         if source.language == "lisp" and not part.operands and isinstance(number := next(rest, None), Node):
             part = part._replace(operands=(number,))
-        headers[part.word] = resolver.whole_number(part, 1, HEADERS[part.word])
+        headers[part.word] = Shapes(source).whole_number(part, 1, HEADERS[part.word])
     return headers, []
 
 

@@ -1,13 +1,14 @@
 """Writing a program in standard form, which parses back to an equal program."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.operators import Op, Type
 from gpagents.languages.program import LabelRow, Names, Program
+from gpagents.languages.scope import readable_names
 from gpagents.languages.tokens import arity_of, is_number, op_of, operand_types, split_trees
 from gpagents.languages.words import COMMENT_MARKS, HEADERS, spell
 
@@ -44,6 +45,7 @@ class _Tree(NamedTuple):
 
 
 def print_program(program: Program, names_game: bool = True) -> str:
+    program = replace(program, names=readable_names(program)) if program.names else program
     mark = COMMENT_MARKS[program.language]
     lines = _lisp_lines(program) if program.language == "lisp" else _basic_lines(program)
     last = len(program.tokens)

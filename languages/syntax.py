@@ -222,6 +222,10 @@ class Source:
     def too_deep(self, at: Token | Span) -> InputError:
         return self.error(at, f"this is nested more than {MAX_NESTING} deep", "Flatten the program.")
 
+    def assigns_condition(self, at: Token) -> InputError:
+        remedy = "Test it with `check`, and set the variable to 1 or 0 on the next line."
+        return self.error(at, f"`{at}` gives a yes or no, and `let` takes a number", remedy)
+
     def _unexpected(self, found: Token, line: list[Token], unclosed: list[Token]) -> InputError:
         """Explain the lexeme that stopped the parser, given those before it on the last line read."""
         if found.type == "CLOSE" and not unclosed:
@@ -238,5 +242,22 @@ class Source:
         if words and words[0].lower() == "if":
             remedy = "Write `check CONDITION`, and what it guards on the next line."
             return self.error(words[0], "the BASIC-like language has no `if`", remedy)
+        first = words[0].lower() if words else ""
+        if first == "for":
+            return self.error(
+                words[0], "the BASIC-like language has no `for`", "Write `repeat 4` and `next`."
+            )
+        if first == "let" and all(lexeme != "=" for lexeme in line):
+            return self.error(found, "`let` takes a name, `=` and a value", "Write `let NAME = NUMBER`.")
+        if first == "let" and found.type == "RELATION":
+            return self.assigns_condition(found)
+        if [word.lower() for word in words[:2]] == ["wait", "until"]:
+            return self.error(words[0], "`wait_until` is one word", "Write `wait_until CONDITION`.")
+        if first == "set" and len(words) > 1:
+            return self.error(words[0], "the BASIC-like language has no `set`", "Write `let NAME = NUMBER`.")
+        if found == "=" and len(words) == 1 and line[-1] is words[0] and first not in RESERVED:
+            return self.error(words[0], "an assignment starts with `let`", f"Write `let {first[:40]} = ...`.")
         remedy = "Write one instruction a line, such as `wait 5`, `goto 2` or `check a and (b or c > 1)`."
+        if first == "let":
+            remedy = "Write a sum such as `2 * abs(a) - min(b, 0.5)`, and one instruction a line."
         return self.error(found, f"`{found[:40]}` doesn't belong here", remedy)

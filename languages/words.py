@@ -1,5 +1,6 @@
 """How tokens are spelt: the languages' own words, and those that a game's vocabulary adds."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from gpagents.games.state import MAX_COMPUTED_ACTIONS
@@ -65,6 +66,9 @@ ARITHMETIC = {
 """A game may have words of its own that are spelt like these, and those come first."""
 PREFIXES = {Field.VARIABLE: "var", Field.ROUTINE: "routine"}
 """Followed by its number, the name of a variable or routine that has no other."""
+MOST_NAMES = {Field.VARIABLE: MAX_VARIABLES, Field.ROUTINE: MAX_ROUTINES}
+_NEEDS = {Op.WHILE_LINE: Op.WEND, Op.WEND: Op.WHILE_LINE, Op.REPEAT_LINE: Op.NEXT, Op.NEXT: Op.REPEAT_LINE}
+_NEEDS |= {Op.GOSUB: Op.RETURN, Op.CALL: Op.DEFINE}
 RESERVED = {*HEADERS, *CONNECTIVES, *KEYWORDS["lisp"], *KEYWORDS["basic"], "rem"}
 """No game may use these as words."""
 
@@ -80,6 +84,24 @@ def instruction_words(vocabulary: Vocabulary) -> dict[str, int]:
     if vocabulary.lights:
         words |= {"light_on": token(Op.LIGHT_ON), "light_off": token(Op.LIGHT_OFF)}
     return words
+
+
+def hidden_operators(vocabulary: Vocabulary) -> set[int]:
+    """Those that no program of this game can hold, since the game has taken a word that they need."""
+    actions = {action.name for action in vocabulary.actions}
+    hidden = {op_of(code) for words in STRUCTURE.values() for word, code in words.items() if word in actions}
+    names = [*actions, *vocabulary.sensor_ids, *(axis.name for axis in vocabulary.axes)]
+    for field in PREFIXES:
+        if any(number_in(name, field) is not None for name in names):
+            hidden |= {op for op, operator in OPERATORS.items() if operator.word == field}
+    hidden |= {Op.SET_AXIS} if actions & {"set", "let"} else set()
+    return hidden | {op for op, needed in _NEEDS.items() if needed in hidden}
+
+
+def number_in(name: str, field: Field) -> int | None:
+    """Of a name such as `var3`, which stands for that very variable."""
+    found = re.fullmatch(f"{PREFIXES[field]}(0|[1-9][0-9]{{0,3}})", name)
+    return int(found[1]) if found and int(found[1]) < MOST_NAMES[field] else None
 
 
 def light_words(vocabulary: Vocabulary) -> dict[str, int]:
@@ -147,7 +169,7 @@ def is_sound(code: int, vocabulary: Vocabulary) -> bool:
                     and vocabulary.actions[number].numeric
                 )
             case Field.VARIABLE | Field.ROUTINE:
-                return number < (MAX_VARIABLES if field == Field.VARIABLE else MAX_ROUTINES)
+                return number < MOST_NAMES[field]
             case Field.COUNT:
                 return OPERATORS[op_of(code)].fewest <= number <= MAX_TOKENS
             case Field.CONTROL | Field.ACTION | Field.SENSOR | Field.AXIS:

@@ -18,15 +18,17 @@ from gpagents.languages.tokens import (
     with_value,
     word_of,
 )
-from gpagents.languages.words import ARITHMETIC, condition_words, instruction_words
+from gpagents.languages.words import ARITHMETIC, condition_words, hidden_operators, instruction_words
 
 _VARIABLES = 3
 
 
 def random_program(vocabulary: Vocabulary, language: Language, random: Random) -> Program:
-    writer = _Writer(vocabulary, random)
+    writer, hidden = _Writer(vocabulary, random), hidden_operators(vocabulary)
     while True:
         tokens = writer.trees() if language == "lisp" else writer.listing()
+        if not hidden.isdisjoint(map(op_of, tokens)):
+            continue
         # A random `gosub` may well lead back to itself.
         if Op.GOSUB not in map(op_of, tokens) or are_programs(bundle([tokens]))[0]:
             pace = random.choice([1, 1, 2, 5]), random.choice([1, 1, 1, 3])
