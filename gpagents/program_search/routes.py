@@ -64,7 +64,8 @@ class Routes:
 
         last = self._follow(None, ())
         self._waypoints = Waypoints(last)
-        opening, done = scripts.opening(factory.ancestor.tokens if factory.ancestor else ()), 0
+        pause = token(Op.WAIT, value=1) if factory.vocabulary.waits and self._steps == 1 else None
+        opening, done = scripts.opening(factory.ancestor.tokens if factory.ancestor else (), pause), 0
         for end, _ in scripts.frame_ends(opening, self._steps):
             last, done = self._follow(last, opening[done:end]), end
             # Only a first arrival is sure to be safe: the place stays the same in mid-air, and in death.

@@ -1,11 +1,13 @@
 """The timing of straight-line programs, which run each statement once and in order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, takewhile
 
 from gpagents.languages.operators import Op
-from gpagents.languages.tokens import is_plain, op_of, token, value_of
+from gpagents.languages.tokens import is_plain, op_of, split_trees, subtree_end, token, value_of, word_of
 
 _WAIT, _ACT = Op.WAIT.value, Op.ACT.value
+_LONGEST_OPENING = 50_000
 
 
 def frame_ends(statements: Sequence[int], steps_per_frame: int) -> Iterator[tuple[int, int]]:
@@ -35,12 +37,45 @@ def cut(statements: Sequence[int], frames: int, steps_per_frame: int) -> tuple[i
     return (*statements, token(Op.WAIT, value=frames - passed))
 
 
-def opening(tokens: Sequence[int]) -> tuple[int, ...]:
-    """The statements that a program runs before its first condition or jump."""
-    statements = []
-    for code in tokens:
-        if is_plain(code):
-            statements.append(code)
+def opening(tokens: Sequence[int], takes_a_step: int | None = None) -> tuple[int, ...]:
+    """The statements that a program runs before its first condition or `goto`, loops and calls written out.
+
+    `takes_a_step` stands in for each BASIC-like line that only begins or ends a loop or a call.
+    """
+    trees = split_trees(tokens)
+    routines = {word_of(tree[0]): tree for tree in trees if op_of(tree[0]) == Op.DEFINE}
+    lines = [tree for tree in trees if op_of(tree[0]) != Op.DEFINE]
+    run = chain.from_iterable(_written_out(line, routines) for line in _lines_run(lines, takes_a_step))
+    return tuple(takewhile(is_plain, islice(run, max(len(tokens), _LONGEST_OPENING))))
+
+
+def _lines_run(lines: Sequence[Sequence[int]], takes_a_step: int | None) -> Iterator[Sequence[int]]:
+    at, pending = 0, list[tuple[int, int]]()
+    for _ in range(len(lines) + _LONGEST_OPENING):
+        if at == len(lines):
+            return
+        line, at = lines[at], at + 1
+        op = op_of(line[0])
+        if op in (Op.REPEAT_LINE, Op.GOSUB):
+            pending.append((at, word_of(line[0])))
+            at = value_of(line[0]) % len(lines) if op == Op.GOSUB else at
+        elif op in (Op.NEXT, Op.RETURN) and pending:
+            start, passes = pending.pop()
+            pending += [(start, passes - 1)] * (passes > 1)
+            at = start if passes > 1 or op == Op.RETURN else at
+        else:
+            yield line
+            continue
+        yield () if takes_a_step is None else (takes_a_step,)
+
+
+def _written_out(tokens: Sequence[int], routines: Mapping[int, Sequence[int]]) -> Iterator[int]:
+    for at, code in (rest := enumerate(tokens)):
+        if op_of(code) == Op.CALL:
+            yield from _written_out(routines[word_of(code)][1:], routines)
+        elif op_of(code) == Op.REPEAT:
+            body = [one for _, one in islice(rest, subtree_end(tokens, at) - at - 1)]
+            for _ in range(word_of(code)):
+                yield from _written_out(body, routines)
         elif op_of(code) != Op.SEQUENCE:
-            break
-    return tuple(statements)
+            yield code

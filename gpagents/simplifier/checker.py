@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gpagents.engine.brains import Brain
 from gpagents.engine.runner import Results
 from gpagents.evolution.judging import Judge
-from gpagents.evolution.standing import Standing
+from gpagents.evolution.standing import WIN_MARGIN, Standing
 from gpagents.games.state import Outcome
 
 Change = TypeVar("Change", bound=Sized)
@@ -21,20 +21,32 @@ _FRAMES_A_PROGRAM = 150
 _FRAMES_A_LEVEL = 100_000
 """What preparing a level costs, where there are too many to stay prepared."""
 _FIRST_CASES = 3
+_HEATS = (2, 8, 24, 72)
+"""Where the mean score counts: after so many cases, a change that is clearly behind plays no further."""
+_SLIGHT, _DOUBT = 0.001, 0.01
+"""Shares of the mean score: how far it may fall on the cases played, and how far with two standard errors."""
 
 
 class ChangeChecker(Generic[Change]):
-    """A change must keep every win. With shaped fitness, or with no wins, it must keep mean fitness too."""
+    """A change must keep every win. With shaped fitness, or with no wins, it must keep mean fitness too.
+
+    Where a game goes by the mean score, a change must keep that, so clearly that other seeds will show it.
+    """
 
     def __init__(self, original: Standing, judge: Judge, pack: Callable[[Sequence[Change]], Brain]) -> None:
         self._original, self._judge, self._pack = original, judge, pack
-        by_mean = judge.arena.game.winning_mean is not None
+        self._by_mean = by_mean = judge.arena.game.winning_mean is not None
+        self.last_trial: Standing | None = None
+        """Where the mean score counts: the record of the last change that passed."""
         won = (original.results["outcome"] == Outcome.WON.value) & (not by_mean)
         self._keeps_fitness = judge.fitness.shaped or not won.any()
         self._wins = np.flatnonzero(won).tolist()
         """The cases to win again. One that a change loses moves to the front, to reject the next sooner."""
         self.work = 0
         """The effort spent so far. It is counted in frames, so that it is the same on every machine."""
+        self._patience = original.patience
+        if by_mean:
+            return
         # Ending stuck episodes early is far quicker, but only fair if the original never looks stuck.
         cut_short = judge.try_agent(original.agent, 0) if original.patience else original
         kept = won if won.any() else ...
@@ -80,8 +92,30 @@ class ChangeChecker(Generic[Change]):
         upper_bounds = leads.mean(0) + leads.std(0) * (len(subset) < len(judge.cases))
         return [at for at, bound in zip(among, upper_bounds, strict=True) if bound >= -1e-9]
 
+    def _keeps_mean(self, change: Change) -> Standing | None:
+        original, judge = self._original, self._judge
+        before = original.fitness if judge.fitness.shaped else original.results["score"]
+        results, leads = original.results.copy(), np.zeros(0)
+        scale = abs(before.mean())
+        for heat in filter(len, map(np.sort, np.split(np.concatenate(judge.heats), _HEATS))):
+            results[heat] = self._play([change], heat)[:, 0]
+            tried = judge.standing(original.agent, results, self._patience)
+            after = tried.fitness if judge.fitness.shaped else results["score"]
+            leads = np.concatenate([leads, (after - before)[heat]])
+            margin = WIN_MARGIN * leads.std() / np.sqrt(max(1, len(leads) - 1))
+            if leads.mean() + margin < -_SLIGHT * scale:
+                return None
+        is_kept = leads.mean() >= -_SLIGHT * scale and leads.mean() - margin >= -_DOUBT * scale
+        return tried if is_kept and (tried.won >= original.won).all() else None
+
     def passing(self, changes: Sequence[Change]) -> Iterator[int]:
         """The indices of the changes that are good enough, in order. Expensive checks run lazily."""
+        if self._by_mean:
+            for at, change in enumerate(changes):
+                if tried := self._keeps_mean(change):
+                    self.last_trial = tried
+                    yield at
+            return
         wins, among = list(self._wins), list(range(len(changes)))
         for subset in (wins[:_FIRST_CASES], wins[_FIRST_CASES:16]):
             among = self._winners(changes, among, subset)

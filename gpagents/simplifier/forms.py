@@ -1,6 +1,5 @@
 """Programs as nested nodes, and the one form of each that the parser gives."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
@@ -14,15 +13,12 @@ from gpagents.languages.tokens import (
     Relation,
     arity_of,
     bundle,
-    constant_of,
     constant_token,
     is_number,
     op_of,
-    relation_of,
-    threshold,
-    token,
     word_of,
 )
+from gpagents.program_search.rewriting.soundness import canonical, is_too_deep, needs_a_look
 
 
 class Node(NamedTuple):
@@ -65,23 +61,8 @@ def mirrored(relation: int) -> int:
 
 def canonical_node(node: Node, vocabulary: Vocabulary) -> Node:
     """A comparison or an action with its operands inside its own token, where there is such a token."""
-
-    def is_reading(side: Node) -> bool:
-        return side.op == Op.READING and vocabulary.sensors[word_of(side.code)].numeric
-
-    if node.op == Op.ACT_BY and node.children[0].op == Op.CONSTANT:
-        low, high = vocabulary.actions[word_of(node.code)].bounds
-        argument = min(max(float(constant_of(node.children[0].code)), low), high)
-        return Node(token(Op.ACT, word_of(node.code), math.floor(argument + 0.5)))
-    if node.op == Op.RELATION:
-        (left, right), relation = node.children, relation_of(node.code)
-        if left.op == Op.CONSTANT and is_reading(right):
-            left, right, relation = right, left, mirrored(relation)
-        if is_reading(left) and right.op == Op.CONSTANT:
-            return Node(threshold(word_of(left.code), relation, constant_of(right.code)))
-        if is_reading(left) and is_reading(right):
-            return Node(token(Op.COMPARE, word_of(left.code), word_of(right.code), relation))
-    return node
+    may_merge = node.op in (Op.RELATION, Op.ACT_BY)
+    return nodes(canonical(flat([node]), vocabulary))[0] if may_merge else node
 
 
 def _canonical(tokens: Sequence[int], vocabulary: Vocabulary) -> tuple[int, ...]:
@@ -98,5 +79,7 @@ def sound(options: Sequence[Sequence[int]], vocabulary: Vocabulary) -> list[Sequ
     """The options that are programs, each as the parser would give it. A variable that is never set is 0."""
     together = bundle(options)
     kept = list(compress(options, are_programs(together)))
+    if any(map(is_too_deep, (options[at] for at in needs_a_look(together, ())))):
+        kept = [one for one in kept if not is_too_deep(one)]
     computes = any(map(is_number, np.unique(together.tokens).tolist()))
     return [_canonical(one, vocabulary) for one in kept] if computes else kept

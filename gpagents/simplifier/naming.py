@@ -32,16 +32,17 @@ def unused_name(wanted: str, taken: Collection[str]) -> str:
 
 
 def _deeds(steps: Sequence[int], vocabulary: Vocabulary) -> Iterator[str]:
-    for at, code in enumerate(steps):
+    for code in steps:
         op, word = op_of(code), word_of(code)
         if op in (Op.ACT, Op.ACT_BY):
             yield vocabulary.actions[word].name
-        elif op == Op.START:
-            is_tapped = token(Op.STOP, word) in steps[at:]
-            yield f"{'tap' if is_tapped else 'hold'}_{vocabulary.controls[word].name}"
-        elif op == Op.STOP and token(Op.START, word) not in steps[:at]:
-            is_renewed = token(Op.START, word) in steps[at:]
-            yield f"{'renew' if is_renewed else 'release'}_{vocabulary.controls[word].name}"
+        elif op in (Op.START, Op.STOP):
+            name = vocabulary.controls[word].name
+            uses = [op_of(one) for one in steps if one in (token(Op.START, word), token(Op.STOP, word))]
+            if op == uses[0] == Op.START:
+                yield f"tap_{name}" if uses[-1] == Op.STOP else f"hold_{name}"
+            elif op == uses[0]:
+                yield f"press_{name}_again" if uses[-1] == Op.START else f"release_{name}"
         elif op == Op.SET_AXIS:
             yield f"set_{vocabulary.axes[word].name}"
 
@@ -49,7 +50,6 @@ def _deeds(steps: Sequence[int], vocabulary: Vocabulary) -> Iterator[str]:
 def routine_name(steps: Sequence[int], vocabulary: Vocabulary) -> str:
     """Such as `turn_left_and_move_forward`, or `tap_jumping` for a control that is held and let go."""
     deeds = list(_deeds(steps, vocabulary))
-    deeds = [deed for deed in deeds if not (deed.startswith("hold_") and f"renew_{deed[5:]}" in deeds)]
     kinds = list(dict.fromkeys(deeds))
     if len(kinds) == 1:
         times = len(deeds)

@@ -311,7 +311,9 @@ class Run:
         if not is_long_to_finish(standing):
             # Some episodes that look stuck may yet win, and the simplifier must keep those wins too.
             standing = finished(standing, judge.fitness)
-        smaller = shrink(standing, judge, search.problem.sensors, deadline.share(0.8))
+        smaller = shrink(
+            standing, judge, search.problem.sensors, deadline.share(0.8), operators=search.settings.operators
+        )
         if smaller is standing or not self._sample.is_sample:
             return smaller
         before, after = (

@@ -6,7 +6,7 @@ import pytest
 import gpagents
 from gpagents.games import get_game
 from gpagents.languages.parser import parse
-from gpagents.simplifier import shrinking
+from gpagents.simplifier import shrinker, shrinking
 from gpagents.simplifier.algebra import folded
 from gpagents.simplifier.edits import reductions
 from gpagents.simplifier.naming import named
@@ -26,7 +26,7 @@ def round_trips(program):
 
 @pytest.fixture
 def no_search(monkeypatch):
-    monkeypatch.setattr(shrinking, "_GENERATIONS", 0)
+    monkeypatch.setattr(shrinker, "_GENERATIONS", 0)
     monkeypatch.setattr(shrinking, "_REFLEX_EVALUATIONS", 1)
 
 
