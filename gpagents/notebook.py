@@ -1,7 +1,6 @@
 """Agents, levels, episodes and results as HTML, for notebooks. The template escapes all text."""
 
 import io
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from gpagents.engine.episode import Episode
 from gpagents.engine.outcomes import EpisodeResult
 from gpagents.errors import InputError
 from gpagents.games import get_game
-from gpagents.languages.operators import OPERATORS
+from gpagents.languages.highlighting import pieces_of, word_kinds
 from gpagents.languages.program import Program
 from gpagents.levels.model import Level
 from gpagents.networks.diagram import network_svg
@@ -23,7 +22,6 @@ from gpagents.training.run import Evolved
 MOST_ROWS = 100
 _MOST_GRIDS = 8
 _PICTURE_SIZE = (2400, 480)
-_KEYWORDS = {operator.spelling.split()[0] for operator in OPERATORS.values()} | {"prog2", "prog3"}
 
 Block = tuple[str, Any]
 """A part of the output: its kind in `notebook.html`, and its content."""
@@ -41,7 +39,7 @@ def html_of(thing: object) -> str:
 def _blocks(thing: object) -> Iterator[Block]:
     match thing:
         case Program():
-            yield "source", list(_highlighted(thing))
+            yield "source", list(pieces_of(str(thing), word_kinds(thing.vocabulary)))
         case Network():
             yield "svg", network_svg(thing)
         case Level():
@@ -69,15 +67,6 @@ def _blocks(thing: object) -> Iterator[Block]:
         case Comparison():
             yield from _table(thing.table())
             yield from (("text", note) for note in thing.notes)
-
-
-def _highlighted(program: Program) -> Iterator[tuple[str, str]]:
-    """The source in pieces, each with its kind."""
-    sensors = {sensor.name for sensor in program.vocabulary.sensors}
-    pattern = r"(?P<comment>[;#].*)|(?P<number>-?\d[\d.]*)|(?P<word>\w+)|(?P<plain>[^\w;#-]+|-)"
-    for piece in re.finditer(pattern, str(program)):
-        text = piece[0]
-        yield "keyword" if text in _KEYWORDS else "sensor" if text in sensors else str(piece.lastgroup), text
 
 
 def _table(rows: Sequence[Mapping[str, object]]) -> Iterator[Block]:

@@ -7,18 +7,26 @@ import numpy as np
 
 from gpagents.agents import Agent, brain_of
 from gpagents.editor.debugging.listing import Listing
+from gpagents.editor.debugging.stack import StackEntry, StepEnd, end_of_step, stack_of
 from gpagents.editor.debugging.timeline import Timeline
 from gpagents.engine.episode import Episode
 from gpagents.games.state import NEVER, Controls, World
 from gpagents.languages import counting
+from gpagents.languages.bytecode import PASS_END
 from gpagents.languages.counting import LAST_FRAME, RUNS, Counted
 from gpagents.languages.machine import Machine, pack
-from gpagents.languages.operators import Op
+from gpagents.languages.operators import OPERATORS, Field, Op
 from gpagents.languages.parser import parse
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import Program, Span
-from gpagents.languages.tokens import op_of
+from gpagents.languages.tokens import arity_of, op_of, word_of
+from gpagents.languages.words import field_text
 from gpagents.levels.model import Level
+
+
+def _variables_of(program: Program) -> dict[str, int]:
+    numbers = {word_of(code) for code in program.tokens if OPERATORS[op_of(code)].word == Field.VARIABLE}
+    return {field_text(Field.VARIABLE, n, 0, program.vocabulary, program.names): n for n in sorted(numbers)}
 
 
 class Debugger:
@@ -43,6 +51,7 @@ class Debugger:
         self.agent = agent
         self.program = agent if isinstance(agent, Program) else None
         self.listing = Listing(self.program) if self.program else None
+        self._variables = _variables_of(self.program) if self.program else {}
         self.restart()
 
     def change_level(self, level: Level, world: World | None = None) -> None:
@@ -89,24 +98,58 @@ class Debugger:
         )
 
     @property
+    def variables(self) -> dict[str, float]:
+        """The value of each of the program's variables, by name."""
+        values = [] if self.machine is None else self.machine.variables
+        return {name: float(values[number]) for name, number in self._variables.items()}
+
+    @property
+    def axes(self) -> dict[str, float]:
+        """The value of each of the game's axes, by name."""
+        values = self.episode.world.s.axis_values
+        return {word.name: float(values[n]) for n, word in enumerate(self.episode.game.vocabulary.axes)}
+
+    @property
+    def stack(self) -> list[StackEntry]:
+        """The calls and loops that are under way, the outermost first."""
+        brain = self.episode.brain
+        if not (self.program and self.listing and isinstance(brain, Counted)):
+            return []
+        return stack_of(self.program, self.listing, brain, self._instruction(brain))
+
+    @property
     def position(self) -> int | None:
         """The token that runs next, or the `wait` that is running out."""
-        if self.program is None or self.machine is None:
-            return None
-        if self.machine.waiting:
-            return next(at for at in self.latest if op_of(self.program.tokens[at]) == Op.WAIT)
-        return int(self.machine.position)
+        brain = self.episode.brain
+        return int(brain.code[self._instruction(brain)].source) if isinstance(brain, Counted) else None
 
     @property
     def span(self) -> Span | None:
         """Where `position` stands in the source."""
-        return self.program.spans[self.position] if self.program and self.position is not None else None
+        brain = self.episode.brain
+        return self.span_of(self._instruction(brain)) if isinstance(brain, Counted) else None
 
     @property
     def latest(self) -> list[int]:
-        """The tokens that ran in the latest frame in which any did."""
+        """The instructions that ran in the latest frame in which any did. A token's has the token's index."""
         frames = self.timeline.tally[LAST_FRAME]
         return np.flatnonzero(frames == frames.max(initial=1)).tolist()
+
+    def span_of(self, instruction: int) -> Span:
+        """A Lisp-like loop begins at its word, and its pass, like a routine, ends at the closing bracket."""
+        brain, program = self.episode.brain, self.program
+        assert program and isinstance(brain, Counted)
+        own = brain.code[instruction]
+        span = program.spans[own.source]
+        if own.op in (Op.WHILE, Op.REPEAT):
+            return span._replace(end_line=span.line, end_column=span.column + 1 + len(Op(own.op).name))
+        if (
+            own.op in (PASS_END, Op.DEFINE)
+            and program.language == "lisp"
+            and arity_of(program.tokens[own.source])
+        ):
+            return span._replace(line=span.end_line, column=span.end_column - 1)
+        return span
 
     def runs(self, line: int) -> int | None:
         """How often the line has run so far, or None if it holds no code."""
@@ -135,19 +178,39 @@ class Debugger:
         if not (self._execute() and self.machine is not None and self.machine.steps > 0):
             self.step_frame()
 
+    def step_over(self) -> None:
+        """Finish the statement: all of an expression, a wait, a call or a loop. A breakpoint stops it."""
+        end, frames = self.begin_step_over(), 1
+        while end and not self.episode.over and not self.run(frames, end):
+            frames *= 2
+
+    def begin_step_over(self) -> StepEnd | None:
+        """For a window, which can't wait for a long loop: `run` does the rest, if there is any."""
+        brain = self.episode.brain
+        if not (isinstance(brain, Counted) and self.listing):
+            self.step_frame()
+            return None
+        while not (self._ready() or brain.memory.waiting or self.episode.over):
+            self.step_frame()
+        end = end_of_step(self.listing, brain)
+        self.step_instruction()
+        return end
+
     def before_end(self) -> None:
         """Go to half a second before the death, or whatever else ends the run."""
         self.seek(NEVER)
         self.seek(self.frame - max(1, self.episode.game.frame_rate // 2))
 
-    def run(self, frames: int = NEVER) -> bool:
-        """Play up to so many frames. Returns whether a breakpoint stopped it."""
+    def run(self, frames: int = NEVER, until: StepEnd | None = None) -> bool:
+        """Play up to so many frames. Returns whether a breakpoint stopped it, or the end of a step over."""
         entries = self.listing.entries if self.listing else {}
-        stops = [at for line in self.breakpoints for at in entries.get(line, ())]
+        breaks = {at for line in self.breakpoints for at in entries.get(line, ())}
+        end = until or StepEnd()
+        stops = [*breaks, *end.instructions]
         first, last = self.frame, self.frame + frames
         if self._at_breakpoint:
             self.step_instruction()
-        if self.frame == first and self._finish_frame(stops):
+        if self.frame == first and self._finish_frame(breaks, end):
             return True
         first, hits = self.frame, self._hits(stops)
         if last > first:
@@ -161,7 +224,7 @@ class Debugger:
 
         # Running at full speed overshoots, but the counts tell which frame came upon the breakpoint.
         self.seek(bisect_left(range(self.frame), hits + 1, lo=first, key=hits_by) - 1)
-        return self._finish_frame(stops)
+        return self._finish_frame(breaks, end)
 
     def press(self, controls: Controls) -> None:
         """Play a frame by hand while the agent stands by. It goes on from where it was at the next step."""
@@ -169,6 +232,11 @@ class Debugger:
             self.seek(self.frame)
         self.timeline.press(controls)
         self._at_breakpoint = False
+
+    def _instruction(self, brain: Counted) -> int:
+        if brain.memory.waiting:
+            return next(at for at in self.latest if brain.code[at].op == Op.WAIT)
+        return int(brain.memory.position)
 
     def _hits(self, stops: list[int]) -> int:
         return int(self.timeline.tally[RUNS, stops].sum())
@@ -189,10 +257,11 @@ class Debugger:
         self._at_breakpoint = False
         return ran
 
-    def _finish_frame(self, stops: list[int]) -> bool:
-        """Play the rest of this frame, unless one of `stops` comes first."""
-        while stops and self._ready():
-            if self.position in stops:
+    def _finish_frame(self, breaks: set[int], end: StepEnd) -> bool:
+        """Play the rest of this frame, unless one of the instructions to stop at comes first."""
+        while (breaks or end.instructions) and (machine := self.machine) is not None and self._ready():
+            at = int(machine.position)
+            if at in breaks or (at in end.instructions and machine.call_cell <= end.call_cell):
                 self._at_breakpoint = True
                 return True
             self._execute()

@@ -1,6 +1,5 @@
 """Lines of source in colour, with their numbers, in a panel that scrolls."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
@@ -11,15 +10,20 @@ from gpagents.editor.documents.text_buffer import Spot
 from gpagents.editor.studio import theme
 from gpagents.games.drawing.shapes import Colour, Face, font, lettering, write
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.words import RESERVED, condition_words, instruction_words
+from gpagents.languages.highlighting import pieces_of, word_kinds
 
 LINE = 19
 SIZE = 13
 _MONO: Face = "DejaVuSansMono"
-_PIECES = re.compile(
-    r"(?P<comment>[;#].*|\brem\b.*)|(?P<word>[^\W\d][\w-]*)|(?P<number>[+-]?[\d.]+)|\S", re.I
-)
-_BY_KIND = {"comment": (122, 134, 160), "number": theme.AMBER, None: theme.DIM}
+_COLOURS = {
+    "comment": (122, 134, 160),
+    "number": theme.AMBER,
+    "keyword": theme.VIOLET,
+    "action": theme.GREEN,
+    "sensor": theme.BLUE,
+    "word": theme.TEXT,
+    "plain": theme.DIM,
+}
 _THUMB = 10
 _LONGEST = 1000
 """Columns past this aren't drawn."""
@@ -28,11 +32,7 @@ _LONGEST = 1000
 class CodeView:
     def __init__(self, vocabulary: Vocabulary, gutter: int = 0) -> None:
         """`gutter` is the room in pixels between the numbers and the text. With 0 there are no numbers."""
-        self._colours = (
-            dict.fromkeys(RESERVED, theme.VIOLET)
-            | dict.fromkeys(instruction_words(vocabulary), theme.GREEN)
-            | dict.fromkeys(condition_words(vocabulary), theme.BLUE)
-        )
+        self._kinds = word_kinds(vocabulary)
         self._image = lru_cache(512)(self._coloured)
         self._gutter, self._advance = gutter, font(SIZE, _MONO).size("0")[0]
         self.area = pygame.Rect(0, 0, 1, 1)
@@ -129,9 +129,9 @@ class CodeView:
 
     def _coloured(self, line: str) -> pygame.Surface:
         image = pygame.Surface((len(line) * self._advance + 1, LINE), pygame.SRCALPHA)
-        for piece in _PIECES.finditer(line):
-            colour = _BY_KIND.get(piece.lastgroup) or self._colours.get(piece[0].lower(), theme.TEXT)
-            # A glyph at a time keeps the columns exact, whatever the font's fractional advance.
-            for column, char in enumerate(piece[0], piece.start()):
+        glyphs = ((char, _COLOURS[kind]) for kind, text in pieces_of(line, self._kinds) for char in text)
+        # A glyph at a time keeps the columns exact, whatever the font's fractional advance.
+        for column, (char, colour) in enumerate(glyphs):
+            if not char.isspace():
                 image.blit(lettering(char, SIZE, colour, _MONO), (column * self._advance, 2))
         return image

@@ -1,6 +1,7 @@
-"""The panel of live values: held controls, lights, the wait counter and every sensor."""
+"""The panel of live values: held controls, lights, the wait counter, axes, variables and every sensor."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 import pygame
 
@@ -9,7 +10,7 @@ from gpagents.editor.studio import theme
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.theme import GAP, SMALL, shortened
 from gpagents.engine.episode import Episode
-from gpagents.games.drawing.shapes import SENSE_ON, font, write
+from gpagents.games.drawing.shapes import SENSE_ON, Colour, font, write
 from gpagents.games.vocabulary import Word
 from gpagents.languages.machine import Machine
 from gpagents.languages.program import Program
@@ -17,6 +18,30 @@ from gpagents.languages.tokens import sensors_in
 
 _LINE = 20
 _COLUMN = 190
+
+
+class _Value(NamedTuple):
+    name: str
+    about: str
+    text: str
+    share: float
+    """Of its range, for the bar behind it."""
+    ink: Colour
+    bar: Colour = theme.SELECTED
+
+
+def _shown(number: float) -> str:
+    if abs(number) >= 1e7 or 0 < abs(number) < 0.005:
+        return f"{number:.2g}"
+    return f"{number + 0.0:.0f}" if number.is_integer() else f"{number:.2f}"
+
+
+def _value_of(word: Word, number: float, ink: Colour, bar: Colour = theme.SELECTED) -> _Value:
+    low, high = word.bounds
+    text = _shown(number) if word.numeric else "yes" if number else "no"
+    return _Value(
+        word.name, word.description, text, min(1, max(0, (number - low) / ((high - low) or 1))), ink, bar
+    )
 
 
 def sensors_of(agent: Agent) -> set[int]:
@@ -39,10 +64,10 @@ class Inspector:
         self._at = pygame.Vector2()
         """Where the next chip goes."""
 
-    def height_for(self, width: int, most: int, agent: Agent) -> int:
+    def height_for(self, width: int, most: int, agent: Agent, variables: int = 0) -> int:
         words = self._vocabulary
         has_chips = bool(words.controls or (isinstance(agent, Program) and (words.waits or words.lights)))
-        rows = -(-len(self._vocabulary.sensors) // _columns(width))
+        rows = -(-(len(words.sensors) + len(words.axes) + variables) // _columns(width))
         return min(most, theme.ROW + has_chips * (theme.ROW + 4) + GAP + rows * _LINE)
 
     def handle(self, event: pygame.Event) -> None:
@@ -56,6 +81,7 @@ class Inspector:
         held: int,
         machine: Machine | None = None,
         used: Collection[int] = (),
+        variables: Mapping[str, float] | None = None,
     ) -> None:
         """Sensors that are `used` come first, and the others are dimmed."""
         room = theme.heading(surface, "LIVE VALUES", self.area, f"score {episode.world.s.score:.10g}")
@@ -75,7 +101,9 @@ class Inspector:
             for light in range(self._vocabulary.lights):
                 self._chip(surface, str(light), bool(machine.lights >> light & 1), f"light{light}", SENSE_ON)
         top = first if self._at.x == room.left + GAP + 2 else round(self._at.y) + _LINE
-        self._height = self._draw_sensors(surface, room, top, episode, used) - first
+        self._height = (
+            self._draw_values(surface, room, top, self._values(episode, used, variables or {})) - first
+        )
         theme.scroll_bar(surface, room, self._scrolled, room.height, self._height)
         surface.set_clip(None)
 
@@ -97,41 +125,36 @@ class Inspector:
         if box.clip(self.area).collidepoint(self._desk.ui.pointer):
             self._desk.hover = meaning
 
-    def _draw_sensors(
-        self, surface: pygame.Surface, room: pygame.Rect, top: int, episode: Episode, used: Collection[int]
+    def _values(
+        self, episode: Episode, used: Collection[int], variables: Mapping[str, float]
+    ) -> list[_Value]:
+        sensors, readings = self._vocabulary.sensors, episode.sensors().tolist()
+        axes = zip(self._vocabulary.axes, episode.world.s.axis_values, strict=False)
+        values = [_value_of(word, float(number), theme.GREEN) for word, number in axes]
+        values += [_Value(name, "a variable.", _shown(n), 0, theme.AMBER) for name, n in variables.items()]
+        for index in sorted(range(len(sensors)), key=lambda at: (at not in used, bool(sensors[at].group))):
+            colours = (theme.TEXT, theme.SELECTED) if index in used or not used else (theme.DIM, theme.RAISED)
+            values.append(_value_of(sensors[index], readings[index], *colours))
+        return values
+
+    def _draw_values(
+        self, surface: pygame.Surface, room: pygame.Rect, top: int, values: Sequence[_Value]
     ) -> int:
         """Returns the bottom of the last row."""
-        sensors, readings = self._vocabulary.sensors, episode.sensors().tolist()
-        order = sorted(range(len(sensors)), key=lambda index: (index not in used, bool(sensors[index].group)))
         columns = _columns(room.width)
         width = (room.width - GAP - 4) // columns
-        for place, index in enumerate(order):
+        for place, value in enumerate(values):
             row, column = divmod(place, columns)
             cell = pygame.Rect(room.left + GAP + column * width, top + row * _LINE, width - GAP, _LINE - 2)
             if cell.colliderect(room):
-                self._draw_sensor(surface, cell, sensors[index], readings[index], index in used or not used)
-        return top + _LINE * -(-len(order) // columns)
+                self._draw_value(surface, cell, value)
+        return top + _LINE * -(-len(values) // columns)
 
-    def _draw_sensor(
-        self, surface: pygame.Surface, cell: pygame.Rect, word: Word, reading: float, bright: bool
-    ) -> None:
-        low, high = word.bounds
-        share = min(1, max(0, (reading - low) / ((high - low) or 1)))
+    def _draw_value(self, surface: pygame.Surface, cell: pygame.Rect, value: _Value) -> None:
         surface.fill(theme.BACK, cell)
-        surface.fill(
-            theme.SELECTED if bright else theme.RAISED, (cell.topleft, (cell.width * share, cell.height))
-        )
-        value = f"{reading:.0f}" if reading.is_integer() else f"{reading:.2f}"
-        ink = theme.TEXT if bright else theme.DIM
-        shown = value if word.numeric else "yes" if reading else "no"
-        write(surface, shown, (cell.right - 4, cell.centery), SMALL, ink, "midright")
-        write(
-            surface,
-            shortened(word.name, cell.width - 46, SMALL),
-            (cell.left + 4, cell.centery),
-            SMALL,
-            ink,
-            "midleft",
-        )
+        surface.fill(value.bar, (cell.topleft, (cell.width * value.share, cell.height)))
+        number = write(surface, value.text, (cell.right - 4, cell.centery), SMALL, value.ink, "midright")
+        name = shortened(value.name, cell.width - max(46, number.width + 12), SMALL)
+        write(surface, name, (cell.left + 4, cell.centery), SMALL, value.ink, "midleft")
         if cell.clip(self.area).collidepoint(self._desk.ui.pointer):
-            self._desk.hover = f"{word.name}: {word.description}"
+            self._desk.hover = f"{value.name}: {value.about}"

@@ -6,14 +6,15 @@ from pathlib import Path
 
 import pygame
 
+from gpagents.editor.debugging.stack import StackEntry
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.desk import Desk
-from gpagents.editor.studio.panels.code_view import CodeView
+from gpagents.editor.studio.panels.code_view import LINE, CodeView
 from gpagents.editor.studio.panels.typing_keys import edit_text
 from gpagents.editor.studio.screens.screen import split_off_bottom
 from gpagents.games.drawing.shapes import Colour, write
-from gpagents.languages.operators import Op
+from gpagents.languages.operators import OPERATORS, Op, Type
 from gpagents.languages.program import Span
 
 ICONS = {
@@ -26,10 +27,21 @@ ICONS = {
     Op.GOTO: ("↪", theme.VIOLET),
     Op.END: ("⊘", theme.RED),
     Op.SEQUENCE: ("≡", theme.VIOLET),
+    Op.ACT_BY: ("➜", theme.GREEN),
+    Op.WAIT_UNTIL: ("◔", theme.AMBER),
+    Op.SET: ("=", theme.AMBER),
+    Op.SET_AXIS: ("⇌", theme.GREEN),
+    Op.DEFINE: ("ƒ", theme.VIOLET),
+    Op.RETURN: ("↩", theme.VIOLET),
+    **dict.fromkeys((Op.CALL, Op.GOSUB), ("↳", theme.VIOLET)),
+    **dict.fromkeys((Op.WHILE, Op.REPEAT, Op.WHILE_LINE, Op.REPEAT_LINE), ("↻", theme.VIOLET)),
+    **dict.fromkeys((Op.WEND, Op.NEXT), ("↑", theme.VIOLET)),
+    **{op: ("#", theme.AMBER) for op, operator in OPERATORS.items() if operator.type == Type.NUMBER},
 }
 CONDITION_ICON = ("◆", theme.BLUE)
 
 _GUTTER = 62
+_STACK_ROWS = 4
 _NEXT, _ITS_LINE, _SUBTREE, _LATEST = (72, 54, 8), (44, 42, 40), (38, 42, 58), (34, 68, 56)
 _WRONG = (84, 36, 44)
 _HANDS_OFF_SECONDS = 3
@@ -103,6 +115,8 @@ class SourcePanel:
         code.lines = source.buffer.lines
         if source.error:
             self._draw_error(surface)
+        if source.debugger.listing and source.debugger.listing.has_stack:
+            self._draw_stack(surface, source.debugger.stack)
         span = source.debugger.span
         in_use = self.typing or source.unapplied or time.monotonic() < self._scrolled + _HANDS_OFF_SECONDS
         if span and span != self._followed and not in_use:
@@ -123,13 +137,13 @@ class SourcePanel:
         """From back to front: the subtree at work, what ran in the latest frame, and what runs next."""
         debugger = self._source.debugger
         program, listing, position = debugger.program, debugger.listing, debugger.position
-        if program is None or listing is None or position is None:
+        if program is None or listing is None or position is None or (span := debugger.span) is None:
             return []
         parent = listing.parents[position]
         return [
             *([] if parent is None else [(program.spans[parent], _SUBTREE)]),
-            *((program.spans[at], _LATEST) for at in debugger.latest[:200]),
-            *([] if debugger.episode.over else [(program.spans[position], _NEXT)]),
+            *((debugger.span_of(at), _LATEST) for at in debugger.latest[:200]),
+            *([] if debugger.episode.over else [(span, _NEXT)]),
         ]
 
     def _draw_row(self, surface: pygame.Surface, row: int, spans: list[tuple[Span, Colour]]) -> None:
@@ -162,6 +176,21 @@ class SourcePanel:
             pygame.draw.aacircle(surface, (226, 56, 66), (left + 54, box.centery), 8)
             ink = theme.TEXT
         write(surface, icon, (left + 54, box.centery), 11, ink, "center")
+
+    def _draw_stack(self, surface: pygame.Surface, stack: list[StackEntry]) -> None:
+        """Below the source, the innermost first. Its height is fixed, so that the source stays still."""
+        self.code.area, box = split_off_bottom(self.code.area, theme.ROW + _STACK_ROWS * LINE + theme.GAP)
+        hidden = len(stack) - _STACK_ROWS
+        room = theme.heading(surface, "CALLS AND LOOPS", box, f"and {hidden} further out" * (hidden > 0))
+        for row, entry in enumerate(stack[::-1][:_STACK_ROWS]):
+            y, text = (
+                room.top + row * LINE + LINE // 2,
+                theme.shortened(str(entry), room.width - 90, theme.SMALL),
+            )
+            write(surface, text, (room.left + theme.GAP + 2, y), theme.SMALL, theme.TEXT, "midleft")
+            write(
+                surface, f"line {entry.line}", (room.right - theme.GAP, y), theme.SMALL, theme.DIM, "midright"
+            )
 
     def _draw_caret(self, surface: pygame.Surface) -> None:
         row, column = self._source.buffer.caret

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import pygame
 
+from gpagents.editor.debugging.stack import StepEnd
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command
@@ -38,6 +40,7 @@ class WatchScreen(EpisodeScreen):
         self.speed: float = 1
         self.panel, self.bar = SourcePanel(desk, source), timeline_bar.TimelineBar()
         self._seeking_end = self._awaiting_key = self._told_of_change = False
+        self._step_end: StepEnd | None = None
         self._pace, self._playing, self._scouting, self._reloads = Pace(), Slice(), Slice(), Pace()
         self._agent, self._used = self.debugger.agent, sensors_of(self.debugger.agent)
         self.commands = self._commands()
@@ -60,11 +63,14 @@ class WatchScreen(EpisodeScreen):
         by_instruction = stepper(
             "down", "Step one instruction", debugger.step_instruction, "Step", "instruction"
         )
+        over = Command(
+            "shift+down", "Step over a call, a loop or a wait", self._step_over, "Over", "over", repeats=True
+        )
         return [
             Command("space", "Run or pause", self._run, "▶ Run", "run, pause", lit=lambda: self.running),
             Command("home,r", "Start again", self.restart, "Restart"),
             stepper("left", "Step back a frame", debugger.step_back, "◀ Back", "back"),
-            *([by_instruction] if debugger.program else []),
+            *([by_instruction, over] if debugger.program else []),
             stepper("right", "Step one frame", debugger.step_frame, "Frame", "frame"),
             Command(
                 "end",
@@ -126,12 +132,17 @@ class WatchScreen(EpisodeScreen):
     def leave(self) -> None:
         self.let_go()
         self.driving = self.panel.typing = False
+        self.running &= self._step_end is None
+        self._step_end = None
 
     def lay_out(self, main: pygame.Rect, side: pygame.Rect) -> None:
         upper, self.inspector.area = split_off_bottom(
             main,
             self.inspector.height_for(
-                main.width, max(_LEAST_INSPECTOR, main.height // 4), self.debugger.agent
+                main.width,
+                max(_LEAST_INSPECTOR, main.height // 4),
+                self.debugger.agent,
+                len(self.debugger.variables),
             ),
         )
         self.area, self.bar.area = split_off_bottom(upper, timeline_bar.HEIGHT)
@@ -150,6 +161,8 @@ class WatchScreen(EpisodeScreen):
 
     def update(self, seconds: float) -> None:
         debugger, timeline = self.debugger, self.debugger.timeline
+        if self._agent is not debugger.agent:
+            self._agent, self._used, self._step_end = debugger.agent, sensors_of(debugger.agent), None
         if self.driving:
             for controls in () if self._awaiting_key else self.driver.frames(seconds, min(1, self.speed)):
                 debugger.press(controls)
@@ -167,9 +180,9 @@ class WatchScreen(EpisodeScreen):
         debugger = self.debugger
         self.draw_stage(surface, self.driving, "You have the controls" * self.driving)
         self.bar.draw(surface, debugger.timeline)
-        if self._agent is not debugger.agent:
-            self._agent, self._used = debugger.agent, sensors_of(debugger.agent)
-        self.inspector.draw(surface, debugger.episode, debugger.held, debugger.machine, self._used)
+        self.inspector.draw(
+            surface, debugger.episode, debugger.held, debugger.machine, self._used, debugger.variables
+        )
         if isinstance(debugger.agent, Program):
             self.panel.draw(surface)
         else:
@@ -178,17 +191,25 @@ class WatchScreen(EpisodeScreen):
 
     def _play(self, seconds: float) -> None:
         rate = self.desk.game.frame_rate * self.speed
-        frames = math.inf if rate == math.inf else self._pace.frames(seconds, rate)
-        if frames and self._playing.run(self.debugger.run, frames):
+        frames = math.inf if rate == math.inf or self._step_end else self._pace.frames(seconds, rate)
+        if frames and self._playing.run(partial(self.debugger.run, until=self._step_end), frames):
             self.running = False
             self.panel.follow()
         self.running &= not self.debugger.episode.over
+        self._step_end = self._step_end if self.running else None
 
     def _step(self, step: Callable[[], None]) -> None:
         self.leave()
         self.running = self._seeking_end = False
         step()
         self.panel.follow()
+
+    def _step_over(self) -> None:
+        """A long loop is played flat out between the window's frames, so it can be paused."""
+        if not self._step_end:
+            self._step(lambda: None)
+            self._step_end = self.debugger.begin_step_over()
+            self.running = self._step_end is not None
 
     def _run(self) -> None:
         running = not self.running
