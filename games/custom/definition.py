@@ -23,6 +23,8 @@ from gpagents.games.state import BaseRules, BaseState, Controls, random_below
 from gpagents.games.vocabulary import Vocabulary, Word, Words
 from gpagents.levels.model import Level, grid_of
 
+_SIZE_WITH_AXES = 80
+"""Formulas take more nodes than tests do."""
 _HINTS = {hint.name for hint in fields(SearchHints)}
 _DETAILS = [each.name for each in fields(Game) if each.default is not MISSING]
 _FINEST = 1 << 30
@@ -143,6 +145,8 @@ def define_game(
         world = namedtuple("World", ["s", "rules", "marks", "grid"])  # type: ignore[name-match]
         prepare = _preparer(world, state, declared, varies, board)
         hints = {hint: details.pop(hint) for hint in _HINTS & details.keys()}
+        if axes is not None:
+            hints.setdefault("program_size", _SIZE_WITH_AXES)
         details.setdefault("hints", SearchHints(**hints))
         game = Game(description, vocabulary, declared, world, prepare, reset, step, sense, **details)
         return adopt(game, home, levels, draw)

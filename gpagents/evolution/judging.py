@@ -35,7 +35,9 @@ class Judge:
         """Seeds are `only_seeds`, or derive from the run's `seed`. A `fresh` judge uses the final exam's."""
         self.arena, self.fitness, self.hard_cases = arena, fitness, hard_cases
         varies = arena.varies(count)
-        self.seeds = only_seeds or (exam_seeds if fresh else trial_seeds)(seed)[: seeds_a_level(sum(varies))]
+        slow_frames = int(arena.world(0).rules.time_limit) if arena.game.frame_cost > 1 and not fresh else 0
+        wanted = seeds_a_level(sum(varies), slow_frames)
+        self.seeds = only_seeds or (exam_seeds if fresh else trial_seeds)(seed)[:wanted]
         self.varies = [one and len(self.seeds) > 1 for one in varies]
         lone = self.seeds if len(self.seeds) == 1 else [0]
         usual = (

@@ -51,6 +51,13 @@ class Finish(NamedTuple):
     fitness: NDArray[np.float64]
 
 
+class Nominee(NamedTuple):
+    """The candidate that a method believes in, whatever luck the others have on a few cases."""
+
+    candidate: int
+    expected_fitness: float | None
+
+
 class Batch(NamedTuple):
     """Candidates to score."""
 
@@ -69,6 +76,10 @@ class Batch(NamedTuple):
     """Given the batch's fitness, has the more promising candidates play on. It must change nothing."""
     sizes: ArrayLike | None = None
     """Of the candidates, for the log."""
+    episodes: int = 0
+    """If given, the driver draws so many cases, with new seeds, unless the user set a number."""
+    nominee: Nominee | None = None
+    """If given, and the batch plays a sample of the cases, no other candidate goes to a trial."""
 
     @classmethod
     def of(cls, asked: "Batch | Iterable[Agent]") -> "Batch":

@@ -74,15 +74,17 @@ class Sampler:
         """Of the curriculum's present rung; None past the last."""
         return _RUNGS[self.climb.rung] if self._has_curriculum and self.climb.rung < len(_RUNGS) else None
 
-    def draw(self, generation: int, champion: Standing) -> list[Case]:
+    def draw(self, generation: int, champion: Standing, episodes: int = 0) -> list[Case]:
+        """A number of `episodes` also asks for seeds that no other generation has."""
         if self.repeats:
             return self._judge.cases
         random = np.random.default_rng([self._seed, generation])
         shuffled = random.permutation(self._usable(champion))
         # Half of the sample is of levels that the champion loses, where there is most to learn.
-        hard = shuffled[np.isin(shuffled, np.flatnonzero(~champion.won))][: self._episodes // 2]
-        levels = np.resize(np.concatenate([hard, shuffled[~np.isin(shuffled, hard)]]), self._episodes)
-        return self._cases(levels, random, generation)
+        count = episodes or self._episodes
+        hard = shuffled[np.isin(shuffled, np.flatnonzero(~champion.won))][: count // 2]
+        levels = np.resize(np.concatenate([hard, shuffled[~np.isin(shuffled, hard)]]), count)
+        return self._cases(levels, random, None if episodes else generation)
 
     def pool(self, generation: int, champion: Standing) -> list[Case]:
         """As many cases as it takes to tell two good agents apart. A sample is drawn anew now and then."""
@@ -92,9 +94,11 @@ class Sampler:
             levels += self._copies * (random.random(len(levels)) < _VARIED)
         return self._cases(np.resize(levels, max(len(levels), _SMALLEST_POOL)), random, generation)
 
-    def _cases(self, levels: NDArray[np.int64], random: np.random.Generator, generation: int) -> list[Case]:
+    def _cases(
+        self, levels: NDArray[np.int64], random: np.random.Generator, generation: int | None
+    ) -> list[Case]:
         seeds = random.integers(BREEDING.start, BREEDING.stop, len(levels))
-        if self._judge.arena.game.frame_cost > 1:
+        if generation is not None and self._judge.arena.game.frame_cost > 1:
             seeds = self._lingering_seeds(generation, len(levels))
         world = self._judge.arena.world
         cases = zip(levels.tolist(), seeds.tolist(), strict=True)

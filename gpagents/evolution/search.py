@@ -180,7 +180,9 @@ class Search:
         """Nothing changes until all the playing is done, so a generation that is stopped leaves no trace."""
         tally, batch = self.tally, Batch.of(self.method.ask())
         count = min(batch.size, (self.settings.evaluations or 2**62) - tally.evaluations)
-        cases = batch.cases or self.sampler.draw(tally.generation, self.champion)
+        cases = batch.cases or self.sampler.draw(
+            tally.generation, self.champion, 0 if self.settings.episodes else batch.episodes
+        )
         results = self._play(batch, count, cases)
         fitness, before = self.judge.fitness(cases, results), self.arena.frames
         means = fitness.mean(0)
@@ -277,6 +279,13 @@ class Search:
             contenders = 1 if batch.tasks or not swept else _CONTENDERS
         elif finish and (known := self.judge.fitness_on(champion, finish.cases)) is not None:
             promising, contenders = finish.fitness[:, 0].mean() > known - _NEAR_MISS, 1
+        elif batch.nominee:
+            expected, ranking, contenders = batch.nominee.expected_fitness, [batch.nominee.candidate], 1
+            promising = (
+                expected is not None
+                and expected > champion.fitness.mean() - _NEAR_MISS
+                and self.tally.trial_frames <= 2 * _TRIAL_SHARE * self.tally.frames
+            )
         else:
             share = _TRIAL_SHARE * (2 if swept else 1)
             promising, contenders = (

@@ -13,6 +13,7 @@ from gpagents.program_search.lexicase import Explorer
 from gpagents.program_search.racing import Racing, RuleRacing
 from gpagents.program_search.routes import Routes
 from gpagents.program_search.slow_environments import SlowEnvironmentSearch
+from gpagents.program_search.tuning import Tuner
 
 SETTINGS = (
     Setting("lexicase", True, "On many levels or seeds, evolve a population on small samples of them."),
@@ -20,6 +21,7 @@ SETTINGS = (
     Setting("rules", True, "On many levels or seeds, also race rows of rules for held controls."),
     Setting("routes", True, "On a single level with a goal, also grow straight-line routes."),
     Setting("reflexes", True, "Beside routes, also evolve programs that sense and branch."),
+    Setting("formulas", True, "Where a game has axes or is slow, also fit formulas and tune constants."),
 )
 _FAVOUR, _GRACE = 3, 40
 _FRAMES_A_CANDIDATE = 100
@@ -59,7 +61,9 @@ class Portfolio:
         self._methods = {name: method for name, (method, _) in parts.items()}
         self._shares = {name: share for name, (_, share) in parts.items()}
         self._favour, self._work, self._grace = favour, dict.fromkeys(parts, 0), dict.fromkeys(parts, 0)
-        self.episodes = cast(Any, self._methods[self._turn]).episodes
+        self.episodes = next(
+            cast(Any, method).episodes for method in self._methods.values() if hasattr(method, "episodes")
+        )
 
     @property
     def _turn(self) -> str:
@@ -87,11 +91,12 @@ def start_auto(problem: Problem) -> Method:
     group = next(group for group in _GROUPS if any(part.share(problem) for part in group.values()))
     suited = [name for name, part in group.items() if part.share(problem)]
     chosen = [name for name in suited if wanted.get(name, True)] or suited[:1]
-    parts: dict[str, tuple[Method, float]] = {
-        name: (group[name](problem), group[name].share(problem)) for name in chosen
-    }
+    parts: dict[str, tuple[Method, float]] = {}
+    if wanted["formulas"] and (share := Tuner.share(problem)):
+        parts["formulas"] = Tuner(problem), share
+    parts |= {name: (group[name](problem), group[name].share(problem)) for name in chosen}
     if problem.customise and not any(isinstance(method, Breeder) for method, _ in parts.values()):
         raise InputError("toolbox", "routes alone use no toolbox", "Leave `reflexes` on.")
-    if group is _FOR_MANY_CASES:
+    if group is _FOR_MANY_CASES or "formulas" in parts:
         return Portfolio(parts, _FAVOUR)
     return Portfolio(parts) if len(parts) > 1 else parts[chosen[0]][0]

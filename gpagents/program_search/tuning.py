@@ -1,0 +1,185 @@
+"""Tuning a program's constants with DEAP's CMA-ES.
+
+Search goes in rounds. One fits a program of formulas from scratch, and the next tunes the constants of the
+champion, whoever bred it.
+"""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+from deap import cma
+
+from gpagents.agents import parse_agent
+from gpagents.evolution.method import Batch, Nominee, Problem, Scores
+from gpagents.evolution.restarts import Restarts
+from gpagents.evolution.state import Count, Finite, Stored, require
+from gpagents.languages.machine import pack
+from gpagents.languages.operators import Op
+from gpagents.languages.program import Program
+from gpagents.languages.tokens import op_of
+from gpagents.program_search.breeding import ProgramFactory
+from gpagents.program_search.shapes import Constants, Formulas, Outputs, Shape, Vector, terms_of
+
+_MOST_DIMENSIONS = 400
+"""CMA-ES takes time in the cube of this."""
+_MOST_WITH_PRODUCTS = 40
+"""About the most dimensions that a shape with products of sensors may have."""
+_FIRST_SPREAD, _SPREAD_OF_CONSTANTS = 0.5, 0.3
+_PATIENCE, _GAIN = 25, 0.01
+_FIRST_EPISODES, _MOST_EPISODES = 2, 16
+_NOISY, _CLEAR, _EPISODE_STEP = 0.3, 0.6, 1.15
+"""Candidates get more episodes while less than `_NOISY` of the variance of their means is real."""
+_SMOOTHING = 0.3
+_CHEAP_SHARE = 0.1
+"""Where frames are cheap, making a candidate costs far more than the work that is counted for it."""
+_FIELDS = ("centroid", "sigma", "C", "pc", "ps", "B", "diagD", "BD", "update_count")
+
+
+class _Point(list[float]):
+    fitness: float
+
+
+class Tuner:
+    polishes = True
+    restarts: Stored[Restarts]
+    _tuned: Stored[str]
+    """The source of the program whose constants this round tunes, or nothing in a round of formulas."""
+    _rounds_of_formulas: Stored[Count]
+    _episodes: Stored[Annotated[float, msgspec.Meta(ge=1, le=_MOST_EPISODES)]]
+    _expected: Stored[Finite | None]
+    """The fitness that the middle of the distribution has had of late."""
+
+    @staticmethod
+    def share(problem: Problem) -> float:
+        game, ancestor = problem.game, problem.ancestor
+        if ancestor:
+            suits = isinstance(ancestor, Program) and 0 < Constants(ancestor).dimensions <= _MOST_DIMENSIONS
+            suits = suits and (game.frame_cost > 1 or Op.CONSTANT in map(op_of, ancestor.tokens))
+        else:
+            measures = any(game.vocabulary.sensors[sensor].step < 1 for sensor in problem.sensors)
+            suits = bool(game.vocabulary.axes or (game.frame_cost > 1 and measures))
+            suits = suits and _can_write_formulas(problem)
+        if not suits or problem.customise:
+            return 0
+        return _CHEAP_SHARE if game.frame_cost == 1 else 8 if game.vocabulary.axes else 2
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._factory = problem, ProgramFactory(problem, "formulas")
+        self.restarts, self._rounds_of_formulas = Restarts(), 0
+        self._begin_round(self._factory.ancestor)
+
+    def _begin_round(self, tuned: Program | None) -> None:
+        self._tuned, self._episodes, self._expected = str(tuned or ""), _FIRST_EPISODES, None
+        self._shape: Shape = (
+            Constants(tuned) if tuned else _formulas(self._factory, self._problem, self._rounds_of_formulas)
+        )
+        dimensions = self._shape.dimensions
+        # Twice the usual population, and more in later rounds, gets past more local optima.
+        usual = int((8 + 4 * np.log(dimensions)) * (1 + min(self._rounds_of_formulas, 8) / 4))
+        size = max(4, (self._problem.settings.population or usual) - 1)
+        spread = _SPREAD_OF_CONSTANTS if tuned else _FIRST_SPREAD
+        self._strategy = cma.Strategy(np.zeros(dimensions), spread, lambda_=size)
+        self._draw()
+
+    def _draw(self) -> None:
+        """The middle of the distribution, and then a sample of it."""
+        strategy = self._strategy
+        random = np.random.default_rng([self._problem.settings.seed, self.restarts.count, self.restarts.age])
+        steps = random.standard_normal((1 + strategy.lambda_, strategy.dim)) @ strategy.BD.T
+        steps[0] = 0
+        self._vectors = strategy.centroid + strategy.sigma * steps
+        self._programs = [self._shape.program(vector) for vector in self._vectors]
+
+    def ask(self) -> Batch:
+        programs, first = self._programs, self._programs[0]
+        return Batch(
+            pack([program.tokens for program in programs], first.steps_per_frame, first.decide_every),
+            len(programs),
+            programs.__getitem__,
+            sizes=[program.size for program in programs],
+            episodes=round(self._episodes),
+            nominee=Nominee(0, self._expected),
+        )
+
+    def tell(self, scores: Scores) -> None:
+        means = scores.fitness.mean(0)
+        expected = float(means[0]) if self._expected is None else self._expected
+        self._expected = expected + _SMOOTHING * (float(means[0]) - expected)
+        self._adapt_episodes(scores.fitness)
+        points = [_Point(vector) for vector in self._vectors[1:].tolist()]
+        for point, fitness in zip(points, means[1:].tolist(), strict=True):
+            point.fitness = fitness
+        with np.errstate(all="ignore"):
+            self._strategy.update(points)
+        spreads = self._strategy.sigma * self._strategy.diagD
+        is_spent = not (spreads.min() > 1e-9 and 1e-3 < spreads.max() < 1e6)
+        due = self.restarts.is_due(self._expected, _PATIENCE, _GAIN, scores.crowned)
+        if is_spent and not due:
+            self.restarts = Restarts(self.restarts.count + 1)
+        if not (due or is_spent):
+            return self._draw()
+        champion = scores.champion if isinstance(scores.champion, Program) else None
+        if champion and not 0 < Constants(champion).dimensions <= _MOST_DIMENSIONS:
+            champion = None
+        self._rounds_of_formulas += not self._tuned
+        if self._factory.ancestor:
+            return self._begin_round(champion or self._factory.ancestor)
+        return self._begin_round(None if self._tuned else champion)
+
+    def _adapt_episodes(self, fitness: Vector) -> None:
+        """One episode can't show how noisy it is, so then the count creeps up to look again."""
+        cases, means = len(fitness), fitness.mean(0)
+        change = _EPISODE_STEP**0.2
+        if cases > 1 and means.var() > 0:
+            leftover = fitness - means - fitness.mean(1, keepdims=True) + fitness.mean()
+            real = 1 - (leftover**2).mean() / (cases - 1) / means.var()
+            change = _EPISODE_STEP ** (int(real < _NOISY) - int(real > _CLEAR))
+        self._episodes = min(max(self._episodes * change, 1), _MOST_EPISODES)
+
+    @property
+    def _distribution(self) -> Stored[dict[str, list[Finite]]]:
+        return {name: np.ravel(getattr(self._strategy, name)).astype(float).tolist() for name in _FIELDS}
+
+    @_distribution.setter
+    def _distribution(self, stored: dict[str, list[float]]) -> None:
+        kept = self._episodes, self._expected
+        tuned: Any = self._tuned and parse_agent(self._tuned, None, self._problem.game, "checkpoint")
+        require(not tuned or (isinstance(tuned, Program) and Constants(tuned).dimensions), "nothing to tune")
+        self._begin_round(tuned or None)
+        self._episodes, self._expected = kept
+        for name in _FIELDS:
+            setattr(
+                self._strategy, name, np.reshape(stored[name], np.shape(getattr(self._strategy, name)))[()]
+            )
+        self._draw()
+
+
+def _can_write_formulas(problem: Problem) -> bool:
+    factory = ProgramFactory(problem, "formulas")
+    shape = _formulas(factory, problem, 0)
+    if not shape.fits:
+        return False
+    needed = {Op.ADD, Op.MULTIPLY, *map(op_of, shape.program(np.zeros(shape.dimensions)).tokens)}
+    return all(map(factory.operators.alphabet.allows, needed))
+
+
+def _formulas(factory: ProgramFactory, problem: Problem, round_number: int) -> Formulas:
+    """Rounds take turns with and without products, and begin with them if all of them fit."""
+    words, idle = factory.vocabulary, problem.game.idle_words(problem.arena.levels)
+    axes, controls, actions = (
+        [index for index, word in enumerate(kind) if word.name not in idle]
+        for kind in (words.axes, words.controls, () if words.binned_actions else words.actions)
+    )
+    random = np.random.default_rng([problem.settings.seed, round_number])
+    outputs = Outputs(axes, controls, random.permutation(actions).tolist() if round_number else actions[::-1])
+    room = max(1, _MOST_DIMENSIONS // max(1, len(axes) + len(controls) + 2 * len(actions)) - 1)
+    sensors = sorted(random.permutation(problem.sensors)[:room].tolist())
+    blank = factory.program(())
+    blank = replace(blank, steps_per_frame=problem.settings.steps_per_frame or outputs.steps(blank.language))
+    plain = Formulas(blank, outputs, terms_of(sensors, 1), factory.max_size)
+    if plain.dimensions * (len(sensors) + 1) > 2 * _MOST_WITH_PRODUCTS:
+        return plain
+    products = Formulas(blank, outputs, terms_of(sensors, 2), factory.max_size)
+    return products if (round_number + products.is_whole) % 2 else plain
