@@ -10,6 +10,7 @@ from gpagents.games.settings import Setting, Settings
 from gpagents.languages.limits import MAX_DECIDE_EVERY, MAX_STEPS_PER_FRAME, MAX_TOKENS
 from gpagents.levels.flags import Flag, flags_of
 from gpagents.levels.toml_files import as_table, as_text, plain_key, read_toml
+from gpagents.program_search.operator_words import operator_words
 
 DEFAULT_SECONDS = 60.0
 MAX_POPULATION = 100_000
@@ -52,6 +53,10 @@ class SearchSettings:
             metavar="NAME,...",
             compare="The sensors or groups that every agent gets.",
         ),
+    ] = None
+    operators: Annotated[
+        tuple[str, ...] | None,
+        Flag("The operators that programs may use, such as if,+,while; all by default.", metavar="WORD,..."),
     ] = None
     decide_every: Annotated[
         int | None,
@@ -109,6 +114,8 @@ def _table(value: object, place: Place) -> dict[str, Any]:
 def _checked(name: str, value: Any, place: Place) -> Any:
     if name == "sensors":
         return tuple(map(str, value)) if isinstance(value, list | tuple) else tuple(str(value).split(","))
+    if name == "operators":
+        return operator_words(value, place)
     if name == "weights":
         return {
             term: Setting(term, 0.0, "", -1e9, 1e9).read(str(weight), place)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from decimal import Decimal
+from itertools import accumulate, chain
 from typing import Any
 
 from gpagents.errors import InputError
@@ -10,7 +11,12 @@ from gpagents.games.records import record
 from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.languages.operators import Op
 from gpagents.languages.tokens import Relation, bundle, threshold, token
+from gpagents.program_search.operator_words import forbidden_operators
 from gpagents.program_search.variation.token_tables import ROOM, TokenTables
+
+Phrase = tuple[int, ...]
+"""The tokens of a whole statement, condition or expression."""
+Family = tuple[Phrase, ...]
 
 _LIGHTS_TRIED = 2
 _WAITS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40)
@@ -32,9 +38,18 @@ def _multiples(word: Word, most: int) -> list[Decimal]:
 
 
 class Alphabet:
-    def __init__(self, vocabulary: Vocabulary, sensors: Sequence[int], idle: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        sensors: Sequence[int],
+        idle: Collection[str] = (),
+        operators: Collection[str] | None = None,
+    ) -> None:
+        """`operators` has the words of `--operators`, or None for all of them."""
+        self.forbidden = forbidden_operators(operators)
         sensors = [sensor for sensor in sensors if vocabulary.sensors[sensor].name not in idle]
-        self.vocabulary, self._sensors = vocabulary, sensors
+        self.vocabulary, self.sensors = vocabulary, sensors
+        self.axes = [index for index, word in enumerate(vocabulary.axes) if word.name not in idle]
         controls = [index for index, word in enumerate(vocabulary.controls) if word.name not in idle]
         lights = range(min(_LIGHTS_TRIED, vocabulary.lights))
         self.starts = [token(Op.START, control) for control in controls]
@@ -51,6 +66,10 @@ class Alphabet:
         tests = (*[self._tests_of(sensor) for sensor in sensors] * 4, lit, self._comparisons())
         self.statements, self.tests = list(filter(None, statements)), list(filter(None, tests))
         """Families of tokens, each listed as often as it should be drawn."""
+
+    def allows(self, op: int) -> bool:
+        """Whether the user lets search write this operator."""
+        return op not in self.forbidden
 
     def _uses_of(self, action: int, most: int) -> list[int]:
         word = self.vocabulary.actions[action]
@@ -69,14 +88,14 @@ class Alphabet:
             constants += [Decimal(0)] * (len(constants) // 4)
         return [threshold(sensor, relation, constant) for relation in _RELATIONS for constant in constants]
 
-    def _numeric(self) -> list[tuple[int, Word]]:
+    def numeric_sensors(self) -> list[tuple[int, Word]]:
         return [
-            (sensor, word) for sensor in self._sensors if (word := self.vocabulary.sensors[sensor]).numeric
+            (sensor, word) for sensor in self.sensors if (word := self.vocabulary.sensors[sensor]).numeric
         ]
 
     def _comparisons(self) -> list[int]:
         """Comparisons between sensors that have the same range, and so probably the same unit."""
-        numeric = self._numeric()
+        numeric = self.numeric_sensors()
         return [
             token(Op.COMPARE, one, other, Relation.LESS)
             for one, word in numeric
@@ -84,30 +103,33 @@ class Alphabet:
             if one != other and word.bounds == other_word.bounds
         ]
 
-    def tables(self) -> TokenTables:
+    def tables(self, statements: Sequence[Family] = (), tests: Sequence[Family] = ()) -> TokenTables:
+        """With these families of longer phrases after those of single tokens."""
         numeric_tokens = [
             token(Op.WAIT, value=frames) for frames in range(1, _LONGEST_WAIT + 1) if len(self.waits) > 1
         ]
         for action in range(len(self.actions)):
             numeric_tokens += self._uses_of(action, _FINE)
-        for sensor, word in self._numeric():
+        for sensor, word in self.numeric_sensors():
             constants = _multiples(word, _FINE)
             numeric_tokens += [
                 threshold(sensor, relation, constant) for relation in _RELATIONS for constant in constants
             ]
-        families = list(map(tuple, [*self.statements, *self.tests]))
+        statements = [*(tuple(zip(family)) for family in self.statements), *statements]
+        tests = [*(tuple(zip(family)) for family in self.tests), *tests] if self.allows(Op.IF) else []
+        families = [*statements, *tests]
         distinct = list(dict.fromkeys(families))
-        members, starts = bundle(distinct)
-        first_of = dict(zip(distinct, starts.tolist(), strict=False))
+        phrases, members = bundle(list(chain.from_iterable(distinct)))
+        first_of = dict(zip(distinct, accumulate(map(len, distinct), initial=0), strict=False))
         tables = record(
             TokenTables,
-            statement_families=len(self.statements),
+            statement_families=len(statements),
             families=len(families),
             controls=len(self.starts),
             wait_family=self.statements.index(self.waits) if self.waits else -1,
             numeric_token_count=min(len(numeric_tokens), ROOM),
         )
-        if max(len(members), len(families)) > ROOM:
+        if max(len(phrases), len(families)) >= ROOM:
             raise InputError(
                 self.vocabulary.game, "has too many sensors to search with", "Pick some with --sensors."
             )
@@ -115,6 +137,7 @@ class Alphabet:
             (tables.firsts, [first_of[family] for family in families]),
             (tables.counts, list(map(len, families))),
             (tables.members, members),
+            (tables.phrases, phrases),
             (tables.numeric_tokens, numeric_tokens[:ROOM]),
             (tables.takes_argument, self.vocabulary.takes_argument),
         )

@@ -17,10 +17,11 @@ from gpagents.evolution.method import Batch, Problem, Scores
 from gpagents.evolution.restarts import Restarts
 from gpagents.evolution.state import Finite, Stored, Whole, require
 from gpagents.languages.machine import Programs, pack
-from gpagents.languages.program import Language, Program
+from gpagents.languages.program import MAX_STEPS_PER_FRAME, Language, Program
 from gpagents.languages.tokens import Bundle, bundle
 from gpagents.program_search.individuals import Individual
 from gpagents.program_search.operators import Offspring, ProgramOperators, Recipe
+from gpagents.program_search.rewriting.soundness import names_in
 from gpagents.program_search.toolboxes import check_weights, checked, make_toolbox, seeded_global_random
 from gpagents.program_search.variation.offspring import NOBODY
 from gpagents.program_search.variation.token_tables import Style
@@ -44,7 +45,12 @@ class ProgramFactory:
         if skip_expensive_sensors and settings.sensors is None:
             idle |= {word.name for word in self.vocabulary.sensors if word.expensive}
         self.operators = ProgramOperators(
-            cast(Language, settings.agent), self.vocabulary, problem.sensors, self.random, idle
+            cast(Language, settings.agent),
+            self.vocabulary,
+            problem.sensors,
+            self.random,
+            idle,
+            settings.operators,
         )
         self.ancestor = ancestor if isinstance(ancestor, Program) else None
         steps, decide_every = 1, 1
@@ -55,6 +61,9 @@ class ProgramFactory:
                 problem.game.hints.reflex_steps.get(settings.agent, 1),
                 problem.game.hints.reflex_pace,
             )
+        if not self.ancestor:
+            # Setting an axis is a step, and a player must be able to set them all in each frame.
+            steps = max(steps, min(len(self.vocabulary.axes), MAX_STEPS_PER_FRAME))
         self.steps_per_frame = settings.steps_per_frame or steps
         self.decide_every = settings.decide_every or decide_every
         self.max_size = settings.max_size or max(
@@ -62,9 +71,9 @@ class ProgramFactory:
         )
 
     def program(self, tokens: Sequence[int]) -> Program:
-        return Program(
-            self.operators.language, self.vocabulary, tuple(tokens), self.steps_per_frame, self.decide_every
-        )
+        names = names_in(tokens, self.ancestor.names) if self.ancestor else {}
+        pace = self.steps_per_frame, self.decide_every
+        return Program(self.operators.language, self.vocabulary, tuple(tokens), *pace, names=names)
 
     def pack(self, programs: Bundle | Sequence[Sequence[int]]) -> Programs:
         return pack(programs, self.steps_per_frame, self.decide_every)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from random import Random
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,19 +10,24 @@ from numpy.typing import ArrayLike, NDArray
 from gpagents.errors import InputError
 from gpagents.games.records import dtype_of
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.machine import are_programs
 from gpagents.languages.operators import Op
-from gpagents.languages.program import MAX_TOKENS, Language
-from gpagents.languages.tokens import Bundle, bundle, token
+from gpagents.languages.program import MAX_TOKENS, Language, Program
+from gpagents.languages.tokens import Bundle, bundle, op_of, token
 from gpagents.program_search.alphabet import Alphabet
 from gpagents.program_search.individuals import Individual, Listing, Tree
 from gpagents.program_search.nodes import nodes_for
+from gpagents.program_search.rewriting.expressions import Expressions
+from gpagents.program_search.rewriting.soundness import canonical, is_too_deep, needs_a_look
 from gpagents.program_search.variation.listings import Listings
-from gpagents.program_search.variation.offspring import Order, breed
+from gpagents.program_search.variation.offspring import NOBODY, Order, breed
 from gpagents.program_search.variation.token_tables import Style
 from gpagents.program_search.variation.trees import Trees
 
 LANGUAGE_TABLES: dict[Language, type[Trees | Listings]] = {"lisp": Trees, "basic": Listings}
 NO_MEMORY = np.zeros(0, np.int32)
+_TRIES = 30
+"""After so many unsound children, an order gets its parent, or a single statement."""
 
 
 class Recipe(NamedTuple):
@@ -47,11 +52,17 @@ class ProgramOperators:
         sensors: Sequence[int],
         random: Random,
         idle: Collection[str] = (),
+        operators: Collection[str] | None = None,
     ) -> None:
         self.language, self._random = language, random
-        self.alphabet, self.nodes = Alphabet(vocabulary, sensors, idle), nodes_for(vocabulary)
+        self.alphabet, self.nodes = Alphabet(vocabulary, sensors, idle, operators), nodes_for(vocabulary)
         self.kind: type[Individual] = Tree if language == "lisp" else Listing
-        self._language = LANGUAGE_TABLES[language](self.alphabet.tables())
+        phrases = Expressions(self.alphabet, Random(0)).families()
+        self._language = LANGUAGE_TABLES[language](self.alphabet.tables(*phrases))
+        self._simplest = [
+            *(family[:1] for family in self.alphabet.statements),
+            *(family[0] for family in phrases[0]),
+        ][:1]
 
     def individual(self, tokens: Sequence[int]) -> Individual:
         """From tokens that are known to be a program."""
@@ -79,14 +90,49 @@ class ProgramOperators:
         orders = np.zeros(np.size(parents), dtype_of(Order))
         orders["parent"], orders["partner"], orders["focus"] = parents, partners, focuses
         self._language.tables.dice = self._random.getrandbits(60) if seed is None else seed
-        max_size, extra, self._language.tables.style, seen = recipe
+        self._language.tables.style = recipe.style
+        return self._sound_children(stock, orders, recipe, _TRIES)
+
+    def _sound_children(
+        self, stock: Sequence[Sequence[int]], orders: NDArray[Any], recipe: Recipe, tries: int
+    ) -> Offspring:
+        """Compiled operators keep to the types. What else a program must keep to is seen to here."""
+        max_size, extra, _, seen = recipe
         try:
-            children = breed(self._language, bundle(stock), cast(list[Order], orders), extra, max_size, seen)
+            bred = Bundle(
+                *breed(self._language, bundle(stock), cast(list[Order], orders), extra, max_size, seen)
+            )
         except ValueError:
             raise InputError(
                 "--max-size", f"no program of size {max_size} was found", "Allow more."
             ) from None
-        return Offspring(Bundle(*children), orders["child_size"])
+        sizes, doubtful = orders["child_size"], needs_a_look(bred, self.alphabet.forbidden)
+        if not doubtful:
+            return Offspring(bred, sizes)
+        vocabulary, unsound = self.alphabet.vocabulary, []
+        children: list[Sequence[int]] = [bred.program(index) for index in range(len(orders))]
+        links, parents = are_programs(bred), orders["parent"].tolist()
+        for index in doubtful:
+            parent = stock[parents[index]] if parents[index] != NOBODY else ()
+            forbidden = self.alphabet.forbidden and self.alphabet.forbidden.difference(map(op_of, parent))
+            is_copy = NOBODY != parents[index] == orders["partner"][index]
+            if (
+                links[index]
+                and forbidden.isdisjoint(map(op_of, children[index]))
+                and not is_too_deep(children[index])
+            ):
+                children[index] = canonical(children[index], vocabulary)
+            elif tries and not is_copy:
+                unsound.append(index)
+                continue
+            else:
+                children[index] = parent or self._simplest[0]
+            sizes[index] = Program(self.language, vocabulary, tuple(children[index])).size
+        if unsound:
+            others, sizes[unsound] = self._sound_children(stock, orders[unsound], recipe, tries - 1)
+            for at, index in enumerate(unsound):
+                children[index] = others.program(at)
+        return Offspring(bundle(children), sizes)
 
     def tidy(self, programs: Sequence[Sequence[int]]) -> Offspring:
         """The same programs, without what plainly can't matter."""

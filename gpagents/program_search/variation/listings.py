@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from gpagents.games.compiling import allocating, compiled
-from gpagents.languages.operators import Op
-from gpagents.languages.tokens import arity_of, is_condition, op_of, value_of, with_value
+from gpagents.games.compiling import allocating, as_int, compiled
+from gpagents.languages.operators import Field, Op, mask_of
+from gpagents.languages.tokens import is_condition, is_number, is_statement, op_of, value_of, with_value
 from gpagents.program_search.variation.token_tables import (
-    NONE,
     STATEMENT,
     TEST,
     Code,
@@ -16,24 +15,30 @@ from gpagents.program_search.variation.token_tables import (
     can_ask,
     can_press,
     chance,
+    drawn,
     few,
     joined,
-    leaf,
+    negated,
     press,
-    run_of,
     spliced,
     spot,
     tweaked,
     widened,
 )
 
-_GOTO, _CHECK, _NOT = Op.GOTO.value, Op.CHECK.value, Op.NOT.value
+_GOTO, _CHECK = Op.GOTO.value, Op.CHECK.value
+_JUMPS = mask_of(lambda operator: operator.value == Field.LINE)
 _REPLACE, _INSERT, _DELETE, _MOVE = 30, 38, 72, 92
 """A draw below 100 picks the last kind of mutation that it reaches. Below them all, a line is tweaked."""
 
 
 class Listings(NamedTuple):
     tables: TokenTables
+
+
+@compiled
+def is_jump(code: int) -> bool:
+    return _JUMPS >> op_of(code) & 1 != 0
 
 
 @compiled
@@ -46,7 +51,7 @@ def moved_target(target: int, line: int, end: int, added: int) -> int:
 def _count(listing: Code) -> int:
     lines = 0
     for code in listing:
-        lines += not is_condition(code)
+        lines += is_statement(code)
     return lines
 
 
@@ -58,7 +63,7 @@ def size(language: Listings, listing: Code) -> int:
 @allocating
 def _start_of(listing: Code, line: int) -> int:
     for at in range(len(listing)):
-        if not is_condition(listing[at]):
+        if is_statement(listing[at]):
             if line == 0:
                 return at
             line -= 1
@@ -76,8 +81,8 @@ def _with_lines(listing: Code, line: int, end: int, lines: Code) -> Code:
     at, added = _start_of(listing, line), _count(lines)
     result = spliced(listing, at, _start_of(listing, end), lines)
     for index in range(len(result)):
-        if op_of(result[index]) == _GOTO and not at <= index < at + len(lines):
-            result[index] = with_value(_GOTO, moved_target(value_of(result[index]), line, end, added))
+        if is_jump(result[index]) and not at <= index < at + len(lines):
+            result[index] = with_value(result[index], moved_target(value_of(result[index]), line, end, added))
     return result
 
 
@@ -86,22 +91,22 @@ def tidied(language: Listings, listing: Code) -> Code:
     """With jumps past the end wrapped round, as the linker reads them."""
     result, count = joined(listing, listing[:0]), _count(listing)
     for at in range(len(result)):
-        if op_of(result[at]) == _GOTO:
-            result[at] = with_value(_GOTO, value_of(result[at]) % count)
+        if is_jump(result[at]):
+            result[at] = with_value(result[at], value_of(result[at]) % count)
     return result
 
 
 @allocating
 def _question(tables: TokenTables) -> Code:
-    test = leaf(tables, TEST)
-    return run_of(_CHECK, _NOT, test) if chance(tables, 25) else run_of(_CHECK, test, NONE)
+    test = drawn(tables, TEST)
+    return joined(alone(as_int(_CHECK)), negated(test) if chance(tables, 25) else test)
 
 
 @allocating
 def _line(tables: TokenTables, count: int) -> Code:
     if can_ask(tables) and chance(tables, 25):
         return _question(tables)
-    return alone(with_value(_GOTO, below(tables, count)) if chance(tables, 15) else leaf(tables, STATEMENT))
+    return alone(with_value(_GOTO, below(tables, count))) if chance(tables, 15) else drawn(tables, STATEMENT)
 
 
 @allocating
@@ -112,13 +117,14 @@ def _passage(tables: TokenTables, line: int, count: int) -> Code:
     if can_press(tables) and chance(tables, 40):
         body = press(tables)
     else:
-        body = run_of(leaf(tables, STATEMENT), leaf(tables, STATEMENT) if chance(tables, 33) else NONE, NONE)
+        body = drawn(tables, STATEMENT)
+        body = joined(body, drawn(tables, STATEMENT)) if chance(tables, 33) else body
     if not can_ask(tables) or chance(tables, 25):
         return body
     if chance(tables, 25):
         body = alone(with_value(_GOTO, line if chance(tables, 50) else below(tables, count)))
-    elif len(body) > 1:
-        body = joined(alone(with_value(_GOTO, line + 2 + len(body))), body)
+    elif _count(body) > 1:
+        body = joined(alone(with_value(_GOTO, line + 2 + _count(body))), body)
     return joined(_question(tables), body)
 
 
@@ -133,18 +139,18 @@ def newcomer(language: Listings, max_size: int) -> Code:
 
 @allocating
 def _tweaked_line(tables: TokenTables, line: Code, count: int) -> Code:
-    if op_of(line[0]) == _GOTO:
-        return alone(with_value(_GOTO, below(tables, count)))
-    if len(line) > 1 and can_ask(tables) and chance(tables, 35):
+    if is_jump(line[0]):
+        return alone(with_value(line[0], below(tables, count)))
+    if len(line) > 1 and is_condition(line[1]) and can_ask(tables) and chance(tables, 35):
         return (
             joined(line[:1], widened(tables, line[1:]))
             if len(line) < 6 and chance(tables, 40)
-            else _question(tables)
+            else joined(line[:1], _question(tables)[1:])
         )
     at = below(tables, len(line))
-    while arity_of(line[at]):
-        at += 1
-    return spliced(line, at, at + 1, alone(tweaked(tables, line[at])))
+    while is_number(line[at]):
+        at -= 1
+    return tweaked(tables, line, at)
 
 
 @allocating
@@ -179,6 +185,6 @@ def crossed(language: Listings, listing: Code, donor: Code) -> Code:
     length = 1 + below(tables, 6)
     lines = joined(_lines(donor, source, source + length), donor[:0])
     for at in range(len(lines)):
-        if op_of(lines[at]) == _GOTO:
-            lines[at] = with_value(_GOTO, max(value_of(lines[at]) + line - source, 0))
+        if is_jump(lines[at]):
+            lines[at] = with_value(lines[at], max(value_of(lines[at]) + line - source, 0))
     return _with_lines(listing, line, min(line + below(tables, length + 1), count), lines)

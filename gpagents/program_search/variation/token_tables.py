@@ -6,17 +6,26 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import allocating, compiled
+from gpagents.games.compiling import allocating, as_int, compiled
 from gpagents.games.records import Record
 from gpagents.games.state import DICE_STEP, scramble
 from gpagents.languages.operators import Op
-from gpagents.languages.tokens import alike_but_for_number, is_condition, with_value
+from gpagents.languages.tokens import (
+    alike_but_for_number,
+    arity_of,
+    is_condition,
+    is_number,
+    op_of,
+    subtree_end,
+    with_value,
+)
 
 Code = NDArray[np.int64]
 """Tokens. Operators return new arrays, and never change the ones that they are given."""
 
-STATEMENT, TEST, NONE = 0, 1, -1
+STATEMENT, TEST = 0, 1
 ROOM = 2**17
+LONGEST_PHRASE = 128
 
 
 class Style(IntEnum):
@@ -43,6 +52,9 @@ class TokenTables(Record):
     counts: Annotated[list[int], ROOM]
     """Where each family stands in `members`."""
     members: Annotated[list[int], ROOM]
+    """Where each stands in `phrases`."""
+    phrases: Annotated[list[int], ROOM]
+    """Whole statements and conditions, end to end. Most are a single token."""
     numeric_tokens: Annotated[list[int], ROOM]
     """Every token that holds a number, with the next larger number beside it."""
     takes_argument: Annotated[list[bool], ROOM]
@@ -83,13 +95,20 @@ def can_press(tables: TokenTables) -> bool:
     return tables.controls > 0 and tables.wait_family >= 0
 
 
-@compiled
-def _member(tables: TokenTables, family: int) -> int:
-    return tables.members[tables.firsts[family] + below(tables, tables.counts[family])]
+@allocating
+def _member(tables: TokenTables, family: int) -> Code:
+    start = tables.members[tables.firsts[family] + below(tables, tables.counts[family])]
+    phrase, missing = np.empty(LONGEST_PHRASE, np.int64), 1
+    for at in range(LONGEST_PHRASE):
+        phrase[at] = tables.phrases[start + at]
+        missing += arity_of(phrase[at]) - 1
+        if not missing:
+            break
+    return phrase[: at + 1]
 
 
 @allocating
-def leaf(tables: TokenTables, kind: int) -> int:
+def drawn(tables: TokenTables, kind: int) -> Code:
     """Drawing a family and then a member gives each word its share, however many constants it takes."""
     first = tables.statement_families if kind == TEST else 0
     last = tables.families if kind == TEST else tables.statement_families
@@ -97,30 +116,29 @@ def leaf(tables: TokenTables, kind: int) -> int:
 
 
 @allocating
-def tweaked(tables: TokenTables, code: int) -> int:
-    """A leaf with its number nudged, or else another leaf of the same type."""
+def tweaked(tables: TokenTables, code: Code, at: int) -> Code:
+    """With the number of the first leaf from `at` on nudged, or else another phrase in its place."""
+    while arity_of(code[at]) and not is_number(code[at + 1]):
+        at += 1
+    old = code[at]
     if chance(tables, 70):
-        for at in range(tables.numeric_token_count):
-            if tables.numeric_tokens[at] == code:
-                to = at + few(tables) * (2 * below(tables, 2) - 1)
+        for index in range(tables.numeric_token_count):
+            if tables.numeric_tokens[index] == old:
+                to = index + few(tables) * (2 * below(tables, 2) - 1)
                 if 0 <= to < tables.numeric_token_count and alike_but_for_number(
-                    tables.numeric_tokens[to], code
+                    tables.numeric_tokens[to], old
                 ):
-                    return tables.numeric_tokens[to]
-    return leaf(tables, int(is_condition(code))) if can_ask(tables) or not is_condition(code) else code
-
-
-@allocating
-def run_of(first: int, second: int, third: int) -> Code:
-    """One to three tokens, leaving out a NONE at the end."""
-    run = np.empty(3, np.int64)
-    run[0], run[1], run[2] = first, second, third
-    return run[: 1 + (second != NONE) + (third != NONE)]
+                    return spliced(code, at, at + 1, alone(tables.numeric_tokens[to]))
+    if is_condition(old) and not can_ask(tables):
+        return code
+    return spliced(code, at, subtree_end(code, at), drawn(tables, int(is_condition(old))))
 
 
 @allocating
 def alone(code: int) -> Code:
-    return run_of(code, NONE, NONE)
+    run = np.empty(1, np.int64)
+    run[0] = code
+    return run
 
 
 @allocating
@@ -146,14 +164,17 @@ def press(tables: TokenTables) -> Code:
     control, held = below(tables, tables.controls), chance(tables, 70)
     start, stop = _member(tables, control), _member(tables, tables.controls + control)
     wait = _member(tables, tables.wait_family)
-    return run_of(start if held else stop, wait, stop if held else start)
+    return joined(joined(start if held else stop, wait), stop if held else start)
+
+
+@allocating
+def negated(condition: Code) -> Code:
+    return condition[1:] if op_of(condition[0]) == Op.NOT else joined(alone(as_int(Op.NOT.value)), condition)
 
 
 @allocating
 def widened(tables: TokenTables, condition: Code) -> Code:
     """The condition in an `and` or an `or` with a new test."""
     group = with_value(Op.OR.value if below(tables, 2) else Op.AND.value, 2)
-    test = leaf(tables, TEST)
-    negated = chance(tables, 35)
-    head = run_of(group, Op.NOT.value if negated else test, test if negated else NONE)
-    return joined(head, condition)
+    test = drawn(tables, TEST)
+    return joined(joined(alone(group), negated(test) if chance(tables, 35) else test), condition)

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from gpagents.games.compiling import allocating, compiled
-from gpagents.languages.operators import Op
+from gpagents.games.compiling import allocating, as_int, compiled
+from gpagents.languages.operators import Field, Op, Type, mask_of
 from gpagents.languages.tokens import (
     arity_of,
     is_condition,
+    is_number,
     nodes_of,
     op_of,
     parent_of,
@@ -15,7 +16,6 @@ from gpagents.languages.tokens import (
     with_value,
 )
 from gpagents.program_search.variation.token_tables import (
-    NONE,
     STATEMENT,
     TEST,
     Code,
@@ -26,10 +26,10 @@ from gpagents.program_search.variation.token_tables import (
     can_ask,
     can_press,
     chance,
+    drawn,
     joined,
-    leaf,
+    negated,
     press,
-    run_of,
     spliced,
     spot,
     tweaked,
@@ -37,6 +37,8 @@ from gpagents.program_search.variation.token_tables import (
 )
 
 _IF, _SEQUENCE, _NOT = Op.IF.value, Op.SEQUENCE.value, Op.NOT.value
+_BLOCKS = mask_of(lambda operator: operator.value == Field.COUNT and operator.type == Type.STATEMENT)
+"""Operators that do a row of statements."""
 _BRANCHES_GROWN, _BRANCHES_ADDED, _BRANCHES_RECEIVED, _BESIDE = 45, 50, 35, 40
 """In percent: how often a new statement goes under a condition, and a received one beside the old."""
 _SPROUT = 8
@@ -103,11 +105,6 @@ def _folded(tree: Code, at: int) -> Code:
 
 
 @allocating
-def _negated(condition: Code) -> Code:
-    return condition[1:] if op_of(condition[0]) == _NOT else joined(alone(_NOT), condition)
-
-
-@allocating
 def _without_not(tree: Code, at: int) -> Code:
     """The `not` at `at` cancelled against another, or moved inwards if that is shorter."""
     inner = _subtree(tree, at + 1)
@@ -117,7 +114,7 @@ def _without_not(tree: Code, at: int) -> Code:
         return tree
     flipped, child = alone(with_op(inner[0], Op.OR.value if op_of(inner[0]) == Op.AND else Op.AND.value)), 1
     while child < len(inner):
-        flipped, child = joined(flipped, _negated(_subtree(inner, child))), subtree_end(inner, child)
+        flipped, child = joined(flipped, negated(_subtree(inner, child))), subtree_end(inner, child)
     return _replaced(tree, at, flipped) if len(flipped) <= len(inner) else tree
 
 
@@ -142,8 +139,10 @@ def _shortened(tree: Code, at: int) -> Code:
         return _folded(tree, at)
     if op == _NOT:
         return _without_not(tree, at)
+    if op != _SEQUENCE and op != Op.AND and op != Op.OR:
+        return tree
     parent, children = parent_of(tree, at), arity_of(tree[at])
-    if parent >= 0 and op_of(tree[parent]) == op:
+    if parent >= 0 and (_BLOCKS if op == _SEQUENCE else 1 << op) >> op_of(tree[parent]) & 1:
         return _regrouped(tree, parent, children - 1, at, at + 1)
     if children == 1:
         return spliced(tree, at, at + 1, tree[:0])
@@ -163,20 +162,31 @@ def tidied(language: Trees, tree: Code) -> Code:
 
 
 @allocating
+def _question(tables: TokenTables) -> Code:
+    return joined(alone(as_int(_IF)), drawn(tables, TEST))
+
+
+@allocating
 def _with_statement(tables: TokenTables, tree: Code, at: int, new: Code, branch_percent: int) -> Code:
     """With `new` before or after the statement at `at`, or in its place under some condition."""
     old, branches = _subtree(tree, at), can_ask(tables) and chance(tables, branch_percent)
-    head = run_of(_IF, leaf(tables, TEST), NONE) if branches else alone(with_value(_SEQUENCE, 2))
+    head = _question(tables) if branches else alone(with_value(_SEQUENCE, 2))
     pair = joined(new, old) if chance(tables, 65 if branches else 50) else joined(old, new)
     return _replaced(tree, at, joined(head, pair))
 
 
+@compiled
+def _type_of(code: int) -> int:
+    """A definition is of a type of its own, as it can stand only beside the main tree."""
+    return is_condition(code) + 2 * is_number(code) + 3 * (op_of(code) == Op.DEFINE)
+
+
 @allocating
 def _node_of_type(tables: TokenTables, tree: Code, like: int) -> int:
-    """A random node that is a condition if the token `like` is one, and else a statement; or -1."""
+    """A random node of the same type as the token `like`, or -1."""
     first = below(tables, len(tree))
     for step in range(len(tree)):
-        if is_condition(tree[(first + step) % len(tree)]) == is_condition(like):
+        if _type_of(tree[(first + step) % len(tree)]) == _type_of(like):
             return (first + step) % len(tree)
     return -1
 
@@ -184,12 +194,12 @@ def _node_of_type(tables: TokenTables, tree: Code, like: int) -> int:
 @allocating
 def _grown(tables: TokenTables, max_size: int) -> Code:
     leaves = 1 + below(tables, (min(max_size, 24) + 1) // 2)
-    tree = alone(leaf(tables, STATEMENT))
+    tree = drawn(tables, STATEMENT)
     if leaves >= 3 and can_press(tables) and chance(tables, 30):
         tree, leaves = joined(alone(with_value(_SEQUENCE, 3)), press(tables)), leaves - 2
     for _ in range(leaves - 1):
         at = _node_of_type(tables, tree, tree[0])
-        tree = _with_statement(tables, tree, at, alone(leaf(tables, STATEMENT)), _BRANCHES_GROWN)
+        tree = _with_statement(tables, tree, at, drawn(tables, STATEMENT), _BRANCHES_GROWN)
     return tree
 
 
@@ -201,16 +211,16 @@ def _is_switch(code: int) -> bool:
 @allocating
 def _rule(tables: TokenTables) -> Code:
     """A control that is held while a condition holds, or else a choice between two statements."""
-    yes = leaf(tables, STATEMENT)
+    yes = drawn(tables, STATEMENT)
     for _ in range(8):
-        yes = yes if _is_switch(yes) or op_of(yes) == Op.ACT else leaf(tables, STATEMENT)
+        yes = yes if _is_switch(yes[0]) or op_of(yes[0]) == Op.ACT else drawn(tables, STATEMENT)
     if not can_ask(tables) or chance(tables, 20):
-        return alone(yes)
-    no = with_op(yes, Op.STOP.value if op_of(yes) == Op.START else Op.START.value)
-    no = no if _is_switch(yes) else leaf(tables, STATEMENT)
-    condition = alone(leaf(tables, TEST))
+        return yes
+    no = alone(with_op(yes[0], Op.STOP.value if op_of(yes[0]) == Op.START else Op.START.value))
+    no = no if _is_switch(yes[0]) else drawn(tables, STATEMENT)
+    condition = drawn(tables, TEST)
     condition = widened(tables, condition) if chance(tables, 40) else condition
-    return joined(joined(alone(_IF), condition), run_of(yes, no, NONE))
+    return joined(joined(alone(as_int(_IF)), condition), joined(yes, no))
 
 
 @allocating
@@ -232,8 +242,11 @@ def _without(tree: Code, at: int) -> Code:
     if op_of(tree[parent]) == _IF:
         yes = subtree_end(tree, parent + 1)
         return _replaced(tree, parent, _subtree(tree, subtree_end(tree, yes) if at == yes else yes))
+    if op_of(tree[parent]) == Op.WHILE and (at == parent + 1 or arity_of(tree[parent]) == 2):
+        return _replaced(tree, parent, _subtree(tree, subtree_end(tree, parent + 1)))
     if arity_of(tree[parent]) == 1:
-        return _replaced(tree, parent, _subtree(tree, at))
+        fits = _type_of(tree[parent]) == _type_of(tree[at])
+        return _replaced(tree, parent, _subtree(tree, at)) if fits else tree
     return _regrouped(tree, parent, -1, at, subtree_end(tree, at))
 
 
@@ -247,7 +260,7 @@ def crossed(language: Trees, tree: Code, donor: Code) -> Code:
     source = _node_of_type(tables, donor, tree[at])
     if source < 0:
         return tree
-    if not is_condition(tree[at]) and chance(tables, _BESIDE):
+    if _type_of(tree[at]) == STATEMENT and chance(tables, _BESIDE):
         return _with_statement(tables, tree, at, _subtree(donor, source), _BRANCHES_RECEIVED)
     return _replaced(tree, at, _subtree(donor, source))
 
@@ -264,22 +277,24 @@ def mutated(language: Trees, tree: Code, focus: int) -> Code:
         )
         if at < 0 or kind == _ADD:
             at = _node_of_type(tables, tree, _IF)
-            while parent_of(tree, at) >= 0 and op_of(tree[parent_of(tree, at)]) != _SEQUENCE:
+            while parent_of(tree, at) >= 0 and not _BLOCKS >> op_of(tree[parent_of(tree, at)]) & 1:
                 at = parent_of(tree, at)
             return (
                 _without(tree, at)
                 if chance(tables, 35)
                 else _with_statement(tables, tree, at, _rule(tables), 0)
             )
+    # Expressions change in `rewriting`, which costs no compiling. Here they go with what holds them.
+    while is_number(tree[at]):
+        at -= 1
+    at += op_of(tree[at]) == Op.DEFINE
     asks = is_condition(tree[at])
     if kind >= _REMOVE:
         return _without(tree, at)
     if asks and kind >= _WIDEN and can_ask(tables):
         return _replaced(tree, at, widened(tables, _subtree(tree, at)))
     if asks or _TWEAK <= kind < _ADD:
-        while arity_of(tree[at]):
-            at += 1
-        return _replaced(tree, at, alone(tweaked(tables, tree[at])))
+        return tweaked(tables, tree, at)
     sprout = _grown(tables, _SPROUT if chance(tables, 65) else 1)
     return (
         _replaced(tree, at, sprout)

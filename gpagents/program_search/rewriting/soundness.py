@@ -1,0 +1,104 @@
+"""What a well-typed run of tokens must also keep to, if it is to print and parse as itself."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.operators import OPERATORS, Op, mask_of
+from gpagents.languages.program import MAX_NESTING, Names
+from gpagents.languages.tokens import (
+    Bundle,
+    Relation,
+    arity_of,
+    constant_of,
+    op_of,
+    relation_of,
+    split_trees,
+    threshold,
+    token,
+    word_of,
+)
+
+_LINKED = (Op.WHILE, Op.REPEAT, Op.DEFINE, Op.CALL, Op.WHILE_LINE, Op.WEND, Op.REPEAT_LINE, Op.NEXT, Op.GOSUB)
+_TWO_SPELLINGS = (Op.RELATION, Op.ACT_BY)
+_NESTING = mask_of(lambda operator: operator.operands)
+_MIRRORED = {
+    Relation.LESS: Relation.GREATER,
+    Relation.AT_MOST: Relation.AT_LEAST,
+    Relation.GREATER: Relation.LESS,
+    Relation.AT_LEAST: Relation.AT_MOST,
+}
+
+
+def needs_a_look(programs: Bundle, forbidden: Collection[int]) -> list[int]:
+    """The programs that may be unsound. Most have no loop, routine or expression, and so can't be."""
+    tokens: Any = programs.tokens
+    if not len(tokens):
+        return []
+    ops, starts = op_of(tokens), programs.starts[:-1]
+    doubtful = sum(1 << op for op in {*_LINKED, *_TWO_SPELLINGS, *forbidden})
+    weights = (doubtful >> ops & 1) * MAX_NESTING + (_NESTING >> ops & 1)
+    return list(np.flatnonzero(np.add.reduceat(weights, starts) >= MAX_NESTING).tolist())
+
+
+def is_too_deep(tokens: Sequence[int]) -> bool:
+    depths: list[int] = []
+    for code in tokens if len(tokens) > MAX_NESTING else ():
+        depth = depths.pop() if depths else 1
+        if depth > MAX_NESTING:
+            return True
+        depths += [depth + 1] * arity_of(code)
+    return False
+
+
+def canonical(tokens: Sequence[int], vocabulary: Vocabulary) -> list[int]:
+    """As the parser would give them, and without routines that nothing calls."""
+    result, at = [], 0
+    while at < len(tokens):
+        code = tokens[at]
+        op, short = op_of(code), None
+        if op == Op.RELATION:
+            short = _comparison(Relation(relation_of(code)), tokens[at + 1], tokens[at + 2], vocabulary)
+        elif op == Op.ACT_BY and op_of(tokens[at + 1]) == Op.CONSTANT:
+            low, high = vocabulary.actions[word_of(code)].bounds
+            argument = min(max(round(constant_of(tokens[at + 1])), np.ceil(low)), np.floor(high))
+            short = token(Op.ACT, word_of(code), int(argument))
+        result.append(code if short is None else short)
+        at += 1 if short is None else 1 + arity_of(code)
+    return _without_idle_routines(result) if Op.DEFINE in map(op_of, result) else result
+
+
+def _comparison(relation: Relation, left: int, right: int, vocabulary: Vocabulary) -> int | None:
+    """The single token that compares these two leaves, if there is one."""
+    reads = [
+        op_of(code) == Op.READING and vocabulary.sensors[word_of(code)].numeric for code in (left, right)
+    ]
+    if all(reads):
+        return token(Op.COMPARE, word_of(left), word_of(right), relation)
+    if reads[0] and op_of(right) == Op.CONSTANT:
+        return threshold(word_of(left), relation, constant_of(right))
+    if reads[1] and op_of(left) == Op.CONSTANT:
+        return threshold(word_of(right), _MIRRORED.get(relation, relation), constant_of(left))
+    return None
+
+
+def _without_idle_routines(tokens: list[int]) -> list[int]:
+    called = {word_of(code) for code in tokens if op_of(code) == Op.CALL}
+    trees = (
+        tree for tree in split_trees(tokens) if op_of(tree[0]) != Op.DEFINE or word_of(tree[0]) in called
+    )
+    kept = list(chain.from_iterable(trees))
+    return _without_idle_routines(kept) if len(kept) < len(tokens) else kept
+
+
+def names_in(tokens: Sequence[int], names: Names) -> Names:
+    """Those of an ancestor's names that still apply. A variable that is never set can't be named."""
+    if not names:
+        return names
+    given = {
+        (OPERATORS[op_of(code)].word, word_of(code)) for code in tokens if op_of(code) in (Op.SET, Op.DEFINE)
+    }
+    return {key: name for key, name in names.items() if key in given}
