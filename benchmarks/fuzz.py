@@ -36,9 +36,11 @@ MOST_GROWTH = 6000
 """In bytes. Large inputs are the business of `benchmarks.limits`."""
 ACCEPTED, REFUSED, FAULTS, SECONDS, SLOWEST = range(5)
 
-_WATCHED = tuple(
-    f"gpagents.{name}"
-    for name in ("levels", "networks.storage", "languages.syntax", "languages.parser", "languages.resolver")
+_PARSING = ("syntax", "parser", "resolver", "scope", "shapes", "mistakes")
+_WATCHED = (
+    "gpagents.levels",
+    "gpagents.networks.storage",
+    *(f"gpagents.languages.{name}" for name in _PARSING),
 )
 """The modules whose branches guide the search. Numba couldn't compile instrumented code."""
 

@@ -31,6 +31,26 @@ _BRAINS = 8
 _SIDE_VIEW: dict[str, Any] = {"game": "platformer2d"}
 _FROM_ABOVE: dict[str, Any] = {"game": "pathfinder", "start": (0, 0), "goal": (1, 0)}
 _BRIEF: dict[str, Any] = {"seconds": 0.1, "jobs": 1}
+_NUMBERS_LISP = """; game: pathfinder
+(define spin (repeat 3 turn_left (set turns (+ turns 1 food_ahead))) (wait_until (not light0)))
+(define dash (while (< (abs (- turns)) (min 9 (/ stamina 2))) spin move_forward))
+(if (>= (* 2 var3) (max turns -0.5)) dash (prog2 spin (set var3 (- stamina turns))))
+"""
+_NUMBERS_BASIC = """# game: platformer3d
+steps_per_frame 4
+10 repeat 3
+  gosub turn-left
+  while abs(angle) / 2 < min(9, -var1 + 4) and not light0
+    let angle = (angle-1) * -1.5 + on_ground
+    check max(angle, 0) != 3
+    goto 10
+  wend
+next
+end
+turn-left: rotate_x angle - 15
+wait_until on_ground
+return
+"""
 _CONFIG = """agent = "lisp"
 population = 4
 max_size = 20
@@ -180,8 +200,12 @@ def _agents(folder: Path) -> Iterator[Target]:
     layered["links"] += [["node 1", "node 1", 1], ["choose action", "node 2", 2], ["node 3", "node 1", 1e6]]
     written(folder / "loops.json", json.dumps(layered))
     written(folder / "nameless.lisp", "(if food_ahead move_forward (prog2 turn_left move_forward))")
+    written(folder / "numbers.lisp", _NUMBERS_LISP)
+    written(folder / "numbers.bas", _NUMBERS_BASIC)
     for path in sorted(folder.iterdir()):
-        yield Target(path, partial(_try_agent, path), {"format-1": 2, "nameless": 0.2}.get(path.stem, 1))
+        yield Target(
+            path, partial(_try_agent, path), {"format-1": 2, "numbers": 2, "nameless": 0.2}.get(path.stem, 1)
+        )
 
 
 def _runs(folder: Path) -> Iterator[Target]:
