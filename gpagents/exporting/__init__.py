@@ -7,12 +7,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from gpagents.agents import Agent
 from gpagents.exporting.dialects import DIALECTS
+from gpagents.exporting.environments import environment_parts
 from gpagents.exporting.networks import network_parts
 from gpagents.exporting.programs import program_parts
 from gpagents.languages.limits import LARGEST_NUMBER
 from gpagents.languages.program import Program
 
-_ABSENT = dict.fromkeys(("program", "network", "header", "variables", "arguments", "gym"), ())
+_ABSENT = dict.fromkeys(("program", "network", "header", "variables", "arguments", "gym", "bins"), ())
 """The parts that only some agents have."""
 
 
@@ -20,10 +21,12 @@ def exported(agent: Agent, language: str = "python", is_es_module: bool = False)
     """The module's source. JavaScript is CommonJS, which is also a plain script, unless `is_es_module`."""
     dialect = DIALECTS[language]
     parts = program_parts(agent, dialect) if isinstance(agent, Program) else network_parts(agent)
+    axes = agent.vocabulary.axes
+    parts |= {"axes": axes, "first_axes": {word.name: 0.0 for word in axes}}
+    parts |= environment_parts(agent, parts["chosen_actions"])
     return _template(language).render(
         _ABSENT | parts,
         game=agent.game,
-        axes=agent.vocabulary.axes,
         decide_every=agent.decide_every,
         largest=LARGEST_NUMBER,
         is_es_module=is_es_module,
@@ -40,5 +43,5 @@ def _template(language: str) -> Template:
         autoescape=False,
     )
     environment.filters["literal"] = DIALECTS[language].literal
-    environment.filters["range_of"] = lambda word: tuple(map(float, word.bounds))
+    environment.filters["floats"] = lambda numbers: tuple(map(float, numbers))
     return environment.get_template(f"{language}.jinja")

@@ -45,6 +45,9 @@ def network_parts(network: Network) -> dict[str, Any]:
         "outputs": outputs,
         "roles": {output.role for output in outputs},
         "actions": [word.name for word in words.actions],
+        "chosen_actions": {
+            word.name for word in words.actions if any(one.role in ("do", "choose") for one in outputs)
+        },
         "first_action": None
         if packed.default_action == NO_ACTION
         else words.actions[packed.default_action].name,

@@ -45,6 +45,9 @@ def program_parts(program: Program, dialect: Dialect) -> dict[str, Any]:
         "uses": {_name_of(op) for op in used} | writer.extra_steps,
         "computes": any(OPERATORS[op].type == Type.NUMBER for op in used),
         "variables": [field_text(Field.VARIABLE, n, 0, words, program.names) for n in sorted(variables)],
+        "chosen_actions": {
+            words.actions[word_of(code)].name for code in program.tokens if op_of(code) == Op.ACT
+        },
         "arguments": [words.actions[index] for index in sorted(computed)],
     }
 

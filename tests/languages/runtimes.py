@@ -16,6 +16,8 @@ from gpagents.exporting import exported
 from gpagents.games.compiling import frame_kernel
 from gpagents.games.records import record
 from gpagents.games.state import NO_ACTION, SENSES, BaseRules, BaseState
+from gpagents.networks.interface import Interface
+from gpagents.networks.network import Link, Network
 
 _PYTHON = """
 import json, runpy
@@ -85,6 +87,16 @@ def _play(w, brain, controls, axes):
         controls[frame, 0], controls[frame, 1], controls[frame, 2] = held, action, argument
         for axis in range(axes.shape[1]):
             axes[frame, axis] = w.s.axis_values[axis]
+
+
+def random_network(words, random):
+    """Its links go every way, so it has loops."""
+    sensors = sorted(random.sample(range(len(words.sensors)), random.randint(1, len(words.sensors))))
+    interface = Interface(words, tuple(sensors))
+    nodes = range(interface.frame.first_hidden + random.randint(0, 5))
+    ends = {(random.choice(nodes), random.choice(nodes[len(sensors) + 1 :])) for _ in range(4 * len(nodes))}
+    links = tuple(Link(*pair, random.gauss(0, 1)) for pair in sorted(ends))
+    return Network.expressed_by(Network(interface, links).genome(), interface, random.choice([1, 1, 3]))
 
 
 def frame_of(words, held, action, argument, axes=()):

@@ -19,10 +19,8 @@ from gpagents.languages.operators import OPERATORS
 from gpagents.languages.parser import parse
 from gpagents.languages.tokens import op_of
 from gpagents.levels.builtin import builtin_levels
-from gpagents.networks.interface import Interface
-from gpagents.networks.network import Link, Network
 from gpagents.testing import random_program
-from tests.languages.runtimes import RUNTIMES, assert_play_alike, frame_of
+from tests.languages.runtimes import RUNTIMES, assert_play_alike, frame_of, random_network
 
 in_each_language = pytest.mark.parametrize("language", RUNTIMES)
 ODD_READINGS = [0, 0.5, -0.5, 2**53 + 2, -1e-300, 1e99, -1e300, math.inf, math.inf, -math.inf, math.nan]
@@ -76,16 +74,6 @@ def test_programs_play_a_real_game_alike(language, tmp_path):
         scripts.append((program, rows))
         expected.append(frames)
     assert_play_alike(language, tmp_path, scripts, expected)
-
-
-def random_network(words, random):
-    """Its links go every way, so it has loops."""
-    sensors = sorted(random.sample(range(len(words.sensors)), random.randint(1, len(words.sensors))))
-    interface = Interface(words, tuple(sensors))
-    nodes = range(interface.frame.first_hidden + random.randint(0, 5))
-    ends = {(random.choice(nodes), random.choice(nodes[len(sensors) + 1 :])) for _ in range(4 * len(nodes))}
-    links = tuple(Link(*pair, random.gauss(0, 1)) for pair in sorted(ends))
-    return Network.expressed_by(Network(interface, links).genome(), interface, random.choice([1, 1, 3]))
 
 
 @in_each_language
