@@ -138,7 +138,7 @@ def _with_signs_settled(lexemes: Iterable[Token]) -> Iterator[Token]:
                 lexeme = Token(
                     "NUMBER", lexeme[1:], None, line, column + 1, line, lexeme.end_column, lexeme.end_pos
                 )
-        words = 0 if lexeme in ("\n", ":") else words + (words > 0 or lexeme.type != "NUMBER")
+        words = 0 if lexeme in ("\n", ":") else words + (words > 0 or lexeme.type not in ("NUMBER", "OPEN"))
         held = lexeme
     if held is not None:
         yield held

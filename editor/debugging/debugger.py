@@ -106,8 +106,7 @@ class Debugger:
     @property
     def axes(self) -> dict[str, float]:
         """The value of each of the game's axes, by name."""
-        values = self.episode.world.s.axis_values
-        return {word.name: float(values[n]) for n, word in enumerate(self.episode.game.vocabulary.axes)}
+        return self.episode.axes()
 
     @property
     def stack(self) -> list[StackEntry]:

@@ -91,7 +91,7 @@ def _trace(episode: Episode, agent: Agent, write: Callable[[str], object]) -> No
     write(f"{episode.level.label}, seed {episode.seed}")
     write(f"{'frame':>7}  {'source':<8}{'x':>9}{'y':>9}{'z':>7}  controls")
     # A trail holds no axes, so they are read from the game after each frame.
-    chunk, axes = 1 if vocabulary.axes else _TRACE_CHUNK, episode.world.s.axis_values
+    chunk = 1 if vocabulary.axes else _TRACE_CHUNK
     while not episode.over:
         first = episode.frame + 1
         for frame, (x, y, z, at, held, action, argument) in enumerate(episode.record(chunk).tolist(), first):
@@ -99,7 +99,7 @@ def _trace(episode: Episode, agent: Agent, write: Callable[[str], object]) -> No
             if action != NO_ACTION:
                 word = vocabulary.actions[action]
                 doing.append(f"{word.name} {argument}" if word.numeric else word.name)
-            doing += [f"{word.name} {value:.6g}" for word, value in zip(vocabulary.axes, axes, strict=False)]
+            doing += [f"{name} {value:.6g}" for name, value in episode.axes().items()]
             source = f"{spans[at].line}:{spans[at].column}" if spans else "-"
             where = f"{x / scale:>9.2f}{y / scale:>9.2f}{z / scale:>7.2f}"
             write(f"{frame:>7}  {source:<8}{where}  {', '.join(doing)}")

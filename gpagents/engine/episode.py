@@ -109,6 +109,22 @@ class Episode(Displayed):
         self._runner.read_sensors(readings)
         return readings
 
+    def readings(self) -> NDArray[np.float64]:
+        """Play on to the end. Returns `[frame, sensor]`, from now to the last frame, both included."""
+        first, rows = self.frame, [self.sensors()]
+        if isinstance(self._runner, GymRunner):
+            self.advance(NEVER)
+            return self._runner.readings_so_far()[first:]
+        while not self.over:
+            self.advance()
+            rows.append(self.sensors())
+        return np.array(rows)
+
+    def axes(self) -> dict[str, float]:
+        """Each axis by name. One that was never set is 0, or the end of its range that is nearest 0."""
+        pairs = zip(self.game.vocabulary.axes, self.world.s.axis_values, strict=False)
+        return {word.name: float(min(max(value, word.bounds[0]), word.bounds[1])) for word, value in pairs}
+
     def save(self) -> Bookmark:
         return Bookmark(self._runner.snapshot(), bytes_of(self.brain.memory).copy(), self.level, self._agents)
 

@@ -364,3 +364,17 @@ def test_without_a_display_the_command_says_so():
     command = [sys.executable, "-m", "gpagents", "edit", "pathfinder/zigzag"]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
     assert (done.returncode, "no display" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
+
+
+def test_stepping_over_a_call_stops_after_it_and_an_endless_loop_can_be_paused(sit):
+    text = "gosub a\nwhile n > 0\nwend\na: repeat 5\nlet n = n + 1\nnext\nreturn"
+    seat = sit("pathfinder/hedge-maze", Mode.WATCH, text, LEAST_SIZE)
+    debugger = seat.screen.debugger
+    seat.keys("space", "home", "shift+down")
+    seat.until(lambda: not seat.screen.running)
+    assert (debugger.span.line, debugger.variables) == (2, {"n": 5})
+    assert seat.buttons_fit()
+    seat.keys("shift+down")
+    assert seat.screen.running
+    seat.keys("space")
+    assert not (seat.screen.running or debugger.episode.over)

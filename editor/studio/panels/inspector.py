@@ -18,6 +18,7 @@ from gpagents.languages.tokens import sensors_in
 
 _LINE = 20
 _COLUMN = 190
+_AXIS_BAR = (34, 68, 56)
 
 
 class _Value(NamedTuple):
@@ -129,8 +130,8 @@ class Inspector:
         self, episode: Episode, used: Collection[int], variables: Mapping[str, float]
     ) -> list[_Value]:
         sensors, readings = self._vocabulary.sensors, episode.sensors().tolist()
-        axes = zip(self._vocabulary.axes, episode.world.s.axis_values, strict=False)
-        values = [_value_of(word, float(number), theme.GREEN) for word, number in axes]
+        axes = zip(self._vocabulary.axes, episode.axes().values(), strict=True)
+        values = [_value_of(word, number, theme.GREEN, _AXIS_BAR) for word, number in axes]
         values += [_Value(name, "a variable.", _shown(n), 0, theme.AMBER) for name, n in variables.items()]
         for index in sorted(range(len(sensors)), key=lambda at: (at not in used, bool(sensors[at].group))):
             colours = (theme.TEXT, theme.SELECTED) if index in used or not used else (theme.DIM, theme.RAISED)

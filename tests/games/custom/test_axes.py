@@ -77,3 +77,14 @@ def test_a_wrong_declaration_is_named(tmp_path, old, new, cause):
 
 def test_the_kit_allows_as_many_steps_as_the_languages():
     assert MAX_STEPS == MAX_STEPS_PER_FRAME
+
+
+def test_a_trace_and_the_debugger_show_the_axes():
+    level, lines = gpagents.load_level("cruise", game=str(CRUISE)), []
+    program = agent("(prog2 (set throttle 0.25) (set gear 9))")
+    gpagents.run(program, level, trace=lines.append)
+    assert [line.split("  ")[-1] for line in lines[2:4]] == ["throttle 0.25, gear 1", "throttle 0.25, gear 2"]
+    debugger = gpagents.Debugger(program, level)
+    debugger.seek(5)
+    debugger.seek(1)
+    assert debugger.axes == {"throttle": 0.25, "gear": 1}
