@@ -69,6 +69,8 @@ def toolbox(
     seed: int = 0,
     seeds: int = 5,
     sensors: Sequence[str] | str | None = None,
+    operators: Sequence[str] | str | None = None,
+    primitives: Sequence[Callable[..., Any]] | Mapping[str, Callable[..., Any] | str] | None = None,
     max_size: int | None = None,
     decide_every: int | None = None,
     steps_per_frame: int | None = None,
@@ -83,7 +85,8 @@ def toolbox(
     """
     pace = {"decide_every": decide_every, "steps_per_frame": steps_per_frame}
     search = {"agent": agent, "seed": seed, "sensors": sensors, "max_size": max_size, "weights": weights}
-    settings = search_settings({**search, **pace, "population": 2})
+    words = {"operators": operators, "primitives": primitives}
+    settings = search_settings({**search, **pace, **words, "population": 2})
     if settings.agent not in SUFFIXES:
         raise InputError("agent", f"a {settings.agent} agent is no DEAP individual", "Use `lisp` or `basic`.")
     count = int(_SEEDS.read(str(seeds), Place("seeds")))

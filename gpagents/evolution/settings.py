@@ -58,6 +58,10 @@ class SearchSettings:
         tuple[str, ...] | None,
         Flag("The operators that programs may use, such as if,+,while; all by default.", metavar="WORD,..."),
     ] = None
+    primitives: Annotated[
+        Mapping[str, str],
+        Flag("A building block for expressions, such as square=a*a.", "--primitive", "NAME=EXPRESSION"),
+    ] = field(default_factory=dict)
     decide_every: Annotated[
         int | None,
         Flag(
@@ -116,6 +120,11 @@ def _checked(name: str, value: Any, place: Place) -> Any:
         return tuple(map(str, value)) if isinstance(value, list | tuple) else tuple(str(value).split(","))
     if name == "operators":
         return operator_words(value, place)
+    if name == "primitives":
+        # The parser loads Numba, which `--help` must not wait for.
+        from gpagents.program_search.rewriting.tracing import primitive_texts
+
+        return primitive_texts(value, place)
     if name == "weights":
         return {
             term: Setting(term, 0.0, "", -1e9, 1e9).read(str(weight), place)

@@ -1,7 +1,7 @@
 """The tokens that search may write for one game."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from itertools import accumulate, chain
 from typing import Any
@@ -10,8 +10,10 @@ from gpagents.errors import InputError
 from gpagents.games.records import record
 from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.languages.operators import Op
-from gpagents.languages.tokens import Relation, bundle, threshold, token
+from gpagents.languages.tokens import Relation, bundle, op_of, threshold, token
+from gpagents.languages.words import ARITHMETIC, hidden_operators
 from gpagents.program_search.operator_words import forbidden_operators
+from gpagents.program_search.rewriting.tracing import body_of
 from gpagents.program_search.variation.token_tables import ROOM, TokenTables
 
 Phrase = tuple[int, ...]
@@ -44,9 +46,14 @@ class Alphabet:
         sensors: Sequence[int],
         idle: Collection[str] = (),
         operators: Collection[str] | None = None,
+        primitives: Mapping[str, str] | None = None,
     ) -> None:
         """`operators` has the words of `--operators`, or None for all of them."""
-        self.forbidden = forbidden_operators(operators)
+        self.primitives = {name: body_of(name, text) for name, text in (primitives or {}).items()}
+        self._left_out = forbidden_operators(operators) | hidden_operators(vocabulary)
+        self._is_chosen = operators is not None
+        self.forbidden = self._left_out.difference(map(op_of, chain(*self.primitives.values())))
+        """The operators that no child may gain. Those left out may still come as part of a primitive."""
         sensors = [sensor for sensor in sensors if vocabulary.sensors[sensor].name not in idle]
         self.vocabulary, self.sensors = vocabulary, sensors
         self.axes = [index for index, word in enumerate(vocabulary.axes) if word.name not in idle]
@@ -69,7 +76,18 @@ class Alphabet:
 
     def allows(self, op: int) -> bool:
         """Whether the user lets search write this operator."""
-        return op not in self.forbidden
+        return op not in self._left_out
+
+    def asks_for(self, op: int) -> bool:
+        """Whether the user has named it."""
+        return self._is_chosen and self.allows(op)
+
+    @property
+    def computes(self) -> bool:
+        """Whether the game or the user calls for arithmetic."""
+        return bool(self.axes or self.primitives) or any(
+            self.asks_for(op_of(code)) for code in ARITHMETIC.values()
+        )
 
     def _uses_of(self, action: int, most: int) -> list[int]:
         word = self.vocabulary.actions[action]

@@ -51,6 +51,7 @@ class ProgramFactory:
             self.random,
             idle,
             settings.operators,
+            settings.primitives,
         )
         self.ancestor = ancestor if isinstance(ancestor, Program) else None
         steps, decide_every = 1, 1
@@ -126,7 +127,9 @@ class Breeder(ABC):
         room = max(2, _MOST_TOKENS // len(ancestor.tokens)) if ancestor else self.population_size
         self.size = problem.settings.population or min(self.population_size, room)
         self._seen, self.restarts = np.zeros(self.fingerprints, np.int32), Restarts()
-        self.recipe = Recipe(self.factory.max_size, self.extra_mutation_percent, self.style, self._seen)
+        self.recipe = Recipe(
+            self.factory.max_size, self.extra_mutation_percent, self.style, self._seen, rewrites=True
+        )
         self._played: dict[tuple[int, ...], float] = {}
         self.toolbox = make_toolbox(self.operators, self.recipe, self.factory.program)
         self.toolbox.register("evaluate", self._recorded_fitness)

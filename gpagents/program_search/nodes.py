@@ -1,27 +1,34 @@
-"""Tokens as DEAP's typed primitives and terminals, and the primitive set that its tree operators use."""
+"""Tokens as DEAP's typed primitives and terminals."""
 
 import random
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain
-from typing import Any, NoReturn
+from typing import Any
 
 from deap import gp
 
-from gpagents.errors import InputError
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.operators import OPERATORS, Field, Language, Type
-from gpagents.languages.parser import parse
-from gpagents.languages.tokens import nodes_of, op_of, operand_types, relation_of, token, value_of, word_of
+from gpagents.languages.operators import OPERATORS, Field, Op, Type
+from gpagents.languages.tokens import (
+    Relation,
+    constant_token,
+    nodes_of,
+    op_of,
+    operand_types,
+    relation_of,
+    token,
+    value_of,
+    word_of,
+)
 from gpagents.languages.words import SIGNS, is_sound, spell
 from gpagents.program_search.alphabet import Alphabet
+from gpagents.program_search.rewriting.tracing import arguments_in
 
 _NUMBERS = (Field.ARGUMENT, Field.FRAMES, Field.CONSTANT)
 _COUNTED = [op for op, operator in OPERATORS.items() if operator.value == Field.COUNT]
-_USUAL_COUNTS = (2, 3)
-"""How many operands DEAP's generators give an operator that takes any number."""
+_PASSES = (3,)
+_CONSTANTS = [constant_token(sign * 10 ** (step / 10), 2) for sign in (-1, 1) for step in range(-10, 11)]
 
 
 class _TypeClass(type):
@@ -36,11 +43,13 @@ class _TypeClass(type):
 TYPES = {kind: _TypeClass(kind.name.title(), (), {"number": kind.value}) for kind in Type}
 
 
-def _name_of(code: int, vocabulary: Vocabulary) -> str:
+def name_of(code: int, vocabulary: Vocabulary) -> str:
     """A token's words as one word, since `from_string` splits at spaces: `wait:5`, `stamina>20`, `and3`."""
     first, *rest = spell(code, vocabulary)
     if op_of(code) in _COUNTED and value_of(code) != 2 and not first[-1].isdigit():
-        return f"{first}{value_of(code)}"
+        first += f"{'' if first.isalpha() else ':'}{value_of(code)}"
+    if op_of(code) == Op.READING and not vocabulary.sensors[word_of(code)].numeric:
+        rest.append("number")
     return first.join(rest) if first in SIGNS and rest else ":".join([first, *rest])
 
 
@@ -49,12 +58,13 @@ class Node:
 
     def __init__(self, code: int, vocabulary: Vocabulary) -> None:
         self.code, self.vocabulary = code, vocabulary
-        self.name = self.value = _name_of(code, vocabulary)
+        self.name = self.value = name_of(code, vocabulary)
         self.ret, self.only_in = TYPES[OPERATORS[op_of(code)].type], OPERATORS[op_of(code)].only_in
         self.args: list[type] = [TYPES[kind] for kind in operand_types(code)]
         self.arity, self.reversed_args = len(self.args), self.args[::-1]
         self.size = nodes_of(code, vocabulary.takes_argument)
 
+    is_ephemeral = False
     arity = 0  # Hides the read-only property of `gp.Terminal`.
 
     def format(self, *operands: str) -> str:
@@ -64,7 +74,7 @@ class Node:
         return self.name
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Node) and self.code == other.code
+        return isinstance(other, Node) and (self.code, self.name) == (other.code, other.name)
 
     def __hash__(self) -> int:
         return self.code
@@ -84,9 +94,38 @@ class Terminal(Node, gp.Terminal):  # type: ignore[misc]
     pass
 
 
+class Macro(Primitive):
+    """Several tokens as one node, such as a user's primitive. A reading in `body` stands for an operand."""
+
+    def __init__(self, name: str, body: Sequence[int], vocabulary: Vocabulary) -> None:
+        super().__init__(token(Op.CONSTANT) if op_of(body[0]) == Op.READING else body[0], vocabulary)
+        self.name, self.value, self.body = name, name, body
+        self.args = self.reversed_args = [TYPES[Type.NUMBER]] * arguments_in(body)
+        self.arity = len(self.args)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Macro, (self.name, self.body, self.vocabulary)
+
+
+class Call(Terminal):
+    """A call that carries its routine along, so that DEAP's operators see one tree and can't part the two."""
+
+    def __init__(self, code: int, routine: Sequence[Node], vocabulary: Vocabulary) -> None:
+        super().__init__(code, vocabulary)
+        self.routine = routine
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Call, (self.code, self.routine, self.vocabulary)
+
+
+class Definition(Primitive):
+    """The root of a routine."""
+
+
 class _Ephemeral(Terminal):
     """A terminal that holds a number. DEAP calls its class, without arguments, to draw another number."""
 
+    is_ephemeral = True
     choices: Sequence[int]
     vocabulary: Vocabulary
 
@@ -110,11 +149,11 @@ class Nodes(dict[int, Node]):
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.unusual_counts: dict[int, list[Node]] = {}
-        """Replacements for the nodes met so far whose number of operands the generators never use."""
+        self.matches: dict[tuple[type, ...], Node] = {}
+        """For the types of each primitive met so far, a node that `gp.mutNodeReplacement` can put there."""
         alphabet = Alphabet(vocabulary, range(len(vocabulary.sensors)))
         families: dict[tuple[int, int, int], list[int]] = {}
-        for code in dict.fromkeys(chain(*alphabet.statements, *alphabet.tests)):
+        for code in dict.fromkeys(chain(*alphabet.statements, *alphabet.tests, _CONSTANTS)):
             if OPERATORS[op_of(code)].value in _NUMBERS:
                 families.setdefault(_without_number(code), []).append(code)
         # DEAP's own constructor for these classes allows no base class of ours.
@@ -129,17 +168,16 @@ class Nodes(dict[int, Node]):
     def __missing__(self, code: int) -> Node:
         if not is_sound(code, self.vocabulary):
             raise ValueError(f"{code} is no token of {self.vocabulary.game}")
-        count = value_of(code)
-        if op_of(code) in _COUNTED and count not in _USUAL_COUNTS and count not in self.unusual_counts:
-            replacements: list[Node] = [Primitive(token(op, value=count), self.vocabulary) for op in _COUNTED]
-            for replacement in replacements:
-                replacement.args = _NeverInserted(replacement.args)
-            self.unusual_counts[count] = replacements
-        ephemeral, kind = (
-            self.ephemerals.get(_without_number(code)),
-            Primitive if operand_types(code) else Terminal,
-        )
+        ephemeral, is_root = self.ephemerals.get(_without_number(code)), op_of(code) == Op.DEFINE
+        kind = Definition if is_root else Primitive if operand_types(code) else Terminal
         node: Node = ephemeral(code) if ephemeral else kind(code, self.vocabulary)
+        if kind is Primitive and (node.ret, *node.args) not in self.matches:
+            alike = (
+                Primitive(other, self.vocabulary) for other in operators_of(self.vocabulary, [node.arity])
+            )
+            fitting = [one for one in alike if (one.ret, one.args) == (node.ret, node.args)]
+            match = min(fitting, key=lambda one: one.only_in == "basic")
+            self.matches[node.ret, *node.args], match.args = match, _NeverInserted(match.args)
         return self.setdefault(code, node)
 
 
@@ -152,77 +190,25 @@ def _unpickled(vocabulary: Vocabulary, code: int) -> Node:
     return nodes_for(vocabulary)[code]
 
 
-def _operators(counts: Sequence[int]) -> list[int]:
-    """The tokens that have operands."""
-    return [
-        token(op, value=count)
+def operators_of(
+    vocabulary: Vocabulary,
+    counts: Sequence[int],
+    passes: Sequence[int] = _PASSES,
+    variables: Sequence[int] = (0,),
+) -> list[int]:
+    """The tokens that have operands and can stand inside a tree."""
+    words = {
+        Field.NOTHING: [0],
+        Field.TIMES: passes,
+        Field.VARIABLE: variables,
+        Field.AXIS: range(len(vocabulary.axes)),
+        Field.ACTION: range(len(vocabulary.actions)),
+    }
+    codes = [
+        token(op, word, count, relation)
         for op, operator in OPERATORS.items()
-        if operator.operands
+        for word in (words.get(operator.word, ()) if operator.operands else ())
         for count in (counts if op in _COUNTED else [0])
+        for relation in (Relation if op == Op.RELATION else [0])
     ]
-
-
-class _Primitives(list[Node]):
-    """Generators draw from the list itself. Mutations iterate, and so also find every unusual count."""
-
-    def __init__(self, usual: list[Node], nodes: Nodes) -> None:
-        super().__init__(usual)
-        self._nodes = nodes
-
-    def __iter__(self) -> Iterator[Node]:
-        unusual = chain(*self._nodes.unusual_counts.values())
-        return chain(super().__iter__(), (node for node in unusual if self and node.ret is self[0].ret))
-
-
-class _Names(dict[str, Node]):
-    """Nodes by name, for `from_string`. It refuses an unknown word, which DEAP would pass to `eval`."""
-
-    def __init__(self, nodes: Nodes) -> None:
-        self._nodes = nodes
-
-    def __contains__(self, name: Any) -> bool:
-        return bool(self[name])
-
-    def __missing__(self, name: str) -> Node:
-        vocabulary, count = self._nodes.vocabulary, re.search(r"\d{1,5}$", name)
-        codes, words = _operators([int(count[0]) if count else 2]), name.replace(":", " ")
-        for line in (words, f"check {words}\nend"):
-            with suppress(InputError):
-                codes += parse(line, "basic", vocabulary).tokens
-        for code in codes:
-            if is_sound(code, vocabulary) and _name_of(code, vocabulary) == name:
-                return self.setdefault(name, self._nodes[code])
-        raise InputError("pset", f"{vocabulary.game} has no word `{name}`", "Spell it as a tree prints it.")
-
-
-class PrimitiveSet(gp.PrimitiveSetTyped):  # type: ignore[misc]
-    """For DEAP's own generators and operators, such as `gp.genGrow` and `gp.mutUniform`."""
-
-    def __init__(self, alphabet: Alphabet, language: Language) -> None:
-        super().__init__(alphabet.vocabulary.game, [], TYPES[Type.STATEMENT])
-        nodes = nodes_for(alphabet.vocabulary)
-        self.mapping = _Names(nodes)
-        leaves = dict.fromkeys(chain(*alphabet.statements, *alphabet.tests))
-        for code in {
-            _without_number(code) if self._has_number(code) else code: code for code in leaves
-        }.values():
-            node = nodes[code]
-            self.terminals[node.ret].append(type(node) if isinstance(node, _Ephemeral) else node)
-        usable = [
-            node
-            for node in map(nodes.__getitem__, _operators(_USUAL_COUNTS))
-            if node.only_in in (None, language) and all(map(self.terminals.get, node.args))
-        ]
-        for kind in TYPES.values():
-            self.primitives[kind] = _Primitives([node for node in usable if node.ret is kind], nodes)
-        self.prims_count, self.terms_count = len(usable), len(self.terminals[self.ret])
-
-    @staticmethod
-    def _has_number(code: int) -> bool:
-        return OPERATORS[op_of(code)].value in _NUMBERS
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        cause = "can't be extended, because programs run in compiled code that knows only the game's words"
-        raise InputError("pset", cause, "Add a sensor or an action to a game of your own.")
-
-    addPrimitive = addTerminal = addEphemeralConstant = addADF = _refuse
+    return [code for code in codes if is_sound(code, vocabulary)]

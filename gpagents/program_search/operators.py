@@ -1,6 +1,7 @@
 """One language in one game: makes individuals, and breeds a generation at a time in compiled code."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import compress
 from random import Random
 from typing import Any, NamedTuple, cast
 
@@ -14,10 +15,11 @@ from gpagents.languages.machine import are_programs
 from gpagents.languages.operators import Op
 from gpagents.languages.program import MAX_TOKENS, Language, Program
 from gpagents.languages.tokens import Bundle, bundle, op_of, token
-from gpagents.program_search.alphabet import Alphabet
+from gpagents.program_search.alphabet import Alphabet, Phrase
 from gpagents.program_search.individuals import Individual, Listing, Tree
 from gpagents.program_search.nodes import nodes_for
 from gpagents.program_search.rewriting.expressions import Expressions
+from gpagents.program_search.rewriting.mutations import Rewriter
 from gpagents.program_search.rewriting.soundness import canonical, is_too_deep, needs_a_look
 from gpagents.program_search.variation.listings import Listings
 from gpagents.program_search.variation.offspring import NOBODY, Order, breed
@@ -37,6 +39,8 @@ class Recipe(NamedTuple):
     style: Style = Style.FREE
     seen: NDArray[np.int32] = NO_MEMORY
     """Fingerprints of programs that aren't worth making again."""
+    rewrites: bool = False
+    """Whether mutation also changes expressions, and brings in loops, variables and routines."""
 
 
 class Offspring(NamedTuple):
@@ -53,15 +57,20 @@ class ProgramOperators:
         random: Random,
         idle: Collection[str] = (),
         operators: Collection[str] | None = None,
+        primitives: Mapping[str, str] | None = None,
     ) -> None:
         self.language, self._random = language, random
-        self.alphabet, self.nodes = Alphabet(vocabulary, sensors, idle, operators), nodes_for(vocabulary)
+        self.alphabet, self.nodes = (
+            Alphabet(vocabulary, sensors, idle, operators, primitives),
+            nodes_for(vocabulary),
+        )
         self.kind: type[Individual] = Tree if language == "lisp" else Listing
-        phrases = Expressions(self.alphabet, Random(0)).families()
-        self._language = LANGUAGE_TABLES[language](self.alphabet.tables(*phrases))
+        self._rewriter = Rewriter(self.alphabet, language)
+        statements, tests = Expressions(self.alphabet, Random(0)).families()
+        self._language = LANGUAGE_TABLES[language](self.alphabet.tables(statements, tests))
         self._simplest = [
             *(family[:1] for family in self.alphabet.statements),
-            *(family[0] for family in phrases[0]),
+            *(family[0] for family in statements),
         ][:1]
 
     def individual(self, tokens: Sequence[int]) -> Individual:
@@ -89,15 +98,28 @@ class ProgramOperators:
         """A child for each of `parents`, which like `partners` are indices into `stock`: see `Order`."""
         orders = np.zeros(np.size(parents), dtype_of(Order))
         orders["parent"], orders["partner"], orders["focus"] = parents, partners, focuses
-        self._language.tables.dice = self._random.getrandbits(60) if seed is None else seed
-        self._language.tables.style = recipe.style
+        seed = self._random.getrandbits(60) if seed is None else seed
+        self._language.tables.dice, self._language.tables.style = seed, recipe.style
+        if recipe.rewrites and len(stock):
+            stock = [*stock, *self._rewritten(bundle(stock), orders, seed, recipe.style)]
         return self._sound_children(stock, orders, recipe, _TRIES)
+
+    def _rewritten(self, stock: Bundle, orders: NDArray[Any], seed: int, style: Style) -> list[Phrase]:
+        """Children for some orders of mutations. Each becomes an order for a copy, which tidies and sizes."""
+        mutants = np.flatnonzero((orders["parent"] != NOBODY) & (orders["partner"] == NOBODY))
+        children = self._rewriter.rewritten(stock, orders["parent"][mutants], seed, style == Style.FREE)
+        links = are_programs(bundle(list(children.values()))) if children else []
+        sound = [at for at in compress(children, links) if not is_too_deep(children[at])]
+        orders["parent"][mutants[sound]] = orders["partner"][mutants[sound]] = (
+            np.arange(len(sound)) + len(stock.starts) - 1
+        )
+        return [children[at] for at in sound]
 
     def _sound_children(
         self, stock: Sequence[Sequence[int]], orders: NDArray[Any], recipe: Recipe, tries: int
     ) -> Offspring:
         """Compiled operators keep to the types. What else a program must keep to is seen to here."""
-        max_size, extra, _, seen = recipe
+        max_size, extra, _, seen, _ = recipe
         try:
             bred = Bundle(
                 *breed(self._language, bundle(stock), cast(list[Order], orders), extra, max_size, seen)
@@ -115,14 +137,13 @@ class ProgramOperators:
         for index in doubtful:
             parent = stock[parents[index]] if parents[index] != NOBODY else ()
             forbidden = self.alphabet.forbidden and self.alphabet.forbidden.difference(map(op_of, parent))
-            is_copy = NOBODY != parents[index] == orders["partner"][index]
             if (
                 links[index]
                 and forbidden.isdisjoint(map(op_of, children[index]))
                 and not is_too_deep(children[index])
             ):
                 children[index] = canonical(children[index], vocabulary)
-            elif tries and not is_copy:
+            elif tries:
                 unsound.append(index)
                 continue
             else:

@@ -13,8 +13,8 @@ from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.languages.program import Program
 from gpagents.program_search.individuals import Individual, ProgramFitness
-from gpagents.program_search.nodes import PrimitiveSet
 from gpagents.program_search.operators import ProgramOperators, Recipe
+from gpagents.program_search.primitive_sets import PrimitiveSet
 from gpagents.program_search.variation.offspring import NOBODY
 
 _GLOBAL_RANDOM = RLock()
@@ -57,7 +57,7 @@ def make_toolbox(
     operators: ProgramOperators, recipe: Recipe, program: Callable[[Sequence[int]], Program]
 ) -> Any:
     """All but `select`, `evaluate` and `map`. Like DEAP's, the operators change their arguments."""
-    once, vocabulary = Recipe(recipe.max_size, style=recipe.style), operators.nodes.vocabulary
+    once, vocabulary = Recipe(recipe.max_size, style=recipe.style, rewrites=True), operators.nodes.vocabulary
 
     def bred(stock: Sequence[Any], parents: list[int], partners: list[int]) -> list[Individual]:
         tokens = [checked(operators, one)[0] for one in stock]

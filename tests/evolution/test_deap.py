@@ -50,7 +50,7 @@ def test_stock_tree_operators_give_programs_that_print_and_read_back(game):
         assert children != trees
         for child in children:
             agent = toolbox.to_agent(child)
-            assert toolbox.from_agent(parse_agent(agent_text(agent), ".lisp")) == child
+            assert toolbox.to_agent(toolbox.from_agent(parse_agent(agent_text(agent), ".lisp"))) == agent
             assert gp.PrimitiveTree.from_string(str(child), pset) == child
         assert pickle.loads(pickle.dumps(children)) == children
 

@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 
 from gpagents.games.vocabulary import Vocabulary
+from gpagents.languages.bytecode import fault_in, link
 from gpagents.languages.operators import OPERATORS, Op, mask_of
 from gpagents.languages.program import MAX_NESTING, Names
 from gpagents.languages.tokens import (
     Bundle,
     Relation,
     arity_of,
+    bundle,
     constant_of,
+    is_statement,
     op_of,
     relation_of,
     split_trees,
@@ -23,7 +26,8 @@ from gpagents.languages.tokens import (
 )
 
 _LINKED = (Op.WHILE, Op.REPEAT, Op.DEFINE, Op.CALL, Op.WHILE_LINE, Op.WEND, Op.REPEAT_LINE, Op.NEXT, Op.GOSUB)
-_TWO_SPELLINGS = (Op.RELATION, Op.ACT_BY)
+_DOUBTFUL = frozenset({*_LINKED, Op.RELATION, Op.ACT_BY})
+"""These may fail to link, or have a shorter spelling."""
 _NESTING = mask_of(lambda operator: operator.operands)
 _MIRRORED = {
     Relation.LESS: Relation.GREATER,
@@ -39,9 +43,29 @@ def needs_a_look(programs: Bundle, forbidden: Collection[int]) -> list[int]:
     if not len(tokens):
         return []
     ops, starts = op_of(tokens), programs.starts[:-1]
-    doubtful = sum(1 << op for op in {*_LINKED, *_TWO_SPELLINGS, *forbidden})
+    doubtful = sum(1 << op for op in {*_DOUBTFUL, *forbidden})
     weights = (doubtful >> ops & 1) * MAX_NESTING + (_NESTING >> ops & 1)
     return list(np.flatnonzero(np.add.reduceat(weights, starts) >= MAX_NESTING).tolist())
+
+
+def is_doubtful(tokens: Sequence[int]) -> bool:
+    return not _DOUBTFUL.isdisjoint(map(op_of, tokens))
+
+
+def mended(listing: list[int]) -> list[int]:
+    """With a jump to the next line in place of each line that keeps it from linking."""
+    entries = np.empty(1, np.int64)
+    while True:
+        link(*bundle([listing]), entries)
+        fault, at = fault_in(int(entries[0]))
+        if not fault:
+            return listing
+        lines, line = split_trees(listing), sum(map(is_statement, listing[: at + 1])) - 1
+        # A line that lies too deep is at fault through the last loop that was opened before it.
+        while op_of(lines[line][0]) not in _LINKED:
+            line -= 1
+        lines[line] = (token(Op.GOTO, value=(line + 1) % len(lines)),)
+        listing = list(chain.from_iterable(lines))
 
 
 def is_too_deep(tokens: Sequence[int]) -> bool:
