@@ -7,7 +7,7 @@ from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.words import ARITHMETIC, RESERVED, STRUCTURE, condition_words, instruction_words
 
 _PIECES = re.compile(
-    r"(?P<comment>[;#].*|\brem\b.*)|(?P<word>[^\W\d]\w*)|(?P<number>(?:(?<![\w)])[+-])?[\d.]+)|(?P<plain>\s+|.)",
+    r"(?P<comment>[;#].*|(?<!-)\brem\b.*)|(?P<word>[^\W\d]\w*)|(?P<number>(?:(?<![\w)])[+-])?[\d.]+)|(?P<plain>\s+|.)",
     re.IGNORECASE,
 )
 

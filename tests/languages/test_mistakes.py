@@ -87,7 +87,7 @@ def test_a_games_word_or_a_label_may_be_spelt_like_one_of_the_languages(word, to
         ({"sensors": (number,)}, ["(if (> @ -1) walk walk)", "check -1 < @|check @ > -1|check @ = @"]),
         ({"actions": (flag,)}, ["(prog2 @ (@))", "10 @|@"]),
         ({"actions": (number,)}, ["(@ -5)", "@ -5|@ 5"]),
-        ({}, ["walk|@: walk|goto @", "@-2: walk|goto @-2|goto (@-2)"]),
+        ({}, ["walk|@: walk|goto @", "@-2: walk|goto @-2|goto (@-2)", "@-rem: goto @-rem"]),
     ]
     for changes, texts in cases:
         plain = {kind: (replace(own, name="own"),) for kind, (own,) in changes.items()}
