@@ -1,10 +1,7 @@
 """Programs as nested nodes, and the one form of each that the parser gives."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress
 from typing import NamedTuple
-
-import numpy as np
 
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.machine import are_programs
@@ -14,8 +11,8 @@ from gpagents.languages.tokens import (
     arity_of,
     bundle,
     constant_token,
-    is_number,
     op_of,
+    token,
     word_of,
 )
 from gpagents.program_search.rewriting.soundness import canonical, is_too_deep, needs_a_look
@@ -65,21 +62,22 @@ def canonical_node(node: Node, vocabulary: Vocabulary) -> Node:
     return nodes(canonical(flat([node]), vocabulary))[0] if may_merge else node
 
 
-def _canonical(tokens: Sequence[int], vocabulary: Vocabulary) -> tuple[int, ...]:
-    assigned = {word_of(code) for code in tokens if op_of(code) == Op.SET}
-
-    def change(node: Node) -> Node:
-        is_unset = node.op == Op.VARIABLE and word_of(node.code) not in assigned
-        return constant(0) if is_unset else canonical_node(node, vocabulary)
-
-    return flat(nodes(tokens, change))
+def _settled(tokens: Sequence[int], vocabulary: Vocabulary) -> list[int]:
+    tidy = canonical(tokens, vocabulary)
+    known = set(tidy)
+    unset = {one for one in known if op_of(one) == Op.VARIABLE and token(Op.SET, word_of(one)) not in known}
+    return (
+        canonical([constant_token(0) if one in unset else one for one in tidy], vocabulary) if unset else tidy
+    )
 
 
 def sound(options: Sequence[Sequence[int]], vocabulary: Vocabulary) -> list[Sequence[int]]:
-    """The options that are programs, each as the parser would give it. A variable that is never set is 0."""
-    together = bundle(options)
-    kept = list(compress(options, are_programs(together)))
-    if any(map(is_too_deep, (options[at] for at in needs_a_look(together, ())))):
-        kept = [one for one in kept if not is_too_deep(one)]
-    computes = any(map(is_number, np.unique(together.tokens).tolist()))
-    return [_canonical(one, vocabulary) for one in kept] if computes else kept
+    """The options that are programs, as the parser would give them, and with 0 for a variable never set."""
+    together = bundle(forms := list(filter(None, options)))
+    if not (doubtful := needs_a_look(together, [Op.VARIABLE])):
+        return forms
+    links = are_programs(together)
+    for at in doubtful:
+        is_sound = links[at] and not is_too_deep(forms[at])
+        forms[at] = _settled(forms[at], vocabulary) if is_sound else ()
+    return list(filter(None, forms))

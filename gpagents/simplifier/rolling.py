@@ -1,6 +1,6 @@
 """Rolling repeated steps into loops and routines. The work grows in line with the program's length."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -172,14 +172,15 @@ class Roller:
     def _listing(self, repeats: Sequence[Repeat], keeps_time: bool) -> Sequence[int]:
         lines = split_trees(self._program.tokens)
         splices: dict[int, tuple[int, Sequence[Line]]] = {}
-        taken = {
-            self._rows[row].places[at] + step
-            for _, body, uses, passes in repeats
-            for row, at in uses
-            for step in range(len(body) * (passes or 1))
-        }
+        owed: Counter[int] = Counter()
+        taken: set[int] = set()
         for _, body, uses, passes in repeats:
-            steps = [*body[:-1], _hastened(body[-1])] if keeps_time else list(body)
+            # A loop's `next` is paid for at one end of its steps, and a call at both ends.
+            pays_last = keeps_time and _is_long_wait(body[-1])
+            pays_first = keeps_time and _is_long_wait(body[0]) and not (passes and pays_last)
+            steps = list(body)
+            steps[0] = _hastened(steps[0], pays_first)
+            steps[-1] = _hastened(steps[-1], pays_last)
             if passes:
                 new = [(token(Op.REPEAT_LINE, passes),), *steps, (token(Op.NEXT),)]
             else:
@@ -187,15 +188,22 @@ class Roller:
                     lines.append((token(Op.GOTO),))
                 new = [(token(Op.GOSUB, value=len(lines)),)]
                 lines += [*steps, (token(Op.RETURN),)]
+            length = len(body) * (passes or 1)
             for row, at in uses:
-                start = self._rows[row].places[at]
-                splices[start] = len(body) * (passes or 1), new
-                if keeps_time and at and start - 1 not in taken:
-                    splices[start - 1] = 1, [_hastened(lines[start - 1])]
+                places = self._rows[row].places
+                splices[start := places[at]] = length, new
+                taken.update(range(start, start + length))
+                owed[start - 1] += at > 0 and not pays_first
+                owed[start + length] += at + length < len(places) and not pays_last
+        for at in (+owed).keys() - taken if keeps_time else ():
+            splices[at] = 1, [_hastened(lines[at], owed[at])]
         return spliced(lines, splices)
 
 
-def _hastened(line: Line) -> Line:
-    """A wait that is one frame shorter, if it can be."""
-    is_long_wait = op_of(line[0]) == Op.WAIT and value_of(line[0]) > 1
-    return (token(Op.WAIT, value=value_of(line[0]) - 1),) if is_long_wait else line
+def _is_long_wait(line: Line) -> bool:
+    return op_of(line[0]) == Op.WAIT and value_of(line[0]) > 1
+
+
+def _hastened(line: Line, frames: int) -> Line:
+    """A wait that is shorter by so many frames, as far as it can be."""
+    return (token(Op.WAIT, value=max(1, value_of(line[0]) - frames)),) if _is_long_wait(line) else line

@@ -53,15 +53,14 @@ class Shrinker:
             self._take(tokens)
 
     def _take(self, tokens: Sequence[int]) -> None:
+        (tokens,) = sound([tokens], self.program.vocabulary)
         self.program = replace(self.program, tokens=tuple(tokens), spans=(), comments={}, labels=None)
         self._size, self.trial = self.program.size, self._checker.last_trial
 
     def _by_size(self, offspring: Offspring) -> list[tuple[int, int, tuple[int, ...]]]:
         programs = [tuple(offspring.programs.program(index)) for index in range(len(offspring.sizes))]
-        sizes = dict(zip(programs, offspring.sizes.tolist(), strict=True))
         return sorted(
-            (sizes.get(one) or replace(self.program, tokens=one).size, len(one), one)
-            for one in map(tuple, sound(list(sizes), self.program.vocabulary))
+            {(size, len(one), one) for size, one in zip(offspring.sizes.tolist(), programs, strict=True)}
         )
 
     def _take_first(self, options: Sequence[Sequence[int]]) -> bool:

@@ -1,4 +1,4 @@
-"""Taking out what can't matter: lines that nothing leads to, and routines and variables that nothing uses."""
+"""Taking out what can't matter: lines that nothing leads to, and variables that nothing reads."""
 
 from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
@@ -22,16 +22,11 @@ def block(code: int, children: list[Node]) -> Node:
 
 
 def without_dead_code(program: Program) -> tuple[int, ...]:
-    """This changes nothing about how the program plays."""
-    trees = split_trees(program.tokens)
-    if program.language == "basic":
-        return spliced(trees, dict.fromkeys(set(range(len(trees))) - reachable(trees), (1, ())))
-    routines = {word_of(tree[0]): tree for tree in trees if op_of(tree[0]) == Op.DEFINE}
-    pending = [tree for tree in trees if op_of(tree[0]) != Op.DEFINE]
-    while pending:
-        called = {word_of(code) for code in pending.pop() if op_of(code) == Op.CALL}
-        pending += [routines.pop(routine) for routine in called & routines.keys()]
-    return tuple(code for tree in trees if tree not in routines.values() for code in tree)
+    """Without the lines that nothing leads to. `sound` drops Lisp-like routines that nothing calls."""
+    if program.language == "lisp":
+        return program.tokens
+    lines = split_trees(program.tokens)
+    return spliced(lines, dict.fromkeys(set(range(len(lines))) - reachable(lines), (1, ())))
 
 
 def without_unread_variables(program: Program) -> tuple[int, ...]:

@@ -1,16 +1,24 @@
+import re
 from dataclasses import replace
 from random import Random
 
 import pytest
 
 import gpagents
+from gpagents.engine.arena import Arena
+from gpagents.evolution.fitness import Fitness
+from gpagents.evolution.judging import Judge
 from gpagents.games import get_game
+from gpagents.languages.operators import Op
 from gpagents.languages.parser import parse
+from gpagents.languages.tokens import op_of, token
+from gpagents.program_search import scripts
 from gpagents.simplifier import shrinker, shrinking
 from gpagents.simplifier.algebra import folded
 from gpagents.simplifier.edits import reductions
 from gpagents.simplifier.naming import named
 from gpagents.simplifier.remarks import with_remarks
+from gpagents.simplifier.rolling import Roller
 from gpagents.testing.random_programs import random_program
 
 LANGUAGES = ["lisp", "basic"]
@@ -80,3 +88,89 @@ def test_algebra_folds(language, messy, tidy):
 def test_comparisons_fold(messy, tidy):
     before = program_of(f"(if {messy} turn_left turn_right)")
     assert folded(before.tokens, before) == program_of(tidy).tokens
+
+
+def test_names_labels_and_comments_stay(no_search):
+    text = """# game: pathfinder
+let spare = stamina * 2
+goto Walk
+turn_right  # never reached
+Walk:
+check freshest_ahead  # look first
+goto onward
+turn_left
+goto Walk
+onward:
+move_forward  # one step
+goto Walk
+"""
+    source = gpagents.simplify(program_of(text, "basic"), "pathfinder/hedge-maze", jobs=1).source
+    assert "spare" not in source and "never reached" not in source
+    assert "# look first" in source and "# one step" in source and "onward:" in source
+    assert "goto Walk" in source or "goto onward" in source
+
+
+def test_invented_names_tell_what_they_hold_and_given_ones_stay():
+    program = named(
+        program_of(
+            "(define routine4 turn_left move_forward) (define routine1 turn_left move_forward turn_left)"
+            "(define hop move_forward) (progn (set var3 stamina) (set mine (+ var3 1)) routine4 routine1 hop)"
+        )
+    )
+    wanted = ["turn_left_and_move_forward", "turn_left_and_move_forward_v2", "hop", "last_stamina", "mine"]
+    assert list(program.names.values()) == wanted and round_trips(program)
+
+
+def route(language, steps, game="platformer2d"):
+    text = f"(progn {' '.join(f'({step})' for step in steps)})" if language == "lisp" else "\n".join(steps)
+    return program_of(text, language, game)
+
+
+def timeline(tokens):
+    """The frame of each press and release."""
+    steps = scripts.opening(tokens, token(Op.WAIT, value=1))
+    ends = scripts.frame_ends(steps, 1)
+    return [(frame, steps[end - 1]) for end, frame in ends if op_of(steps[end - 1]) != Op.WAIT]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_repeats_roll_up_and_keep_their_timing(language):
+    hop, dodge = ["start_jumping", "wait 9", "stop_jumping"], ["start_left", "wait 2", "stop_left", "wait 6"]
+    hops = [step for gap in (3, 7, 11, 5) for step in (f"wait {gap}", *hop)]
+    program = route(
+        language, ["start_right", "wait 4", *dodge * 4, "stop_right", *hops, "wait 8", "start_left"]
+    )
+    for find in (Roller.loops, lambda roller: roller.routines()[:1]):
+        roller = Roller(program)
+        rolled = replace(program, tokens=tuple(roller.versions(find(roller))[0]))
+        assert rolled.size < program.size and timeline(rolled.tokens) == timeline(program.tokens)
+        program = named(with_remarks(program, rolled))
+        assert round_trips(program)
+    assert "repeat 4" in str(program) and str(program).count("tap_jumping") >= 4
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_random_routes_roll_into_the_same_steps(language):
+    random = Random(2)
+    for _ in range(20):
+        steps = random.choices(["move_forward", "move_forward", "turn_left", "turn_right"], k=80)
+        program = route(language, steps, "pathfinder")
+        wanted = scripts.opening(program.tokens)
+        for turn in range(3):
+            roller = Roller(program)
+            repeats = roller.routines()[:1] if turn else roller.loops()
+            rolled = replace(program, tokens=tuple(roller.versions(repeats)[-1]))
+            assert rolled.size <= program.size and scripts.opening(rolled.tokens) == wanted
+            program = rolled
+
+
+def test_constants_are_rounded_without_losing_score(no_search):
+    game = gpagents.load_level("gym:CartPole-v1?sensors=x,v,a,w&actions=l,r").game
+    text = "(if (> (+ (* 1.0312345 a) (* 0.51234567 w) (* -0.0000123 x) (* 0.0712345 v)) 0.0000123) r l)"
+    program = parse(text, "lisp", get_game(game).vocabulary)
+    with Arena(gpagents.load_levels(game), 1) as arena:
+        judge = Judge(arena, Fitness(arena, {}), only_seeds=range(4))
+        before = judge.try_agent(program)
+        after = shrinking.shrink(before, judge, range(4))
+        assert after.size < before.size and not re.search(r"[1-9]\d\d", str(after.agent).split("\n", 1)[1])
+        assert judge.try_agent(after.agent).mean_score == after.mean_score >= 0.999 * before.mean_score
