@@ -1,6 +1,7 @@
 """Reflex programs for many levels or seeds: lexicase selection on a fresh sample of them each generation."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +13,7 @@ from gpagents.games.state import DICE_STEP, scramble
 from gpagents.languages.program import Program
 from gpagents.program_search.breeding import Breeder
 from gpagents.program_search.individuals import Individual
+from gpagents.program_search.latching import Latching
 from gpagents.program_search.operators import Offspring
 
 _ELITES, _FROM_CHAMPION, _NEWCOMERS = 0.05, 0.1, 0.03
@@ -82,6 +84,19 @@ class Lexicase(Breeder):
         super().__init__(problem)
         # Compiling now keeps it off the search's clock.
         compile_selection()
+
+    @cached_property
+    def _latching(self) -> Latching:
+        return Latching(self.operators, self.random, self.recipe.max_size)
+
+    def offspring(
+        self, parents: Sequence[Individual], survivors: Sequence[Individual] = (), newcomers: int = 0
+    ) -> Offspring:
+        bred = super().offspring(parents, survivors, newcomers)
+        # A user's operators make all the children, and a slow game has no episodes to spare for long shots.
+        if self._replaced or self.problem.game.frame_cost > 1 or not self._latching.suits:
+            return bred
+        return self._latching.mixed_into(bred, parents, len(survivors))
 
     def _pick(self, fitness: ArrayLike, sizes: ArrayLike, count: int) -> list[int]:
         chosen, seed = np.empty(count, np.int64), self.random.getrandbits(50)
