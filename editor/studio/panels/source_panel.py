@@ -17,7 +17,7 @@ from gpagents.games.drawing.shapes import Colour, write
 from gpagents.languages.operators import OPERATORS, Op, Type
 from gpagents.languages.program import Span
 
-ICONS = {
+ICONS: dict[int, tuple[str, Colour]] = {
     Op.START: ("▶", theme.GREEN),
     Op.STOP: ("■", theme.RED),
     Op.ACT: ("➜", theme.GREEN),
