@@ -67,8 +67,11 @@ ARITHMETIC = {
 PREFIXES = {Field.VARIABLE: "var", Field.ROUTINE: "routine"}
 """Followed by its number, the name of a variable or routine that has no other."""
 MOST_NAMES = {Field.VARIABLE: MAX_VARIABLES, Field.ROUTINE: MAX_ROUTINES}
-_NEEDS = {Op.WHILE_LINE: Op.WEND, Op.WEND: Op.WHILE_LINE, Op.REPEAT_LINE: Op.NEXT, Op.NEXT: Op.REPEAT_LINE}
-_NEEDS |= {Op.GOSUB: Op.RETURN, Op.CALL: Op.DEFINE}
+_CONSTRUCTS = (
+    {Op.WHILE, Op.WHILE_LINE, Op.WEND},
+    {Op.REPEAT, Op.REPEAT_LINE, Op.NEXT},
+    {Op.DEFINE, Op.CALL, Op.GOSUB, Op.RETURN},
+)
 RESERVED = {*HEADERS, *CONNECTIVES, *KEYWORDS["lisp"], *KEYWORDS["basic"], "rem"}
 """No game may use these as words."""
 
@@ -87,7 +90,7 @@ def instruction_words(vocabulary: Vocabulary) -> dict[str, int]:
 
 
 def hidden_operators(vocabulary: Vocabulary) -> set[int]:
-    """Those that no program of this game can hold, since the game has taken a word that they need."""
+    """Those that nothing may write, in either language, since the game has taken a word that they need."""
     actions = {action.name for action in vocabulary.actions}
     hidden = {op_of(code) for words in STRUCTURE.values() for word, code in words.items() if word in actions}
     names = [*actions, *vocabulary.sensor_ids, *(axis.name for axis in vocabulary.axes)]
@@ -95,7 +98,7 @@ def hidden_operators(vocabulary: Vocabulary) -> set[int]:
         if any(number_in(name, field) is not None for name in names):
             hidden |= {op for op, operator in OPERATORS.items() if operator.word == field}
     hidden |= {Op.SET_AXIS} if actions & {"set", "let"} else set()
-    return hidden | {op for op, needed in _NEEDS.items() if needed in hidden}
+    return hidden.union(*(construct for construct in _CONSTRUCTS if construct & hidden))
 
 
 def number_in(name: str, field: Field) -> int | None:
