@@ -20,6 +20,8 @@ _FRAMES_A_PROGRAM = 150
 """What making and linking a program costs, in frames."""
 _FRAMES_A_LEVEL = 100_000
 """What preparing a level costs, where there are too many to stay prepared."""
+_DEAREST_FRAME = 70
+"""A slow game's frames count for no more than this, or a budget wouldn't cover a few trials."""
 _FIRST_CASES = 3
 _HEATS = (2, 8, 24, 72)
 """Where the mean score counts: after so many cases, a change that is clearly behind plays no further."""
@@ -58,7 +60,7 @@ class ChangeChecker(Generic[Change]):
     def _play(self, changes: Sequence[Change], picked: NDArray[np.int64]) -> Results:
         judge, brain = self._judge, self._pack(changes)
         results = judge.arena.play(brain, len(changes), [judge.cases[at] for at in picked], self._patience)
-        self.work += int(results["frames"].sum()) * judge.arena.game.frame_cost
+        self.work += int(results["frames"].sum()) * min(judge.arena.game.frame_cost, _DEAREST_FRAME)
         self.work += _FRAMES_A_TOKEN * sum(map(len, changes))
         self.work += _FRAMES_A_PROGRAM * (len(changes) + len(picked))
         levels = len({judge.cases[at].level for at in picked})

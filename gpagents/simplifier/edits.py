@@ -36,6 +36,8 @@ Run = Sequence[tuple[int, ...]]
 
 _RUN_LENGTHS = (128, 32, 16, 8, 6, 5, 4, 3, 2, 1)
 _MOST_HOISTED = 24
+_BOLD_DIGITS = (2, 3, 4)
+_NEGLIGIBLE = 1000
 
 
 def _wait(frames: int) -> tuple[int, ...]:
@@ -167,21 +169,31 @@ def reductions(program: Program, at: int) -> list[Sequence[int]]:
     return sound(list(edits(program, at)), program.vocabulary)
 
 
-def has_constant(code: int) -> bool:
+def _has_constant(code: int) -> bool:
     return OPERATORS[op_of(code)].value == Field.CONSTANT
 
 
-def rounded(code: int, digits: int) -> int:
+def _rounded(code: int, digits: int) -> int:
     """The token with its constant, if it has one, cut to so many significant digits."""
-    if not has_constant(code):
+    if not _has_constant(code):
         return code
     return with_constant(code, constant_of(constant_token(float(constant_of(code)), digits)))
 
 
+def bold_roundings(tokens: Sequence[int]) -> Iterator[list[int]]:
+    """With all constants rounded at once, boldest first: at first, those far below the largest become 0."""
+    sizes = {code: abs(constant_of(code)) for code in set(tokens) if op_of(code) == Op.CONSTANT}
+    largest = max(sizes.values(), default=0)
+    tiny = {code for code, size in sizes.items() if size * _NEGLIGIBLE < largest}
+    for digits in _BOLD_DIGITS if any(map(_has_constant, set(tokens))) else ():
+        yield [constant_token(0) if code in tiny else _rounded(code, digits) for code in tokens]
+        yield [_rounded(code, digits) for code in tokens]
+
+
 def roundings(code: int) -> list[int]:
     """The token with a rounder number, roundest first."""
-    if has_constant(code):
-        tokens = [with_constant(code, Decimal(0)), *(rounded(code, n) for n in range(1, MAX_DIGITS))]
+    if _has_constant(code):
+        tokens = [with_constant(code, Decimal(0)), *(_rounded(code, n) for n in range(1, MAX_DIGITS))]
         if op_of(code) == Op.CONSTANT and 0.5 < abs(constant_of(code)) < 2:
             tokens.insert(1, with_constant(code, Decimal(1).copy_sign(constant_of(code))))
     elif op_of(code) == Op.WAIT:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count, takewhile
+from itertools import chain, count, islice, takewhile
 
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.operators import OPERATORS, Field, Op
@@ -18,6 +18,8 @@ from gpagents.languages.words import (
 )
 
 _MOST_DEEDS = 3
+_MOST_STEPS = 200
+"""A name is made from no more of a routine than this."""
 _TIMES = {1: "", 2: "_twice"}
 
 
@@ -79,9 +81,20 @@ def subroutine_names(program: Program) -> dict[int, str]:
     starts = sorted({value_of(code) for code in program.tokens if op_of(code) == Op.GOSUB})
     bodies = (takewhile(lambda line: op_of(line[0]) != Op.RETURN, lines[start:]) for start in starts)
     return {
-        start: routine_name(list(chain(*body)), program.vocabulary)
+        start: routine_name(list(islice(chain(*body), _MOST_STEPS)), program.vocabulary)
         for start, body in zip(starts, bodies, strict=True)
     }
+
+
+def _with_routines_called(tokens: Sequence[int], at: int) -> list[int]:
+    """The tokens of the routine at `at`, with those of each routine that it calls in place of the call."""
+    starts = {word_of(code): index for index, code in enumerate(tokens) if op_of(code) == Op.DEFINE}
+
+    def steps(start: int) -> Iterator[int]:
+        for code in tokens[start : subtree_end(tokens, start)]:
+            yield from steps(starts[word_of(code)]) if op_of(code) == Op.CALL else [code]
+
+    return list(islice(steps(at), _MOST_STEPS))
 
 
 def named(program: Program) -> Program:
@@ -97,7 +110,7 @@ def named(program: Program) -> Program:
             wanted = (
                 _variable_name(tokens, old, vocabulary)
                 if field == Field.VARIABLE
-                else routine_name(tokens[at : subtree_end(tokens, at)], vocabulary)
+                else routine_name(_with_routines_called(tokens, at), vocabulary)
             )
             numbers[field][old] = new = len(numbers[field])
             names[field, new] = given.get((field, old)) or unused_name(wanted, taken)

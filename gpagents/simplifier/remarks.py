@@ -32,7 +32,7 @@ def _given_labels(before: Program, after: Program, places: Mapping[int, int]) ->
     """The user's labels, by the index of a token. Each follows the jumps to it, or else its line."""
     if not (labels := before.labels):
         return {}
-    starts, where = _starts(after), {}
+    starts, where = _starts(after), dict[str, tuple[str, int | None]]()
     rows = [*labels.beside.items(), *((at, row.text) for at, above in labels.above.items() for row in above)]
     for at, text in rows:
         where |= {word[:-1].lower(): (word[:-1], places.get(at)) for word in text.split() if word[-1] == ":"}

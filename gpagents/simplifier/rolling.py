@@ -25,7 +25,6 @@ _LONGEST = 12
 """The most steps in a loop or a routine."""
 _LEAST_SAVING = 3
 """A routine is one more word for the reader to learn, so it must save this much."""
-_STRAIGHT = (Op.SET, Op.SET_AXIS, Op.ACT_BY, Op.WAIT_UNTIL)
 
 
 class _Row(NamedTuple):
@@ -47,12 +46,16 @@ class Repeat(NamedTuple):
     """Of a loop. A routine has none."""
 
 
+def _is_straight(code: int) -> bool:
+    """A call doesn't count, since routines made of routines are hard to follow."""
+    return is_plain(code) or op_of(code) in (Op.SET, Op.SET_AXIS, Op.ACT_BY, Op.WAIT_UNTIL)
+
+
 def _listing_rows(tokens: Sequence[int]) -> list[_Row]:
     lines, rows = split_trees(tokens), [_Row([], [])]
     targets = {value_of(code) % len(lines) for code in tokens if op_of(code) in JUMPS}
     for at, line in enumerate(lines):
-        is_straight = is_plain(line[0]) or op_of(line[0]) in _STRAIGHT
-        if is_straight and op_of(lines[at - 1][0]) != Op.CHECK:
+        if _is_straight(line[0]) and op_of(lines[at - 1][0]) != Op.CHECK:
             if at in targets or rows[-1].places[-1:] != [at - 1]:
                 rows.append(_Row([], []))
             rows[-1].steps.append(line)
@@ -68,7 +71,7 @@ def _tree_rows(tokens: Sequence[int]) -> list[_Row]:
         op, row = op_of(tokens[at]), _Row([], [], at)
         for _ in range(arity_of(tokens[at])):
             child, ends[at] = ends[at], ends[ends[at]]
-            if op in BLOCKS and (is_plain(tokens[child]) or op_of(tokens[child]) in (*_STRAIGHT, Op.CALL)):
+            if op in BLOCKS and _is_straight(tokens[child]):
                 row.steps.append(tuple(tokens[child : ends[child]]))
                 row.places.append(child)
             elif row.steps:

@@ -15,7 +15,7 @@ from gpagents.program_search.operators import Offspring, ProgramOperators, Recip
 from gpagents.program_search.variation.offspring import NOBODY
 from gpagents.simplifier.algebra import folded
 from gpagents.simplifier.checker import ChangeChecker
-from gpagents.simplifier.edits import reductions, rounded, roundings, without_repeats
+from gpagents.simplifier.edits import bold_roundings, reductions, roundings, without_repeats
 from gpagents.simplifier.forms import sound
 from gpagents.simplifier.naming import named
 from gpagents.simplifier.remarks import with_remarks
@@ -25,7 +25,6 @@ from gpagents.simplifier.unused import without_dead_code, without_unread_variabl
 _CUT_FRAMES = 60_000_000
 _STAGE_FRAMES = 20_000_000
 """The budgets of cutting and of each other stage, in frames."""
-_BOLD_DIGITS = (2, 3, 4)
 _MOST_ROUTINES, _ROUTINES_TRIED = 6, 8
 _OFFSPRING = 200
 _GENERATIONS = 120
@@ -87,8 +86,8 @@ class Shrinker:
         """Edits of the whole program, which gain the most for each episode that is played."""
         program = self.program
         tokens = folded(without_dead_code(program), program)
-        bold = [folded([rounded(code, digits) for code in tokens], program) for digits in _BOLD_DIGITS]
-        self.rewrite([*bold, tokens]) or self.rewrite([without_dead_code(program)])
+        bold = [folded(one, program) for one in bold_roundings(tokens)]
+        self.rewrite([*bold, tokens])
         self.rewrite([without_unread_variables(self.program)])
 
     def cut(self) -> None:

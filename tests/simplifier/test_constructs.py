@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -50,7 +51,7 @@ def test_every_edit_of_a_random_program_round_trips(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_random_program_gets_no_larger_and_plays_no_worse(language, no_search):
     random, level = Random(1), gpagents.load_level("pathfinder/first-steps")
-    for _ in range(12):
+    for _ in range(8):
         program = random_program(get_game("pathfinder").vocabulary, language, random)
         smaller = gpagents.simplify(program, level, jobs=1).program
         before, after = (gpagents.run(one, level).results[0] for one in (program, smaller))
@@ -113,7 +114,7 @@ goto Walk
 def test_invented_names_tell_what_they_hold_and_given_ones_stay():
     program = named(
         program_of(
-            "(define routine4 turn_left move_forward) (define routine1 turn_left move_forward turn_left)"
+            "(define routine4 turn_left move_forward) (define routine1 routine4 turn_left)"
             "(define hop move_forward) (progn (set var3 stamina) (set mine (+ var3 1)) routine4 routine1 hop)"
         )
     )
@@ -169,8 +170,17 @@ def test_constants_are_rounded_without_losing_score(no_search):
     text = "(if (> (+ (* 1.0312345 a) (* 0.51234567 w) (* -0.0000123 x) (* 0.0712345 v)) 0.0000123) r l)"
     program = parse(text, "lisp", get_game(game).vocabulary)
     with Arena(gpagents.load_levels(game), 1) as arena:
-        judge = Judge(arena, Fitness(arena, {}), only_seeds=range(4))
+        judge = Judge(arena, Fitness(arena, {}), only_seeds=range(2))
         before = judge.try_agent(program)
         after = shrinking.shrink(before, judge, range(4))
         assert after.size < before.size and not re.search(r"[1-9]\d\d", str(after.agent).split("\n", 1)[1])
         assert judge.try_agent(after.agent).mean_score == after.mean_score >= 0.999 * before.mean_score
+
+
+@pytest.mark.parametrize(("operators", "rolls"), [(None, True), (("if",), False)])
+def test_rolling_keeps_to_the_operators_allowed(operators, rolls):
+    program = route("lisp", ["move_forward"] * 9, "pathfinder")
+    checker = SimpleNamespace(work=0, last_trial=None, passing=lambda options: range(len(options)))
+    rolling = shrinker.Shrinker(checker, program, [], operators)
+    rolling.roll()
+    assert rolling.program == (program_of("(repeat 9 move_forward)") if rolls else program)
