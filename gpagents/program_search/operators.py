@@ -1,7 +1,7 @@
 """One language in one game: makes individuals, and breeds a generation at a time in compiled code."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import compress
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple, cast
 
@@ -15,7 +15,7 @@ from gpagents.languages.machine import are_programs
 from gpagents.languages.operators import Op
 from gpagents.languages.program import MAX_TOKENS, Language, Program
 from gpagents.languages.tokens import Bundle, bundle, op_of, token
-from gpagents.program_search.alphabet import Alphabet, Phrase
+from gpagents.program_search.alphabet import Alphabet
 from gpagents.program_search.individuals import Individual, Listing, Tree
 from gpagents.program_search.nodes import nodes_for
 from gpagents.program_search.rewriting.expressions import Expressions
@@ -46,6 +46,18 @@ class Recipe(NamedTuple):
 class Offspring(NamedTuple):
     programs: Bundle
     sizes: NDArray[np.int64]
+
+
+def _with_programs(programs: Bundle, changed: Mapping[int, Sequence[int]]) -> Bundle:
+    if not changed:
+        return programs
+    (tokens, starts), lengths = programs, np.diff(programs.starts)
+    pieces: list[Any] = []
+    done = 0
+    for index, program in sorted(changed.items()):
+        pieces += tokens[done : starts[index]], program
+        done, lengths[index] = starts[index + 1], len(program)
+    return Bundle(np.concatenate([*pieces, tokens[done:]]), np.cumsum(np.append(0, lengths)))
 
 
 class ProgramOperators:
@@ -100,60 +112,52 @@ class ProgramOperators:
         orders["parent"], orders["partner"], orders["focus"] = parents, partners, focuses
         seed = self._random.getrandbits(60) if seed is None else seed
         self._language.tables.dice, self._language.tables.style = seed, recipe.style
+        programs = bundle(stock)
         if recipe.rewrites and len(stock):
-            stock = [*stock, *self._rewritten(bundle(stock), orders, seed, recipe.style)]
-        return self._sound_children(stock, orders, recipe, _TRIES)
+            programs = self._with_rewritten(programs, orders, seed, recipe.style)
+        return self._sound_children(programs, orders, recipe, _TRIES)
 
-    def _rewritten(self, stock: Bundle, orders: NDArray[Any], seed: int, style: Style) -> list[Phrase]:
-        """Children for some orders of mutations. Each becomes an order for a copy, which tidies and sizes."""
+    def _with_rewritten(self, stock: Bundle, orders: NDArray[Any], seed: int, style: Style) -> Bundle:
+        """Adds children for some orders of mutations. Each becomes an order for a copy, to be tidied."""
         mutants = np.flatnonzero((orders["parent"] != NOBODY) & (orders["partner"] == NOBODY))
         children = self._rewriter.rewritten(stock, orders["parent"][mutants], seed, style == Style.FREE)
-        links = are_programs(bundle(list(children.values()))) if children else []
-        sound = [at for at in compress(children, links) if not is_too_deep(children[at])]
-        orders["parent"][mutants[sound]] = orders["partner"][mutants[sound]] = (
-            np.arange(len(sound)) + len(stock.starts) - 1
-        )
-        return [children[at] for at in sound]
+        if not children:
+            return stock
+        added = bundle(list(children.values()))
+        sound = np.flatnonzero(are_programs(added) & [not is_too_deep(child) for child in children.values()])
+        served = mutants[list(children)][sound]
+        orders["parent"][served] = orders["partner"][served] = len(stock.starts) - 1 + sound
+        starts = np.concatenate([stock.starts[:-1], added.starts + len(stock.tokens)])
+        return Bundle(np.concatenate([stock.tokens, added.tokens]), starts)
 
-    def _sound_children(
-        self, stock: Sequence[Sequence[int]], orders: NDArray[Any], recipe: Recipe, tries: int
-    ) -> Offspring:
+    def _sound_children(self, stock: Bundle, orders: NDArray[Any], recipe: Recipe, tries: int) -> Offspring:
         """Compiled operators keep to the types. What else a program must keep to is seen to here."""
         max_size, extra, _, seen, _ = recipe
         try:
-            bred = Bundle(
-                *breed(self._language, bundle(stock), cast(list[Order], orders), extra, max_size, seen)
-            )
+            bred = Bundle(*breed(self._language, stock, cast(list[Order], orders), extra, max_size, seen))
         except ValueError:
             raise InputError(
                 "--max-size", f"no program of size {max_size} was found", "Allow more."
             ) from None
-        sizes, doubtful = orders["child_size"], needs_a_look(bred, self.alphabet.forbidden)
-        if not doubtful:
-            return Offspring(bred, sizes)
-        vocabulary, unsound = self.alphabet.vocabulary, []
-        children: list[Sequence[int]] = [bred.program(index) for index in range(len(orders))]
-        links, parents = are_programs(bred), orders["parent"].tolist()
-        for index in doubtful:
-            parent = stock[parents[index]] if parents[index] != NOBODY else ()
-            forbidden = self.alphabet.forbidden and self.alphabet.forbidden.difference(map(op_of, parent))
-            if (
-                links[index]
-                and forbidden.isdisjoint(map(op_of, children[index]))
-                and not is_too_deep(children[index])
-            ):
-                children[index] = canonical(children[index], vocabulary)
-            elif tries:
+        sizes, vocabulary, forbidden = orders["child_size"], self.alphabet.vocabulary, self.alphabet.forbidden
+        children = {index: bred.program(index) for index in needs_a_look(bred, forbidden)}
+        links = are_programs(bundle(list(children.values()))).tolist() if children else []
+        changed: dict[int, Sequence[int]] = {}
+        unsound, parents = [], orders["parent"]
+        for (index, child), is_linked in zip(children.items(), links, strict=True):
+            parent = partial(stock.program, parents[index]) if parents[index] != NOBODY else list[int]
+            gained = forbidden and forbidden.intersection(map(op_of, child)).difference(map(op_of, parent()))
+            is_sound = is_linked and not gained and not is_too_deep(child)
+            if not is_sound and tries:
                 unsound.append(index)
-                continue
-            else:
-                children[index] = parent or self._simplest[0]
-            sizes[index] = Program(self.language, vocabulary, tuple(children[index])).size
+            elif (
+                better := canonical(child, vocabulary) if is_sound else parent() or self._simplest[0]
+            ) != child:
+                changed[index], sizes[index] = better, Program(self.language, vocabulary, tuple(better)).size
         if unsound:
             others, sizes[unsound] = self._sound_children(stock, orders[unsound], recipe, tries - 1)
-            for at, index in enumerate(unsound):
-                children[index] = others.program(at)
-        return Offspring(bundle(children), sizes)
+            changed |= {index: others.program(at) for at, index in enumerate(unsound)}
+        return Offspring(_with_programs(bred, changed), sizes)
 
     def tidy(self, programs: Sequence[Sequence[int]]) -> Offspring:
         """The same programs, without what plainly can't matter."""

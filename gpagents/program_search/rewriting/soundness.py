@@ -26,7 +26,8 @@ from gpagents.languages.tokens import (
 )
 
 _LINKED = (Op.WHILE, Op.REPEAT, Op.DEFINE, Op.CALL, Op.WHILE_LINE, Op.WEND, Op.REPEAT_LINE, Op.NEXT, Op.GOSUB)
-_DOUBTFUL = frozenset({*_LINKED, Op.RELATION, Op.ACT_BY})
+_RESPELT = frozenset({Op.RELATION, Op.ACT_BY, Op.DEFINE})
+_DOUBTFUL = _RESPELT.union(_LINKED)
 """These may fail to link, or have a shorter spelling."""
 _NESTING = mask_of(lambda operator: operator.operands)
 _MIRRORED = {
@@ -80,6 +81,8 @@ def is_too_deep(tokens: Sequence[int]) -> bool:
 
 def canonical(tokens: Sequence[int], vocabulary: Vocabulary) -> list[int]:
     """As the parser would give them, and without routines that nothing calls."""
+    if _RESPELT.isdisjoint(map(op_of, tokens)):
+        return list(tokens)
     result, at = [], 0
     while at < len(tokens):
         code = tokens[at]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gpagents.games.compiling import allocating, as_int, compiled
+from gpagents.games.compiling import allocating, compiled
 from gpagents.languages.operators import Field, Op, mask_of
 from gpagents.languages.tokens import is_condition, is_number, is_statement, op_of, value_of, with_value
 from gpagents.program_search.variation.token_tables import (
@@ -99,7 +99,7 @@ def tidied(language: Listings, listing: Code) -> Code:
 @allocating
 def _question(tables: TokenTables) -> Code:
     test = drawn(tables, TEST)
-    return joined(alone(as_int(_CHECK)), negated(test) if chance(tables, 25) else test)
+    return joined(alone(_CHECK), negated(test) if chance(tables, 25) else test)
 
 
 @allocating

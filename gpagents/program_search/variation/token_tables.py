@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import allocating, as_int, compiled
+from gpagents.games.compiling import allocating, compiled
 from gpagents.games.records import Record
 from gpagents.games.state import DICE_STEP, scramble
 from gpagents.languages.operators import Op
@@ -169,7 +169,7 @@ def press(tables: TokenTables) -> Code:
 
 @allocating
 def negated(condition: Code) -> Code:
-    return condition[1:] if op_of(condition[0]) == Op.NOT else joined(alone(as_int(Op.NOT.value)), condition)
+    return condition[1:] if op_of(condition[0]) == Op.NOT else joined(alone(Op.NOT.value), condition)
 
 
 @allocating

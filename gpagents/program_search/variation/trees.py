@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gpagents.games.compiling import allocating, as_int, compiled
+from gpagents.games.compiling import allocating, compiled
 from gpagents.languages.operators import Field, Op, Type, mask_of
 from gpagents.languages.tokens import (
     arity_of,
@@ -162,20 +162,15 @@ def tidied(language: Trees, tree: Code) -> Code:
 
 
 @allocating
-def _question(tables: TokenTables) -> Code:
-    return joined(alone(as_int(_IF)), drawn(tables, TEST))
-
-
-@allocating
 def _with_statement(tables: TokenTables, tree: Code, at: int, new: Code, branch_percent: int) -> Code:
     """With `new` before or after the statement at `at`, or in its place under some condition."""
     old, branches = _subtree(tree, at), can_ask(tables) and chance(tables, branch_percent)
-    head = _question(tables) if branches else alone(with_value(_SEQUENCE, 2))
+    head = joined(alone(_IF), drawn(tables, TEST)) if branches else alone(with_value(_SEQUENCE, 2))
     pair = joined(new, old) if chance(tables, 65 if branches else 50) else joined(old, new)
     return _replaced(tree, at, joined(head, pair))
 
 
-@compiled
+@allocating
 def _type_of(code: int) -> int:
     """A definition is of a type of its own, as it can stand only beside the main tree."""
     return is_condition(code) + 2 * is_number(code) + 3 * (op_of(code) == Op.DEFINE)
@@ -220,7 +215,7 @@ def _rule(tables: TokenTables) -> Code:
     no = no if _is_switch(yes[0]) else drawn(tables, STATEMENT)
     condition = drawn(tables, TEST)
     condition = widened(tables, condition) if chance(tables, 40) else condition
-    return joined(joined(alone(as_int(_IF)), condition), joined(yes, no))
+    return joined(joined(alone(_IF), condition), joined(yes, no))
 
 
 @allocating
