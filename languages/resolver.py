@@ -12,7 +12,7 @@ from gpagents.languages.scope import Scope
 from gpagents.languages.shapes import Shapes
 from gpagents.languages.syntax import Node, Source
 from gpagents.languages.tokens import (
-    Relation,
+    mirrored,
     op_of,
     operand_types,
     threshold,
@@ -24,12 +24,6 @@ from gpagents.languages.tokens import (
 )
 from gpagents.languages.words import ARITHMETIC, RELATIONS, light_words
 
-_MIRRORED = {
-    Relation.LESS: Relation.GREATER,
-    Relation.AT_MOST: Relation.AT_LEAST,
-    Relation.GREATER: Relation.LESS,
-    Relation.AT_LEAST: Relation.AT_MOST,
-}
 _SETTING = (Op.SET, Op.SET_AXIS)
 
 
@@ -164,7 +158,7 @@ class Resolver:
         if sensors[0] is not None and right.is_number:
             return threshold(sensors[0], relation, self._shapes.constant(right))
         if sensors[1] is not None and left.is_number:
-            return threshold(sensors[1], _MIRRORED.get(relation, relation), self._shapes.constant(left))
+            return threshold(sensors[1], mirrored(relation), self._shapes.constant(left))
         if sensors[0] is not None and sensors[1] is not None:
             return token(Op.COMPARE, sensors[0], sensors[1], relation)
         return token(Op.RELATION, relation=relation)

@@ -28,6 +28,12 @@ class Relation(IntEnum):
     UNEQUAL = 5
 
 
+def mirrored(relation: int) -> int:
+    """The relation that holds when the sides are swapped."""
+    order = (Relation.LESS, Relation.AT_MOST, Relation.AT_LEAST, Relation.GREATER)
+    return dict(zip(order, order[::-1], strict=True)).get(Relation(relation), relation)
+
+
 Tokens = Sequence[int] | NDArray[np.int64]
 
 

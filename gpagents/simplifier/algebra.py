@@ -7,8 +7,8 @@ from functools import partial
 
 from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import constant_of, is_number, relation_of, token
-from gpagents.simplifier.forms import Node, canonical_node, constant, flat, mirrored, nodes
+from gpagents.languages.tokens import constant_of, is_number, mirrored, relation_of, token
+from gpagents.simplifier.forms import Node, canonical_node, constant, flat, nodes
 
 Sum = dict[tuple[Node, ...], float]
 """Each product of factors with its coefficient. The empty product holds the constant term."""

@@ -7,7 +7,6 @@ from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.machine import are_programs
 from gpagents.languages.operators import Op
 from gpagents.languages.tokens import (
-    Relation,
     arity_of,
     bundle,
     constant_token,
@@ -48,12 +47,6 @@ def flat(roots: Sequence[Node]) -> tuple[int, ...]:
 
 def constant(number: float) -> Node:
     return Node(constant_token(number))
-
-
-def mirrored(relation: int) -> int:
-    """The relation that holds when the sides are swapped."""
-    order = (Relation.LESS, Relation.AT_MOST, Relation.AT_LEAST, Relation.GREATER)
-    return dict(zip(order, order[::-1], strict=True)).get(Relation(relation), relation)
 
 
 def canonical_node(node: Node, vocabulary: Vocabulary) -> Node:

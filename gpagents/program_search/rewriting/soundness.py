@@ -17,6 +17,7 @@ from gpagents.languages.tokens import (
     bundle,
     constant_of,
     is_statement,
+    mirrored,
     op_of,
     relation_of,
     split_trees,
@@ -30,12 +31,6 @@ _RESPELT = frozenset({Op.RELATION, Op.ACT_BY, Op.DEFINE})
 _DOUBTFUL = _RESPELT.union(_LINKED)
 """These may fail to link, or have a shorter spelling."""
 _NESTING = mask_of(lambda operator: operator.operands)
-_MIRRORED = {
-    Relation.LESS: Relation.GREATER,
-    Relation.AT_MOST: Relation.AT_LEAST,
-    Relation.GREATER: Relation.LESS,
-    Relation.AT_LEAST: Relation.AT_MOST,
-}
 
 
 def needs_a_look(programs: Bundle, forbidden: Collection[int]) -> list[int]:
@@ -108,7 +103,7 @@ def _comparison(relation: Relation, left: int, right: int, vocabulary: Vocabular
     if reads[0] and op_of(right) == Op.CONSTANT:
         return threshold(word_of(left), relation, constant_of(right))
     if reads[1] and op_of(left) == Op.CONSTANT:
-        return threshold(word_of(right), _MIRRORED.get(relation, relation), constant_of(left))
+        return threshold(word_of(right), mirrored(relation), constant_of(left))
     return None
 
 
