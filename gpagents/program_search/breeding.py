@@ -30,6 +30,8 @@ _VARIATION = frozenset({"individual", "population", "clone", "mutate", "mate"})
 SELECTION = frozenset({"select", "evaluate", "map"})
 _DRAWS = 200
 """The most times that the toolbox is asked for newcomers, while they come out too large."""
+_PLAIN_STARTS = 12
+"""One episode is won sooner without loops, variables and routines, so they wait until so many starts fail."""
 _MOST_TOKENS = 500_000
 """In a population of the default size. Children of a very long program come in smaller generations."""
 
@@ -192,7 +194,9 @@ class Breeder(ABC):
         mothers = np.array(copies + firsts + [NOBODY] * newcomers, np.int64)
         fathers = np.concatenate([copies, seconds, [NOBODY] * newcomers])
         focuses = np.array([*(one.focus for one in stock), 0])[mothers]
-        return self.operators.breed([one.tokens for one in stock], mothers, fathers, self.recipe, focuses)
+        is_early = not self.factory.ancestor and self.restarts.count < _PLAIN_STARTS
+        recipe = self.recipe._replace(keeps_plain=is_early and self.problem.single is not None)
+        return self.operators.breed([one.tokens for one in stock], mothers, fathers, recipe, focuses)
 
     def vary(self, parents: Sequence[Individual]) -> list[Any]:
         """A child of each parent, made one at a time through the toolbox."""

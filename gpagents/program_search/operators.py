@@ -41,6 +41,8 @@ class Recipe(NamedTuple):
     """Fingerprints of programs that aren't worth making again."""
     rewrites: bool = False
     """Whether mutation also changes expressions, and brings in loops, variables and routines."""
+    keeps_plain: bool = False
+    """Whether it brings those three in only if the user has named them."""
 
 
 class Offspring(NamedTuple):
@@ -114,13 +116,14 @@ class ProgramOperators:
         self._language.tables.dice, self._language.tables.style = seed, recipe.style
         programs = bundle(stock)
         if recipe.rewrites and len(stock):
-            programs = self._with_rewritten(programs, orders, seed, recipe.style)
+            programs = self._with_rewritten(programs, orders, seed, recipe)
         return self._sound_children(programs, orders, recipe, _TRIES)
 
-    def _with_rewritten(self, stock: Bundle, orders: NDArray[Any], seed: int, style: Style) -> Bundle:
+    def _with_rewritten(self, stock: Bundle, orders: NDArray[Any], seed: int, recipe: Recipe) -> Bundle:
         """Adds children for some orders of mutations. Each becomes an order for a copy, to be tidied."""
         mutants = np.flatnonzero((orders["parent"] != NOBODY) & (orders["partner"] == NOBODY))
-        children = self._rewriter.rewritten(stock, orders["parent"][mutants], seed, style == Style.FREE)
+        restructures = recipe.style == Style.FREE and (self._rewriter.is_asked_for or not recipe.keeps_plain)
+        children = self._rewriter.rewritten(stock, orders["parent"][mutants], seed, restructures)
         if not children:
             return stock
         added = bundle(list(children.values()))
@@ -132,7 +135,7 @@ class ProgramOperators:
 
     def _sound_children(self, stock: Bundle, orders: NDArray[Any], recipe: Recipe, tries: int) -> Offspring:
         """Compiled operators keep to the types. What else a program must keep to is seen to here."""
-        max_size, extra, _, seen, _ = recipe
+        max_size, extra, _, seen, *_ = recipe
         try:
             bred = Bundle(*breed(self._language, stock, cast(list[Order], orders), extra, max_size, seen))
         except ValueError:

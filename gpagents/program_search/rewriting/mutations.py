@@ -39,7 +39,7 @@ _RARE, _WHEN_ASKED = 0.02, 0.15
 _NUMBERS = mask_of(lambda operator: operator.type == Type.NUMBER)
 _STRUCTURE = (Op.WHILE, Op.REPEAT, Op.WAIT_UNTIL, Op.SET, Op.DEFINE)
 _MOST_FOR_NUMBERS = 0.8
-"""The share of mutations that change an expression, in a program that were nothing but expressions."""
+"""The share of mutations that change an expression, if a program is nearly all expressions."""
 _VARIABLES, _DIGITS = 2, 3
 _PASSES = (2, 2, 3, 3, 4, 5, 8)
 _SIGNS = (Relation.LESS, Relation.GREATER)
@@ -69,15 +69,18 @@ class Rewriter:
             (self._with_other_passes, 2),
         ]
         self._restructurings = [mutation for mutation, weight in choices for _ in range(weight)]
-        self._rate = _WHEN_ASKED if any(map(alphabet.asks_for, _STRUCTURE)) else _RARE
+        self.is_asked_for = any(map(alphabet.asks_for, _STRUCTURE))
+        self._rate = _WHEN_ASKED if self.is_asked_for else _RARE
 
     def rewritten(
         self, stock: Bundle, parents: NDArray[np.int64], seed: int, restructures: bool
     ) -> dict[int, Phrase]:
         """Children for some of `parents`, by their place there. They are well typed, but may not link."""
-        self._random.seed(seed)
         tokens: Any = stock.tokens
         numbers = np.add.reduceat(_NUMBERS >> op_of(tokens) & 1, stock.starts[:-1]) / np.diff(stock.starts)
+        if not (restructures or numbers.any()):
+            return {}
+        self._random.seed(seed)
         draws = np.random.default_rng(seed).random(len(parents)) - self._rate * restructures
         children = {}
         for at in np.flatnonzero(draws < _MOST_FOR_NUMBERS * numbers[parents]).tolist():
@@ -119,6 +122,8 @@ class Rewriter:
         variable, sign = (token(Op.VARIABLE, number),), token(Op.RELATION, relation=random.choice(_SIGNS))
         if Op.VARIABLE in map(op_of, tokens) and random.random() < 0.3:
             return self._structure.with_statement(tokens, (token(Op.SET, number), *constant(0)))
+        value: Phrase
+        limit: Phrase
         if self._numeric and random.random() < 0.7:
             value = limit = (token(Op.READING, random.choice(self._numeric)[0]),)
         elif self._alphabet.allows(Op.ADD):
