@@ -30,7 +30,7 @@ _SLIGHT, _DOUBT = 0.001, 0.01
 
 
 class ChangeChecker(Generic[Change]):
-    """A change must keep every win. With shaped fitness, or with no wins, it must keep mean fitness too.
+    """A change must keep every win. With shaped fitness, or with no level won, it must keep mean fitness too.
 
     Where a game goes by the mean score, a change must keep that, so clearly that other seeds will show it.
     """
@@ -41,7 +41,7 @@ class ChangeChecker(Generic[Change]):
         self.last_trial: Standing | None = None
         """Where the mean score counts: the record of the last change that passed."""
         won = (original.results["outcome"] == Outcome.WON.value) & (not by_mean)
-        self._keeps_fitness = judge.fitness.shaped or not won.any()
+        self._keeps_fitness = judge.fitness.shaped or by_mean or not original.solved
         self._wins = np.flatnonzero(won).tolist()
         """The cases to win again. One that a change loses moves to the front, to reject the next sooner."""
         self.work = 0
@@ -51,7 +51,7 @@ class ChangeChecker(Generic[Change]):
             return
         # Ending stuck episodes early is far quicker, but only fair if the original never looks stuck.
         cut_short = judge.try_agent(original.agent, 0) if original.patience else original
-        kept = won if won.any() else ...
+        kept = won if original.solved else ...
         is_fair = (cut_short.fitness >= original.fitness)[kept].all()
         self._patience = (
             0 if is_fair else min(original.patience, 2 * int(original.results["frames"][kept].max()))
