@@ -142,7 +142,8 @@ def execute(brain: Programs, w: World) -> None:
     """Run one instruction."""
     machine = brain.memory
     instruction = brain.code[np.uint64(machine.position)]
-    op, holds = instruction.op, True
+    # As a Python int, it can shift a mask when a fault in a user's game is traced without the compiler.
+    op, holds = int(instruction.op), True
     if _SENSING >> op & 1:
         # A loop, so that the game's sensors are compiled once: a comparison reads `word` less `value`.
         reading = 0.0
