@@ -9,7 +9,6 @@ from gpagents.kit import (
     BaseState,
     Outcome,
     Setting,
-    Term,
     Word,
     Words,
     define_game,
@@ -177,7 +176,6 @@ def step(w, controls):
         pick_marker(w)
     elif controls.action == Action.PUT_MARKER:
         put_marker(w)
-    s.tally[0] = s.score
 
 
 def sense(w, sensor):
@@ -219,7 +217,8 @@ GAME = define_game(
         Setting("crashable", False, "A move into a wall, or picking from an empty cell, ends the episode."),
     ],
     levels={task: {"task": task} for task in TASKS},
-    terms=[Term("reward", "The summed reward. Unlike progress, it falls when Karel fails.", 1)],
+    # The tasks are judged by score. A bonus for wins would favour a program that is lucky on some starts.
+    weights={"score": 1, "win": 0},
     time_limit=2000,
     frame_rate=8,
     program_size=80,

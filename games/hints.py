@@ -20,6 +20,8 @@ class SearchHints:
     """By default, the most levels or seeds that a generation of programs plays. Few suit long episodes."""
     network_pace: int = 1
     """The default number of frames between a network's decisions."""
+    weights: Mapping[str, float] = field(default_factory=dict)
+    """The game's own defaults for `--weight`, where it is judged by something other than wins."""
     variation: Mapping[str, str] = field(default_factory=dict)
     """Settings that make a level vary with the seed, for training generalists that can't rely on timing."""
     classic_fitness: Callable[[Any, NDArray[Any]], NDArray[np.float64]] | None = None

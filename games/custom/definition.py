@@ -138,7 +138,7 @@ def define_game(
             board=board,
             draw=draw,
         )
-        vocabulary = Vocabulary(name, *map(_words, words.values()))
+        vocabulary = Vocabulary(name, _words(sensors), _words(controls), _words(actions), _words(axes))
         limit = replace(TIME_LIMIT, default=time_limit, description="Frames before a timeout.", low=1)
         declared = (*settings, limit)
         varies = bool(Reach([reset, step, sense]).names & {"random", "random_below", "random_between"})

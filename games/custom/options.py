@@ -46,6 +46,16 @@ def _is_level_table(value: object) -> bool:
     )
 
 
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+def _is_weight_table(value: object) -> bool:
+    return isinstance(value, Mapping) and all(
+        isinstance(name, str) and _is_number(weight) for name, weight in value.items()
+    )
+
+
 def _is_step_table(value: object) -> bool:
     return isinstance(value, Mapping) and all(
         language in ("lisp", "basic") and isinstance(steps, int) and 1 <= steps <= MAX_STEPS
@@ -76,11 +86,8 @@ _SHAPES: dict[str, tuple[Test, str, str]] = {
         f"a table of 1 to {MAX_STEPS} steps for each language",
         'Write reflex_steps={"lisp": 4, "basic": 8}.',
     ),
-    "winning_mean": (
-        lambda score: isinstance(score, Real) and math.isfinite(score),
-        "a number",
-        "Give the mean score that wins a level.",
-    ),
+    "winning_mean": (_is_number, "a number", "Give the mean score that wins a level."),
+    "weights": (_is_weight_table, "a table of numbers", 'Write weights={"score": 1, "win": 0}.'),
     "board": (_is_board, "a list of equally long rows of ASCII", 'Write board=["####", "#..#", "####"].'),
     "frame_rate": (
         lambda rate: isinstance(rate, Real) and float(rate) > 0,

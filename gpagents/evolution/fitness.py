@@ -35,10 +35,11 @@ class Fitness:
         if arena.game.winning_mean is not None:
             # A reward for each lucky episode would pull search away from the best mean.
             self._weights.update(win=0, progress=0, score=not any(term.weight for term in arena.game.terms))
-        for name in sorted(weights.keys() - self._weights.keys()):
-            cause = f"{arena.game.name} has no fitness term `{name}`"
-            raise InputError("--weight", cause, suggest(name, self._weights))
-        self._weights.update(weights)
+        for place, given in (("the game's `weights`", arena.game.hints.weights), ("--weight", weights)):
+            for name in sorted(given.keys() - self._weights.keys()):
+                cause = f"{arena.game.name} has no fitness term `{name}`"
+                raise InputError(place, cause, suggest(name, self._weights))
+            self._weights.update(given)
 
     def __call__(self, cases: Sequence[Case], results: Results) -> NDArray[np.float64]:
         """The fitness of each of `results[case, agent]`."""

@@ -65,6 +65,7 @@ def test_a_game_of_axes_alone_keeps_the_contract_and_lists_them():
         ("axes=Axis", "axes=['throttle']", "`axes` isn't a class of words"),
         ("axes=Axis", "axes=None", "no controls, actions or axes"),
         ("winning_mean=-15", "winning_mean='high'", "`winning_mean` isn't a number"),
+        ("winning_mean=-15", "weights={'score': 'much'}", "`weights` isn't a table of numbers"),
         ("winning_mean=-15", "board=['##', '#']", "`board` isn't a list of equally long rows"),
         ("winning_mean=-15", "reflex_steps={'lisp': 0}", "`reflex_steps` isn't a table"),
     ],

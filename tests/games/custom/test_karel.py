@@ -3,7 +3,10 @@ from pathlib import Path
 import pytest
 
 import gpagents
+from gpagents.engine.arena import Arena, Case
 from gpagents.engine.episode import Episode
+from gpagents.engine.runner import requests
+from gpagents.evolution.fitness import Fitness
 from gpagents.games.state import Outcome
 
 KAREL = str(Path(__file__).parents[3] / "examples" / "karel.py")
@@ -139,6 +142,14 @@ def test_crashable_ends_an_episode_at_no_cost(text, crashable, outcome):
     agent = gpagents.parse_agent(text, game=KAREL)
     (result,) = gpagents.run(agent, level("seeder", crashable=crashable)).results
     assert (result.outcome, result.score, result.frames == 2000) == (outcome, 0, crashable == "no")
+
+
+def test_a_win_earns_no_bonus_unless_the_user_asks_for_one():
+    won = requests([0])[None]
+    won["outcome"], won["progress"], won["score"] = Outcome.WON, 1, 0.75
+    with Arena([level("seeder")], 1) as arena:
+        worth = [Fitness(arena, weights)([Case(0, 0)], won).item() for weights in ({}, {"win": 3})]
+    assert worth == [1.75, 4.75]
 
 
 def test_karel_keeps_the_contract():
