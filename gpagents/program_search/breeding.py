@@ -54,6 +54,7 @@ class ProgramFactory:
             idle,
             settings.operators,
             settings.primitives,
+            generalises=not problem.single,
         )
         self.ancestor = ancestor if isinstance(ancestor, Program) else None
         steps, decide_every = 1, 1

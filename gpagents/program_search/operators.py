@@ -72,7 +72,9 @@ class ProgramOperators:
         idle: Collection[str] = (),
         operators: Collection[str] | None = None,
         primitives: Mapping[str, str] | None = None,
+        generalises: bool = False,
     ) -> None:
+        """Only programs that must generalise over many episodes get expressions that nothing calls for."""
         self.language, self._random = language, random
         self.alphabet, self.nodes = (
             Alphabet(vocabulary, sensors, idle, operators, primitives),
@@ -80,7 +82,8 @@ class ProgramOperators:
         )
         self.kind: type[Individual] = Tree if language == "lisp" else Listing
         self._rewriter = Rewriter(self.alphabet, language)
-        statements, tests = Expressions(self.alphabet, Random(0)).families()
+        computes = generalises or self.alphabet.computes
+        statements, tests = Expressions(self.alphabet, Random(0)).families() if computes else ([], [])
         self._language = LANGUAGE_TABLES[language](self.alphabet.tables(statements, tests))
         self._simplest = [
             *(family[:1] for family in self.alphabet.statements),
