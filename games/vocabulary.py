@@ -67,6 +67,8 @@ class Vocabulary:
     """Things done once, at most one a frame."""
     axes: tuple[Word, ...] = ()
     """Real-valued controls, each with a range. One keeps its value until it is set again."""
+    binned_actions: bool = False
+    """Whether the actions only set the axes to fixed values, so that search does better to leave them out."""
     lights: int = 8
     waits: bool = True
     one_output: bool = False

@@ -94,14 +94,18 @@ def _serve(parent: int, log_level: int) -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-@contextmanager
-def _processes(count: int) -> Iterator[Any]:
+def open_processes(count: int) -> Any:
     """Unlike those of `multiprocessing`, loky's workers don't run the user's script again."""
     import loky
 
-    pool = loky.ProcessPoolExecutor(
+    return loky.ProcessPoolExecutor(
         count, initializer=_serve, initargs=(os.getpid(), log.getEffectiveLevel())
     )
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[Any]:
+    pool = open_processes(count)
     try:
         yield pool
     except BrokenExecutor:

@@ -11,7 +11,8 @@ from gpagents.errors import InputError, Place, suggest
 from gpagents.games.contract import Game
 from gpagents.games.custom.loading import SOURCES
 from gpagents.games.gym import gymnasium
-from gpagents.games.gym.game import BINS, THRESHOLD, Variant, gym_game
+from gpagents.games.gym.game import BINS, THRESHOLD, gym_game
+from gpagents.games.gym.words import Variant
 from gpagents.levels.model import Level, Origin
 
 _SHAPING = Variant._fields[1:]

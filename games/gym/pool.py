@@ -14,6 +14,11 @@ Environment = Any
 log = logging.getLogger(__name__)
 
 
+def without_checks(env: Environment) -> Environment:
+    """Less the wrapper that only checks that `reset` comes before `step`."""
+    return env.env if type(env) is gymnasium().wrappers.OrderEnforcing else env
+
+
 class Pool:
     """A copy may hold a process or a file, so each is reused, and all are closed by the time Python exits."""
 
@@ -42,7 +47,7 @@ class Pool:
     def give_back(self, envs: Iterable[Environment]) -> None:
         self._spare += envs
 
-    def serve(self, user: object, borrowed: dict[int, Environment]) -> None:
+    def serve(self, user: object, borrowed: list[Environment]) -> None:
         """When `user` is gone, take back what it has borrowed. When the last user is gone, close."""
         with self._lock:
             self._users += 1
@@ -58,9 +63,9 @@ class Pool:
             except Exception as error:
                 log.warning("gym:%s: closing failed with %s: %s", self.env_id, type(error).__name__, error)
 
-    def _release(self, borrowed: dict[int, Environment]) -> None:
+    def _release(self, borrowed: list[Environment]) -> None:
         with self._lock:
-            self.give_back(borrowed.values())
+            self.give_back(borrowed)
             self._users -= 1
             if not self._users:
                 self.close()

@@ -1,13 +1,15 @@
 """Shows an environment's own picture where it offers one, and otherwise a gauge for each sensor."""
 
 import weakref
+from copy import copy
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pygame
 
 from gpagents.games.custom.view import GaugeView
-from gpagents.games.gym.fleet import fleet_of, reporting, send
+from gpagents.games.gym.fleet import fleet_of, reporting
 from gpagents.games.gym.pool import Pool
 from gpagents.games.gym.world import World
 from gpagents.levels.model import Level
@@ -46,11 +48,11 @@ class EnvironmentView(GaugeView):
     def _catch_up(self, seed: int, actions: list[Any]) -> None:
         """Bring the view's own copy of the environment to the same step, from the start only if need be."""
         shown_seed, done = self._shown
-        if seed != shown_seed or list(map(id, actions[: len(done)])) != list(map(id, done)):
+        if seed != shown_seed or not np.array_equal(actions[: len(done)], done):
             self._env.reset(seed=seed)
             done = []
         for action in actions[len(done) :]:
-            send(self._env, action)
+            self._env.step(copy(action))
         self._shown = seed, actions
 
 

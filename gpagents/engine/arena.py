@@ -1,4 +1,4 @@
-"""Plays whole batches of episodes on threads. Results never depend on the number of threads."""
+"""Plays whole batches of episodes on every core. Results never depend on the number of cores."""
 
 import os
 import threading
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
+from gpagents.engine.crew import Crew
 from gpagents.engine.rollout import Start
 from gpagents.engine.runner import EpisodeRunner, Results, Snapshot, Stopped, padded_counter, requests
 from gpagents.engine.runners import is_plain, open_runner
@@ -71,7 +72,7 @@ def room_for(levels: Sequence[Level]) -> int:
 
 
 class Arena:
-    """Levels of one game, prepared when first played. Use it in a `with` block, which ends its threads."""
+    """Levels of one game, prepared when first played. Use it in a `with` block, which ends its workers."""
 
     def __init__(
         self,
@@ -87,8 +88,7 @@ class Arena:
         self.levels = list(levels)
         self.game = get_game(levels[0].game, levels[0].label)
         check_one_game(levels)
-        # Gymnasium's environments hold Python's lock, so threads would only take turns with them.
-        self.jobs = 1 if self.game.world is GymWorld else jobs or default_jobs()
+        self.jobs = jobs or default_jobs()
         self.frames = 0
         """Simulated so far."""
         self.should_stop: Callable[[], bool] = lambda: False
@@ -96,6 +96,7 @@ class Arena:
         self._handed_over = dict(prepared or {})
         self.world = lru_cache(self.room)(self._prepare)
         self._threads = ThreadPoolExecutor(max(1, self.jobs - 1))
+        self._crew = Crew(self.jobs - 1)
         self._pinned: dict[int, Pinned | None] = {}
         self._own = threading.local()
         self._seconds_an_episode = 1.0
@@ -105,6 +106,7 @@ class Arena:
 
     def __exit__(self, *_: object) -> None:
         self._threads.shutdown(cancel_futures=True)
+        self._crew.close()
         self.forget()
 
     def forget(self) -> None:
@@ -166,9 +168,26 @@ class Arena:
         return max(levels, key=lambda level: pinned[level].marks)
 
     def perform(self, brain: Brain, tasks: Sequence[Task]) -> None:
-        """Fill in the results of every task, on several threads if that pays."""
+        """Fill in the results of every task, on several cores if that pays."""
         if not (episodes := sum(len(task.results) for task in tasks)):
             return
+        if self.game.world is GymWorld:
+            self._perform_with_crew(brain, tasks)
+        else:
+            self._perform_on_threads(brain, tasks, episodes)
+        self.frames += sum(int(task.results["frames"].sum()) for task in tasks)
+
+    def _perform_with_crew(self, brain: Brain, tasks: Sequence[Task]) -> None:
+        for level, results, start in tasks:
+            runner = self.runner(level, brain)
+            runner.should_stop = self.should_stop
+            # A snapshot names a node of this process's tree.
+            if self.jobs > 1 and len(results) > 1 and start is Start.RESET and addresses_work():
+                self._crew.play(runner, self.levels[level], results)
+            else:
+                runner.play(results, start)
+
+    def _perform_on_threads(self, brain: Brain, tasks: Sequence[Task], episodes: int) -> None:
         # Prepare the first level now, or every thread would prepare it at once.
         self.world(tasks[0].level)
         if not (may_share := addresses_work()):
@@ -193,7 +212,6 @@ class Arena:
         finally:
             given_up.set()
             wait([helper for helper in working if not helper.cancel()])
-        self.frames += sum(int(task.results["frames"].sum()) for task in tasks)
         self._seconds_an_episode = (time.perf_counter() - began) * (1 + helpers) / episodes
 
     def _work(

@@ -22,6 +22,7 @@ from gpagents.testing import random_program
 gymnasium = pytest.importorskip("gymnasium")
 spaces = gymnasium.spaces
 
+TAXI = max(name for name in gymnasium.registry if name.startswith("Taxi-"))
 BALANCER = "(if (> pole_velocity 0) push_right push_left)"
 
 
@@ -80,7 +81,7 @@ def test_the_score_is_the_return_in_gymnasium_itself():
     assert ({result.outcome for result in played.results}, played.solved) == ({"lost"}, 0)
 
 
-@pytest.mark.parametrize("tree_bytes", [2**28, 40_000])
+@pytest.mark.parametrize("tree_bytes", [2**27, 40_000])
 def test_results_depend_on_neither_the_batch_nor_what_is_remembered(tree_bytes, monkeypatch):
     monkeypatch.setattr(gym_games, "_TREE_BYTES", tree_bytes)
     gym_games.gym_game.cache_clear()
@@ -131,10 +132,55 @@ def test_box_actions_are_binned(echo):
         run("; game: gym:Echo-v0?bins=3\nact1", level)
 
 
+def test_an_axis_is_clamped_and_held_and_starts_in_the_middle(echo):
+    level = echo(actions=spaces.Box(np.float32([-1, 0]), np.float32([1, 4])))
+    assert [axis.bounds for axis in choose_game(level).vocabulary.axes] == [(-1, 1), (0, 4)]
+    source = "(progn (set axis0 0.25) (wait 3) (set axis1 99) (wait 99))"
+    assert run(source, level).results[0].score == 4 * 2.25 + 6 * 4.25
+    assert run("(progn (set axis0 0.25) act0 (wait 99))", level).results[0].score == 2.25 + 9 * -1
+
+
+@pytest.mark.parametrize(
+    ("space", "value", "sent"),
+    [
+        (spaces.Box(-np.inf, np.inf, (1,)), 500, 500),
+        (spaces.Box(0, np.inf, (1, 1)), -3, 0),
+        (spaces.Box(-5, 5, (), int), 1.75, 2),
+        (spaces.Box(0, 1, (17,)), 0.5, 0.5),
+    ],
+)
+def test_any_box_has_axes(echo, space, value, sent):
+    assert run(f"(set axis0 {value})", echo(actions=space)).results[0].score == 10 * sent
+
+
+def test_an_axis_plays_as_in_gymnasium_itself_and_the_readings_are_kept():
+    env, total = gymnasium.make("Pendulum-v1"), 0
+    seen = [env.reset(seed=4)[0]]
+    for _ in range(200):
+        observation, reward, *_ = env.step(np.float32([min(max(0.7 * float(seen[-1][2]), -2), 2)]))
+        seen, total = [*seen, observation], total + reward
+    level = load_level("gym:Pendulum-v1")
+    program = parse_agent("(set torque (* 0.7 spin))", ".lisp", get_game(level.game))
+    episode = Episode(level, brain_of([program]), seed=4)
+    assert np.array_equal(episode.readings(), seen)
+    assert episode.world.s.score == total
+
+
+def test_taxi_is_decoded_as_gymnasium_decodes_it():
+    episode, taxi = Episode(load_level(f"gym:{TAXI}")), gymnasium.make(TAXI).unwrapped
+    chosen = list(episode.game.default_sensors(episode.level))
+    names = [episode.game.vocabulary.sensors[index].name for index in chosen]
+    assert names == ["row", "column", "passenger", "destination"]
+    for seed in range(20):
+        episode.restart(seed)
+        assert episode.sensors()[chosen].tolist() == list(taxi.decode(taxi.reset(seed=seed)[0]))
+    assert np.array_equal(episode.sensors(), episode.readings()[0])
+
+
 def test_a_discrete_observation_is_a_number_and_a_flag_for_each_state():
     episode = Episode(load_level("gym:FrozenLake-v1", settings={"sensors": "tile"}))
     sensed = dict(zip(episode.game.vocabulary.sensor_ids, episode.sensors(), strict=True))
-    assert (len(sensed), sensed["tile"], sensed["tile_0"], sensed["tile_1"]) == (17, 0, 1, 0)
+    assert (len(sensed), sensed["tile"], sensed["tile_0"], sensed["tile_1"]) == (19, 0, 1, 0)
 
 
 def test_a_program_carries_its_users_names_with_it():
@@ -179,8 +225,7 @@ def test_what_cannot_be_played_is_refused(level, settings, message):
     ("options", "message"),
     [
         ({"actions": spaces.MultiBinary(2)}, "actions are MultiBinary"),
-        ({"actions": spaces.Box(-np.inf, np.inf)}, "unbounded"),
-        ({"actions": spaces.Box(0, 1, (17,))}, "over the limit"),
+        ({"actions": spaces.Box(0, 1, (25,))}, "the limit is 24"),
         ({"observations": spaces.Box(0, 255, (96, 96, 3))}, "pixels"),
         ({"noise": lambda: 1 / 0}, "failed with ZeroDivisionError"),
     ],
