@@ -10,16 +10,21 @@ import pytest
 
 import gpagents
 from gpagents.commands.check import check
+from gpagents.engine.arena import Arena
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
+from gpagents.evolution.fitness import Fitness
+from gpagents.evolution.judging import Judge
 from gpagents.games import choose_game, get_game, installed_names, source_of
 from gpagents.games.custom import loading
 from gpagents.games.custom.declaration import _LANGUAGE_WORDS
 from gpagents.games.custom.game import KNOWN
 from gpagents.games.drawing.shapes import SENSE_ON
 from gpagents.games.drawing.view import view_of
+from gpagents.languages.machine import pack
 from gpagents.languages.words import RESERVED
 from gpagents.loading import load_level, load_levels
+from gpagents.simplifier.checker import ChangeChecker
 
 CATCH = Path(__file__).with_name("catch.py")
 COINS = Path(__file__).with_name("coins.py")
@@ -57,6 +62,21 @@ def test_a_game_brings_its_own_levels(address):
     assert [level.label for level in load_levels(address, game=str(CATCH))] == ["catch/near", "catch/far"]
     assert get_game("catch").build(load_level("catch/far")).rules.span == 50
     assert source_of(get_game("catch")) == str(CATCH)
+
+
+def test_simplifying_keeps_the_progress_on_seeds_that_a_program_loses():
+    level = load_level("catch/far", game=str(CATCH))
+    texts = (
+        "(if ball_left (prog3 start_left stop_left (wait 500)) start_right)",
+        "(if (= offset -1) start_left start_right)",
+    )
+    original, changed = (gpagents.parse_agent(text, game="catch") for text in texts)
+    with Arena([level], 1) as arena:
+        judge = Judge(arena, Fitness(arena, {}))
+        standing = judge.try_agent(original)
+        assert standing.wins.any()
+        assert judge.try_agent(changed).wins[standing.wins].all()
+        assert list(ChangeChecker(standing, judge, pack).passing([changed.tokens, original.tokens])) == [1]
 
 
 def test_a_bare_word_names_a_level_of_the_chosen_game():
