@@ -18,6 +18,8 @@ class _Output(NamedTuple):
     choices: int
     low: int
     step: int
+    least: float
+    span: float
 
 
 def network_parts(network: Network) -> dict[str, Any]:
@@ -30,9 +32,10 @@ def network_parts(network: Network) -> dict[str, Any]:
     outputs = []
     for node, output in zip(interface.frame.outputs, packed.outputs, strict=True):
         role = Role(output.role)
-        word = (words.controls if role == Role.HOLD else words.actions)[output.word]
+        word = {Role.HOLD: words.controls, Role.AXIS: words.axes}.get(role, words.actions)[output.word]
         choices = map(int, (output.choices, output.low, output.step))
-        outputs.append(_Output(name_of(node), role.name.lower(), word.name, *choices))
+        ends = float(output.least), float(output.span)
+        outputs.append(_Output(name_of(node), role.name.lower(), word.name, *choices, *ends))
     return {
         "network": network,
         "sensors": [words.sensors[interface.sensors[node]] for node in reads],

@@ -89,10 +89,10 @@ def _play(w, brain, controls, axes):
             axes[frame, axis] = w.s.axis_values[axis]
 
 
-def random_network(words, random):
+def random_network(words, random, uses_bins=False):
     """Its links go every way, so it has loops."""
     sensors = sorted(random.sample(range(len(words.sensors)), random.randint(1, len(words.sensors))))
-    interface = Interface(words, tuple(sensors))
+    interface = Interface(words, tuple(sensors), uses_bins)
     nodes = range(interface.frame.first_hidden + random.randint(0, 5))
     ends = {(random.choice(nodes), random.choice(nodes[len(sensors) + 1 :])) for _ in range(4 * len(nodes))}
     links = tuple(Link(*pair, random.gauss(0, 1)) for pair in sorted(ends))

@@ -55,7 +55,7 @@ def agents_and_episodes(name):
     game = get_game(level.game)
     words, world = game.vocabulary, game.build(level)
     agents = [random_program(words, language, random) for language in ("lisp", "basic") * 3]
-    for agent in (*agents, random_network(words, random), random_network(words, random)):
+    for agent in (*agents, random_network(words, random), random_network(words, random, True)):
         yield agent, Episode(level, brain_of([agent]), 7, world)
 
 

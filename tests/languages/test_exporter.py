@@ -81,7 +81,7 @@ def test_random_networks_play_like_the_engine(language, tmp_path, toy):
     random, bare = Random(3), replace(toy, controls=(), axes=())
     three = (*toy.actions, Word("Rest.", name="rest"))
     vocabularies = [toy, bare, replace(bare, actions=three), replace(bare, actions=toy.actions[1:])]
-    vocabularies += [get_game("platformer2d").vocabulary]
+    vocabularies += [replace(toy, controls=(), actions=()), get_game("platformer2d").vocabulary]
     scripts = [(random_network(words, random), readings(words, random)) for words in vocabularies * 4]
     assert_play_alike(language, tmp_path, scripts)
 
@@ -168,7 +168,8 @@ def test_javascript_can_be_imported_and_names_a_missing_reading(tmp_path, toy, n
 @pytest.mark.parametrize("language", ["javascript", "lua"])
 def test_the_manuals_example_runs(language, tmp_path):
     page = (Path(__file__).parents[2] / "docs/exporting.md").read_text(encoding="utf-8")
-    blocks = dict(re.findall(r"^```(\w+).*?\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
+    # Reversed, so that the first block in each language is the one kept.
+    blocks = dict(re.findall(r"^```(\w+).*?\n(.*?)^```", page, re.MULTILINE | re.DOTALL)[::-1])
     suffix, command = RUNTIMES[language]
     gpagents.export(gpagents.parse_agent(blocks["lisp"]), tmp_path / f"eater{suffix}")
     assert (
