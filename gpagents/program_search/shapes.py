@@ -80,6 +80,30 @@ class Outputs(NamedTuple):
         return len(self.axes) + 3 * len(self.controls) + 2 * len(self.actions) + ends_frame
 
 
+class Scales(NamedTuple):
+    """For each sensor, the reading that its weight leaves without effect, and a usual distance from that."""
+
+    centres: Vector
+    units: Vector
+
+
+def scales_of(sensors: Sequence[Word], readings: Vector | None = None) -> Scales:
+    """From the declared ranges, or better from `readings[frame, sensor]`, as many ranges are far too wide."""
+    centres = np.array([0 if word.bounds[0] <= 0 <= word.bounds[1] else _middle(word) for word in sensors])
+    units = np.array([_reach(word) / 2 for word in sensors])
+    if readings is None:
+        return Scales(centres, units)
+    lows, highs = np.array([word.bounds for word in sensors]).T
+    seen = np.nan_to_num(readings).clip(lows, highs)
+    means, spreads = seen.mean(0), 2 * seen.std(0)
+    # The weight of a reading that hardly changes would only compete with the constant.
+    is_steady = np.abs(means) > spreads
+    keeps_unit = is_steady | (spreads == 0) | [not word.numeric for word in sensors]
+    return Scales(
+        np.where(is_steady, means, centres), np.where(keeps_unit, units, spreads.clip(units / 100, units))
+    )
+
+
 class Formulas:
     """Reflexes made of weighted sums: one sets each axis, and one decides on each control and action.
 
@@ -88,7 +112,12 @@ class Formulas:
     """
 
     def __init__(
-        self, blank: Program, outputs: Outputs, terms: Sequence[tuple[int, ...]], max_size: int
+        self,
+        blank: Program,
+        outputs: Outputs,
+        terms: Sequence[tuple[int, ...]],
+        scales: Scales,
+        max_size: int,
     ) -> None:
         """`blank` gives the language, the vocabulary and the pace."""
         self._blank, self._outputs, self._terms, words = blank, outputs, terms, blank.vocabulary
@@ -100,9 +129,8 @@ class Formulas:
         self._values = len(ranges)
         self._reaches = np.array([*map(_reach, ranges), *[1.0] * tests])
         self._middles = np.array([*map(_middle, ranges), *[0.0] * tests])
-        sensors = [[words.sensors[sensor] for sensor in term] for term in terms]
-        self._units = np.array([np.prod([_reach(word) / 2 for word in term]) for term in sensors])
-        self._centres = np.array([_offset(term[0]) if len(term) == 1 else 0 for term in sensors])
+        self._units = np.array([scales.units[list(term)].prod() for term in terms])
+        self._centres = np.array([scales.centres[term[0]] * (len(term) == 1) for term in terms])
         self._costs = np.tile([_NODES_A_TERM + len(term) for term in terms], len(self._reaches))
         self.dimensions = len(self._reaches) * (len(terms) + 1)
         bare = self._written("lisp", [[token(Op.CONSTANT)]] * len(self._reaches), self._middles)
@@ -195,8 +223,3 @@ def _middle(word: Word) -> float:
 def _reach(word: Word) -> float:
     """How far the word's range goes from its middle."""
     return (word.bounds[1] - word.bounds[0]) / 2 or 1
-
-
-def _offset(word: Word) -> float:
-    """The reading that a weight leaves without effect: 0, unless the range lies away from it."""
-    return 0 if word.bounds[0] <= 0 <= word.bounds[1] else _middle(word)

@@ -5,22 +5,34 @@ champion, whoever bred it.
 """
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 from deap import cma
 
-from gpagents.agents import parse_agent
+from gpagents.agents import brain_of, parse_agent
+from gpagents.engine.episode import Episode
 from gpagents.evolution.method import Batch, Nominee, Problem, Scores
 from gpagents.evolution.restarts import Restarts
+from gpagents.evolution.seeds import BREEDING
 from gpagents.evolution.state import Count, Finite, Stored, require
 from gpagents.languages.machine import pack
 from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
 from gpagents.languages.tokens import op_of
 from gpagents.program_search.breeding import ProgramFactory
-from gpagents.program_search.shapes import Constants, Formulas, Outputs, Shape, Vector, terms_of
+from gpagents.program_search.shapes import (
+    Constants,
+    Formulas,
+    Outputs,
+    Scales,
+    Shape,
+    Vector,
+    scales_of,
+    terms_of,
+)
 
 _MOST_DIMENSIONS = 400
 """CMA-ES takes time in the cube of this."""
@@ -32,6 +44,7 @@ _FIRST_EPISODES, _MOST_EPISODES = 2, 16
 _NOISY, _CLEAR, _EPISODE_STEP = 0.3, 0.6, 1.15
 """Candidates get more episodes while less than `_NOISY` of the variance of their means is real."""
 _SMOOTHING = 0.3
+_PROBES, _PROBED_FRAMES, _FRAMES_A_READING = 8, 120, 3
 _CHEAP_SHARE = 0.1
 """Where frames are cheap, making a candidate costs far more than the work that is counted for it."""
 _FIELDS = ("centroid", "sigma", "C", "pc", "ps", "B", "diagD", "BD", "update_count")
@@ -70,10 +83,27 @@ class Tuner:
         self.restarts, self._rounds_of_formulas = Restarts(), 0
         self._begin_round(self._factory.ancestor)
 
+    @cached_property
+    def _scales(self) -> Scales:
+        """From what a few random programs of formulas see."""
+        problem, sensors = self._problem, self._factory.vocabulary.sensors
+        shape = _formulas(self._factory, problem, 0, scales_of(sensors))
+        random, readings = np.random.default_rng(problem.settings.seed), []
+        for seed in BREEDING[:_PROBES]:
+            brain = brain_of([shape.program(_FIRST_SPREAD * random.standard_normal(shape.dimensions))])
+            episode = Episode(problem.arena.levels[0], brain, seed, problem.arena.world(0))
+            readings.append(episode.sensors())
+            while not episode.over and episode.frame < _PROBED_FRAMES:
+                episode.advance(_FRAMES_A_READING)
+                readings.append(episode.sensors())
+        return scales_of(sensors, np.array(readings))
+
     def _begin_round(self, tuned: Program | None) -> None:
         self._tuned, self._episodes, self._expected = str(tuned or ""), _FIRST_EPISODES, None
         self._shape: Shape = (
-            Constants(tuned) if tuned else _formulas(self._factory, self._problem, self._rounds_of_formulas)
+            Constants(tuned)
+            if tuned
+            else _formulas(self._factory, self._problem, self._rounds_of_formulas, self._scales)
         )
         dimensions = self._shape.dimensions
         # Twice the usual population, and more in later rounds, gets past more local optima.
@@ -158,14 +188,14 @@ class Tuner:
 
 def _can_write_formulas(problem: Problem) -> bool:
     factory = ProgramFactory(problem, "formulas")
-    shape = _formulas(factory, problem, 0)
+    shape = _formulas(factory, problem, 0, scales_of(factory.vocabulary.sensors))
     if not shape.fits:
         return False
     needed = {Op.ADD, Op.MULTIPLY, *map(op_of, shape.program(np.zeros(shape.dimensions)).tokens)}
     return all(map(factory.operators.alphabet.allows, needed))
 
 
-def _formulas(factory: ProgramFactory, problem: Problem, round_number: int) -> Formulas:
+def _formulas(factory: ProgramFactory, problem: Problem, round_number: int, scales: Scales) -> Formulas:
     """Rounds take turns with and without products, and begin with them if all of them fit."""
     words, idle = factory.vocabulary, problem.game.idle_words(problem.arena.levels)
     axes, controls, actions = (
@@ -178,8 +208,8 @@ def _formulas(factory: ProgramFactory, problem: Problem, round_number: int) -> F
     sensors = sorted(random.permutation(problem.sensors)[:room].tolist())
     blank = factory.program(())
     blank = replace(blank, steps_per_frame=problem.settings.steps_per_frame or outputs.steps(blank.language))
-    plain = Formulas(blank, outputs, terms_of(sensors, 1), factory.max_size)
+    plain = Formulas(blank, outputs, terms_of(sensors, 1), scales, factory.max_size)
     if plain.dimensions * (len(sensors) + 1) > 2 * _MOST_WITH_PRODUCTS:
         return plain
-    products = Formulas(blank, outputs, terms_of(sensors, 2), factory.max_size)
+    products = Formulas(blank, outputs, terms_of(sensors, 2), scales, factory.max_size)
     return products if (round_number + products.is_whole) % 2 else plain

@@ -7,7 +7,7 @@ import gpagents
 from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.languages.parser import parse
 from gpagents.languages.program import Program
-from gpagents.program_search.shapes import Constants, Formulas, Outputs, terms_of
+from gpagents.program_search.shapes import Constants, Formulas, Outputs, scales_of, terms_of
 from gpagents.program_search.tuning import Tuner
 
 CRUISE = str(Path(__file__).parents[1] / "games" / "custom" / "cruise.py")
@@ -18,6 +18,7 @@ WORDS = Vocabulary(
     actions=(Word("", name="horn"), Word("", -90, 90, name="turn")),
     axes=(Word("", 0, 1, name="gas"),),
 )
+SCALES = scales_of(WORDS.sensors)
 OUTPUTS = [Outputs([0], [0], [0, 1]), Outputs([0], [], []), Outputs([], [0], []), Outputs([], [], [1, 0])]
 
 
@@ -25,7 +26,7 @@ OUTPUTS = [Outputs([0], [0], [0, 1]), Outputs([0], [], []), Outputs([], [0], [])
 @pytest.mark.parametrize("outputs", OUTPUTS)
 @pytest.mark.parametrize("max_size", [45, 80])
 def test_formulas_fit_the_cap_and_round_trip(language, outputs, max_size):
-    shape = Formulas(Program(language, WORDS, ()), outputs, terms_of(range(3), 2), max_size)
+    shape = Formulas(Program(language, WORDS, ()), outputs, terms_of(range(3), 2), SCALES, max_size)
     assert shape.fits
     random = np.random.default_rng(0)
     for spread in (0, 1e-12, 1, 1, 1, 1e12):
@@ -35,8 +36,13 @@ def test_formulas_fit_the_cap_and_round_trip(language, outputs, max_size):
 
 
 def test_the_weakest_terms_are_left_out():
-    shape = Formulas(Program("lisp", WORDS, ()), OUTPUTS[1], terms_of([0, 2], 1), 7)
+    shape = Formulas(Program("lisp", WORDS, ()), OUTPUTS[1], terms_of([0, 2], 1), SCALES, 7)
     assert "(set gas (+ (* 1.5 tilt) 0.5))" in str(shape.program(np.array([0, 4.0, 1])))
+
+
+def test_readings_narrow_a_wide_range_and_centre_a_steady_sensor():
+    centres, units = scales_of(WORDS.sensors, np.array([[-0.1, 12, 0], [0.1, 12, 1]]))
+    assert (centres.tolist(), units.tolist()) == ([0, 12, 0], [0.2, 5, 0.25])
 
 
 def test_constants_change_and_nothing_else_does():
