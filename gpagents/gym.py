@@ -11,7 +11,7 @@ from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.games import game_names, get_game
 from gpagents.games.gym import gymnasium as import_gymnasium
-from gpagents.games.state import NO_ACTION, Outcome
+from gpagents.games.state import NO_ACTION, Outcome, set_axis
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.levels.builtin import builtin_levels
 from gpagents.levels.options import LevelOptions, LevelSources
@@ -32,7 +32,7 @@ _FARTHEST = 1e9
 
 def _deeds(vocabulary: Vocabulary) -> list[tuple[int, int]]:
     """Each (action, argument) that a step may take. Doing nothing comes first, where that is a move."""
-    deeds = [(NO_ACTION, 0)] if vocabulary.waits or vocabulary.controls else []
+    deeds = [(NO_ACTION, 0)] if vocabulary.waits or vocabulary.controls or vocabulary.axes else []
     for index, word in enumerate(vocabulary.actions):
         low, high = map(int, word.bounds)
         deeds += [
@@ -83,6 +83,11 @@ class GameEnv(gymnasium.Env[Observation, Any]):
             self.action_space = gymnasium.spaces.MultiBinary(self._buttons)
         else:
             self.action_space = gymnasium.spaces.MultiDiscrete([2] * self._buttons + [len(self._deeds)])
+        self._axes = len(vocabulary.axes)
+        if self._axes:
+            box = gymnasium.spaces.Box(*np.array([axis.bounds for axis in vocabulary.axes], np.float32).T)
+            has_more = vocabulary.controls or (vocabulary.actions and not vocabulary.binned_actions)
+            self.action_space = gymnasium.spaces.Tuple((self.action_space, box)) if has_more else box
         self._episode = Episode(self._levels[0])
         self._view: View | None = None
         self._picture_size: tuple[int, int] | None = None
@@ -100,7 +105,9 @@ class GameEnv(gymnasium.Env[Observation, Any]):
         return self._observe(), self._info()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        episode, (held, deed) = self._episode, self._read(action)
+        episode, (held, deed, axes) = self._episode, self._read(action)
+        for axis, value in enumerate(axes):
+            set_axis(episode.world, axis, value)
         episode.press(held, *self._deeds[deed])
         for _ in range(self._frame_skip - 1):
             episode.press(held)
@@ -128,14 +135,23 @@ class GameEnv(gymnasium.Env[Observation, Any]):
         """A view holds pygame's surfaces, which can't be pickled. It is made again when needed."""
         return {**self.__dict__, "_view": None}
 
-    def _read(self, action: Any) -> tuple[int, int]:
-        """The controls to hold, and the index of the deed."""
-        parts = np.ravel(action).tolist()
-        buttons, deed = parts[: self._buttons], parts[-1] if len(parts) > self._buttons else 0
-        wanted = math.prod(self.action_space.shape or ())
-        if len(parts) != wanted or not {*buttons} <= {0, 1} or deed not in range(len(self._deeds)):
-            raise InputError("action", f"can't be {action!r}", f"Give one in {self.action_space}.")
-        return sum(int(down) << index for index, down in enumerate(buttons)), int(deed)
+    def _read(self, action: Any) -> tuple[int, int, list[float]]:
+        """The controls to hold, the index of the deed, and the axes."""
+        space = self.action_space
+        spaces = space.spaces if isinstance(space, gymnasium.spaces.Tuple) else (space,)
+        try:
+            given = zip(action if len(spaces) > 1 else [action], spaces, strict=True)
+            parts = [n for part, own in given for n in np.array(part, float).reshape(own.shape or ()).flat]
+        except (TypeError, ValueError):
+            raise self._refusal(action) from None
+        whole, axes = parts[: len(parts) - self._axes], parts[len(parts) - self._axes :]
+        buttons, deed = whole[: self._buttons], whole[-1] if len(whole) > self._buttons else 0
+        if not {*buttons} <= {0, 1} or deed not in range(len(self._deeds)) or any(map(math.isnan, axes)):
+            raise self._refusal(action)
+        return sum(int(down) << index for index, down in enumerate(buttons)), int(deed), axes
+
+    def _refusal(self, action: Any) -> InputError:
+        return InputError("action", f"can't be {action!r}", f"Give one in {self.action_space}.")
 
     def _observe(self) -> Observation:
         return np.asarray(self._episode.sensors()[self._sensors].clip(-_FARTHEST, _FARTHEST), np.float32)

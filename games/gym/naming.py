@@ -11,7 +11,7 @@ from gpagents.errors import InputError, Place, suggest
 from gpagents.games.contract import Game
 from gpagents.games.custom.loading import SOURCES
 from gpagents.games.gym import gymnasium
-from gpagents.games.gym.game import BINS, THRESHOLD, gym_game
+from gpagents.games.gym.game import BINS, THRESHOLD, gym_game, translation_of
 from gpagents.games.gym.words import Variant
 from gpagents.levels.model import Level, Origin
 
@@ -98,6 +98,19 @@ def with_full_name(level: Level) -> Level:
         cause = f"an environment has no setting `{key}`"
         raise InputError(level.setting_place(key), cause, suggest(key, [*_SHAPING, "time_limit"]))
     return replace(level, game=_game(variant, place).name, settings=others)
+
+
+def with_numbered_words(level: Level, sensors_too: bool) -> Level:
+    """The level under the name that makes search use its bins, and if asked only its numbered sensors."""
+    variant, game = _variant(level.game, level.label), find_environment(level.game, level.label)
+    words, translation = game.vocabulary, translation_of(game)
+    if words.binned_actions and words.actions:
+        variant = variant._replace(bins=str(round(len(words.actions) ** (1 / len(words.axes)))))
+    if sensors_too and translation and not variant.sensors:
+        width = 1 + max(reading.element for reading in translation.readings)
+        if words.sensors[0].name == "obs0" and not words.sensors[-1].name.startswith("obs"):
+            variant = variant._replace(sensors=",".join(word.name for word in words.sensors[:width]))
+    return replace(level, game=variant.name)
 
 
 def renamed(game: Game, declared: str, place: Place | str) -> Game | None:

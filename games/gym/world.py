@@ -163,7 +163,6 @@ def step(w: World, controls: Controls) -> None:
         else:
             s.action = controls.action
     if not _go_down(w, s.node, s.action):
-        s.frame -= 1
         return
     s.score += w.nodes[s.node].reward
     s.tally[RETURN] = (s.score - rules.random_return) / rules.return_scale

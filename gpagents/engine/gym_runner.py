@@ -28,8 +28,10 @@ class GymRunner(EpisodeRunner):
         finally:
             cut_short = results["outcome"] == CUT_SHORT
             results["outcome"][cut_short] = Outcome.PLAYING
+            # The frame whose step wasn't taken doesn't count.
+            results["frames"][cut_short] = np.maximum(results["frames"][cut_short] - 1, 0)
             if w.s.outcome == CUT_SHORT:
-                w.s.outcome = Outcome.PLAYING
+                w.s.outcome, w.s.frame = Outcome.PLAYING, max(w.s.frame - 1, 0)
         if cut_short.any():
             raise Stopped
 

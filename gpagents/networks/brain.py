@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gpagents.engine.brains import register_brain
 from gpagents.games.compiling import as_int, compiled, frame_kernel, kernel
 from gpagents.games.records import Record, records
-from gpagents.games.state import NO_ACTION, Controls, World, sense
+from gpagents.games.state import NO_ACTION, Controls, World, sense, set_axis
 from gpagents.networks.genes import Frame, Gene, Genomes, Indices, list_hidden, slot_of
 from gpagents.networks.interface import Input, Interface, Output, Role
 
@@ -182,6 +182,8 @@ def decide(brain: Networks, w: World) -> Controls:
                 action, best_bid = output.word, bid
         elif output.role == Role.CHOOSE:
             action = _choice(output, activation)
+        elif output.role == Role.AXIS:
+            set_axis(w, output.word, output.least + output.span * activation)
         elif output.word == action:
             argument = _choice(output, activation)
     return Controls(held, action, argument)

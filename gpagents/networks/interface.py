@@ -22,6 +22,8 @@ class Role(IntEnum):
     """Gives the argument of its action, from the lowest at 0 to the highest at 1."""
     CHOOSE = 3
     """Picks among all the actions, with an equal part of 0 to 1 for each."""
+    AXIS = 4
+    """Sets its axis, from the low end at 0 to the high end at 1."""
 
 
 class Input(Record):
@@ -39,6 +41,9 @@ class Output(Record):
     low: int
     step: int
     """An output with several choices picks `low + step * part`."""
+    least: float
+    span: float
+    """An axis is set to `least + span * activation`."""
 
 
 class _Use(NamedTuple):
@@ -48,6 +53,8 @@ class _Use(NamedTuple):
     choices: int = 1
     low: int = 0
     step: int = 1
+    least: float = 0
+    span: float = 0
 
 
 def _argument(action: Word, index: int) -> _Use:
@@ -55,11 +62,18 @@ def _argument(action: Word, index: int) -> _Use:
     return _Use(f"set {action.name}", Role.SET, index, (high - low) // step + 1, low, step)
 
 
+def _axis(axis: Word, index: int) -> _Use:
+    low, high = axis.bounds
+    return _Use(f"set {axis.name}", Role.AXIS, index, least=low, span=high - low)
+
+
 @dataclass(frozen=True)
 class Interface:
     vocabulary: Vocabulary
     sensors: tuple[int, ...]
     """The ids of the sensors that are the inputs."""
+    uses_bins: bool = False
+    """Whether an environment's Box is played through its binned actions, in place of its axes."""
 
     @cached_property
     def frame(self) -> Frame:
@@ -77,7 +91,7 @@ class Interface:
     @property
     def least_bid(self) -> float:
         """Where doing nothing is a move, an action needs a bid above 0. Otherwise one is always taken."""
-        return 0.0 if self.vocabulary.controls or len(self.vocabulary.actions) == 1 else -math.inf
+        return 0.0 if self._can_idle or len(self.vocabulary.actions) == 1 else -math.inf
 
     @cached_property
     def inputs(self) -> list[Input]:
@@ -93,22 +107,34 @@ class Interface:
     def outputs(self) -> list[Output]:
         outputs = records(Output, len(self._uses))
         for output, use in zip(outputs, self._uses, strict=True):
-            _, output.role, output.word, output.choices, output.low, output.step = use
+            _, output.role, output.word, output.choices, output.low, output.step = use[:6]
+            output.least, output.span = use.least, use.span
         return outputs
+
+    @property
+    def _axes(self) -> tuple[Word, ...]:
+        return () if self.uses_bins else self.vocabulary.axes
+
+    @property
+    def _can_idle(self) -> bool:
+        return bool(self.vocabulary.controls or self._axes)
 
     @cached_property
     def _uses(self) -> tuple[_Use, ...]:
         controls, actions = self.vocabulary.controls, self.vocabulary.actions
+        axes = [_axis(word, i) for i, word in enumerate(self._axes)]
+        if axes and self.vocabulary.binned_actions:
+            return tuple(axes)
         holds = [_Use(f"hold {word.name}", Role.HOLD, i) for i, word in enumerate(controls)]
         arguments = [_argument(word, i) for i, word in enumerate(actions) if word.numeric]
         # One output is enough to choose between two actions, or to give a lone action its argument.
-        if self.vocabulary.one_output or (not controls and len(actions) == 2):
+        if self.vocabulary.one_output or (not self._can_idle and len(actions) == 2):
             bids = [_Use("choose action", Role.CHOOSE, 0, len(actions))]
-        elif not controls and len(actions) == len(arguments) == 1:
+        elif not self._can_idle and len(actions) == len(arguments) == 1:
             bids = []
         else:
             bids = [_Use(f"do {word.name}", Role.DO, i) for i, word in enumerate(actions)]
-        return (*holds, *bids, *arguments)
+        return (*holds, *bids, *arguments, *axes)
 
     @cached_property
     def always_acts(self) -> bool:

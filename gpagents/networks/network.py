@@ -83,7 +83,7 @@ class Network(Displayed):
     def with_sensors(self, sensors: Iterable[int]) -> Self:
         """The same network with these inputs, and any others that it reads."""
         old = self.interface
-        new = Interface(self.vocabulary, tuple(sorted({*sensors, *self.sensors_read})))
+        new = replace(old, sensors=tuple(sorted({*sensors, *self.sensors_read})))
         shift, nodes = new.frame.bias - old.frame.bias, {sensor: i for i, sensor in enumerate(new.sensors)}
         numbers = {node: nodes[sensor] for node, sensor in enumerate(old.sensors) if sensor in nodes}
         numbers |= {node: node + shift for node in (old.frame.bias, *old.frame.outputs, *self.hidden)}

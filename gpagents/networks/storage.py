@@ -115,7 +115,10 @@ class _Reader:
             if name not in ids:
                 cause = f"{vocabulary.game} has no sensor {_shown(name)}"
                 raise InputError(self.file, cause, suggest(name, ids))
-        interface = Interface(vocabulary, tuple(sorted(ids[name] for name in sensors)))
+        # Outputs that set no axis mark a network that plays an environment through its bins.
+        sets_axes = any(f"set {axis.name}" in self.names("outputs") for axis in vocabulary.axes)
+        uses_bins = bool(vocabulary.axes and vocabulary.actions) and not sets_axes
+        interface = Interface(vocabulary, tuple(sorted(ids[name] for name in sensors)), uses_bins)
         outputs = interface.names[interface.frame.bias + 1 :]
         if set(self.names("outputs")) != set(outputs):
             raise self.wrong("outputs", f"the outputs of {vocabulary.game}: {json.dumps(outputs)}")

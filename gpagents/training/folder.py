@@ -23,7 +23,7 @@ from gpagents.levels.names import portable_stem
 from gpagents.output_folder import LEDGER, FolderKind, OutputFolder, digest_of
 from gpagents.shell import command_text
 from gpagents.training.generation_files import kept_generations
-from gpagents.training.migration import from_format_1
+from gpagents.training.migration import from_format_1, level_from_format_1
 from gpagents.training.run_log import LOG, RunLog, has_only_our_columns
 from gpagents.training.stored_levels import MAX_ARCHIVE_BYTES, pack_levels, unpack_grids, unpack_level
 
@@ -196,7 +196,10 @@ class RunFolder:
                 raise ValueError("its checksum differs")
             grids = unpack_grids(archive)
         with self.reading(SETTINGS):
-            return [unpack_level(level, grids) for level in settings["levels"]]
+            levels = [unpack_level(level, grids) for level in settings["levels"]]
+            if settings["format"] == 1:
+                return [level_from_format_1(level, settings["settings"]) for level in levels]
+            return levels
 
     def save(
         self, state: Mapping[str, Any], rows: Iterable[Mapping[str, Any]], champion: str, suffix: str

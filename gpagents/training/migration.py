@@ -1,9 +1,12 @@
 """Bringing the checkpoints of run folders at format 1 up to date."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from gpagents.evolution.search import LONG_PATIENCE
 from gpagents.evolution.state import require
+from gpagents.games.gym.naming import with_numbered_words
+from gpagents.levels.model import Level
 
 _TELLTALES = {"places": "reflexes", "waypoints": "routes", "lineage": "lexicase", "pool": "racing"}
 """A key that only one part of `auto` stored, with that part's name."""
@@ -20,6 +23,13 @@ def from_format_1(search: dict[str, Any], settings: dict[str, Any]) -> dict[str,
         "method": _method(search["method"], settings),
         "sample": sample,
     }
+
+
+def level_from_format_1(level: Level, settings: Mapping[str, Any]) -> Level:
+    """Such a run knows an environment by its bins, and its networks have only the numbered sensors."""
+    if not level.game.startswith("gym:"):
+        return level
+    return with_numbered_words(level, sensors_too=settings["agent"] not in ("lisp", "basic"))
 
 
 def _method(saved: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:

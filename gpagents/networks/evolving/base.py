@@ -9,6 +9,7 @@ import numpy as np
 from gpagents.evolution.method import Batch, Problem, Scores
 from gpagents.evolution.restarts import Restarts
 from gpagents.evolution.state import Stored
+from gpagents.games.gym.game import translation_of
 from gpagents.games.settings import Settings
 from gpagents.networks.brain import pack
 from gpagents.networks.genes import Genomes
@@ -24,7 +25,8 @@ def _interface_for(problem: Problem) -> Interface:
         sensors = problem.ancestor.interface.sensors
     elif problem.settings.sensors is None and vocabulary.network_inputs:
         sensors = vocabulary.pick_sensors(vocabulary.network_inputs)
-    return Interface(vocabulary, sensors)
+    has_bins = bool(vocabulary.axes and translation_of(problem.game))
+    return Interface(vocabulary, sensors, uses_bins=has_bins and not vocabulary.binned_actions)
 
 
 class NetworkSearch(ABC):

@@ -1,3 +1,4 @@
+import json
 import random
 import sys
 from pathlib import Path
@@ -269,3 +270,28 @@ def test_the_view_shows_the_step_that_the_episode_is_at():
         view.draw(surface := pygame.Surface(view.size), episode.world)
         pictures.append(pygame.surfarray.array2d(surface)[:, 60:].tobytes())
     assert pictures[0] == pictures[2] != pictures[1]
+
+
+@pytest.mark.parametrize(
+    ("outputs", "same"),
+    [(["set torque"], "(set torque 0)"), ([f"do act{index}" for index in range(5)], "act0")],
+)
+def test_a_network_drives_the_axes_or_else_the_bins(outputs, same):
+    header = {"format": "gpagents-network", "version": 1, "game": "gym:Pendulum-v1", "decide_every": 1}
+    text = json.dumps({**header, "sensors": ["spin"], "outputs": outputs, "hidden": 0, "links": []})
+    Path("net.json").write_text(text)
+    assert gpagents.run("net.json", "gym:Pendulum-v1").results == run(same, "gym:Pendulum-v1").results
+    Path("net.json").write_text(text.replace("[]", json.dumps([["(bias)", outputs[-1], 9]])))
+    score = gpagents.run("net.json", "gym:Pendulum-v1").results[0].score
+    assert score == pytest.approx(run("(set torque 2)", "gym:Pendulum-v1").results[0].score)
+
+
+def test_our_own_environment_offers_axes_as_a_box():
+    from gpagents.gym import GameEnv
+
+    ours, theirs = GameEnv("gym:Pendulum-v1", reward="score"), gymnasium.make("Pendulum-v1")
+    assert ours.action_space == theirs.action_space
+    ours.reset(seed=2), theirs.reset(seed=2)
+    assert ours.step([0.5])[0].tolist() == theirs.step(np.float32([0.5]))[0].tolist()
+    with pytest.raises(InputError, match="can't be"):
+        ours.step([np.nan])

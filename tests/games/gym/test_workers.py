@@ -37,8 +37,8 @@ def shared_pendulum(tmp_path):
         def reset(self, **options):
             if os.getpid() != parent and options["seed"] >= 1000:
                 mark.write_text(str(os.getpid()))
-            resets.append(options["seed"] >= 1000)
-            for _ in range(6000 * (sum(resets) > 1)):
+            resets.append(os.getpid() == parent and options["seed"] >= 1000)
+            for _ in range(6000 * (resets[-1] and sum(resets) == 2)):
                 if not mark.exists():
                     time.sleep(0.01)
             return super().reset(**options)
