@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from gpagents.errors import InputError, Place, suggest
 from gpagents.games.settings import Setting, Settings
 from gpagents.languages.limits import MAX_DECIDE_EVERY, MAX_STEPS_PER_FRAME, MAX_TOKENS
+from gpagents.languages.operator_words import operator_words
 from gpagents.levels.flags import Flag, flags_of
 from gpagents.levels.toml_files import as_table, as_text, plain_key, read_toml
-from gpagents.program_search.operator_words import operator_words
 
 DEFAULT_SECONDS = 60.0
 MAX_POPULATION = 100_000
@@ -122,7 +122,7 @@ def _checked(name: str, value: Any, place: Place) -> Any:
         return operator_words(value, place)
     if name == "primitives":
         # The parser loads Numba, which `--help` must not wait for.
-        from gpagents.program_search.rewriting.tracing import primitive_texts
+        from gpagents.languages.primitives import primitive_texts
 
         return primitive_texts(value, place)
     if name == "weights":

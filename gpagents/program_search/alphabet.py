@@ -9,11 +9,11 @@ from typing import Any
 from gpagents.errors import InputError
 from gpagents.games.records import record
 from gpagents.games.vocabulary import Vocabulary, Word
+from gpagents.languages.operator_words import forbidden_operators
 from gpagents.languages.operators import Op
+from gpagents.languages.primitives import body_of
 from gpagents.languages.tokens import Relation, bundle, op_of, threshold, token
 from gpagents.languages.words import ARITHMETIC, hidden_operators
-from gpagents.program_search.operator_words import forbidden_operators
-from gpagents.program_search.rewriting.tracing import body_of
 from gpagents.program_search.variation.token_tables import ROOM, TokenTables
 
 Phrase = tuple[int, ...]

@@ -12,12 +12,12 @@ from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.limits import MAX_ROUTINES
 from gpagents.languages.machine import are_programs
 from gpagents.languages.operators import OPERATORS, Field, Language, Op, Type
+from gpagents.languages.primitives import filled
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import MAX_NESTING, MAX_TOKENS, Program
 from gpagents.languages.tokens import bundle, op_of, split_trees, token, value_of, with_value, word_of
 from gpagents.program_search.nodes import TYPES, Call, Definition, Macro, Node, nodes_for
 from gpagents.program_search.rewriting.soundness import canonical, is_doubtful, is_too_deep, mended
-from gpagents.program_search.rewriting.tracing import filled
 
 _STATEMENT = TYPES[Type.STATEMENT]
 _COMPOUND = frozenset({Call, Macro})

@@ -10,6 +10,7 @@ from deap import gp
 
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.operators import OPERATORS, Field, Op, Type
+from gpagents.languages.primitives import arguments_in
 from gpagents.languages.tokens import (
     Relation,
     constant_token,
@@ -23,7 +24,6 @@ from gpagents.languages.tokens import (
 )
 from gpagents.languages.words import SIGNS, is_sound, spell
 from gpagents.program_search.alphabet import Alphabet
-from gpagents.program_search.rewriting.tracing import arguments_in
 
 _NUMBERS = (Field.ARGUMENT, Field.FRAMES, Field.CONSTANT)
 _COUNTED = [op for op, operator in OPERATORS.items() if operator.value == Field.COUNT]

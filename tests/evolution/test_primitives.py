@@ -7,8 +7,8 @@ import gpagents
 from gpagents import InputError
 from gpagents.evolution.settings import search_settings
 from gpagents.languages.operators import Op
+from gpagents.languages.primitives import body_of
 from gpagents.languages.tokens import op_of
-from gpagents.program_search.rewriting.tracing import body_of
 
 
 def clamp(x, limit=1):

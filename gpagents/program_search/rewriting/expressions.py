@@ -6,9 +6,9 @@ from random import Random
 from gpagents.games.state import MAX_COMPUTED_ACTIONS
 from gpagents.games.vocabulary import Word
 from gpagents.languages.operators import Op
+from gpagents.languages.primitives import arguments_in, filled
 from gpagents.languages.tokens import Relation, constant_token, op_of, split_trees, token, word_of
 from gpagents.program_search.alphabet import Alphabet, Family, Phrase
-from gpagents.program_search.rewriting.tracing import arguments_in, filled
 from gpagents.program_search.variation.token_tables import LONGEST_PHRASE
 
 _DIGITS = 2
