@@ -50,13 +50,13 @@ def _help(spec: Any, level: Level, brain: Brain, results: Results, name: str, se
     runner = GymRunner(_WORLDS[key], brain)
     # Load the compiled code before anybody waits for this worker.
     runner.play(results[:0])
-    with suppress(FileNotFoundError):
-        shared, results["time_limit"] = _numbers(SharedMemory(name)), 0
-        shared[_BEGUN + seat], runner.should_stop = 1, lambda: bool(shared[_STOP])
-        with suppress(Stopped):
-            runner.play(results, counter=shared)
-        return results
-    return None
+    shared, results["time_limit"] = _numbers(SharedMemory(name)), 0
+    if shared[_STOP]:
+        return None
+    shared[_BEGUN + seat], runner.should_stop = 1, lambda: bool(shared[_STOP])
+    with suppress(Stopped):
+        runner.play(results, counter=shared)
+    return results
 
 
 class Crew:
@@ -64,12 +64,23 @@ class Crew:
         self._workers, self._polls = workers, 0
         self._processes: Any = None
         self._jobs: list[Future[Results | None]] = []
+        self._in_use: list[tuple[SharedMemory, list[Future[Results | None]]]] = []
 
     def close(self) -> None:
         """Idle workers get to close their environments."""
         if processes := self._processes:
             self._processes = None
             processes.shutdown(kill_workers=not all(job.done() for job in self._jobs))
+        self._release(everything=True)
+
+    def _release(self, everything: bool = False) -> None:
+        """Memory outlasts its jobs. If a late worker opened it as it went, Python would report a leak."""
+        in_use, self._in_use = self._in_use, []
+        for memory, jobs in in_use:
+            if everything or all(job.done() for job in jobs):
+                memory.unlink()
+            else:
+                self._in_use.append((memory, jobs))
 
     def play(self, runner: EpisodeRunner, level: Level, results: Results) -> None:
         """Fill in `results`, each from a reset, with `runner` and the workers."""
@@ -99,7 +110,8 @@ class Crew:
             was_stopped = bool(shared[_STOP])
         finally:
             shared[_STOP], runner.should_stop = 1, should_stop
-            memory.unlink()
+            self._in_use.append((memory, jobs))
+            self._release()
         if was_stopped:
             raise Stopped
         # What a worker failed at is played here, which also raises an environment's error as usual.
