@@ -42,6 +42,7 @@ class GymRunner(EpisodeRunner):
         numbers = w.observations[fleet_of(w).path(w, int(w.s.node))][:, sources["element"]]
         with np.errstate(all="ignore"):
             parts = numbers // sources["divisor"] % sources["modulus"]
-        return np.select(
+        readings: NDArray[np.float64] = np.select(
             [sources["divisor"] > 0, sources["is_flag"]], [parts, numbers == sources["state"]], numbers
         )
+        return readings

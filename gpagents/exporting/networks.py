@@ -33,7 +33,7 @@ def network_parts(network: Network) -> dict[str, Any]:
     for node, output in zip(interface.frame.outputs, packed.outputs, strict=True):
         role = Role(output.role)
         word = {Role.HOLD: words.controls, Role.AXIS: words.axes}.get(role, words.actions)[output.word]
-        choices = map(int, (output.choices, output.low, output.step))
+        choices = int(output.choices), int(output.low), int(output.step)
         ends = float(output.least), float(output.span)
         outputs.append(_Output(name_of(node), role.name.lower(), word.name, *choices, *ends))
     return {
