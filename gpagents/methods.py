@@ -1,15 +1,20 @@
 """The built-in methods. Each is a factory that takes a `Problem`, as a user's own method is."""
 
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from typing import cast
 
+from gpagents.engine.arena import default_jobs
 from gpagents.errors import InputError
 from gpagents.evolution.method import Method, MethodFactory, Problem
 from gpagents.evolution.search import Search
+from gpagents.evolution.settings import SearchSettings
+from gpagents.languages.program import Language
 from gpagents.networks.evolving.climbing import Mlp, NeatClimber
 from gpagents.networks.evolving.neat import Neat
 from gpagents.program_search.auto import start_auto
 from gpagents.program_search.baselines import Classic, HillClimb, RandomSearch
-from gpagents.program_search.warming import warmed
+from gpagents.program_search.warming import compiling_operators, warmed
 
 _FOR_PROGRAMS: dict[str, MethodFactory] = {
     "auto": warmed(start_auto),
@@ -30,6 +35,12 @@ def start_method(problem: Problem) -> Method:
     if problem.customise and METHODS[problem.settings.agent] is not _FOR_PROGRAMS:
         raise InputError("toolbox", "networks have no toolbox", "Leave it out, or evolve programs.")
     return METHODS[problem.settings.agent][problem.settings.method](problem)
+
+
+def head_start(settings: SearchSettings, jobs: int | None) -> AbstractContextManager[object]:
+    """On first use, lets the method's operators compile on another core while levels are prepared."""
+    is_worth_it = METHODS[settings.agent] is _FOR_PROGRAMS and (jobs or default_jobs()) > 1
+    return compiling_operators(cast(Language, settings.agent)) if is_worth_it else nullcontext()
 
 
 open_search = partial(Search, start_method)

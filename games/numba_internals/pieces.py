@@ -1,7 +1,7 @@
 """Compiling a function that only other compiled code calls.
 
-Numba would optimise it and make machine code for it, and then do both again inside each caller, at every
-level of calling. Leaving that to the entry point takes a third off the time to compile.
+Numba would link it, optimise it and make machine code for it, and then do all that again inside each caller,
+at every level of calling. Leaving that to the entry point takes over a third off the time to compile.
 """
 
 from functools import cache
@@ -18,11 +18,21 @@ from gpagents.games.numba_internals import UNAVAILABLE, optional
 class _Piece(JITCodeLibrary):  # type: ignore[misc]
     """A library that can be linked into another, but not run."""
 
-    def _optimize_final_module(self) -> None:
-        pass
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """For an entry point: with all that it calls, each linked once, and after its callers."""
+        libraries: dict[Any, None] = {}
+        _add_callees_first(self, libraries)
+        modules = [JITCodeLibrary._get_module_for_linking(library) for library in reversed(libraries)]
+        whole = modules[0].clone()
+        for module in modules[1:]:
+            whole.link_in(module, preserve=True)
+        return whole
 
     def get_pointer_to_function(self, name: str) -> int:
         return 0
@@ -36,6 +46,13 @@ class _Piece(JITCodeLibrary):  # type: ignore[misc]
         pass
 
 
+def _add_callees_first(library: Any, found: dict[Any, None]) -> None:
+    if library not in found:
+        for callee in library._linking_libraries if isinstance(library, _Piece) else ():
+            _add_callees_first(callee, found)
+        found[library] = None
+
+
 class _PieceCompiler(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         self.state.library = _Piece(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
@@ -45,7 +62,9 @@ class _PieceCompiler(Compiler):  # type: ignore[misc]
 @cache
 def _works() -> bool:
     with optional("pieces"):
-        double = register_jitable(pipeline_class=_PieceCompiler)(lambda number: 2 * number)
+        piece = register_jitable(pipeline_class=_PieceCompiler)
+        add = piece(lambda one, other: one + other)
+        double = piece(lambda number: add(number, number))
         if numba.njit(lambda number: double(number))(21) != 42:
             raise RuntimeError("a linked function gave a wrong result")
     return "pieces" not in UNAVAILABLE

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -29,7 +29,7 @@ from gpagents.evolution.standing import Standing, finished, is_long_to_finish
 from gpagents.evolution.state import restore, state_of
 from gpagents.languages.claims import MADE_BY
 from gpagents.levels.model import Level
-from gpagents.methods import start_method
+from gpagents.methods import head_start, start_method
 from gpagents.shell import command_text
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.folder import CHECKPOINT, RunFolder
@@ -128,11 +128,12 @@ class Run:
             self._schedule = Schedule(limit and limit - used, began, self._stop)
             if checkpoint:
                 restore(self._sample, checkpoint["sample"])
-        if checkpoint:
-            self._sample.prepare_again(self._schedule.finishing)
-        else:
-            self._sample.pick(self._schedule.preparing)
-        self.search = self._new_search(settings)
+        with nullcontext() if hooks.get("method") else head_start(settings, hooks.get("jobs")):
+            if checkpoint:
+                self._sample.prepare_again(self._schedule.finishing)
+            else:
+                self._sample.pick(self._schedule.preparing)
+            self.search = self._new_search(settings)
         if checkpoint:
             with folder.reading(CHECKPOINT):
                 restore(self.search, checkpoint)
