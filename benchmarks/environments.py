@@ -47,7 +47,7 @@ def rates() -> None:
         levels = gpagents.load_levels(f"gym:{task}")
         searched(levels, evaluations=200, episodes=1)
         began = time.process_time()
-        search = searched(levels, frames=500_000, keep_going=True)
+        search = searched(levels, jobs=1, frames=500_000, keep_going=True)
         rate = search.arena.frames / (time.process_time() - began)
         asked = fleet_of(search.arena.world(0)).steps / search.arena.frames
         print(

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import NamedTuple, Self, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gpagents.engine.brains import Brain
 from gpagents.engine.crew import Crew
@@ -129,14 +129,16 @@ class Arena:
         cases: Sequence[Case],
         patience: int = NEVER,
         or_until_stopped: bool = False,
+        allowance: ArrayLike = NEVER,
     ) -> Results:
         """Play `agents` (a count or a list of indices) on each case, and return `results[case, agent]`.
 
         After `patience` frames, an episode that stands still ends as stuck. A batch that is stopped raises
-        `Stopped`, or with `or_until_stopped` returns what was played.
+        `Stopped`, or with `or_until_stopped` returns what was played. `allowance` has the most frames for
+        each agent's episodes, which are left `PLAYING` after that.
         """
         chosen = np.arange(agents) if isinstance(agents, int) else agents
-        results = requests(chosen, np.array([case.seed for case in cases])[:, None], patience=patience)
+        results = requests(chosen, np.array([case.seed for case in cases])[:, None], allowance, patience)
         if results.size and (level := self._pin_for(cases, results)) is not None:
             tasks = [Task(level, results.reshape(-1))]
         else:

@@ -78,6 +78,10 @@ class Batch(NamedTuple):
     """Of the candidates, for the log."""
     episodes: int = 0
     """If given, the driver draws so many cases, with new seeds, unless the user set a number."""
+    allowances: Sequence[int] = ()
+    """If given, the most frames of each candidate's episodes. One that is cut short is scored as it is."""
+    more_cases: Sequence[Case] = ()
+    """To be played after those that the driver draws."""
     nominee: Nominee | None = None
     """If given, and the batch plays a sample of the cases, no other candidate goes to a trial."""
 

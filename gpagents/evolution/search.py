@@ -25,7 +25,7 @@ from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.standing import Standing
 from gpagents.evolution.state import Count, Finite, Stored, is_holder, state_of
 from gpagents.games import get_game
-from gpagents.games.state import Outcome, World
+from gpagents.games.state import NEVER, Outcome, World
 from gpagents.levels.model import Level
 
 _CONTENDERS = 8
@@ -183,6 +183,7 @@ class Search:
         cases = batch.cases or self.sampler.draw(
             tally.generation, self.champion, 0 if self.settings.episodes else batch.episodes
         )
+        cases = [*cases, *batch.more_cases] if batch.more_cases else cases
         results = self._play(batch, count, cases)
         fitness, before = self.judge.fitness(cases, results), self.arena.frames
         means = fitness.mean(0)
@@ -244,7 +245,8 @@ class Search:
             agents = [load_agent(batch.agent(index), self.arena.game) for index in range(count)]
             return play_agents(self.arena, agents, cases, patience=0)
         if not batch.tasks:
-            return self.arena.play(batch.brain, count, cases, patience=0)
+            allowance = batch.allowances[:count] or NEVER
+            return self.arena.play(batch.brain, count, cases, patience=0, allowance=allowance)
         tasks, left = [], count
         for task in batch.tasks:
             tasks.append(task._replace(results=task.results[:left]))

@@ -6,9 +6,8 @@ champion, whoever bred it.
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Any
 
-import msgspec
 import numpy as np
 from deap import cma
 
@@ -18,18 +17,19 @@ from gpagents.evolution.method import Batch, Nominee, Problem, Scores
 from gpagents.evolution.restarts import Restarts
 from gpagents.evolution.seeds import BREEDING
 from gpagents.evolution.state import Count, Finite, Stored, require
+from gpagents.games.state import NEVER
 from gpagents.languages.machine import pack
 from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
 from gpagents.languages.tokens import op_of
 from gpagents.program_search.breeding import ProgramFactory
+from gpagents.program_search.rationing import Ration
 from gpagents.program_search.shapes import (
     Constants,
     Formulas,
     Outputs,
     Scales,
     Shape,
-    Vector,
     scales_of,
     terms_of,
 )
@@ -40,10 +40,6 @@ _MOST_WITH_PRODUCTS = 40
 """About the most dimensions that a shape with products of sensors may have."""
 _FIRST_SPREAD, _SPREAD_OF_CONSTANTS = 0.5, 0.3
 _PATIENCE, _GAIN = 25, 0.01
-_FIRST_EPISODES, _MOST_EPISODES = 2, 16
-_NOISY, _CLEAR, _EPISODE_STEP = 0.3, 0.6, 1.15
-"""Candidates get more episodes while less than `_NOISY` of the variance of their means is real."""
-_SMOOTHING = 0.3
 _PROBES, _PROBED_FRAMES, _FRAMES_A_READING = 8, 120, 3
 _CHEAP_SHARE = 0.1
 """Where frames are cheap, making a candidate costs far more than the work that is counted for it."""
@@ -60,16 +56,16 @@ class Tuner:
     _tuned: Stored[str]
     """The source of the program whose constants this round tunes, or nothing in a round of formulas."""
     _rounds_of_formulas: Stored[Count]
-    _episodes: Stored[Annotated[float, msgspec.Meta(ge=1, le=_MOST_EPISODES)]]
-    _expected: Stored[Finite | None]
-    """The fitness that the middle of the distribution has had of late."""
+    _ration: Stored[Ration]
 
     @staticmethod
     def share(problem: Problem) -> float:
         game, ancestor = problem.game, problem.ancestor
         if ancestor:
-            suits = isinstance(ancestor, Program) and 0 < Constants(ancestor).dimensions <= _MOST_DIMENSIONS
-            suits = suits and (game.frame_cost > 1 or Op.CONSTANT in map(op_of, ancestor.tokens))
+            # In a fast game, breeding moves a threshold well enough.
+            suits = isinstance(ancestor, Program) and (
+                _is_tunable(ancestor) and (game.frame_cost > 1 or Op.CONSTANT in map(op_of, ancestor.tokens))
+            )
         else:
             measures = any(game.vocabulary.sensors[sensor].step < 1 for sensor in problem.sensors)
             suits = bool(game.vocabulary.axes or (game.frame_cost > 1 and measures))
@@ -99,7 +95,7 @@ class Tuner:
         return scales_of(sensors, np.array(readings))
 
     def _begin_round(self, tuned: Program | None) -> None:
-        self._tuned, self._episodes, self._expected = str(tuned or ""), _FIRST_EPISODES, None
+        self._tuned, self._ration = str(tuned or ""), Ration()
         self._shape: Shape = (
             Constants(tuned)
             if tuned
@@ -129,15 +125,15 @@ class Tuner:
             len(programs),
             programs.__getitem__,
             sizes=[program.size for program in programs],
-            episodes=round(self._episodes),
-            nominee=Nominee(0, self._expected),
+            episodes=round(self._ration.episodes),
+            allowances=[NEVER, *[self._ration.horizon] * (len(programs) - 1)],
+            more_cases=self._ration.cases_again,
+            nominee=Nominee(0, self._ration.expected),
         )
 
     def tell(self, scores: Scores) -> None:
+        self._ration.learn_from(scores)
         means = scores.fitness.mean(0)
-        expected = float(means[0]) if self._expected is None else self._expected
-        self._expected = expected + _SMOOTHING * (float(means[0]) - expected)
-        self._adapt_episodes(scores.fitness)
         points = [_Point(vector) for vector in self._vectors[1:].tolist()]
         for point, fitness in zip(points, means[1:].tolist(), strict=True):
             point.fitness = fitness
@@ -145,28 +141,17 @@ class Tuner:
             self._strategy.update(points)
         spreads = self._strategy.sigma * self._strategy.diagD
         is_spent = not (spreads.min() > 1e-9 and 1e-3 < spreads.max() < 1e6)
-        due = self.restarts.is_due(self._expected, _PATIENCE, _GAIN, scores.crowned)
+        due = self.restarts.is_due(self._ration.expected or 0, _PATIENCE, _GAIN, scores.crowned)
         if is_spent and not due:
             self.restarts = Restarts(self.restarts.count + 1)
         if not (due or is_spent):
             return self._draw()
-        champion = scores.champion if isinstance(scores.champion, Program) else None
-        if champion and not 0 < Constants(champion).dimensions <= _MOST_DIMENSIONS:
-            champion = None
+        best = scores.champion
+        champion = best if isinstance(best, Program) and _is_tunable(best) else None
         self._rounds_of_formulas += not self._tuned
         if self._factory.ancestor:
             return self._begin_round(champion or self._factory.ancestor)
         return self._begin_round(None if self._tuned else champion)
-
-    def _adapt_episodes(self, fitness: Vector) -> None:
-        """One episode can't show how noisy it is, so then the count creeps up to look again."""
-        cases, means = len(fitness), fitness.mean(0)
-        change = _EPISODE_STEP**0.2
-        if cases > 1 and means.var() > 0:
-            leftover = fitness - means - fitness.mean(1, keepdims=True) + fitness.mean()
-            real = 1 - (leftover**2).mean() / (cases - 1) / means.var()
-            change = _EPISODE_STEP ** (int(real < _NOISY) - int(real > _CLEAR))
-        self._episodes = min(max(self._episodes * change, 1), _MOST_EPISODES)
 
     @property
     def _distribution(self) -> Stored[dict[str, list[Finite]]]:
@@ -174,16 +159,22 @@ class Tuner:
 
     @_distribution.setter
     def _distribution(self, stored: dict[str, list[float]]) -> None:
-        kept = self._episodes, self._expected
+        kept = self._ration
         tuned: Any = self._tuned and parse_agent(self._tuned, None, self._problem.game, "checkpoint")
-        require(not tuned or (isinstance(tuned, Program) and Constants(tuned).dimensions), "nothing to tune")
+        require(not tuned or (isinstance(tuned, Program) and _is_tunable(tuned)), "nothing to tune")
         self._begin_round(tuned or None)
-        self._episodes, self._expected = kept
+        self._ration = kept
+        levels = range(len(self._problem.arena.levels))
+        require(all(case.level in levels for case in kept.hard_cases), "a case of no level")
         for name in _FIELDS:
             setattr(
                 self._strategy, name, np.reshape(stored[name], np.shape(getattr(self._strategy, name)))[()]
             )
         self._draw()
+
+
+def _is_tunable(program: Program) -> bool:
+    return 0 < Constants(program).dimensions <= _MOST_DIMENSIONS
 
 
 def _can_write_formulas(problem: Problem) -> bool:

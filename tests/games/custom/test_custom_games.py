@@ -200,8 +200,11 @@ def test_the_cache_follows_the_code_and_all_that_it_reads():
         "e = gpagents.Episode(load_level('catch/near', game='game.py')); e.press(2); print(e.world.s.x)"
     )
 
+    # Another test that compiles a `catch` meanwhile would clear this one from a shared cache.
+    own_cache = {"NUMBA_CACHE_DIR": str(Path("cache").resolve())}
+
     def stride(pace):
-        command, environment = [sys.executable, "-c", script], os.environ | {"PACE": pace}
+        command, environment = [sys.executable, "-c", script], os.environ | {"PACE": pace, **own_cache}
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
         return float(done.stdout), "Compiling catch" in done.stderr
 
