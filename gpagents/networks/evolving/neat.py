@@ -1,7 +1,7 @@
 """NEAT as a method of search."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,13 +13,9 @@ from gpagents.networks.evolving.base import NetworkSearch
 from gpagents.networks.evolving.population import POPULATION, Numbers, Population
 from gpagents.networks.evolving.settings import NEAT, PAPER
 
-_SLOW_POPULATION, _SLOW_SPECIES, _SLOW_EPISODES = 40, 4, 2
-"""Where frames are expensive, small generations leave time for more of them."""
-
 
 def tuned_neat(problem: Problem) -> Settings:
-    defaults: Mapping[str, float] = {"species": _SLOW_SPECIES} if problem.game.frame_cost > 1 else {}
-    defaults = PAPER if problem.settings.method == "classic" else defaults
+    defaults = PAPER if problem.settings.method == "classic" else {}
     declared = [replace(setting, default=defaults.get(setting.name, setting.default)) for setting in NEAT]
     return problem.settings.tuned("neat", declared)
 
@@ -29,13 +25,11 @@ class Neat(NetworkSearch):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem, tuned_neat(problem))
-        self._is_frugal = problem.game.frame_cost > 1 and problem.settings.method != "classic"
-        self.episodes = _SLOW_EPISODES if self._is_frugal else self.episodes
         self.start()
 
     def start(self) -> None:
         search, founder = self.problem.settings, self.ancestor.genome() if self.ancestor else None
-        size = search.population or (_SLOW_POPULATION if self._is_frugal else POPULATION)
+        size = search.population or POPULATION
         self._population = Population(
             self.interface.frame, self.settings, self.chance, size, search.max_size, founder
         )
