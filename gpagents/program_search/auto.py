@@ -38,11 +38,8 @@ class Part(Protocol):
 
 
 _FOR_MANY_CASES: Mapping[str, Part] = {"lexicase": Explorer, "racing": Racing, "rules": RuleRacing}
-_GROUPS: tuple[Mapping[str, Part], ...] = (
-    {"slow": SlowEnvironmentSearch},
-    _FOR_MANY_CASES,
-    {"reflexes": Archive, "routes": Routes},
-)
+_FOR_ONE_CASE: Mapping[str, Part] = {"reflexes": Archive, "routes": Routes}
+_GROUPS: tuple[Mapping[str, Part], ...] = ({"slow": SlowEnvironmentSearch}, _FOR_MANY_CASES, _FOR_ONE_CASE)
 
 
 class Portfolio:
@@ -97,6 +94,6 @@ def start_auto(problem: Problem) -> Method:
     parts |= {name: (group[name](problem), group[name].share(problem)) for name in chosen}
     if problem.customise and not any(isinstance(method, Breeder) for method, _ in parts.values()):
         raise InputError("toolbox", "routes alone use no toolbox", "Leave `reflexes` on.")
-    if group is _FOR_MANY_CASES or "formulas" in parts:
+    if group is not _FOR_ONE_CASE or "formulas" in parts:
         return Portfolio(parts, _FAVOUR)
     return Portfolio(parts) if len(parts) > 1 else parts[chosen[0]][0]

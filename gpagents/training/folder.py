@@ -237,7 +237,7 @@ class RunFolder:
         with self.reading(CHECKPOINT):
             search: dict[str, Any] | None = saved["search"]
             if search and "format" not in saved:
-                search = from_format_1(search, settings["settings"])
+                search = from_format_1(search, settings["settings"], settings["levels"][0]["game"])
             self.log = RunLog()
             self.log.load(self.files, search["tally"]["generation"] if search else 0)
         return search

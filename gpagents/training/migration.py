@@ -12,15 +12,19 @@ _TELLTALES = {"places": "reflexes", "waypoints": "routes", "lineage": "lexicase"
 """A key that only one part of `auto` stored, with that part's name."""
 
 
-def from_format_1(search: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
+def from_format_1(search: dict[str, Any], settings: dict[str, Any], game: str) -> dict[str, Any]:
     """Counts towards a restart aren't carried over, since the rule for restarts is another."""
     patience = 0 if search["impatient"] else LONG_PATIENCE
     sample = {"picked": search["roster"]} if "roster" in search else {}
+    method = _method(search["method"], settings)
+    if game.startswith("gym:") and settings["method"] == "auto" and settings["agent"] in ("lisp", "basic"):
+        # The one method of such a run is now a part among others.
+        method = {"methods": {"slow": method}, "work": {"slow": 0}, "grace": {"slow": 0}}
     return {
         "tally": search["tally"],
         "sampler": {"climb": search["climb"]},
         "best": [search["champion"], patience],
-        "method": _method(search["method"], settings),
+        "method": method,
         "sample": sample,
     }
 

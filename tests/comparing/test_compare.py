@@ -92,7 +92,7 @@ def test_every_run_uses_nearly_all_of_a_budget_smaller_than_a_generation(tmp_pat
 
 def test_the_last_generation_can_crown_a_champion_but_not_with_frames_past_the_budget(tmp_path):
     def run_on(frames):
-        options = SMALL | {"seeds": 1, "frames": frames}
+        options = SMALL | {"seeds": 1, "seed": 1, "frames": frames}
         return gpagents.compare(LEVELS, out=tmp_path / str(frames), **options).runs["lisp"][0]
 
     starved, short = run_on(1), run_on(20_000)
