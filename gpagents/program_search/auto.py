@@ -53,11 +53,12 @@ class Portfolio:
     _work: Stored[dict[str, Count]]
     _grace: Stored[dict[str, Count]]
 
-    def __init__(self, parts: Mapping[str, tuple[Method, float]], favour: int = 1) -> None:
-        """`parts` has each method and its share, by name."""
+    def __init__(self, parts: Mapping[str, tuple[Method, float]], favour: int = 1, lead: int = 0) -> None:
+        """`parts` has each method and its share, by name. The first starts with a `lead` in work."""
         self._methods = {name: method for name, (method, _) in parts.items()}
         self._shares = {name: share for name, (_, share) in parts.items()}
         self._favour, self._work, self._grace = favour, dict.fromkeys(parts, 0), dict.fromkeys(parts, 0)
+        self._work |= dict.fromkeys(list(parts)[1:], lead)
         self.episodes = next(
             cast(Any, method).episodes for method in self._methods.values() if hasattr(method, "episodes")
         )
@@ -82,6 +83,14 @@ class Portfolio:
         self._grace = dict.fromkeys(self._methods, 0) | self._grace
 
 
+def _lead_of_formulas(problem: Problem) -> int:
+    """With slow frames and axes, one generation of breeding can cost as much as fitting a good formula."""
+    if problem.game.frame_cost == 1 or not problem.game.vocabulary.binned_actions:
+        return 0
+    episodes = SlowEnvironmentSearch.population_size * SlowEnvironmentSearch.episodes
+    return episodes * int(problem.arena.world(0).rules.time_limit)
+
+
 def start_auto(problem: Problem) -> Method:
     """The first group of parts that suits the problem. If all are turned off, its first part stays."""
     wanted = problem.settings.tuned("auto", SETTINGS)
@@ -95,5 +104,5 @@ def start_auto(problem: Problem) -> Method:
     if problem.customise and not any(isinstance(method, Breeder) for method, _ in parts.values()):
         raise InputError("toolbox", "routes alone use no toolbox", "Leave `reflexes` on.")
     if group is not _FOR_ONE_CASE or "formulas" in parts:
-        return Portfolio(parts, _FAVOUR)
+        return Portfolio(parts, _FAVOUR, _lead_of_formulas(problem) if "formulas" in parts else 0)
     return Portfolio(parts) if len(parts) > 1 else parts[chosen[0]][0]
