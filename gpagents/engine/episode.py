@@ -111,10 +111,7 @@ class Episode(Displayed):
 
     def readings(self) -> NDArray[np.float64]:
         """Play on to the end. Returns `[frame, sensor]`, from now to the last frame, both included."""
-        first, rows = self.frame, [self.sensors()]
-        if isinstance(self._runner, GymRunner):
-            self.advance(NEVER)
-            return self._runner.readings_so_far()[first:]
+        rows = [self.sensors()]
         while not self.over:
             self.advance()
             rows.append(self.sensors())

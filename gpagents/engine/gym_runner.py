@@ -34,15 +34,3 @@ class GymRunner(EpisodeRunner):
                 w.s.outcome, w.s.frame = Outcome.PLAYING, max(w.s.frame - 1, 0)
         if cut_short.any():
             raise Stopped
-
-    def readings_so_far(self) -> NDArray[np.float64]:
-        """`[frame, sensor]`, from the start of the episode that was played last to where it stands."""
-        w = cast(World, self.world)
-        sources = np.asarray(w.sources)
-        numbers = w.observations[fleet_of(w).path(w, int(w.s.node))][:, sources["element"]]
-        with np.errstate(all="ignore"):
-            parts = numbers // sources["divisor"] % sources["modulus"]
-        readings: NDArray[np.float64] = np.select(
-            [sources["divisor"] > 0, sources["is_flag"]], [parts, numbers == sources["state"]], numbers
-        )
-        return readings

@@ -85,7 +85,7 @@ class Portfolio:
 
 def _lead_of_formulas(problem: Problem) -> int:
     """With slow frames and axes, one generation of breeding can cost as much as fitting a good formula."""
-    if problem.game.frame_cost == 1 or not problem.game.vocabulary.binned_actions:
+    if not problem.game.vocabulary.binned_actions:
         return 0
     episodes = SlowEnvironmentSearch.population_size * SlowEnvironmentSearch.episodes
     return episodes * int(problem.arena.world(0).rules.time_limit)
