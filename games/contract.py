@@ -122,3 +122,13 @@ class Game:
         settings = self.settings_of(level)
         groups = {word.group for word in self.vocabulary.sensors if settings.get(word.group) is True}
         return self.vocabulary.pick_sensors({"", *groups})
+
+    def search_sensors(
+        self, levels: Sequence[Level], names: Sequence[str] | None = None, forecasts: bool = True
+    ) -> tuple[int, ...]:
+        """The sensors that `--sensors` names, or else the levels' own. Forecasts come only when named."""
+        words = self.vocabulary
+        usual = {one for level in levels for one in self.default_sensors(level)}
+        usual -= {one for one in usual if words.sensors[one].expensive}
+        chosen = words.pick_sensors(["default"] if names is None else filter(str.strip, names), usual)
+        return tuple(one for one in chosen if forecasts or not words.sensors[one].expensive)

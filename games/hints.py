@@ -16,6 +16,10 @@ class SearchHints:
     """On many levels or seeds, a program's default `steps_per_frame` in each language."""
     reflex_pace: int = 1
     """On many levels or seeds, a program's default `decide_every`."""
+    reflex_sensors: tuple[str, ...] | None = None
+    """On many levels, the default of `--sensors` for programs."""
+    landmarks: tuple[str, ...] = ()
+    """Yes-or-no sensors that a move does well to wait for, such as having landed."""
     most_episodes: int = 1000
     """By default, the most levels or seeds that a generation of programs plays. Few suit long episodes."""
     network_pace: int = 1

@@ -8,6 +8,7 @@ from typing import Self
 
 from gpagents.errors import InputError, suggest
 
+ASSISTS = "assists"
 MAX_CONTROLS = 30
 """Trails keep the held controls in 32 bits."""
 
@@ -29,12 +30,19 @@ class Word:
     needs: str = ""
     """The role of the tiles without which the word is of no use, so that search can leave it out."""
     expensive: bool = False
-    """Whether a reading costs about as much as a frame. Only racing uses such sensors by default."""
+    """Whether a reading imagines frames to come. Search uses such a forecast only if `--sensors` names it."""
+    assist: bool = False
+    """Whether a sensor plans or aims for the agent. It is then also in the group `assists`."""
     name: str = ""
 
     @property
     def numeric(self) -> bool:
         return self.low is not None
+
+    @property
+    def known_as(self) -> set[str]:
+        """Its name and its groups."""
+        return {self.name, self.group, *[ASSISTS] * self.assist}
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -71,6 +79,8 @@ class Vocabulary:
     """Whether the actions only set the axes to fixed values, so that search does better to leave them out."""
     lights: int = 8
     waits: bool = True
+    can_imagine: bool = True
+    """Whether the game can be saved and restored in mid-episode, as `choose` needs."""
     one_output: bool = False
     """Whether networks choose among the actions with one output, split in equal parts."""
     network_inputs: tuple[str, ...] = ()
@@ -84,10 +94,22 @@ class Vocabulary:
     def takes_argument(self) -> tuple[bool, ...]:
         return tuple(word.numeric for word in self.actions)
 
-    def pick_sensors(self, names: Iterable[str]) -> tuple[int, ...]:
-        """The ids of the named sensors and groups, in declared order. The group `""` is the default set."""
-        wanted = {name.strip().lower() for name in names}
-        known = [*self.sensor_ids, *sorted({word.group for word in self.sensors} - {""})]
-        for name in sorted(wanted - {"", *known}):
+    def pick_sensors(self, names: Iterable[str], default: Iterable[int] = ()) -> tuple[int, ...]:
+        """The ids of the named sensors and groups, in declared order. The group `""` is the ungrouped ones.
+
+        `default` stands for the ids given as that. A name after a minus is left out, and if all names have
+        one, they are left out of the default.
+        """
+        given = {name.strip().lower() for name in names}
+        unwanted = {name[1:] for name in given if name[:1] == "-" and name[1:]}
+        wanted = {name for name in given if name[1:] not in unwanted or name[:1] != "-"}
+        groups = sorted({word.group for word in self.sensors} - {""})
+        known = [*self.sensor_ids, *groups, ASSISTS, "default"]
+        for name in sorted((wanted | unwanted) - {"", *known}):
             raise InputError("--sensors", f"{self.game} has no sensor `{name}`", suggest(name, known))
-        return tuple(i for i, word in enumerate(self.sensors) if {word.name, word.group} & wanted)
+        usual = set(default) if "default" in wanted or (unwanted and not wanted) else set()
+        return tuple(
+            index
+            for index, word in enumerate(self.sensors)
+            if (index in usual or word.known_as & wanted) and not word.known_as & unwanted
+        )

@@ -17,14 +17,18 @@ _FAR = 1000.0
 
 
 class Sensor(Words):
-    AIM_LEFT = Word("To hit the nearest rock, allowing for its motion, the ship must point further left.")
-    AIM_RIGHT = Word("To hit the nearest rock, allowing for its motion, the ship must point further right.")
-    AIM_ERROR = Word("How far right of the nose that aim lies, in half turns.", -1, 1, 0.02)
-    DANGER = Word("A rock is on course to hit the ship within `warning` frames.")
-    DANGER_LEFT = Word("The first such rock is to the left.")
-    DANGER_RIGHT = Word("The first such rock is to the right.")
-    DANGER_AHEAD = Word("The first such rock is more ahead than behind.")
-    ON_TARGET = Word("A shot fired now would hit a rock.")
+    AIM_LEFT = Word(
+        "To hit the nearest rock, allowing for its motion, the ship must point further left.", assist=True
+    )
+    AIM_RIGHT = Word(
+        "To hit the nearest rock, allowing for its motion, the ship must point further right.", assist=True
+    )
+    AIM_ERROR = Word("How far right of the nose that aim lies, in half turns.", -1, 1, 0.02, assist=True)
+    DANGER = Word("A rock is on course to hit the ship within `warning` frames.", assist=True)
+    DANGER_LEFT = Word("The first such rock is to the left.", assist=True)
+    DANGER_RIGHT = Word("The first such rock is to the right.", assist=True)
+    DANGER_AHEAD = Word("The first such rock is more ahead than behind.", assist=True)
+    ON_TARGET = Word("A shot fired now would hit a rock.", assist=True)
     CAN_FIRE = Word("The gun is ready.")
     MOVING_FORWARD = Word("The ship is moving more forwards than backwards.")
     SPEED = Word("The ship's speed, in pixels a frame.", 0, 4, 0.25)

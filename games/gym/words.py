@@ -81,7 +81,9 @@ def words_of(
     axes = tuple(_free(spaces.axis_word(name, at, *limits[at]), taken) for at, name in enumerate(names))
     # Whoever sets the bins, or names them, wants them used.
     binned = bool(axes) and not (variant.bins or variant.actions)
-    vocabulary = Vocabulary(variant.name, tuple(sensors), actions=actions, axes=axes, binned_actions=binned)
+    vocabulary = Vocabulary(
+        variant.name, tuple(sensors), actions=actions, axes=axes, binned_actions=binned, can_imagine=False
+    )
     check_vocabulary(vocabulary)
     return vocabulary, translation._replace(readings=tuple(reading for _, reading in plain + named))
 

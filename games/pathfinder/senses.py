@@ -15,9 +15,11 @@ class Sensor(Words):
     WALL_AHEAD = Word("A wall is ahead.")
     WALL_LEFT = Word("A wall is on the left.")
     WALL_RIGHT = Word("A wall is on the right.")
-    FRESHEST_AHEAD = Word("The cell ahead is open, and no open neighbour was visited less.")
-    FRESHEST_LEFT = Word("The cell on the left is open, and no open neighbour was visited less.")
-    FRESHEST_RIGHT = Word("The cell on the right is open, and no open neighbour was visited less.")
+    FRESHEST_AHEAD = Word("The cell ahead is open, and no open neighbour was visited less.", assist=True)
+    FRESHEST_LEFT = Word("The cell on the left is open, and no open neighbour was visited less.", assist=True)
+    FRESHEST_RIGHT = Word(
+        "The cell on the right is open, and no open neighbour was visited less.", assist=True
+    )
     FOOD_AHEAD = Word("Food is ahead.")
     FOOD_LEFT = Word("Food is on the left.")
     FOOD_RIGHT = Word("Food is on the right.")

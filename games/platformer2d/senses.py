@@ -20,25 +20,37 @@ class Sensor(Words):
     """`sense` relies on the order of those that foresee, and on those of enemies being together."""
 
     SAFE_TO_RUN = Word(
-        "Running on without jumping would meet no pit, hazard or enemy by the next landing.", expensive=True
+        "Running on without jumping would meet no pit, hazard or enemy by the next landing.",
+        expensive=True,
+        assist=True,
     )
-    CLEAR_TO_RUN = Word("It is safe to run, and no wall is in the way.", expensive=True)
-    SAFE_TO_STOP = Word("Letting go of everything would end on a safe floor.", expensive=True)
+    CLEAR_TO_RUN = Word("It is safe to run, and no wall is in the way.", expensive=True, assist=True)
+    SAFE_TO_STOP = Word("Letting go of everything would end on a safe floor.", expensive=True, assist=True)
     STOP_CLIMBS = Word(
-        "It is safe to stop, on a floor that is higher than the last one stood on.", expensive=True
+        "It is safe to stop, on a floor that is higher than the last one stood on.",
+        expensive=True,
+        assist=True,
     )
     SAFE_TO_JUMP = Word(
-        "A jump can be begun or kept up, and would pass over or come down on a safe floor.", expensive=True
+        "A jump can be begun or kept up, and would pass over or come down on a safe floor.",
+        expensive=True,
+        assist=True,
     )
     JUMP_CLIMBS = Word(
-        "It is safe to jump, onto a floor that is higher than the last one stood on.", expensive=True
+        "It is safe to jump, onto a floor that is higher than the last one stood on.",
+        expensive=True,
+        assist=True,
     )
-    JUMP_CROSSES = Word("It is safe to jump, onto a floor across a gap.", expensive=True)
+    JUMP_CROSSES = Word("It is safe to jump, onto a floor across a gap.", expensive=True, assist=True)
     SAFE_TO_CARRY_ON = Word(
-        "Running on, with jump held or not as it is now, would end on a safe floor.", expensive=True
+        "Running on, with jump held or not as it is now, would end on a safe floor.",
+        expensive=True,
+        assist=True,
     )
     CARRY_ON_CLIMBS = Word(
-        "It is safe to carry on, onto a floor that is higher than the last one stood on.", expensive=True
+        "It is safe to carry on, onto a floor that is higher than the last one stood on.",
+        expensive=True,
+        assist=True,
     )
     ON_GROUND = Word("The player stands on something.")
     RISING = Word("The player is moving up.")

@@ -40,9 +40,11 @@ _detail = partial(Word, group="detail")
 class Sensor(Words):
     """Up to `collide_back` in threes (ahead, left, right), which `sense` relies on."""
 
-    FRESHEST_AHEAD = Word("The way ahead is open, on foot or by a jump, and no open way is less trodden.")
-    FRESHEST_LEFT = Word("The way to the left is open, and no open way is less trodden.")
-    FRESHEST_RIGHT = Word("The way to the right is open, and no open way is less trodden.")
+    FRESHEST_AHEAD = Word(
+        "The way ahead is open, on foot or by a jump, and no open way is less trodden.", assist=True
+    )
+    FRESHEST_LEFT = Word("The way to the left is open, and no open way is less trodden.", assist=True)
+    FRESHEST_RIGHT = Word("The way to the right is open, and no open way is less trodden.", assist=True)
     FLOOR_AHEAD = Word("There is safe ground just ahead, level or lower.")
     FLOOR_LEFT = Word("There is safe ground just to the left, level or lower.")
     FLOOR_RIGHT = Word("There is safe ground just to the right, level or lower.")

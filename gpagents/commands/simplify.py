@@ -51,7 +51,7 @@ def simplify(
             check_agent_output(program, Path(out), force)
         # The seeds that `run` plays by default come first, so that what it showed is kept.
         judge = Judge(arena, Fitness(arena, {}), fresh=True)
-        standing = shrink(judge.try_agent(program), judge, arena.game.default_sensors(arena.levels[0]))
+        standing = shrink(judge.try_agent(program), judge, arena.game.search_sensors(arena.levels[:1]))
         standing = finished(standing, judge.fitness)
     smaller = with_header(standing.agent, claim(standing, arena.levels, "{}"))
     if out:

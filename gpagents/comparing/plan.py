@@ -118,7 +118,7 @@ def _entrants(agents: Sequence[str] | str) -> list[Entrant]:
 
 def _usual_sensors(game: Game, levels: Sequence[Level], entrants: Sequence[Entrant]) -> set[int]:
     """Every sensor that `evolve` would give any of the entrants."""
-    programs = {sensor for level in levels for sensor in game.default_sensors(level)}
+    programs = set(game.search_sensors(levels))
     networks = set(game.vocabulary.pick_sensors(game.vocabulary.network_inputs)) or programs
     return set().union(*(programs if entrant.is_program else networks for entrant in entrants))
 
@@ -138,7 +138,7 @@ def make_plan(
     if given.sensors is None:
         sensors = sorted(_usual_sensors(game, training, entrants))
     else:
-        sensors = list(game.vocabulary.pick_sensors(filter(str.strip, given.sensors)))
+        sensors = list(game.search_sensors(training, given.sensors, given.look_ahead))
     usual_pace = 1 if any(entrant.is_program for entrant in entrants) else game.hints.network_pace
     shared = replace(
         given,

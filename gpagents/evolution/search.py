@@ -26,6 +26,7 @@ from gpagents.evolution.standing import Standing
 from gpagents.evolution.state import Count, Finite, Stored, is_holder, state_of
 from gpagents.games import get_game
 from gpagents.games.state import NEVER, Outcome, World
+from gpagents.languages.program import SUFFIXES
 from gpagents.levels.model import Level
 
 _CONTENDERS = 8
@@ -96,10 +97,10 @@ class Search:
             seed=settings.seed,
             hard_cases=hard_cases,
         )
-        if settings.sensors is None:
-            sensors = tuple(sorted({sensor for level in levels for sensor in game.default_sensors(level)}))
-        else:
-            sensors = game.vocabulary.pick_sensors(filter(str.strip, settings.sensors))
+        names = settings.sensors
+        if names is None and len(levels) + len(lessons) > 1 and settings.agent in SUFFIXES:
+            names = game.hints.reflex_sensors
+        sensors = game.search_sensors(levels, names, settings.look_ahead)
         single = self.judge.cases[0] if len(self.judge.cases) == 1 and not lessons else None
         self.problem = Problem(
             self.arena, settings, sensors, single, self.judge.fitness.shaped, ancestor, toolbox

@@ -49,7 +49,7 @@ class SearchSettings:
     sensors: Annotated[
         tuple[str, ...] | None,
         Flag(
-            "The sensors or groups to use.",
+            "The sensors or groups to use; `default,detail` adds a group, and `-assists` leaves one out.",
             metavar="NAME,...",
             compare="The sensors or groups that every agent gets.",
         ),
@@ -73,6 +73,9 @@ class SearchSettings:
     steps_per_frame: Annotated[
         int | None, Flag("A program's steps in a frame.", high=MAX_STEPS_PER_FRAME)
     ] = None
+    look_ahead: Annotated[
+        bool, Flag("Let programs use `choose`, and any forecast sensors; on by default.")
+    ] = True
     curriculum: Annotated[bool, Flag("Start on easy generated levels.")] = False
     keep_going: Annotated[bool, Flag("Spend the whole budget, also after a win.")] = False
     keep_generations: Annotated[bool, Flag("Save each generation's best, median and worst agent.")] = False

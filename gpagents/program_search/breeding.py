@@ -39,13 +39,11 @@ _MOST_TOKENS = 500_000
 class ProgramFactory:
     """A language, a random generator and the headers with which a problem's programs are written."""
 
-    def __init__(self, problem: Problem, stream: str, skip_expensive_sensors: bool = True) -> None:
+    def __init__(self, problem: Problem, stream: str) -> None:
         settings, ancestor = problem.settings, problem.ancestor
         self.random = Random(f"{stream} {settings.seed}")
         self.vocabulary = problem.game.vocabulary
         idle = problem.game.idle_words(problem.arena.levels)
-        if skip_expensive_sensors and settings.sensors is None:
-            idle |= {word.name for word in self.vocabulary.sensors if word.expensive}
         self.operators = ProgramOperators(
             cast(Language, settings.agent),
             self.vocabulary,
@@ -110,8 +108,6 @@ class Breeder(ABC):
     episodes = 8
     crossover = 0.0
     """The share of children that have two parents."""
-    skip_expensive_sensors = True
-    """Whether it does without expensive sensors that the user hasn't asked for."""
     extra_mutation_percent = 35
     style = Style.FREE
     fingerprints = 2**17
@@ -123,7 +119,7 @@ class Breeder(ABC):
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.factory = ProgramFactory(problem, type(self).__name__, self.skip_expensive_sensors)
+        self.factory = ProgramFactory(problem, type(self).__name__)
         self.operators, self.random = self.factory.operators, self.factory.random
         self.episodes = min(self.episodes, problem.game.hints.most_episodes)
         ancestor = self.factory.ancestor

@@ -41,7 +41,6 @@ def _merit(one: Individual) -> float:
 
 class Racing(Lexicase):
     crossover = 0.2
-    skip_expensive_sensors = False
     _champion: Stored[tuple[Whole, ...]] = ()
     _pool: Stored[Sequence[Case]] = ()
     _order: Stored[Sequence[Count]] = ()
