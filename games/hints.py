@@ -20,6 +20,8 @@ class SearchHints:
     """On many levels, the default of `--sensors` for programs."""
     landmarks: tuple[str, ...] = ()
     """Yes-or-no sensors that a move does well to wait for, such as having landed."""
+    look_ahead_share: float | None = None
+    """Of the work, for programs with `choose`; other methods have about 1 each. None lets search judge."""
     most_episodes: int = 1000
     """By default, the most levels or seeds that a generation of programs plays. Few suit long episodes."""
     network_pace: int = 1

@@ -9,6 +9,8 @@ from gpagents.games.marks import Marks
 from gpagents.games.records import Record
 
 NO_ACTION = -1
+NOT_YET = -2
+"""In place of an action: the agent has moved on in its imagining, and must be asked again."""
 NEVER = 2**62
 MAX_TERMS = 8
 MAX_AXES = 24
@@ -53,14 +55,19 @@ class BaseRules(Record):
 class BaseState(Record):
     """All that changes in an episode, apart from marks. Games add their own fields.
 
-    The engine zeroes it before `reset`, and keeps `frame`, `held` and `random`; the game keeps the rest.
+    The engine zeroes it before `reset`, and keeps those up to `imagined_dice`; the game keeps the rest.
     """
 
     frame: int
     """Frames begun so far, so 1 during the first `step`."""
     held: int
     """The controls held in the frame before."""
+    held_meant: int
+    """Those that the agent asked for, which differ if its hand slipped."""
     random: int
+    imagined_from: int
+    """0 in the real game. In an imagined one, the first frame that isn't real."""
+    imagined_dice: int
     sensor_notes: int
     """A cache for `sense`, and the only field that it may change. It is zeroed in each frame."""
     outcome: int
@@ -123,8 +130,11 @@ def scramble(number: int) -> int:
 @compiled
 def random_below(s: BaseState, bound: int) -> int:
     """The episode's next random whole number, from 0 to `bound` - 1."""
-    s.random += DICE_STEP
-    return scramble(s.random) * bound >> 31
+    if s.imagined_from:
+        s.imagined_dice += DICE_STEP
+    else:
+        s.random += DICE_STEP
+    return scramble(s.imagined_dice if s.imagined_from else s.random) * bound >> 31
 
 
 RESETS: dict[type, Callable[[Any], None]] = {}

@@ -2,8 +2,8 @@
 
 Each token becomes the instruction of the same index, so a program's spans are the bytecode's too. An
 instruction names its successors, so `if`, `progn`, `and`, `check` and the like are never run. An arithmetic
-operator runs after its operands. The end of a loop's pass needs an instruction of its own, and those follow
-the tokens' instructions.
+operator runs after its operands. The end of a loop's pass and the moves of a `choose` need instructions of
+their own, and those follow the tokens' instructions.
 """
 
 import math
@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 
 from gpagents.games.compiling import as_int, compiled, kernel
 from gpagents.games.records import Int8, Int16, Int32, Record, dtype_of
+from gpagents.languages.choosing import RANK_OF_A_WIN
 from gpagents.languages.limits import MAX_DEPTH, MAX_NESTING, MAX_ROUTINES
-from gpagents.languages.operators import Op
+from gpagents.languages.operators import CHOICES, Op
 from gpagents.languages.tokens import (
     Relation,
     arity_of,
@@ -32,13 +33,23 @@ from gpagents.languages.tokens import (
 
 PASS_END = 62
 """The instruction after a pass of a Lisp-like loop, or of the whole program. No token has this number."""
+MOVE_START, MOVE_END = 60, 61
+"""A `choose` leads to a row of instructions: one that points at each move, and then one that ends them."""
 FIRST_OPERAND = -1
+
+
+_CHOICES = sum(1 << op for op in CHOICES)
+_RUN_FIRST = _CHOICES | 1 << Op.WHILE | 1 << Op.REPEAT
+_CALLS = 1 << Op.CALL | 1 << Op.GOSUB | 1 << Op.MOVE
 
 
 class Instruction(Record):
     low: float
     high: float
-    """A test holds when its reading is from `low` to `high`. A constant is in `low`."""
+    """A test holds when its reading is from `low` to `high`. A constant is in `low`.
+
+    A `choose` imagines no more moves once it has one whose rank is at most `low`.
+    """
     yes: Int32
     no: Int32
     """The next instruction: `yes`, unless this is a test that fails. A call returns to `no`."""
@@ -56,6 +67,8 @@ class Instruction(Record):
     """What taking each way out costs of the frame's steps: 1 where it ends a line or sets something."""
     no_is_taken: bool
     """Whether it is a test. Only the linker reads this."""
+    chooses: bool
+    """On the instruction of a program's first token: whether the program has a `choose`."""
 
 
 INSTRUCTION = dtype_of(Instruction)
@@ -77,7 +90,7 @@ class Fault(IntEnum):
 @compiled
 def runs_first(code: int) -> bool:
     """Whether a token's tree is entered at the token itself. Any other begins with its first operand."""
-    return arity_of(code) == 0 or op_of(code) == Op.WHILE or op_of(code) == Op.REPEAT
+    return arity_of(code) == 0 or _RUN_FIRST >> op_of(code) & 1 != 0
 
 
 @compiled
@@ -107,7 +120,7 @@ def _set_range(test: Instruction, code: int) -> None:
 def _lead_children(
     code: Any, tokens: Any, at: int, ends: Any, firsts: Any, is_line: bool, extra: int
 ) -> None:
-    """Tell the children of the node `at` where to go when they finish. `extra` ends a loop's pass."""
+    """Tell the children of the node `at` where to go when they finish. `extra` ends a pass or a move."""
     node, child = code[at], at + 1
     op, is_loop = node.op, node.op == Op.WHILE or node.op == Op.REPEAT
     while child < ends[at]:
@@ -124,6 +137,8 @@ def _lead_children(
             own.slot = node.slot + 1 if is_number(tokens[at]) else 0
             own.merge = FIRST_OPERAND if is_first else Op.SUBTRACT.value if op == Op.RELATION else op
             yes, yes_steps = following, 0
+        elif _CHOICES >> op & 1:
+            yes, yes_steps = extra, 1
         elif op == Op.NOT:
             yes, yes_steps, no, no_steps = no, no_steps, yes, yes_steps
         elif op == Op.WAIT_UNTIL:
@@ -140,6 +155,18 @@ def _lead_children(
             no, no_steps = following, 0
         _lead(own, yes, yes_steps, no, no_steps)
         child = after
+
+
+@compiled
+def _list_moves(code: Any, at: int, ends: Any, firsts: Any, row: int) -> None:
+    """Fill in the row of a `choose`, from the index `row`."""
+    choose, move = code[at], at + 1
+    for index in range(row, row + choose.value + 1):
+        own, is_end = code[index], move == ends[at]
+        own.op, own.source, own.no_is_taken = MOVE_END if is_end else MOVE_START, at, not is_end
+        own.yes, own.no = as_int(choose.yes) if is_end else firsts[move], index + 1
+        move = move if is_end else ends[move]
+    choose.yes, choose.low = row, RANK_OF_A_WIN
 
 
 @compiled
@@ -182,7 +209,7 @@ def _deepest_call(code: Any, first: int, last: int, extras: int, end: int, depth
         at = pending[count]
         own, depth = code[at], depths[at]
         depths[at] = -1 - depth
-        is_call = own.op == Op.CALL or own.op == Op.GOSUB
+        is_call = _CALLS >> as_int(own.op) & 1 != 0
         takes_cell = is_call or own.op == Op.REPEAT_LINE
         if (
             takes_cell or own.op == Op.NEXT or own.op == PASS_END
@@ -212,6 +239,7 @@ def link(
     size = len(tokens) + len(entries)
     for token in tokens:
         size += op_of(token) == Op.WHILE or op_of(token) == Op.REPEAT
+        size += (value_of(token) + 1) * (_CHOICES >> op_of(token) & 1)
     code: Any = np.zeros(size, INSTRUCTION)
     ends, firsts, lines = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
     scratch, routines = np.empty(size, np.int64), np.zeros(MAX_ROUTINES, np.int64)
@@ -231,7 +259,7 @@ def link(
                 end = ends[end]
             ends[at] = end
             firsts[at] = at if end == at + 1 or runs_first(token) else firsts[at + 1]
-            has_calls |= own.op == Op.CALL or own.op == Op.GOSUB
+            has_calls |= _CALLS >> op_of(token) & 1 != 0
             has_free_steps |= own.op == Op.WAIT_UNTIL or own.op == Op.WHILE or own.op == Op.CALL
 
         count, at = 0, first
@@ -261,7 +289,13 @@ def link(
         for at in range(first, first if fault else last):
             own, is_root = code[at], at == root_end
             root_end = ends[at] if is_root else root_end
-            _lead_children(code, tokens, at, ends, firsts, is_root, extra)
+            moves = own.value * (_CHOICES >> as_int(own.op) & 1)
+            _lead_children(code, tokens, at, ends, firsts, is_root, extra + moves)
+            if moves:
+                _list_moves(code, at, ends, firsts, extra)
+                code[first].chooses, extra = True, extra + moves + 1
+            if own.op == Op.MOVE:
+                own.yes, own.no, own.yes_steps = firsts[lines[own.value % count]], own.yes, 0
             if own.op == Op.WHILE or own.op == Op.REPEAT:
                 end_of_pass = code[extra]
                 end_of_pass.op, end_of_pass.source, end_of_pass.slot = PASS_END, at, own.slot + 1

@@ -3,8 +3,12 @@
 import re
 
 MADE_BY = "Made by: "
+LOOKS_AHEAD = "Looks ahead: it imagines moves under the game's own rules"
+USES_ASSISTS = "Uses assists: "
+_STEADINESS = r"Wins [\d,]+ of [\d,]+ episodes with --slip \S+"
 _DETAILS = r"[:;].*|, a sample of .*| on seeds? \d.*| with \w+=.*"
-_CLAIM = rf"(?:Wins \d+ of \d+ levels?(?:{_DETAILS})?|{MADE_BY}gpagents .*)"
+_WINS = rf"Wins \d+ of \d+ levels?(?:{_DETAILS})?"
+_CLAIM = rf"(?:{_WINS}|{MADE_BY}gpagents .*|{_STEADINESS}|{LOOKS_AHEAD}|{USES_ASSISTS}.*)"
 
 
 def is_claim(comment: str) -> bool:

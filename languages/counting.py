@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.compiling import compiled
+from gpagents.games.imagining import is_imagining
 from gpagents.games.state import Controls, World
 from gpagents.languages import machine
 from gpagents.languages.bytecode import Instruction
@@ -55,7 +56,9 @@ def note(brain: Counted, w: World, position: int) -> None:
 
 @compiled
 def decide(brain: Counted, w: World) -> Controls:
-    while brain.memory.waiting <= 0 and brain.memory.steps > 0:
+    if brain.memory.chooses:
+        machine.note_place(brain.memory, w)
+    while brain.memory.waiting <= 0 and brain.memory.steps > 0 and not is_imagining(w):
         note(brain, w, brain.memory.position)
         machine.execute(brain, w)  # type: ignore[arg-type]
     return machine.decide(brain, w)  # type: ignore[arg-type]

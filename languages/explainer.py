@@ -22,7 +22,7 @@ def explained(program: Program) -> Program:
         operator = OPERATORS[op_of(code)]
         if operator.type != Type.STATEMENT:
             continue
-        has_operand = operator.operands[:1] not in ((), (Type.STATEMENT,))
+        has_operand = operator.operands[:1] not in ((), (Type.STATEMENT,), (Type.MOVE,))
         end = subtree_end(tokens, index + 1) if has_operand else index + 1
         if op_of(code) == Op.IF:
             leads |= {end: "then", subtree_end(tokens, end): "otherwise"}

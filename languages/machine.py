@@ -8,37 +8,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.compiling import as_int, compiled, frame_kernel
-from gpagents.games.records import Int32, Record, record, records
-from gpagents.games.state import NO_ACTION, Controls, World, sense, set_axis
-from gpagents.languages.bytecode import FIRST_OPERAND, INSTRUCTION, PASS_END, Instruction, fault_in, link
+from gpagents.games.imagining import is_imagining
+from gpagents.games.records import record, records
+from gpagents.games.state import NEVER, NO_ACTION, NOT_YET, Controls, Outcome, World, sense, set_axis
+from gpagents.languages.bytecode import (
+    FIRST_OPERAND,
+    INSTRUCTION,
+    MOVE_END,
+    PASS_END,
+    Instruction,
+    fault_in,
+    link,
+)
+from gpagents.languages.choosing import Choice, Registers, Visits, forget_visits, visit, weigh
 from gpagents.languages.limits import LARGEST_NUMBER, MAX_DEPTH, MAX_NESTING, MAX_VARIABLES
-from gpagents.languages.operators import Field, Op, Type, mask_of
+from gpagents.languages.operators import CHOICES, Field, Op, Type, mask_of
 from gpagents.languages.tokens import Bundle, bundle
 
 _SENSING = mask_of(lambda operator: operator.word == Field.SENSOR)
 _NUMBERS = mask_of(lambda operator: operator.type == Type.NUMBER)
 
 
-class Machine(Record):
-    position: int
-    """The instruction that runs next."""
-    waiting: int
-    """Frames still to idle."""
-    held: int
-    lights: int
-    steps: int
-    """What is left of this frame's steps."""
-    action: int
-    argument: int
-    call_cell: int
-    """The cell of the call that is under way, or 0. The loops inside it use the cells that follow."""
-    variables: Annotated[list[float], MAX_VARIABLES]
-    cells: Annotated[list[Int32], MAX_DEPTH + 1]
-    """For a call, its instruction. For a `repeat`, the passes that are left."""
-    began: Annotated[list[int], MAX_DEPTH + 1]
-    """For each cell, the step at which its pass began."""
+class Machine(Registers):
     numbers: Annotated[list[float], MAX_NESTING + 2]
     """While an expression is worked out, the value so far at each depth."""
+    choice: Choice
+    visits: Visits
+    chooses: bool
+    """Whether the program has a `choose`, and so must count its visits."""
 
 
 class Programs(NamedTuple):
@@ -53,15 +50,24 @@ class Programs(NamedTuple):
 
 
 def pack(
-    programs: Bundle | Sequence[Sequence[int]], steps_per_frame: int = 1, decide_every: int = 1
+    programs: Bundle | Sequence[Sequence[int]],
+    steps_per_frame: int = 1,
+    decide_every: int = 1,
+    is_hasty: bool = False,
 ) -> Programs:
-    """Link the tokens of many programs for the rollout loop."""
+    """Link the tokens of many programs for the rollout loop.
+
+    A hasty `choose` stops at the first safe move to a new place. It then misses a later move that wins, but
+    otherwise chooses the same in a fraction of the frames. Breeding uses that; trials don't.
+    """
     tokens, starts = programs if isinstance(programs, Bundle) else bundle(programs)
     entries = np.empty(len(starts) - 1, np.int64)
     code: Any = link(tokens, starts, entries)
     if (worst := int(entries.min(initial=0))) < 0:
         fault, at = fault_in(worst)
         raise ValueError(f"token {at} of a program has the fault {fault.name.lower()}")
+    if is_hasty:
+        code["low"][np.isin(code["op"], list(CHOICES))] = 0
     return Programs(record(Machine), code.view(INSTRUCTION), entries, starts, steps_per_frame, decide_every)
 
 
@@ -90,6 +96,9 @@ def begin(brain: Programs, agent: int, held: int) -> None:
     for cell in range(MAX_DEPTH + 1):
         machine.cells[cell] = 0
     machine.steps, machine.action, machine.argument = brain.steps_per_frame, NO_ACTION, 0
+    machine.chooses, machine.choice.is_due = brain.code[brain.starts[agent]].chooses, False
+    machine.choice.frame, machine.visits.last_place = -1, NEVER
+    forget_visits(machine.visits)
 
 
 @compiled
@@ -131,7 +140,7 @@ def _flow(brain: Programs, w: World, instruction: Instruction) -> bool:
             machine.cells[cell] = max(0, machine.cells[cell] - 1)
             return bool(machine.cells[cell] > 0)
     elif op != Op.RETURN:
-        is_call, cell = op == Op.CALL or op == Op.GOSUB, (cell + 1) & MAX_DEPTH
+        is_call, cell = op == Op.CALL or op == Op.GOSUB or op == Op.MOVE, (cell + 1) & MAX_DEPTH
         machine.began[cell], machine.cells[cell] = now, machine.position if is_call else instruction.word
         machine.call_cell = cell if is_call else machine.call_cell
     return True
@@ -190,6 +199,16 @@ def execute(brain: Programs, w: World) -> None:
         machine.action, machine.steps = instruction.word, 0
     elif op == Op.WAIT_UNTIL:
         machine.steps = 0
+    elif op == Op.CHOOSE or op == Op.CHOOSE_LINE or op == MOVE_END:
+        # A `choose` within an imagined move makes its first move, and imagines nothing.
+        is_real, ends_move = not is_imagining(w), op == MOVE_END
+        if (is_real and not ends_move) or (
+            ends_move and not is_real and instruction.source == machine.choice.instruction
+        ):
+            machine.choice.is_due, machine.choice.steps, machine.steps = True, machine.steps, 0
+        else:
+            machine.position = instruction.yes if ends_move else brain.code[instruction.yes].yes
+        return
     elif op != Op.GOTO and op != Op.WEND:
         holds = _flow(brain, w, instruction)
         if machine.steps == 0:
@@ -206,14 +225,29 @@ def execute(brain: Programs, w: World) -> None:
 
 
 @compiled
+def note_place(machine: Machine, w: World) -> None:
+    """Count a real arrival at a place, or stop an imagined move whose episode has ended."""
+    if not is_imagining(w):
+        if w.s.place != machine.visits.last_place:
+            visit(machine.visits, w.s.place)
+    elif w.s.outcome != Outcome.PLAYING:
+        machine.choice.is_due, machine.steps = True, 0
+
+
+@compiled
 def decide(brain: Programs, w: World) -> Controls:
     """Run to the end of the frame, from wherever in it the machine stands."""
     machine = brain.memory
+    if machine.chooses:
+        note_place(machine, w)
     if machine.waiting > 0 and machine.steps > 0:
         machine.waiting -= 1
         return Controls(machine.held, NO_ACTION, 0)
     while machine.steps > 0:
         execute(brain, w)
+    if machine.choice.is_due:
+        weigh(machine, brain.code, w)
+        return Controls(machine.held, NOT_YET, 0)
     controls = Controls(machine.held, machine.action, machine.argument)
     machine.steps, machine.action, machine.argument = brain.steps_per_frame, NO_ACTION, 0
     return controls
@@ -227,8 +261,15 @@ def position(brain: Programs, agent: int) -> int:
 
 @frame_kernel
 def execute_one(w: World, brain: Programs) -> bool:
-    """Run one instruction, or none and return False if the frame is ready to be played."""
+    """Run one instruction, or none and return False if the frame is ready to be played.
+
+    At a `choose` this only begins the imagining, which the rollout loop must finish.
+    """
     if brain.memory.waiting > 0 or brain.memory.steps <= 0 or w.s.frame % brain.decide_every != 0:
         return False
+    if brain.memory.chooses:
+        note_place(brain.memory, w)
     execute(brain, w)
+    if brain.memory.choice.is_due:
+        weigh(brain.memory, brain.code, w)
     return True

@@ -123,10 +123,10 @@ class Mistakes:
                 "a routine is defined twice, or inside a step",
                 "Define each once, at the top level.",
             )
-        elif calls := {Op.CALL, Op.GOSUB} & set(map(op_of, tokens)):
+        elif calls := {Op.CALL, Op.GOSUB, Op.MOVE} & set(map(op_of, tokens)):
             cause = f"a routine can call itself, or else loops and calls lie over {MAX_DEPTH} deep here"
             remedy = "Use a loop in place of recursion."
-            remedy += " See that every way through a routine ends in `return`." * (Op.GOSUB in calls)
+            remedy += " See that every way through a routine ends in `return`." * (Op.CALL not in calls)
         else:
             cause, remedy = f"loops and calls lie over {MAX_DEPTH} deep here", "Nest fewer of them."
         return self._source.error(spans[at], cause, remedy)

@@ -19,6 +19,7 @@ _WORDS: Mapping[str, tuple[int, ...]] = {
     "repeat": (Op.REPEAT, Op.REPEAT_LINE, Op.NEXT),
     "define": _ROUTINES,
     "gosub": _ROUTINES,
+    "choose": (Op.CHOOSE, Op.CHOOSE_LINE),
     _NONE: (),
 }
 """A word of either language stands for its counterpart too. What no word covers is always allowed."""

@@ -53,12 +53,17 @@ class Op(IntEnum):
     NEXT = 40
     GOSUB = 41
     RETURN = 42
+    CHOOSE = 43
+    CHOOSE_LINE = 44
+    MOVE = 45
 
 
 class Type(IntEnum):
     STATEMENT = 0
     CONDITION = 1
     NUMBER = 2
+    MOVE = 3
+    """A line that a BASIC-like `choose` names."""
 
 
 class Field(Enum):
@@ -77,6 +82,8 @@ class Field(Enum):
     AXIS = auto()
     ROUTINE = auto()
     TIMES = auto()
+    LATENESS = auto()
+    """The program's `late_frames`."""
     COUNT = auto()
     """Of its operands. The last of the operator's types repeats."""
 
@@ -102,6 +109,7 @@ class Operator(NamedTuple):
 
 _DO, _ASK, _NUM = Type.STATEMENT, Type.CONDITION, Type.NUMBER
 _NO, _COUNT = Field.NOTHING, Field.COUNT
+_CHOOSING = "imagine these moves, and make a safe one that ends at the least visited place"
 OPERATORS: Mapping[int, Operator] = {
     Op.START: Operator(_DO, "start_{word}", "hold {word}: {about}", Field.CONTROL),
     Op.STOP: Operator(_DO, "stop_{word}", "let go of {word}", Field.CONTROL),
@@ -152,7 +160,11 @@ OPERATORS: Mapping[int, Operator] = {
     Op.NEXT: Operator(_DO, "next", "go back for the next pass, if one is left", only_in="basic"),
     Op.GOSUB: Operator(_DO, "gosub {value}", "do the routine at {value}", _NO, Field.LINE, only_in="basic"),
     Op.RETURN: Operator(_DO, "return", "go on after the `gosub`", only_in="basic"),
+    Op.CHOOSE: Operator(_DO, "choose", _CHOOSING, Field.LATENESS, _COUNT, (_DO,), "lisp"),
+    Op.CHOOSE_LINE: Operator(_DO, "choose", _CHOOSING, Field.LATENESS, _COUNT, (Type.MOVE,), "basic"),
+    Op.MOVE: Operator(Type.MOVE, "{value}", "the routine at {value}", _NO, Field.LINE, only_in="basic"),
 }
+CHOICES = frozenset({Op.CHOOSE, Op.CHOOSE_LINE})
 
 
 def mask_of(holds: Callable[[Operator], object]) -> int:

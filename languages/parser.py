@@ -55,7 +55,7 @@ def parse(
             trees[0].span, "the Lisp-like language has no line numbers", OTHER_LANGUAGE["lisp"]
         )
     scope = Scope(source, vocabulary, trees)
-    resolver = Resolver(source, scope, others)
+    resolver = Resolver(source, scope, others, headers.get("late_frames", 0))
     resolver.targets = targets_of(source, body, len(trees))
     mains = [tree for tree in trees if not scope.is_definition(tree)]
     if not mains:
@@ -141,7 +141,9 @@ def _split_headers(
         # Without brackets, the Lisp-like grammar sees the number as a tree of its own.
         if source.language == "lisp" and not part.operands and isinstance(number := next(rest, None), Node):
             part = part._replace(operands=(number,))
-        headers[part.word] = Shapes(source).whole_number(part, 1, HEADERS[part.word])
+        headers[part.word] = Shapes(source).whole_number(
+            part, int(part.word != "late_frames"), HEADERS[part.word]
+        )
     return headers, []
 
 

@@ -9,7 +9,7 @@ from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.operators import Op, Type
 from gpagents.languages.program import LabelRow, Names, Program
 from gpagents.languages.scope import readable_names
-from gpagents.languages.tokens import arity_of, is_number, op_of, operand_types, split_trees
+from gpagents.languages.tokens import arity_of, is_number, op_of, operand_types, split_trees, value_of
 from gpagents.languages.words import COMMENT_MARKS, HEADERS, spell
 
 _WIDTH = 80
@@ -53,8 +53,9 @@ def print_program(program: Program, names_game: bool = True) -> str:
     widths = [line.indent + len(line.text) for line in lines if any(line.comments[-1:])]
     column = max((width for width in widths if width <= _REMARK_COLUMN), default=0)
 
+    usual = {name: int(name != "late_frames") for name in HEADERS}
     output = _comment_lines(mark, [*([f"game: {program.game}"] if names_game else []), *program.header])
-    output += [f"{name} {getattr(program, name)}" for name in HEADERS if getattr(program, name) != 1]
+    output += [f"{name} {getattr(program, name)}" for name in HEADERS if getattr(program, name) > usual[name]]
     for line in lines:
         text = " " * line.indent + line.text
         if line.comments:
@@ -121,6 +122,8 @@ def _basic_lines(program: Program) -> list[_Line]:
     @cache
     def text_of(tree: tuple[int, ...]) -> str:
         words = spell(tree[0], program.vocabulary, program.names)
+        if op_of(tree[0]) == Op.CHOOSE_LINE:
+            return f"{words[0]} {', '.join(str(value_of(move)) for move in tree[1:])}"
         operand = [infix(tree[1:], program.vocabulary, program.names)] if tree[1:] else []
         is_setting = op_of(tree[0]) in (Op.SET, Op.SET_AXIS)
         return " ".join(["let", words[1], "=", *operand] if is_setting else [*words, *operand])
@@ -129,7 +132,10 @@ def _basic_lines(program: Program) -> list[_Line]:
     for number, tree in enumerate(split_trees(program.tokens)):
         label = labels.beside.get(start, "") if labels else number
         text, change = text_of(tree), _LOOP_ENDS.get(op_of(tree[0]), 0)
-        text = f"{text.split()[0]} {labels.jumps[start]}" if labels and start in labels.jumps else text
+        if named := [
+            labels.jumps[at] for at in range(start, start + len(tree)) if labels and at in labels.jumps
+        ]:
+            text = f"{text.split()[0]} {', '.join(named)}"
         text, depth = "  " * (depth + min(change, 0)) + text, depth + change
         line = _Line(
             0, text if label == "" else f"{label} {text}", _comments(program, start, start + len(tree))
@@ -181,7 +187,8 @@ def _lisp_lines(program: Program) -> list[_Line]:
     while pending:
         tree, indent, closing, shares = pending.pop()
         code, children = program.tokens[tree.start], tree.children
-        simple = tree.branches <= (tree.start > 0) and not tree.commented
+        simple = op_of(code) != Op.CHOOSE or not any(child.children for child in children)
+        simple &= tree.branches <= (tree.start > 0) and not tree.commented
         if not children or (simple and indent + len(tree.flat) <= _WIDTH):
             text, comments = tree.flat + ")" * closing, _comments(program, tree.start, tree.end)
             last = lines[-1] if shares and not comments and not lines[-1].comments else None

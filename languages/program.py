@@ -11,9 +11,9 @@ from gpagents.languages.limits import MAX_NESTING as MAX_NESTING
 from gpagents.languages.limits import MAX_STEPS_PER_FRAME as MAX_STEPS_PER_FRAME
 from gpagents.languages.limits import MAX_TOKENS as MAX_TOKENS
 from gpagents.languages.limits import MAX_WAIT as MAX_WAIT
-from gpagents.languages.operators import Field
+from gpagents.languages.operators import CHOICES, Field
 from gpagents.languages.operators import Language as Language
-from gpagents.languages.tokens import is_statement, nodes_of
+from gpagents.languages.tokens import is_statement, nodes_of, op_of, word_of
 
 SUFFIXES: Mapping[Language, str] = {"lisp": ".lisp", "basic": ".bas"}
 
@@ -79,6 +79,11 @@ class Program(Displayed):
     @property
     def suffix(self) -> str:
         return SUFFIXES[self.language]
+
+    @property
+    def late_frames(self) -> int:
+        """The header of this name, which each `choose` carries in its token."""
+        return max((word_of(code) for code in self.tokens if op_of(code) in CHOICES), default=0)
 
     @property
     def size(self) -> int:

@@ -5,8 +5,9 @@ from itertools import repeat
 
 from gpagents.games.state import MAX_COMPUTED_ACTIONS
 from gpagents.languages.labels import Target, label_of
+from gpagents.languages.limits import MAX_MOVES
 from gpagents.languages.mistakes import LOOP_ENDS, Mistakes, Others
-from gpagents.languages.operators import OPERATORS, Field, Op, Type
+from gpagents.languages.operators import CHOICES, OPERATORS, Field, Op, Type
 from gpagents.languages.program import MAX_NESTING, MAX_TOKENS, MAX_WAIT, Span
 from gpagents.languages.scope import Scope
 from gpagents.languages.shapes import Shapes
@@ -30,7 +31,7 @@ _SETTING = (Op.SET, Op.SET_AXIS)
 class Resolver:
     """Collects the tokens and spans of the trees that it is given."""
 
-    def __init__(self, source: Source, scope: Scope, others: Others) -> None:
+    def __init__(self, source: Source, scope: Scope, others: Others, late_frames: int = 0) -> None:
         self.tokens: list[int] = []
         self.spans: list[Span] = []
         self.targets: Mapping[str, Target] = {}
@@ -38,11 +39,11 @@ class Resolver:
         """The label that each `goto` names, by the index of its token."""
         self._source, self._scope, self._vocabulary = source, scope, scope.vocabulary
         self._shapes, self._mistakes = Shapes(source), Mistakes(source, scope, others)
-        self._lisp = source.language == "lisp"
+        self._lisp, self._late_frames = source.language == "lisp", late_frames
 
     def add(self, tree: Node) -> None:
         pending = [(tree, Type.STATEMENT, 1)]
-        readers = self._statement, self._condition, self._number
+        readers = self._statement, self._condition, self._number, self._move
         while pending:
             node, kind, depth = pending.pop()
             if depth > MAX_NESTING:
@@ -72,6 +73,21 @@ class Resolver:
             return token(op, self._shapes.whole_number(head, 1, MAX_WAIT), steps)
         return token(op, self._scope.routines[node.operands[0].word], steps)
 
+    def _choice(self, node: Node, op: int) -> int:
+        if not self._vocabulary.can_imagine:
+            cause = f"`choose` must save and restore the game, and {self._vocabulary.game} doesn't allow that"
+            raise self._shapes.error(node, cause, "Decide by the sensors instead.")
+        if not 1 <= len(node.operands) <= MAX_MOVES:
+            usage = self._shapes.usage(node, "MOVE MOVE ..." if self._lisp else "run, leap")
+            raise self._shapes.error(node, f"`choose` takes 1 to {MAX_MOVES} moves", usage)
+        return token(op, self._late_frames, len(node.operands))
+
+    def _move(self, node: Node) -> int:
+        if node.operands:
+            remedy = "Write `choose run, leap`, and end the lines after each of those labels with `return`."
+            raise self._shapes.error(node, "`choose` takes the numbers or names of lines", remedy)
+        return token(Op.MOVE, value=self._line(node))
+
     def _statement(self, node: Node) -> int:
         if (routine := self._scope.routines.get(node.word)) is not None:
             self._shapes.count(node, 0, "nothing after it", "")
@@ -90,6 +106,8 @@ class Resolver:
             )
         if op in (Op.WHILE, Op.REPEAT, Op.DEFINE):
             return self._structure(node, op)
+        if op in CHOICES:
+            return self._choice(node, op)
         if op == Op.REPEAT_LINE:
             return token(op, self._shapes.whole_number(node, 1, MAX_WAIT))
         if op == Op.SEQUENCE:

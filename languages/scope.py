@@ -21,7 +21,14 @@ from gpagents.languages.words import (
     number_in,
 )
 
-_FIRST_STEP: dict[int, int] = {Op.SEQUENCE: 0, Op.IF: 1, Op.WHILE: 1, Op.REPEAT: 1, Op.DEFINE: 1}
+_FIRST_STEP: dict[int, int] = {
+    Op.SEQUENCE: 0,
+    Op.CHOOSE: 0,
+    Op.IF: 1,
+    Op.WHILE: 1,
+    Op.REPEAT: 1,
+    Op.DEFINE: 1,
+}
 """For what holds steps: the operand with which they begin."""
 
 
@@ -89,7 +96,7 @@ class Scope:
                     variables.setdefault(target.word, target)
             elif op == Op.DEFINE and operands:
                 routines.setdefault(operands[0].word, operands[0])
-            elif op in (Op.GOTO, Op.GOSUB):
+            elif op in (Op.GOTO, Op.GOSUB, Op.CHOOSE_LINE):
                 continue
             elif not is_step and node.word not in read:
                 read.add(node.word)

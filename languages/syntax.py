@@ -23,7 +23,11 @@ _PROSE = re.compile(rf"\s*(?!(?:{'|'.join(RESERVED)})\b)[^\W\d_]+\s+[^\W\d_]", r
 _DECLARING = re.compile(r"\s*(?:[#;]+|rem)\s*(?:game|format)\s*:", re.IGNORECASE)
 
 _WORD_PART = re.compile(r"[\w-]+")
-_WORDS, _VALUES, _JUMPS = ("WORD", "NOT", "AND", "OR"), ("WORD", "NUMBER", "CLOSE"), ("goto", "gosub")
+_WORDS, _VALUES, _JUMPS = (
+    ("WORD", "NOT", "AND", "OR"),
+    ("WORD", "NUMBER", "CLOSE"),
+    ("goto", "gosub", "choose"),
+)
 
 OTHER_LANGUAGE = {
     "lisp": "That is how the BASIC-like language is written; its files end in .bas.",
@@ -114,7 +118,7 @@ def _grammar(language: Language) -> Lark:
 def _with_signs_settled(lexemes: Iterable[Token]) -> Iterator[Token]:
     """In the BASIC-like language, `-` is a hyphen in a label or an instruction, and a minus after a value."""
     held: Token | None = None
-    words = 0
+    lists_moves, words = False, 0
     """On this line so far, apart from labels. From the second on, they are in an expression."""
     for lexeme in lexemes:
         if held is not None and words < 2 and held.type in _WORDS and _continues(held, lexeme):
@@ -129,6 +133,7 @@ def _with_signs_settled(lexemes: Iterable[Token]) -> Iterator[Token]:
                 lexeme.end_pos,
             )
             continue
+        held_word = held.lower() if held is not None else ""
         if held is not None:
             yield held
             words -= held.type == "WORD" and held.lower() in _JUMPS and words == 1
@@ -138,7 +143,12 @@ def _with_signs_settled(lexemes: Iterable[Token]) -> Iterator[Token]:
                 lexeme = Token(
                     "NUMBER", lexeme[1:], None, line, column + 1, line, lexeme.end_column, lexeme.end_pos
                 )
-        words = 0 if lexeme in ("\n", ":") else words + (words > 0 or lexeme.type not in ("NUMBER", "OPEN"))
+        lists_moves = lexeme != "\n" and (lists_moves or (not words and held_word == "choose"))
+        words = (
+            0
+            if lexeme in ("\n", ":") or (lists_moves and lexeme == ",")
+            else words + (words > 0 or lexeme.type not in ("NUMBER", "OPEN"))
+        )
         held = lexeme
     if held is not None:
         yield held

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from gpagents.games.state import MAX_COMPUTED_ACTIONS
 from gpagents.games.vocabulary import Vocabulary, Word
-from gpagents.languages.limits import MAX_ROUTINES, MAX_VARIABLES
-from gpagents.languages.operators import OPERATORS, Field, Op, Type
+from gpagents.languages.limits import MAX_LATE_FRAMES, MAX_MOVES, MAX_ROUTINES, MAX_VARIABLES
+from gpagents.languages.operators import CHOICES, OPERATORS, Field, Op, Type
 from gpagents.languages.program import (
     MAX_DECIDE_EVERY,
     MAX_STEPS_PER_FRAME,
@@ -29,7 +29,11 @@ from gpagents.languages.tokens import (
 
 FORMAT = 1
 COMMENT_MARKS: Mapping[Language, str] = {"lisp": ";", "basic": "#"}
-HEADERS = {"steps_per_frame": MAX_STEPS_PER_FRAME, "decide_every": MAX_DECIDE_EVERY}
+HEADERS = {
+    "steps_per_frame": MAX_STEPS_PER_FRAME,
+    "decide_every": MAX_DECIDE_EVERY,
+    "late_frames": MAX_LATE_FRAMES,
+}
 """Each with its highest value."""
 
 SIGNS = ("<", "<=", ">", ">=", "=", "!=")
@@ -53,9 +57,11 @@ STRUCTURE: Mapping[Language, Mapping[str, int]] = {
         "while": token(Op.WHILE),
         "repeat": token(Op.REPEAT),
         "define": token(Op.DEFINE),
+        "choose": token(Op.CHOOSE),
     },
     "basic": _STRUCTURE
     | {"let": token(Op.SET), "while": token(Op.WHILE_LINE), "repeat": token(Op.REPEAT_LINE)}
+    | {"choose": token(Op.CHOOSE_LINE)}
     | {name.name.lower(): token(name) for name in (Op.WEND, Op.NEXT, Op.GOSUB, Op.RETURN)},
 }
 ARITHMETIC = {
@@ -98,6 +104,7 @@ def hidden_operators(vocabulary: Vocabulary) -> set[int]:
         if any(number_in(name, field) is not None for name in names):
             hidden |= {op for op, operator in OPERATORS.items() if operator.word == field}
     hidden |= {Op.SET_AXIS} if actions & {"set", "let"} else set()
+    hidden |= set() if vocabulary.can_imagine else CHOICES
     return hidden.union(*(construct for construct in _CONSTRUCTS if construct & hidden))
 
 
@@ -173,6 +180,8 @@ def is_sound(code: int, vocabulary: Vocabulary) -> bool:
                 )
             case Field.VARIABLE | Field.ROUTINE:
                 return number < MOST_NAMES[field]
+            case Field.LATENESS:
+                return vocabulary.can_imagine and number <= MAX_LATE_FRAMES and value_of(code) <= MAX_MOVES
             case Field.COUNT:
                 return OPERATORS[op_of(code)].fewest <= number <= MAX_TOKENS
             case Field.CONTROL | Field.ACTION | Field.SENSOR | Field.AXIS:

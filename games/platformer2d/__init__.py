@@ -33,6 +33,7 @@ GAME = Game(
         reflex_steps={"lisp": 2, "basic": 8},
         reflex_pace=2,
         network_pace=4,
+        landmarks=("on_ground",),
     ),
     view="gpagents.games.platformer2d.view",
 )

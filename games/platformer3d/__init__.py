@@ -1,6 +1,7 @@
 """The 3D platformer: run and jump through a world of cubes to the goal."""
 
 from gpagents.games.contract import Game
+from gpagents.games.hints import SearchHints
 from gpagents.games.platformer3d import generator, impossible, layout, legend, preparing, rules, senses, world
 from gpagents.games.shared.platforming import TILE
 from gpagents.games.vocabulary import Vocabulary
@@ -38,5 +39,6 @@ GAME = VoxelGame(
     body=lambda _: ((-world.RADIUS - 1, -world.RADIUS - 1, -1), (world.RADIUS, world.RADIUS, world.HEIGHT)),
     open_sides=("-x", "+x", "-y", "+y", "-z", "+z"),
     physics=("jump_height", "speed", "gravity"),
+    hints=SearchHints(reflex_sensors=("-assists",), landmarks=("on_ground",)),
     view="gpagents.games.platformer3d.view",
 )

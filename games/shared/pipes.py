@@ -109,7 +109,11 @@ def generate_course(game: str, seed: int, difficulty: float, ramps: dict[str, tu
 @compiled
 def gap_of(s: Traveller, rules: PipeRules, pipe: int) -> int:
     """The middle of a pair's gap. It follows from the episode's seed, so a view can look ahead."""
-    drawn = scramble(s.random + (pipe + 1) * DICE_STEP) * rules.heights >> 31
+    # Imagination can't know a pair that wasn't on the screen yet when it began.
+    is_unseen = 0 < s.imagined_from * rules.speed <= pipe * rules.spacing
+    drawn = (
+        scramble((s.imagined_dice if is_unseen else s.random) + (pipe + 1) * DICE_STEP) * rules.heights >> 31
+    )
     return rules.highest_gap + drawn * rules.height_step
 
 

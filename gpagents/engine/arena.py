@@ -15,7 +15,15 @@ from numpy.typing import ArrayLike, NDArray
 from gpagents.engine.brains import Brain
 from gpagents.engine.crew import Crew
 from gpagents.engine.rollout import Start
-from gpagents.engine.runner import EpisodeRunner, Results, Snapshot, Stopped, padded_counter, requests
+from gpagents.engine.runner import (
+    EpisodeRunner,
+    Results,
+    Snapshot,
+    Stopped,
+    frames_spent,
+    padded_counter,
+    requests,
+)
 from gpagents.engine.runners import is_plain, open_runner
 from gpagents.errors import InputError
 from gpagents.games import get_game
@@ -36,6 +44,8 @@ class Case(NamedTuple):
 
     level: int
     seed: int = 0
+    slip: float = 0
+    """The chance, in each frame, that the held controls stay as they were."""
 
 
 class Task(NamedTuple):
@@ -90,7 +100,7 @@ class Arena:
         check_one_game(levels)
         self.jobs = jobs or default_jobs()
         self.frames = 0
-        """Simulated so far."""
+        """Simulated so far, imagined ones included."""
         self.should_stop: Callable[[], bool] = lambda: False
         self.room = keep or room_for(levels)
         self._handed_over = dict(prepared or {})
@@ -138,7 +148,8 @@ class Arena:
         each agent's episodes, which are left `PLAYING` after that.
         """
         chosen = np.arange(agents) if isinstance(agents, int) else agents
-        results = requests(chosen, np.array([case.seed for case in cases])[:, None], allowance, patience)
+        seeds, slips = (np.array([case[field] for case in cases])[:, None] for field in (1, 2))
+        results = requests(chosen, seeds, allowance, patience, slips)
         if results.size and (level := self._pin_for(cases, results)) is not None:
             tasks = [Task(level, results.reshape(-1))]
         else:
@@ -177,7 +188,7 @@ class Arena:
             self._perform_with_crew(brain, tasks)
         else:
             self._perform_on_threads(brain, tasks, episodes)
-        self.frames += sum(int(task.results["frames"].sum()) for task in tasks)
+        self.frames += sum(int(frames_spent(task.results).sum()) for task in tasks)
 
     def _perform_with_crew(self, brain: Brain, tasks: Sequence[Task]) -> None:
         for level, results, start in tasks:

@@ -13,7 +13,9 @@ from gpagents.engine.runner import NO_TRAIL, EpisodeRunner, Snapshot, Trail, byt
 from gpagents.engine.runners import open_runner
 from gpagents.errors import InputError
 from gpagents.games import choose_game, get_game, source_of
+from gpagents.games.imagining import is_imagining
 from gpagents.games.state import NEVER, NO_ACTION, Outcome, World
+from gpagents.languages.limits import MAX_IMAGINED_FRAMES, MAX_MOVES
 from gpagents.languages.machine import Programs, execute_one, idler
 from gpagents.levels.model import Level
 
@@ -34,10 +36,15 @@ class Episode(Displayed):
     """Plays the first agent of `brain` (see `agents.brain_of`), or just what `press` is given."""
 
     def __init__(
-        self, level: Level, brain: Brain | None = None, seed: int = 0, world: World | None = None
+        self,
+        level: Level,
+        brain: Brain | None = None,
+        seed: int = 0,
+        world: World | None = None,
+        slip: float = 0,
     ) -> None:
         """Pass the `world` of an earlier episode on this level to skip preparing it again."""
-        self.level, self.seed = level, seed
+        self.level, self.seed, self.slip = level, seed, slip
         # A brain's second field is a read-only array that its copies share, so it identifies the agents.
         self._agents = brain and cast(tuple[object, ...], brain)[1]
         self.game = get_game(level.game, level.label)
@@ -46,7 +53,9 @@ class Episode(Displayed):
         # A person's controls go through the same compiled loop, as a program that has already decided.
         self._manual = open_runner(self.world, idler())
         self._manual.world, self._manual.state = self.world, self._runner.state
-        self._request = requests([0], seed)
+        self._request = requests([0], seed, slip=slip)
+        self.imagined: Trail = NO_TRAIL
+        """The frames that were imagined for the last `choose` that `execute` ran."""
         self.restart()
 
     @property
@@ -85,7 +94,16 @@ class Episode(Displayed):
 
     def execute(self) -> bool:
         """Run one instruction of a program. False means that the frame is ready for `advance`."""
-        return isinstance(self.brain, Programs) and not self.over and execute_one(self.world, self.brain)
+        ran = isinstance(self.brain, Programs) and not self.over and execute_one(self.world, self.brain)
+        self.finish_choice()
+        return ran
+
+    def finish_choice(self) -> None:
+        """If an instruction has begun to imagine, go on until a move is chosen."""
+        if is_imagining(self.world):
+            trail = np.zeros(MAX_IMAGINED_FRAMES + MAX_MOVES, NO_TRAIL.dtype)
+            self._play(self._runner, 0, Start.AS_IT_STANDS, trail)
+            self.imagined = trail[: self._request["moments"][0]].copy()
 
     def press(self, held: int = 0, action: int = NO_ACTION, argument: int = 0) -> None:
         """Play one frame with these controls, while the agent stands by."""
@@ -143,7 +161,7 @@ class Episode(Displayed):
         if isinstance(self._runner, GymRunner):
             raise TypeError("an episode of a Gymnasium environment can't be copied; replay its seed")
         moment = self._runner.snapshot(), bytes_of(self.brain.memory)
-        return _unpickle, (source_of(self.game), self.level, self.brain, self.seed, *moment)
+        return _unpickle, (source_of(self.game), self.level, self.brain, self.seed, self.slip, *moment)
 
     def _play(
         self, runner: EpisodeRunner, frames: int, start: Start | Snapshot, trail: Trail = NO_TRAIL
@@ -153,10 +171,16 @@ class Episode(Displayed):
 
 
 def _unpickle(
-    source: str, level: Level, brain: Brain, seed: int, snapshot: Snapshot, memory: NDArray[np.uint8]
+    source: str,
+    level: Level,
+    brain: Brain,
+    seed: int,
+    slip: float,
+    snapshot: Snapshot,
+    memory: NDArray[np.uint8],
 ) -> Episode:
     choose_game(source)  # Another process doesn't know a user's game yet.
-    episode = Episode(level, brain, seed)
+    episode = Episode(level, brain, seed, slip=slip)
     episode.take_over(snapshot)
     bytes_of(episode.brain.memory)[:] = memory
     return episode

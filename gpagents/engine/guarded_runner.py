@@ -60,11 +60,13 @@ class GuardedRunner(EpisodeRunner):
         except Stopped:
             raise
         except Exception as error:
+            self.stop_imagining()
             try:
                 with warnings.catch_warnings(action="ignore"):
                     repeat()
             except type(error) as traced:
                 error = traced
+            self.stop_imagining()
             if isinstance(error, TypeError):
                 self._check_sensors()
             raise from_exception(error, self._game.files, self._game.home) from None
@@ -73,7 +75,7 @@ class GuardedRunner(EpisodeRunner):
         self, failed: np.record, start: Start | Snapshot, memory: NDArray[np.uint8] | None
     ) -> None:
         last_sound_frame = self.world.s.frame - 1
-        request = requests([failed["agent"]], failed["seed"], 0)
+        request = requests([failed["agent"]], failed["seed"], 0, slip=failed["slip"])
         self.call(unwrap(rollout), request, start)
         if memory is not None:
             bytes_of(self.brain.memory)[:] = memory

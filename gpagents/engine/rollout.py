@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain, begin, decide, position
 from gpagents.games.compiling import compiled, frame_kernel
+from gpagents.games.imagining import count_frame, is_imagining
 from gpagents.games.marks import set_mark, wipe_marks
 from gpagents.games.numba_internals import addresses
-from gpagents.games.records import Int32, Record
+from gpagents.games.records import Int8, Int32, Record
 from gpagents.games.state import (
+    DICE_STEP,
     MAX_TERMS,
     NEVER,
     NO_ACTION,
+    NOT_YET,
     BaseState,
     Controls,
     Outcome,
@@ -28,6 +31,8 @@ from gpagents.games.state import (
 NO_EPISODE = -1
 _FRAMES_A_START = 8
 """Each start is charged as this many frames, so that a call also pauses among episodes of no frames."""
+_MOST_IMAGINED, _FRAMES_OF_GRACE = 100, 200
+"""Search gives up on an episode that imagines over so many frames for each real one, as on a stuck one."""
 
 
 class Start(IntEnum):
@@ -37,7 +42,7 @@ class Start(IntEnum):
 
 
 class Result(Record):
-    """One episode. The first five fields say what to play, and the loop fills in the others."""
+    """One episode. The first six fields say what to play, and the loop fills in the others."""
 
     agent: int
     seed: int
@@ -45,6 +50,8 @@ class Result(Record):
     """The most frames to play now. An episode that uses them up is left `PLAYING`."""
     patience: int
     """From this frame on, an episode that is past the game's deadline ends as stuck."""
+    slip: float
+    """The chance, in each frame, that the held controls stay as they were."""
     world: int
     """The address of a pinned world to play on, or 0 for the one that the loop is given."""
     outcome: int
@@ -52,6 +59,10 @@ class Result(Record):
     first_frame: int
     frames: int
     """Simulated for this result, which began after `first_frame`."""
+    imagined: int
+    """Frames simulated besides those, to look ahead."""
+    moments: int
+    """The rows of the trail that the last call filled in."""
     score: float
     x: float
     y: float
@@ -88,6 +99,10 @@ class Moment(Record):
     held: Int32
     action: Int32
     argument: Int32
+    move: Int8
+    follower: Int8
+    is_late: bool
+    """Which path an imagined frame lies on: see `choosing.Choice`."""
 
 
 @compiled
@@ -101,34 +116,72 @@ def _open_result(w: World, result: Result) -> None:
     s = w.s
     _note_place(s, result)
     result.progress, result.best_place, result.best_position = s.progress, s.place, 0
-    result.first_frame, result.time_limit = s.frame, w.rules.time_limit
+    result.first_frame, result.time_limit, result.imagined, result.moments = s.frame, w.rules.time_limit, 0, 0
+
+
+@compiled
+def _slips(w: World, result: Result) -> bool:
+    """Whether a change of the held controls fails in this frame."""
+    past = w.marks.past
+    if is_imagining(w):
+        past.slipped = past.slipped + 1 if past.slipped < past.late_frames else 0
+        return past.slipped > 0
+    return scramble((scramble(~result.seed) << 21) + w.s.frame * DICE_STEP) < result.slip * 2**31
+
+
+@compiled
+def _note_moment(w: World, moment: Moment, at: int, controls: Controls) -> None:
+    past = w.marks.past
+    moment.x, moment.y, moment.z, moment.position = w.s.x, w.s.y, w.s.z, at
+    moment.held, moment.action, moment.argument = controls
+    moment.move, moment.follower, moment.is_late = past.move, past.follower, past.late_frames > 0
 
 
 @compiled
 def _play(w: World, brain: Brain, result: Result, trail: list[Moment], cursor: Cursor) -> None:
-    s, first, patience, at = w.s, result.first_frame, result.patience, 0
-    last, resumed = min(w.rules.time_limit, first + result.allowance), s.frame
-    pause = min(last, resumed + cursor.frames_left)
-    while s.outcome == Outcome.PLAYING and s.frame < pause:
+    """Real frames and imagined ones take the same way through here. It never pauses in imagined ones."""
+    s, past, first, patience, at = w.s, w.marks.past, result.first_frame, result.patience, 0
+    last, resumed = min(w.rules.time_limit, first + result.allowance), s.frame + past.frames
+    pause, imagined_before, noted = resumed + cursor.frames_left, past.frames - result.imagined, 0
+    while is_imagining(w) or (
+        s.outcome == Outcome.PLAYING and s.frame < last and s.frame + past.frames < pause
+    ):
         if len(trail):
             at = position(brain, result.agent)
-        if brain.decide_every == 1 or s.frame % brain.decide_every == 0:
+        if brain.decide_every == 1 or s.frame % brain.decide_every == 0 or s.outcome != Outcome.PLAYING:
             controls = decide(brain, w)
+            if controls.action == NOT_YET:
+                continue
+            s.held_meant = controls.held
         else:
-            controls = Controls(s.held, NO_ACTION, 0)
+            controls = Controls(s.held_meant, NO_ACTION, 0)
+        if controls.held != s.held and _slips(w, result):
+            controls = Controls(s.held, controls.action, controls.argument)
         s.frame, s.sensor_notes = s.frame + 1, 0
         step(w, controls)
         s.held = controls.held
+        # A trail holds the real frames, or the imagined ones if no real one is asked for.
+        row = noted if is_imagining(w) else s.frame - first - 1
+        if row < len(trail) and is_imagining(w) == (result.allowance == 0):
+            _note_moment(w, trail[row], at, controls)
+            noted += 1
+            result.moments = noted
+        if is_imagining(w):
+            count_frame(w)
+            if s.outcome == Outcome.PLAYING and s.frame >= w.rules.time_limit:
+                s.outcome = Outcome.TIMEOUT
+            if s.outcome == Outcome.PLAYING and (
+                s.frame > past.last_frame or past.frames >= past.most_frames
+            ):
+                s.outcome = Outcome.STUCK
+            continue
         if s.place != result.place and s.outcome == Outcome.PLAYING:
             _note_place(s, result)
         if s.progress > result.progress:
             result.progress, result.best_place = s.progress, s.place
             result.best_position = position(brain, result.agent)
-        if s.frame - first <= len(trail):
-            moment = trail[s.frame - first - 1]
-            moment.x, moment.y, moment.z, moment.position = s.x, s.y, s.z, at
-            moment.held, moment.action, moment.argument = controls
-        if s.frame > s.deadline and s.frame >= patience and s.outcome == Outcome.PLAYING:
+        is_wasteful = past.frames - imagined_before > _MOST_IMAGINED * (s.frame + _FRAMES_OF_GRACE)
+        if (s.frame > s.deadline or is_wasteful) and s.frame >= patience and s.outcome == Outcome.PLAYING:
             s.outcome = Outcome.STUCK
     if s.outcome == Outcome.PLAYING and s.frame >= w.rules.time_limit:
         s.outcome = Outcome.TIMEOUT
@@ -138,7 +191,8 @@ def _play(w: World, brain: Brain, result: Result, trail: list[Moment], cursor: C
     result.x, result.y, result.z, result.reserve = s.x, s.y, s.z, s.reserve
     for term in range(MAX_TERMS):
         result.tally[term] = s.tally[term]
-    cursor.frames_left -= s.frame - resumed + _FRAMES_A_START
+    result.imagined = past.frames - imagined_before
+    cursor.frames_left -= s.frame + past.frames - resumed + _FRAMES_A_START
     if s.outcome != Outcome.PLAYING or s.frame >= last:
         cursor.episode = NO_EPISODE
 
@@ -147,9 +201,8 @@ def _play(w: World, brain: Brain, result: Result, trail: list[Moment], cursor: C
 def rollout(
     given: World,
     brain: Brain,
-    state: NDArray[np.uint8],
     start: int,
-    saved_state: NDArray[np.uint8],
+    saved_state: NDArray[np.int64],
     saved_marks: NDArray[np.int32],
     results: list[Result],
     trail: list[Moment],
@@ -158,9 +211,10 @@ def rollout(
 ) -> bool:
     """Play episodes of `results` until the cursor's frames are used up, or none is left, which returns True.
 
-    `state` is the memory of `given.s`, and `counter` holds the index of the next episode that no thread has
-    taken. `given` and `brain` are left as they stand, so that the next call can go on with the same episode.
+    `counter` holds the index of the next episode that no thread has taken. `given` and `brain` are left as
+    they stand, so that the next call can go on with the same episode.
     """
+    state = given.marks.state
     while cursor.frames_left > 0:
         is_new = cursor.episode == NO_EPISODE
         episode = addresses.claim(counter) if is_new else cursor.episode
@@ -171,14 +225,14 @@ def rollout(
         if is_new and start != Start.AS_IT_STANDS:
             wipe_marks(w.marks)
             if start == Start.RESET:
-                for byte in range(len(state)):
-                    state[byte] = 0
+                for word in range(len(state)):
+                    state[word] = 0
                 w.s.random = scramble(result.seed) << 20 if w.rules.varies else 0
                 w.s.deadline = NEVER
                 reset(w)
             else:
-                for byte in range(len(state)):
-                    state[byte] = saved_state[byte]
+                for word in range(len(state)):
+                    state[word] = saved_state[word]
                 for mark in range(len(saved_marks)):
                     set_mark(w.marks, saved_marks[mark, 0], saved_marks[mark, 1])
             begin(brain, result.agent, w.s.held)

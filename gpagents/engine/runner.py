@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import NO_EPISODE, Cursor, Moment, Result, Start, read_sensors, rollout
-from gpagents.games.marks import Marks, new_marks
+from gpagents.games.imagining import is_imagining, restore
+from gpagents.games.marks import Marks, marks_to_play
 from gpagents.games.records import dtype_of, memory_of, padded_zeros, record
 from gpagents.games.state import NEVER, World
 
@@ -38,13 +39,22 @@ class Snapshot(NamedTuple):
 _NO_SNAPSHOT = Snapshot(np.zeros(0, np.uint8), np.zeros((0, 2), np.int32))
 
 
+def frames_spent(results: Results) -> NDArray[np.int64]:
+    """What each episode counts for in a budget: its real frames and its imagined ones."""
+    return np.asarray(results["frames"] + results["imagined"])
+
+
 def requests(
-    agents: ArrayLike, seeds: ArrayLike = 0, allowance: ArrayLike = NEVER, patience: int = NEVER
+    agents: ArrayLike,
+    seeds: ArrayLike = 0,
+    allowance: ArrayLike = NEVER,
+    patience: int = NEVER,
+    slip: ArrayLike = 0,
 ) -> Results:
     """Results still to be played, in the shape that the first three arguments broadcast to."""
     results = np.zeros(np.broadcast(agents, seeds, allowance).shape, dtype_of(Result))
     results["agent"], results["seed"], results["allowance"] = agents, seeds, allowance
-    results["patience"] = patience
+    results["patience"], results["slip"] = patience, slip
     return results
 
 
@@ -69,20 +79,21 @@ class EpisodeRunner:
     """
 
     def __init__(self, world: World, brain: Brain, marks: Marks | None = None) -> None:
-        self.world: World = cast(Any, world)._replace(s=_blank_like(world.s), marks=marks or new_marks())
+        s = _blank_like(world.s)
+        self.world: World = cast(Any, world)._replace(
+            s=s, marks=marks_to_play(s, len(world.marks.values), marks)
+        )
         self.brain: Brain = cast(Any, brain)._replace(memory=_blank_like(brain.memory))
         self.state = memory_of(self.world.s)
         self.should_stop: Callable[[], bool] = lambda: False
         self.cursor = _blank_like(record(Cursor))
         self._counter, self._call_frames = padded_counter(), _FIRST_CALL_FRAMES
-        self.set_level(world)
 
     def set_level(self, world: World) -> None:
         """Change to another level of the game. The next play must start from a reset or a snapshot."""
-        marks, needed = self.world.marks, len(world.marks.values)
-        self.world = cast(Any, world)._replace(
-            s=self.world.s, marks=marks if len(marks.values) >= needed else new_marks(needed)
-        )
+        s, marks, needed = self.world.s, self.world.marks, len(world.marks.values)
+        marks = marks if len(marks.values) >= needed else marks_to_play(s, needed)
+        self.world = cast(Any, world)._replace(s=s, marks=marks)
 
     def play(
         self,
@@ -104,23 +115,29 @@ class EpisodeRunner:
     ) -> None:
         """`loop` is `rollout`, compiled or as plain Python."""
         mode, saved = (Start.SNAPSHOT, start) if isinstance(start, Snapshot) else (start, _NO_SNAPSHOT)
+        saved = Snapshot(saved.state.view(np.int64), saved.marks)  # type: ignore[arg-type]
         if counter is None:
             counter, self._counter[0] = self._counter, 0
         cursor = self.cursor
         cursor.episode = NO_EPISODE
         while not self.should_stop():
             cursor.frames_left, began = self._call_frames, time.perf_counter()
-            if loop(self.world, self.brain, self.state, mode.value, *saved, results, trail, counter, cursor):
+            if loop(self.world, self.brain, mode.value, *saved, results, trail, counter, cursor):
                 return
             growth = min(_CALL_SECONDS / (time.perf_counter() - began + 1e-9), 16)
             self._call_frames = 1 + int(self._call_frames * growth)
         raise Stopped
 
+    def stop_imagining(self) -> None:
+        """Return to the real game, after an exception in the rules."""
+        while is_imagining(self.world):
+            restore(self.world)
+
     def read_sensors(self, readings: NDArray[np.float64]) -> None:
         read_sensors(self.world, readings)
 
     def snapshot(self) -> Snapshot:
-        values, log = self.world.marks
+        values, log = self.world.marks[:2]
         marks = np.empty((log[0], 2), np.int32)
         marks[:, 0] = log[1 : log[0] + 1]
         marks[:, 1] = values[marks[:, 0]]
