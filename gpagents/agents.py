@@ -14,11 +14,13 @@ from gpagents.errors import InputError, Place
 from gpagents.games import choose_game, game_for_agent, game_names, get_game
 from gpagents.games.contract import Game
 from gpagents.games.state import NEVER
-from gpagents.games.vocabulary import Vocabulary
+from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.gc_pause import collector_paused
 from gpagents.languages.machine import pack
+from gpagents.languages.operators import CHOICES
 from gpagents.languages.parser import check_syntax, declared_game, parse
 from gpagents.languages.program import SUFFIXES, Language, Program
+from gpagents.languages.tokens import op_of, sensors_in
 from gpagents.levels.files import read_text, write_file
 from gpagents.levels.guard import FileKind, check_output
 from gpagents.networks.network import SUFFIX as NETWORK_SUFFIX
@@ -40,6 +42,23 @@ def kind_of(agent: Agent) -> str:
 def kinds_of(agent: Agent) -> tuple[str, ...]:
     """The values of `--agent` that can go on from it."""
     return (agent.language,) if isinstance(agent, Program) else ("neat", "mlp")
+
+
+def _sensors_of(agent: Agent) -> list[Word]:
+    if isinstance(agent, Program):
+        return [agent.vocabulary.sensors[sensor] for sensor in sorted(sensors_in(agent.tokens))]
+    return [agent.interface.vocabulary.sensors[sensor] for sensor in agent.interface.sensors]
+
+
+def looks_ahead(agent: Agent) -> bool:
+    """Whether it imagines frames to come, by `choose` or through a forecast sensor."""
+    chooses = isinstance(agent, Program) and not CHOICES.isdisjoint(map(op_of, agent.tokens))
+    return chooses or any(word.expensive for word in _sensors_of(agent))
+
+
+def assists_of(agent: Agent) -> list[str]:
+    """Its sensors that plan or aim for it."""
+    return [word.name for word in _sensors_of(agent) if word.assist]
 
 
 def _vocabularies() -> Iterator[Vocabulary]:

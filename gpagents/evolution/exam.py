@@ -1,20 +1,47 @@
 """Playing one agent on levels that needn't fit in memory, for as long as time allows."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from gpagents.agents import Agent, brain_of
-from gpagents.engine.arena import Case
-from gpagents.engine.runner import requests
+from gpagents.engine.arena import Arena, Case
+from gpagents.engine.runner import Stopped, requests
 from gpagents.evolution.fitness import Fitness
+from gpagents.evolution.judging import slip_cases
 from gpagents.evolution.standing import WIN_MARGIN, Standing, graded
+from gpagents.games.state import Outcome
 
 _LEVELS_AT_ONCE = 64
 _FIRST_SEEDS = 10
 _MOST_SEEDS_FACTOR = 16
 _MOST_FRAMES = 40_000_000
 """A mean that is too near the threshold to call gets more seeds, up to either of these."""
+
+
+class Steadiness(NamedTuple):
+    slip: float
+    won: int
+    episodes: int
+
+    def __str__(self) -> str:
+        return f"{self.won:,} of {self.episodes:,} episodes with --slip {self.slip:g}"
+
+
+def steadiness_of(
+    agent: Agent, arena: Arena, first_seed: int, slip: float, patience: int
+) -> Steadiness | None:
+    """How an agent does under slips, or None if there is no time to play every episode."""
+    cases, brain = slip_cases(len(arena.levels), first_seed, slip), brain_of([agent])
+    try:
+        outcomes = arena.play(brain, 1, cases, patience)["outcome"][:, 0]
+    except Stopped:
+        return None
+    # Episodes that looked stuck are played out, as `run` would. Those without the time for it stay lost.
+    stuck = [case for case, outcome in zip(cases, outcomes, strict=True) if outcome == Outcome.STUCK]
+    again = arena.play(brain, 1, stuck, or_until_stopped=True)["outcome"] if stuck else outcomes[:0]
+    return Steadiness(slip, int((outcomes == Outcome.WON).sum() + (again == Outcome.WON).sum()), len(cases))
 
 
 def play_levels(agent: Agent, fitness: Fitness, seeds: Sequence[int], patience: int) -> Standing:

@@ -5,18 +5,26 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gpagents.agents import Agent, brain_of, play_agents
+from gpagents.agents import Agent, brain_of, looks_ahead, play_agents
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.outcomes import EpisodeResult
 from gpagents.engine.runner import Results, requests
 from gpagents.evolution.fitness import Fitness
-from gpagents.evolution.seeds import exam_seeds, seeds_a_level, trial_seeds
+from gpagents.evolution.seeds import exam_seeds, seeds_a_level, slip_seeds_a_level, trial_seeds
 from gpagents.evolution.standing import Standing, graded
+from gpagents.evolution.steadying import STEADY
 from gpagents.games.state import NEVER
 
 _MORE_SEEDS = 10
 _PARSIMONY = 2e-5
 """The fitness that a champion must gain for each unit of size."""
+_STEADINESS_A_NODE = 5e-4
+"""The same, in the share of episodes with slips that it wins."""
+
+
+def slip_cases(levels: int, first_seed: int, slip: float) -> list[Case]:
+    seeds = range(first_seed, first_seed + slip_seeds_a_level(levels)) if slip else ()
+    return [Case(level, seed, slip) for level in range(levels) for seed in seeds]
 
 
 class Judge:
@@ -31,9 +39,13 @@ class Judge:
         only_seeds: Sequence[int] | None = None,
         seed: int = 0,
         hard_cases: Sequence[Case] = (),
+        slip: float = 0,
     ) -> None:
-        """Seeds are `only_seeds`, or derive from the run's `seed`. A `fresh` judge uses the final exam's."""
-        self.arena, self.fitness, self.hard_cases = arena, fitness, hard_cases
+        """Seeds are `only_seeds`, or derive from the run's `seed`. A `fresh` judge uses the final exam's.
+
+        With a `slip`, each level is also played on some seeds with that.
+        """
+        self.arena, self.fitness, self.hard_cases, self.slip = arena, fitness, hard_cases, slip
         varies = arena.varies(count)
         slow_frames = int(arena.world(0).rules.time_limit) if arena.game.frame_cost > 1 and not fresh else 0
         wanted = seeds_a_level(sum(varies), slow_frames)
@@ -45,14 +57,21 @@ class Judge:
             for level, many in enumerate(self.varies)
             for one in (self.seeds if many else lone)
         )
-        self.cases = sorted({*usual, *hard_cases})
+        self.cases = sorted({*usual, *hard_cases, *slip_cases(len(varies), self.seeds[0], slip)})
         order = np.random.default_rng(0).permutation(len(self.cases))
         self.heats = [np.sort(heat) for heat in np.split(order, [24, 72, 200]) if len(heat)]
         """The cases in a few random groups of growing size, so that a race can drop agents early."""
 
     def with_cases(self, more: Iterable[Case]) -> "Judge":
         hard = [*self.hard_cases, *more]
-        return Judge(self.arena, self.fitness, len(self.varies), only_seeds=self.seeds, hard_cases=hard)
+        return Judge(
+            self.arena, self.fitness, len(self.varies), only_seeds=self.seeds, hard_cases=hard, slip=self.slip
+        )
+
+    def without_slips(self) -> "Judge":
+        return Judge(
+            self.arena, self.fitness, len(self.varies), only_seeds=self.seeds, hard_cases=self.hard_cases
+        )
 
     @property
     def many_seeds(self) -> range:
@@ -79,11 +98,18 @@ class Judge:
     def merit(self, standing: Standing) -> tuple[float, ...]:
         """Orders agents by levels won, then by fitness, and winners of everything by size.
 
+        Under slips, winners go first by steadiness, and then by doing without look-ahead.
         Where the user shaped fitness, that comes before all but winning everything.
         """
         fitness, shaped = float(standing.fitness.mean()), self.fitness.shaped
         if standing.wins_all_levels and not shaped:
-            return True, standing.solved, -standing.size, fitness
+            steadiness = standing.steadiness or 0
+            steadiness = (
+                1
+                if steadiness >= STEADY
+                else steadiness - _STEADINESS_A_NODE * standing.size * bool(self.slip)
+            )
+            return True, standing.solved, steadiness, not looks_ahead(standing.agent), -standing.size, fitness
         return (
             standing.wins_all_levels,
             standing.solved * (not shaped),

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.agents import Agent, brain_of
-from gpagents.engine.runner import Results
+from gpagents.engine.runner import Results, frames_spent
 from gpagents.evolution.judging import Judge
 from gpagents.evolution.method import Batch
 from gpagents.evolution.standing import Standing
@@ -42,9 +42,9 @@ def _challenge(
         heat = order[len(leads) : max(_FIRST_HEAT, 2 * len(leads))]
         cases = [judge.cases[index] for index in heat]
         results = judge.arena.play(brain, 1, cases, patience)
-        count = _affordable(results["frames"][:, 0], left - spent)
+        count = _affordable(frames_spent(results)[:, 0], left - spent)
         leads = np.append(leads, (judge.fitness(cases, results)[:, 0] - champion.fitness[heat])[:count])
-        spent += int(results["frames"][:count].sum())
+        spent += int(frames_spent(results)[:count].sum())
         if count < len(heat):
             # The episode in which the frames run out is paid for, and shows nothing.
             spent = left
@@ -71,7 +71,7 @@ def within_budget(
     The first candidates are scored, and then challenge the champion one by one, the best first.
     Trials get as many frames as in the whole generation, up to half of what is left.
     """
-    costs = results["frames"].sum(0)
+    costs = frames_spent(results).sum(0)
     count = _affordable(costs, left - min(cost - costs.sum(), left / 2))
     frames, evaluations = int(costs[:count].sum()), count
     ranking = np.argsort(-fitness[:, :count].mean(0), kind="stable").tolist()

@@ -33,6 +33,8 @@ class Problem:
     """From `--from`."""
     customise: Callable[[Any], None] | None = None
     """The user's function that changes the DEAP toolbox."""
+    slip: float = 0
+    """In the cases that candidates play."""
 
     @property
     def game(self) -> Game:

@@ -44,6 +44,9 @@ class Tally:
     won_frames: Count | None = None
     won_seconds: Finite | None = None
     """These three are as they stood when a champion first won every level."""
+    steady_evaluations: Count | None = None
+    steady_frames: Count | None = None
+    """And these when such a champion was first steady."""
 
 
 class Ghosts(Sequence[Agent]):
@@ -109,3 +112,7 @@ class Progress(NamedTuple):
     """The champion's, over its trial."""
     is_sample: bool = False
     """Whether `levels` counts only a sample of the run's."""
+    slip: float = 0
+    """Above 0 while the search is steadying its champion."""
+    steadiness: float | None = None
+    """The share of its trial's episodes with slips that the champion wins."""

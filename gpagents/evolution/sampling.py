@@ -62,7 +62,7 @@ class Sampler:
         count, self._copies = len(judge.varies), copies
         self._has_curriculum = has_curriculum = len(judge.arena.levels) > count + copies
         self.climb = Climb()
-        self.repeats = count <= episodes and not any(judge.varies) and not has_curriculum
+        self.repeats = count <= episodes and not (any(judge.varies) or has_curriculum or judge.slip)
         self.held_out = np.zeros(count, bool)
         """Validation levels: they help to choose the champion, but nobody is bred on them."""
         if count >= max(_FEWEST_TO_HOLD_OUT, 2 * episodes):
@@ -100,9 +100,9 @@ class Sampler:
         seeds = random.integers(BREEDING.start, BREEDING.stop, len(levels))
         if generation is not None and self._judge.arena.game.frame_cost > 1:
             seeds = self._lingering_seeds(generation, len(levels))
-        world = self._judge.arena.world
+        world, slip = self._judge.arena.world, self._judge.slip
         cases = zip(levels.tolist(), seeds.tolist(), strict=True)
-        drawn = {Case(level, seed if world(level).rules.varies else 0) for level, seed in cases}
+        drawn = {Case(level, seed if slip or world(level).rules.varies else 0, slip) for level, seed in cases}
         if hard := self._judge.hard_cases:
             drawn.update(hard[index] for index in random.permutation(len(hard))[: 1 + len(levels) // 4])
         return sorted(drawn)

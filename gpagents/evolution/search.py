@@ -13,7 +13,8 @@ from gpagents.agents import Agent, load_agent, parse_agent, play_agents
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.clock import Deadline, Stop, now
 from gpagents.engine.outcomes import EpisodeResult
-from gpagents.engine.runner import Results, Stopped
+from gpagents.engine.runner import Results, Stopped, frames_spent
+from gpagents.evolution import steadying
 from gpagents.evolution.fitness import Fitness, FitnessFunction
 from gpagents.evolution.front import FrontMember, with_member
 from gpagents.evolution.judging import Judge
@@ -75,8 +76,12 @@ class Search:
         stop: Stop | None = None,
         hard_cases: Sequence[Case] = (),
         prepared: Mapping[int, World] | None = None,
+        slip: float = 0,
     ) -> None:
-        """With `only_seed`, levels that vary are played on that seed alone. `stop` can end a first trial."""
+        """With `only_seed`, levels that vary are played on that seed alone. `stop` can end a first trial.
+
+        With a `slip`, candidates play under it, and a champion must win both with and without.
+        """
         game = get_game(levels[0].game, levels[0].label)
         lessons = curriculum_levels(game, settings.seed) if settings.curriculum else []
         self.settings, self.levels = settings, list(levels)
@@ -96,6 +101,7 @@ class Search:
             only_seeds=None if only_seed is None else [only_seed],
             seed=settings.seed,
             hard_cases=hard_cases,
+            slip=slip,
         )
         names = settings.sensors
         if names is None and len(levels) + len(lessons) > 1 and settings.agent in SUFFIXES:
@@ -103,7 +109,7 @@ class Search:
         sensors = game.search_sensors(levels, names, settings.look_ahead)
         single = self.judge.cases[0] if len(self.judge.cases) == 1 and not lessons else None
         self.problem = Problem(
-            self.arena, settings, sensors, single, self.judge.fitness.shaped, ancestor, toolbox
+            self.arena, settings, sensors, single, self.judge.fitness.shaped, ancestor, toolbox, slip
         )
         self.method = start_method(self.problem)
         self.sampler = Sampler(
@@ -119,6 +125,8 @@ class Search:
             ancestor or Batch.of(self.method.ask()).agent(0), LONG_PATIENCE if ancestor else 0
         )
         self.front = self.front_with([], [self.champion])
+        self.ends_at_win = False
+        """Whether another search follows, which is the one to keep going."""
         self.ran_out_of_frames = False
         """Whether the budget of frames cut the last generation short."""
         self._before_last_generation: dict[str, Any] | None = None
@@ -146,8 +154,14 @@ class Search:
     def satisfied(self) -> bool:
         """Whether the champion wins everything, and any further search for a better winner is over."""
         tally, settings = self.tally, self.settings
-        if tally.won_evaluations is None or tally.won_frames is None or settings.keep_going:
+        if (
+            tally.won_evaluations is None
+            or tally.won_frames is None
+            or (settings.keep_going and not self.ends_at_win)
+        ):
             return False
+        if self.judge.slip:
+            return steadying.is_over(tally)
         many = len(self.judge.cases) > 1 and getattr(self.method, "polishes", False)
         return (
             not (many or self.judge.fitness.shaped)
@@ -195,7 +209,7 @@ class Search:
         raced, win_rate = self.arena.frames, _best_win_rate(results, fitness)
         finishers = self._hold_trial(batch, ranking, results, means[ranking[0]], win_rate == 1, finish)
         champion = max([self.champion, *finishers], key=self.judge.merit)
-        frames, trial_frames = int(results["frames"].sum()) + raced - before, self.arena.frames - raced
+        frames, trial_frames = int(frames_spent(results).sum()) + raced - before, self.arena.frames - raced
         left = (self.settings.frames or 2**62) - tally.frames
         if frames + trial_frames > left:
             champion, frames, count = within_budget(
@@ -282,6 +296,9 @@ class Search:
             contenders = 1 if batch.tasks or not swept else _CONTENDERS
         elif finish and (known := self.judge.fitness_on(champion, finish.cases)) is not None:
             promising, contenders = finish.fitness[:, 0].mean() > known - _NEAR_MISS, 1
+        elif finish and self.judge.slip:
+            promising, contenders = finish.fitness[:, 0].mean() > champion.fitness.mean() - _NEAR_MISS, 1
+            promising &= self.tally.trial_frames <= 2 * _TRIAL_SHARE * self.tally.frames
         elif batch.nominee:
             expected, ranking, contenders = batch.nominee.expected_fitness, [batch.nominee.candidate], 1
             promising = (
@@ -305,6 +322,9 @@ class Search:
         if self.champion.wins_all_levels and tally.won_evaluations is None:
             tally.won_evaluations, tally.won_frames = tally.evaluations, tally.frames
             tally.won_seconds = tally.seconds
+        is_steady = self.champion.wins_all_levels and (self.champion.steadiness or 0) >= steadying.STEADY
+        if is_steady and tally.steady_frames is None:
+            tally.steady_evaluations, tally.steady_frames = tally.evaluations, tally.frames
 
     def progress(self, generation: Generation, ghosts: int = 0) -> Progress:
         tally, champion, latest = self.tally, self.champion, self.logbook[-1]
@@ -331,6 +351,8 @@ class Search:
             species=generation.batch.species,
             difficulty=self.sampler.difficulty,
             mean_score=champion.mean_score,
+            slip=self.judge.slip,
+            steadiness=champion.steadiness,
         )
 
     def checkpoint(self) -> dict[str, Any]:

@@ -19,6 +19,11 @@ def seeds_a_level(varying_levels: int, slow_frames: int = 0) -> int:
     return max(_FEWEST, shared // max(1, varying_levels))
 
 
+def slip_seeds_a_level(levels: int) -> int:
+    """All levels share 200 seeds with slips, and get at least one each."""
+    return max(1, _SHARED // levels)
+
+
 def exam_seeds(seed: int) -> range:
     """For the seed 0 they start at 0, so that `run` with no options shows one of the exam's episodes."""
     first = seed % (BREEDING.start // _SPACING) * _SPACING

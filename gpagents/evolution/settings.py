@@ -14,6 +14,7 @@ from gpagents.levels.toml_files import as_table, as_text, plain_key, read_toml
 
 DEFAULT_SECONDS = 60.0
 MAX_POPULATION = 100_000
+MAX_SLIP = 0.99
 BUDGETS = ("seconds", "evaluations", "frames")
 TUNING_TABLES = ("neat", "mlp", "auto")
 
@@ -72,6 +73,17 @@ class SearchSettings:
     ] = None
     steps_per_frame: Annotated[
         int | None, Flag("A program's steps in a frame.", high=MAX_STEPS_PER_FRAME)
+    ] = None
+    slip: Annotated[
+        float | None,
+        Flag(
+            "The chance in each frame that held controls stay as they were. After its first win, search "
+            "looks for a champion that also wins under such slips; 0.25 by default, and 0 stops at once.",
+            metavar="P",
+            low=0,
+            high=MAX_SLIP,
+            compare="The chance in each frame that held controls stay as they were; 0 by default.",
+        ),
     ] = None
     look_ahead: Annotated[
         bool, Flag("Let programs use `choose`, and any forecast sensors; on by default.")

@@ -67,6 +67,16 @@ class Standing:
         return np.asarray(self.results["outcome"] == Outcome.WON.value)
 
     @cached_property
+    def slipped(self) -> NDArray[np.bool_]:
+        """The cases with slips, where there are also some without. Only those decide what is won."""
+        slips = np.array([case.slip > 0 for case in self.cases])
+        return slips & ~slips.all()
+
+    @property
+    def steadiness(self) -> float | None:
+        return float(self.wins[self.slipped].mean()) if self.slipped.any() else None
+
+    @cached_property
     def played(self) -> NDArray[np.bool_]:
         return np.asarray(self.results["outcome"] != Outcome.PLAYING.value)
 
@@ -85,7 +95,7 @@ class Standing:
     def won_by(self, margin: float) -> NDArray[np.bool_]:
         """For each level: whether every episode is won, or the mean wins by so many standard errors."""
         if self.winning_mean is None:
-            return np.asarray(np.bincount(self.level_of, ~self.wins) == 0)
+            return np.asarray(np.bincount(self.level_of, ~self.wins & ~self.slipped) == 0)
         means, errors = self._mean_scores
         return np.asarray((means - margin * errors >= self.winning_mean) & ~self.any_by_level(~self.played))
 
@@ -109,7 +119,7 @@ class Standing:
     def not_played(self) -> int:
         """The levels that may yet be won, since time ran out before their episodes ended."""
         undecided = ~self.played | self.cut_short
-        lost = self.any_by_level(~undecided & ~self.wins) & (self.winning_mean is None)
+        lost = self.any_by_level(~undecided & ~self.wins & ~self.slipped) & (self.winning_mean is None)
         return int((self.any_by_level(undecided) & ~lost).sum())
 
     @property
@@ -124,7 +134,10 @@ class Standing:
     def level_result(self, arena: Arena, case: int) -> EpisodeResult:
         """The result on one level, which this case stands for."""
         level = self.cases[case].level
-        shown, own = describe(arena.game, arena.levels[level], self.results[case]), self.level_of == level
+        shown, own = (
+            describe(arena.game, arena.levels[level], self.results[case]),
+            (self.level_of == level) & ~self.slipped,
+        )
         if own.sum() == 1:
             return shown
         facts = {field.name: getattr(shown, field.name) for field in fields(shown)}

@@ -70,7 +70,7 @@ class Alphabet:
         switches = [token(op, light) for light in lights for op in (Op.LIGHT_ON, Op.LIGHT_OFF)]
         statements = (*commands * 8, *[self.waits] * (1 + 4 * len(controls)), switches, switches)
         lit = [token(Op.LIGHT, light) for light in lights]
-        tests = (*[self._tests_of(sensor) for sensor in sensors] * 4, lit, self._comparisons())
+        tests = (*[self.tests_of(sensor) for sensor in sensors] * 4, lit, self._comparisons())
         self.statements, self.tests = list(filter(None, statements)), list(filter(None, tests))
         """Families of tokens, each listed as often as it should be drawn."""
 
@@ -97,7 +97,7 @@ class Alphabet:
             for value in (arguments or [int(word.bounds[1])] if word.numeric else [0])
         ]
 
-    def _tests_of(self, sensor: int) -> list[int]:
+    def tests_of(self, sensor: int) -> list[int]:
         word = self.vocabulary.sensors[sensor]
         if not word.numeric:
             return [token(Op.SENSOR, sensor)]

@@ -10,6 +10,7 @@ from gpagents.games.settings import Setting
 from gpagents.program_search.archive import Archive
 from gpagents.program_search.breeding import Breeder
 from gpagents.program_search.lexicase import Explorer
+from gpagents.program_search.moves.search import MoveSearch
 from gpagents.program_search.racing import Racing, RuleRacing
 from gpagents.program_search.routes import Routes
 from gpagents.program_search.slow_environments import SlowEnvironmentSearch
@@ -19,6 +20,7 @@ SETTINGS = (
     Setting("lexicase", True, "On many levels or seeds, evolve a population on small samples of them."),
     Setting("racing", True, "On many levels or seeds, race children against their parents."),
     Setting("rules", True, "On many levels or seeds, also race rows of rules for held controls."),
+    Setting("moves", True, "On many levels or seeds, also evolve the moves of a `choose`."),
     Setting("routes", True, "On a single level with a goal, also grow straight-line routes."),
     Setting("reflexes", True, "Beside routes, also evolve programs that sense and branch."),
     Setting("formulas", True, "Where a game has axes or is slow, also fit formulas and tune constants."),
@@ -37,7 +39,12 @@ class Part(Protocol):
         """How much of the work it should get beside the other parts, or 0 if it doesn't suit the problem."""
 
 
-_FOR_MANY_CASES: Mapping[str, Part] = {"lexicase": Explorer, "racing": Racing, "rules": RuleRacing}
+_FOR_MANY_CASES: Mapping[str, Part] = {
+    "lexicase": Explorer,
+    "racing": Racing,
+    "rules": RuleRacing,
+    "moves": MoveSearch,
+}
 _FOR_ONE_CASE: Mapping[str, Part] = {"reflexes": Archive, "routes": Routes}
 _GROUPS: tuple[Mapping[str, Part], ...] = ({"slow": SlowEnvironmentSearch}, _FOR_MANY_CASES, _FOR_ONE_CASE)
 

@@ -17,8 +17,9 @@ from gpagents.evolution.method import Batch, Problem, Scores
 from gpagents.evolution.restarts import Restarts
 from gpagents.evolution.state import Finite, Stored, Whole, require
 from gpagents.languages.machine import Programs, pack
+from gpagents.languages.operators import CHOICES
 from gpagents.languages.program import MAX_STEPS_PER_FRAME, Language, Program
-from gpagents.languages.tokens import Bundle, bundle
+from gpagents.languages.tokens import Bundle, bundle, op_of
 from gpagents.program_search.individuals import Individual
 from gpagents.program_search.operators import Offspring, ProgramOperators, Recipe
 from gpagents.program_search.rewriting.soundness import names_in
@@ -268,7 +269,15 @@ class Breeder(ABC):
             sizes=sizes,
         )
 
+    def _can_breed(self, champion: object) -> bool:
+        """A champion may come from another method: a long route, or moves to choose among."""
+        if not isinstance(champion, Program) or self.factory.ancestor:
+            return True
+        return champion.size <= self.recipe.max_size and CHOICES.isdisjoint(map(op_of, champion.tokens))
+
     def tell(self, scores: Scores) -> None:
+        if not self._can_breed(scores.champion):
+            scores = scores._replace(champion=None)
         if not scores.repeats:
             self.recipe.seen[:] = 0
         with self._global_random():

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain
-from gpagents.engine.runner import Results
+from gpagents.engine.runner import Results, frames_spent
 from gpagents.evolution.judging import Judge
 from gpagents.evolution.standing import WIN_MARGIN, Standing
 from gpagents.games.state import Outcome
@@ -60,7 +60,7 @@ class ChangeChecker(Generic[Change]):
     def _play(self, changes: Sequence[Change], picked: NDArray[np.int64]) -> Results:
         judge, brain = self._judge, self._pack(changes)
         results = judge.arena.play(brain, len(changes), [judge.cases[at] for at in picked], self._patience)
-        self.work += int(results["frames"].sum()) * min(judge.arena.game.frame_cost, _DEAREST_FRAME)
+        self.work += int(frames_spent(results).sum()) * min(judge.arena.game.frame_cost, _DEAREST_FRAME)
         self.work += _FRAMES_A_TOKEN * sum(map(len, changes))
         self.work += _FRAMES_A_PROGRAM * (len(changes) + len(picked))
         levels = len({judge.cases[at].level for at in picked})

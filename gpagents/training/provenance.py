@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from gpagents.agents import Agent, AgentSource
+from gpagents.agents import Agent, AgentSource, assists_of, looks_ahead
 from gpagents.errors import Place
+from gpagents.evolution.exam import Steadiness
 from gpagents.evolution.settings import BUDGETS, SEARCH_FLAGS, SearchSettings
 from gpagents.evolution.standing import Standing
-from gpagents.languages.claims import MADE_BY, is_claim
+from gpagents.languages.claims import LOOKS_AHEAD, MADE_BY, USES_ASSISTS, is_claim
 from gpagents.languages.program import Program
 from gpagents.levels.flags import LEVEL_FLAGS
 from gpagents.levels.model import Level
@@ -42,8 +43,8 @@ def command_line(
 
 def _seeds_of(standing: Standing) -> str:
     """The first run of seeds on which the levels that vary were played."""
-    counts = np.bincount(standing.level_of)
-    seeds = sorted({case.seed for case in standing.cases if counts[case.level] > 1})
+    counts = np.bincount(standing.level_of, ~standing.slipped)
+    seeds = sorted({case.seed for case in standing.cases if counts[case.level] > 1 and not case.slip})
     run = [seed for index, seed in enumerate(seeds) if seed == seeds[0] + index]
     return f"seeds {run[0]} to {run[-1]}" if run else ""
 
@@ -65,8 +66,16 @@ def claim(standing: Standing, levels: Sequence[Level], seeds: str = "", sample_o
     if standing.winning_mean is not None and standing.mean_score is not None:
         words += f"; mean score {standing.mean_score:.4g}"
     elif played and not standing.won.all():
-        words += f"; {standing.wins.sum()} of {standing.played.sum()} episodes won"
+        plain = ~standing.slipped
+        words += f"; {standing.wins[plain].sum()} of {standing.played[plain].sum()} episodes won"
     return words + (f"; {standing.not_played} not played to the end" if standing.not_played else "")
+
+
+def traits(agent: Agent, steadiness: Steadiness | None = None) -> list[str]:
+    """The header's lines on slips, look-ahead and assists."""
+    lines = [f"Wins {steadiness}"] if steadiness else []
+    lines += [LOOKS_AHEAD] * looks_ahead(agent)
+    return lines + [f"{USES_ASSISTS}{', '.join(assists)}" for assists in [assists_of(agent)] if assists]
 
 
 def made_by(agent: Agent) -> str | None:

@@ -12,12 +12,12 @@ from typing import Any, Self, TypedDict
 
 from deap.tools import Logbook
 
-from gpagents.agents import Agent, agent_text
+from gpagents.agents import Agent, agent_text, assists_of, looks_ahead
 from gpagents.displayed import Displayed
 from gpagents.engine.arena import Arena
 from gpagents.engine.clock import Deadline, Schedule, now
 from gpagents.engine.outcomes import EpisodeResult
-from gpagents.evolution.exam import examine, play_levels
+from gpagents.evolution.exam import Steadiness, examine, play_levels, steadiness_of
 from gpagents.evolution.fitness import Fitness, FitnessFunction
 from gpagents.evolution.front import FrontMember
 from gpagents.evolution.method import MethodFactory
@@ -27,6 +27,8 @@ from gpagents.evolution.seeds import exam_seeds, seeds_a_level
 from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.standing import Standing, finished, is_long_to_finish
 from gpagents.evolution.state import restore, state_of
+from gpagents.evolution.steadying import slip_of
+from gpagents.games import get_game
 from gpagents.languages.claims import MADE_BY
 from gpagents.levels.model import Level
 from gpagents.methods import head_start, start_method
@@ -36,7 +38,7 @@ from gpagents.training.folder import CHECKPOINT, RunFolder
 from gpagents.training.generation_files import keep_front, keep_generation
 from gpagents.training.interrupting import ctrl_c_sets
 from gpagents.training.level_sample import LevelSample
-from gpagents.training.provenance import claim, made_by, with_header
+from gpagents.training.provenance import claim, made_by, traits, with_header
 
 log = logging.getLogger("gpagents")
 
@@ -44,6 +46,8 @@ _SAVE_EVERY = 2.0
 _LAST_LOOK = 0.5
 """Both in seconds."""
 _GHOSTS = 40
+_WORTH_KEEPING = 0.3
+"""A champion that wins under this share of its episodes with slips wins them by luck."""
 _LEVELS_IN_PASSING = 8
 """How many stay prepared while one agent is played on them all."""
 
@@ -92,6 +96,14 @@ class Evolved(Displayed):
     """The rows of `log.csv`, also those from before a resume."""
     front: list[FrontMember] = field(default_factory=list, repr=False)
     """The Pareto front of size against fitness, smallest first."""
+    looks_ahead: bool = False
+    assists: list[str] = field(default_factory=list)
+    """The champion's sensors that plan or aim for it."""
+    steadiness: Steadiness | None = None
+    """How it does under slips, on seeds that played no part in choosing it."""
+    first_win_seconds: float | None = None
+    first_win_evaluations: int | None = None
+    """When a champion first won every level, before any steadying."""
 
     @property
     def source(self) -> str:
@@ -133,7 +145,12 @@ class Run:
                 self._sample.prepare_again(self._schedule.finishing)
             else:
                 self._sample.pick(self._schedule.preparing)
-            self.search = self._new_search(settings)
+            is_plain = not (hooks.get("method") or hooks.get("fitness") or settings.weights)
+            self._slip = slip_of(settings, get_game(levels[0].game, levels[0].label), is_plain)
+            # A lone level is won soonest without slips. Other searches may never come to a first win.
+            slips_at_once = bool(settings.slip) and (len(levels) > 1 or not is_plain)
+            is_steadying = slips_at_once or bool(checkpoint and checkpoint.get("is_steadying"))
+            self.search = self._new_search(settings, self._slip * is_steadying)
         if checkpoint:
             with folder.reading(CHECKPOINT):
                 restore(self.search, checkpoint)
@@ -145,7 +162,7 @@ class Run:
         self.search.__exit__()
         self._open.close()
 
-    def _new_search(self, settings: SearchSettings) -> Search:
+    def _new_search(self, settings: SearchSettings, slip: float) -> Search:
         sample, hooks = self._sample, self._hooks
         return Search(
             hooks.get("method") or start_method,
@@ -158,7 +175,17 @@ class Run:
             stop=self._schedule.searching,
             hard_cases=sample.hard_cases,
             prepared=sample.hand_over_worlds(),
+            slip=slip,
         )
+
+    def _go_on_with(self, slip: float) -> None:
+        """Carry the search over to the sample's present cases, under this slip."""
+        search = self.search
+        search.__exit__()
+        self.search = self._new_search(search.settings, slip)
+        self.search.ends_at_win = search.ends_at_win and not slip
+        # Fitness on the old cases doesn't compare with that on the new ones, so the front starts again.
+        restore(self.search, {key: part for key, part in search.checkpoint().items() if key != "front"})
 
     @cached_property
     def _fitness_on_all(self) -> Fitness:
@@ -194,7 +221,11 @@ class Run:
 
     def _save(self, champion: Agent) -> Path:
         search = self.search
-        state = {**search.checkpoint(), "sample": state_of(self._sample)}
+        state = {
+            **search.checkpoint(),
+            "sample": state_of(self._sample),
+            "is_steadying": search.judge.slip > 0,
+        }
         path = self._folder.save(state, search.logbook, agent_text(champion), champion.suffix)
         search.logbook.clear()
         return path
@@ -209,7 +240,8 @@ class Run:
                 self._earlier = None
         levels, count = search.levels, len(self._sample.everything)
         words = claim(search.champion, levels, "{}, which chose it", count)
-        self._save(self._earlier or with_header(search.champion.agent, words, self._made_by()))
+        agent = search.champion.agent
+        self._save(self._earlier or with_header(agent, words, *traits(agent), self._made_by()))
 
     def _is_better(self, one: Standing, other: Standing) -> bool:
         """Size doesn't count, so that a resumed run ends like an unbroken one wherever nothing is lost."""
@@ -221,7 +253,7 @@ class Run:
         return rank(one) > rank(other)
 
     def _search_and_save(self) -> None:
-        log.info("Searching")
+        log.info("Steadying" if self.search.judge.slip else "Searching")
         search, next_save = self.search, time.perf_counter() + _SAVE_EVERY
         with ctrl_c_sets(self._stop):
             for _ in search.generations(self._observe, self._schedule.searching):
@@ -260,16 +292,23 @@ class Run:
                 return
             search.tally.seconds += now() - began
             search.tally.won_evaluations = search.tally.won_frames = search.tally.won_seconds = None
-            search.__exit__()
-            self.search = self._new_search(search.settings)
-            # Fitness on the old cases doesn't compare with that on the new ones, so the front starts again.
-            restore(self.search, {key: part for key, part in search.checkpoint().items() if key != "front"})
+            search.tally.steady_evaluations = search.tally.steady_frames = None
+            self._go_on_with(search.judge.slip)
+
+    def _search_and_steady(self) -> None:
+        if self._slip and not self.search.judge.slip:
+            self.search.ends_at_win = True
+            self._search_until_confirmed()
+            if not self.search.satisfied or self.search.spent >= 1 or self._schedule.searching.is_set():
+                return
+            self._go_on_with(self._slip)
+        self._search_until_confirmed()
 
     def finish(self, command: str | None) -> Evolved:
         """`command` goes into the champion's header."""
         self._command = command
         try:
-            self._search_until_confirmed()
+            self._search_and_steady()
             if earlier := self._earlier_if_better():
                 return self._report(earlier, LONG_PATIENCE, made_by(earlier))
             standing = self._simplified()
@@ -309,6 +348,11 @@ class Run:
         ):
             return standing
         log.info("Simplifying")
+        if judge.slip and (standing.steadiness or 0) < _WORTH_KEEPING:
+            judge = judge.without_slips()
+            standing = judge.try_agent(standing.agent, standing.patience)
+            if not standing.played.all():
+                return search.champion
         if not is_long_to_finish(standing):
             # Some episodes that look stuck may yet win, and the simplifier must keep those wins too.
             standing = finished(standing, judge.fitness)
@@ -336,7 +380,12 @@ class Run:
         fitness = self._all_levels_until(deadline)
         standing = self._known(agent) or examine(agent, fitness, seeds, len(search.judge.seeds), patience)
         standing = finished(standing, fitness)
-        champion = with_header(agent, claim(standing, sample.everything, "{}"), origin)
+        steadiness = (
+            steadiness_of(agent, fitness.arena, seeds[0], self._slip, patience) if self._slip else None
+        )
+        champion = with_header(
+            agent, claim(standing, sample.everything, "{}"), *traits(agent, steadiness), origin
+        )
         path = self._save(champion)
         front = search.front_with(search.front, self._simplified_champion)
         keep_front(front, self._folder.files)
@@ -368,4 +417,9 @@ class Run:
             test_not_played=tested.not_played if tested else 0,
             logbook=self._folder.log.logbook(),
             front=front,
+            looks_ahead=looks_ahead(agent),
+            assists=assists_of(agent),
+            steadiness=steadiness,
+            first_win_seconds=search.tally.won_seconds and round(search.tally.won_seconds, 3),
+            first_win_evaluations=search.tally.won_evaluations,
         )
