@@ -86,7 +86,11 @@ class SearchSettings:
         ),
     ] = None
     look_ahead: Annotated[
-        bool, Flag("Let programs use `choose`, and any forecast sensors; on by default.")
+        bool,
+        Flag(
+            "Let programs use `choose`, and any forecast sensors; on by default.",
+            compare="Let programs use `choose`; off by default, since networks can't.",
+        ),
     ] = True
     curriculum: Annotated[bool, Flag("Start on easy generated levels.")] = False
     keep_going: Annotated[bool, Flag("Spend the whole budget, also after a win.")] = False

@@ -8,7 +8,7 @@ from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, TypedDict
+from typing import Any, NamedTuple, Self, TypedDict
 
 from deap.tools import Logbook
 
@@ -52,6 +52,16 @@ _LEVELS_IN_PASSING = 8
 """How many stay prepared while one agent is played on them all."""
 
 
+class FirstWin(NamedTuple):
+    """A champion wins every level, and is saved. The search may go on for a steadier or smaller one."""
+
+    agent: Path
+    seconds: float
+    evaluations: int
+    is_sure: bool
+    """False if other seeds, or levels outside the search's sample, may yet show a loss."""
+
+
 class Hooks(TypedDict, total=False):
     """What a run may be given that is not stored with it."""
 
@@ -64,6 +74,8 @@ class Hooks(TypedDict, total=False):
     """Makes an ask/tell method of the user's own, in place of a built-in one."""
     on_progress: Callable[[Progress], None] | None
     """Is called after every generation."""
+    on_first_win: Callable[[FirstWin], None] | None
+    """Is called once, as soon as a champion that wins every level is saved."""
     stop: threading.Event | None
     """Setting it ends the run early, with the work saved."""
 
@@ -130,6 +142,8 @@ class Run:
         self._stop = hooks.get("stop") or threading.Event()
         self._sample, self._open = LevelSample(levels, settings.seed), ExitStack()
         self._command: str | None = None
+        self._on_first_win = hooks.get("on_first_win")
+        """None once it has been called."""
         self._earlier = saved_champion
         """An earlier champion, with its header, that the search's own hasn't been shown to match."""
         self._last_on_all: Standing | None = None
@@ -241,7 +255,11 @@ class Run:
         levels, count = search.levels, len(self._sample.everything)
         words = claim(search.champion, levels, "{}, which chose it", count)
         agent = search.champion.agent
-        self._save(self._earlier or with_header(agent, words, *traits(agent), self._made_by()))
+        path = self._save(self._earlier or with_header(agent, words, *traits(agent), self._made_by()))
+        if (report := self._on_first_win) and search.champion.wins_all_levels:
+            self._on_first_win, tally = None, search.tally
+            is_sure = not (self._sample.is_sample or search.judge.may_miss_losses)
+            report(FirstWin(path, tally.won_seconds or 0, tally.won_evaluations or 0, is_sure))
 
     def _is_better(self, one: Standing, other: Standing) -> bool:
         """Size doesn't count, so that a resumed run ends like an unbroken one wherever nothing is lost."""
@@ -257,7 +275,8 @@ class Run:
         search, next_save = self.search, time.perf_counter() + _SAVE_EVERY
         with ctrl_c_sets(self._stop):
             for _ in search.generations(self._observe, self._schedule.searching):
-                if (began := time.perf_counter()) >= next_save and search.spent < 1:
+                is_news = self._on_first_win and search.champion.wins_all_levels and not search.satisfied
+                if ((began := time.perf_counter()) >= next_save or is_news) and search.spent < 1:
                     self._save_the_search()
                     next_save = began + max(_SAVE_EVERY, 30 * (time.perf_counter() - began))
             self._save_the_search()
