@@ -49,7 +49,7 @@ class GameEnv(gymnasium.Env[Observation, Any]):
     def __init__(
         self,
         level: LevelSources,
-        sensors: Sequence[str] | None = None,
+        sensors: Sequence[str] | str | None = None,
         reward: Literal["progress", "score"] = "progress",
         frame_skip: int = 1,
         render_mode: str | None = None,
@@ -66,10 +66,9 @@ class GameEnv(gymnasium.Env[Observation, Any]):
         self._levels = load_levels(self._levels, game=game.name)
         vocabulary, self.render_mode = game.vocabulary, render_mode
         self.metadata = {**self.metadata, "render_fps": max(1, game.frame_rate // frame_skip)}
-        names = sensors.split(",") if isinstance(sensors, str) else sensors or vocabulary.network_inputs
-        self._sensors = np.array(
-            vocabulary.pick_sensors(names) if names else game.default_sensors(self._levels[0])
-        )
+        usual = vocabulary.pick_sensors(vocabulary.network_inputs) or game.default_sensors(self._levels[0])
+        names = sensors.split(",") if isinstance(sensors, str) else sensors or ["default"]
+        self._sensors = np.array(vocabulary.pick_sensors(names, usual), np.int64)
         self.sensor_names = [vocabulary.sensors[index].name for index in self._sensors]
         numeric = np.array([vocabulary.sensors[index].numeric for index in self._sensors])
         low, high = (

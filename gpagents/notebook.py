@@ -17,7 +17,9 @@ from gpagents.levels.model import Level
 from gpagents.networks.diagram import network_svg
 from gpagents.networks.network import Network
 from gpagents.pages import data_url, render
+from gpagents.training.notes import champion_notes
 from gpagents.training.run import Evolved
+from gpagents.wording import help_taken, with_slip
 
 MOST_ROWS = 100
 _MOST_GRIDS = 8
@@ -48,11 +50,13 @@ def _blocks(thing: object) -> Iterator[Block]:
         case Episode():
             yield from _episode(thing)
         case RunResult():
-            yield "text", f"Won {thing.solved} of {thing.levels} levels."
+            yield "text", f"Won {thing.solved} of {thing.levels} levels{with_slip(thing.slip)}."
+            yield from (("text", line) for line in help_taken("The agent", thing.looks_ahead, thing.assists))
             yield from _results(thing.results)
         case Evolved():
             cost = f"{thing.evaluations:,} evaluations in {thing.seconds:.2f} s"
             yield "text", f"Won {thing.solved} of {thing.levels} at size {thing.size}, after {cost}."
+            yield from (("text", line) for line in champion_notes(thing))
             yield from _blocks(thing.champion)
             yield from _results(thing.results)
             if thing.test_results:
@@ -119,9 +123,9 @@ def _episode(episode: Episode) -> Iterator[Block]:
     from gpagents.editor.gif import gif_of
 
     if episode.has_agent:
-        episode = Episode(episode.level, episode.brain, episode.seed)
+        episode = Episode(episode.level, episode.brain, episode.seed, slip=episode.slip)
         yield "picture", data_url(gif_of(episode), "image/gif")
     else:
         yield _present_frame(episode)
     state = f"{episode.outcome.name.lower()} in frame {episode.frame:,}"
-    yield "text", f"{episode.level.name}, seed {episode.seed}: {state}"
+    yield "text", f"{episode.level.name}, seed {episode.seed}{with_slip(episode.slip)}: {state}"

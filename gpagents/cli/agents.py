@@ -21,6 +21,7 @@ from gpagents.cli.app import (
     print_source,
 )
 from gpagents.levels.flags import LevelOptions
+from gpagents.wording import help_taken, with_slip
 
 if TYPE_CHECKING:
     from gpagents.engine.outcomes import EpisodeResult
@@ -40,6 +41,10 @@ def run(
     levels: Levels,
     seed: Seed = 0,
     seeds: Annotated[int, typer.Option(help="Play this many seeds, from --seed up.")] = 1,
+    slip: Annotated[
+        float,
+        typer.Option(metavar="P", help="The chance in each frame that held controls stay as they were."),
+    ] = 0,
     trace: Annotated[bool, typer.Option("--trace", help="Print every frame.")] = False,
     gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a film of the first level.")] = None,
     jobs: Jobs = None,
@@ -56,6 +61,7 @@ def run(
         levels,
         seed=seed,
         seeds=seeds,
+        slip=slip,
         trace=write if trace else None,
         gif=gif,
         force=force,
@@ -68,7 +74,10 @@ def run(
         print_json({**asdict(played), "episodes": episodes, "won": won, "mean_score": mean})
         return
     print_results(played.results, seeds > 1)
-    print(f"Won {won} of {episodes}" + (f" episodes, with a mean score of {mean:.6g}." if seeds > 1 else "."))
+    for line in help_taken("The agent", played.looks_ahead, played.assists):
+        print(line)
+    total = f"Won {won} of {episodes}{' episodes' * (seeds > 1)}{with_slip(played.slip)}"
+    print(total + (f", with a mean score of {mean:.6g}." if seeds > 1 else "."))
 
 
 @level_command
@@ -79,17 +88,21 @@ def simplify(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the result, as well as print it.")
     ] = None,
+    slip: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="Also keep the wins under this slip; by default, the header's."),
+    ] = None,
     jobs: Jobs = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
     """Find a smaller program that wins the same levels."""
-    found = gpagents.simplify(agent, levels, out=out, force=force, jobs=jobs, **options)
+    found = gpagents.simplify(agent, levels, out=out, slip=slip, force=force, jobs=jobs, **options)
     if json:
         names = ("solved", "levels", "size", "size_before", "source")
-        print_json({"agent": out, **{name: getattr(found, name) for name in names}})
+        report = {"agent": out, **{name: getattr(found, name) for name in names}}
+        print_json(report | {"steadiness": found.steadiness and found.steadiness._asdict()})
         return
     print_source(found.source)
-    print(
-        f"Size {found.size_before} -> {found.size}; wins {found.solved} of {found.levels}.", file=sys.stderr
-    )
+    wins = f"{found.solved} of {found.levels}" + (f", and {found.steadiness}" if found.steadiness else "")
+    print(f"Size {found.size_before} -> {found.size}; wins {wins}.", file=sys.stderr)

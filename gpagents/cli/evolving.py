@@ -15,10 +15,11 @@ from gpagents.cli.agents import print_results
 from gpagents.cli.app import Force, GameName, Jobs, Json, Levels, Seed, app, level_command, print_json
 from gpagents.evolution.settings import SEARCH_FLAGS
 from gpagents.shell import command_text
+from gpagents.wording import percent, with_slip
 
 if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress
-    from gpagents.training.run import Evolved
+    from gpagents.training.run import Evolved, FirstWin
 
 Watch = Annotated[bool, typer.Option("--watch", help="Show the population as it evolves.")]
 
@@ -29,16 +30,22 @@ _LOG_EVERY = 5
 
 
 def _progress_shower() -> Callable[["Progress"], None]:
-    next_line = next_update = 0.0
+    next_line = next_update = slip = 0.0
 
     def show(now: "Progress") -> None:
-        nonlocal next_line, next_update
+        nonlocal next_line, next_update, slip
+        if now.slip != slip:
+            next_line, next_update, slip = 0, 0, now.slip
         if now.seconds < next_update:
             return
         next_update = now.seconds + _UPDATE_EVERY
         lesson = "" if now.difficulty is None else f", difficulty {now.difficulty:g}"
         text = f"{now.seconds:.0f} s, {now.evaluations:,} tried{lesson}: "
-        text += f"won {now.solved} of {now.levels}{' sampled' * now.is_sample} in trials; {now.ending}"
+        won = f"won {now.solved} of {now.levels}{' sampled' * now.is_sample} in trials"
+        if now.steadiness is None:
+            text += f"{won}; {now.ending}"
+        else:
+            text += f"steadying; {won}, and {percent(now.steadiness)}{with_slip(slip)}"
         if not status.show(text, now.spent) and now.seconds >= next_line:
             print(text, file=sys.stderr)
             next_line = now.seconds + _LOG_EVERY
@@ -46,11 +53,19 @@ def _progress_shower() -> Callable[["Progress"], None]:
     return show
 
 
+def _print_first_win(win: "FirstWin", json: bool) -> None:
+    cost = f"{win.evaluations:,} evaluations in {win.seconds:.2f} s"
+    line = f"First win{'' if win.is_sure else ' in trials'} after {cost}: {win.agent}"
+    print(line, file=sys.stderr if json else sys.stdout, flush=True)
+
+
 def _not_played(count: int) -> str:
     return f" Time ran out before {count:,} could be played to the end." if count else ""
 
 
 def _print_evolved(evolved: "Evolved") -> None:
+    from gpagents.training.notes import champion_notes
+
     if evolved.agent.suffix != ".json":
         print(evolved.source)
     lost = [result for result in evolved.results if not result.won]
@@ -70,10 +85,11 @@ def _print_evolved(evolved: "Evolved") -> None:
             f"Unseen test levels: won {evolved.test_solved} of {len(evolved.test_results)}."
             + _not_played(evolved.test_not_played)
         )
-    print(f"Saved {evolved.agent}")
+    print(*champion_notes(evolved), f"Saved {evolved.agent}", sep="\n")
 
 
 def _carry_out(start: Callable[..., "Evolved"], watch: bool, json: bool) -> "Evolved":
+    start = partial(start, on_first_win=partial(_print_first_win, json=json))
     try:
         if watch:
             from gpagents.editor import watch_evolution
@@ -100,8 +116,13 @@ def _print_as_json(evolved: "Evolved") -> None:
         "seconds",
         "mean_score",
         "not_played",
+        "looks_ahead",
+        "assists",
+        "first_win_seconds",
+        "first_win_evaluations",
     )
     report = {name: getattr(evolved, name) for name in names}
+    report["steadiness"] = evolved.steadiness and evolved.steadiness._asdict()
     held_out = set(evolved.validation)
     report["results"] = [
         {**asdict(result), "validation": index in held_out} for index, result in enumerate(evolved.results)

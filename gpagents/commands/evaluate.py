@@ -15,6 +15,7 @@ from gpagents.evolution.fitness import Fitness
 from gpagents.games.state import Outcome
 from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
+from gpagents.slipping import checked_slip
 
 MAX_EPISODES = 10_000_000
 
@@ -29,6 +30,8 @@ class Evaluation:
     progress: NDArray[np.float64]
     score: NDArray[np.float64]
     frames: NDArray[np.int64]
+    imagined: NDArray[np.int64]
+    """Frames imagined to look ahead, besides the real ones."""
 
 
 def evaluate(
@@ -37,11 +40,15 @@ def evaluate(
     *,
     seed: int = 0,
     seeds: int = 1,
+    slip: float = 0,
     weights: Mapping[str, float] | None = None,
     jobs: int | None = None,
     **options: Unpack[LevelOptions],
 ) -> Evaluation:
-    """Play every agent on every level, on `seeds` seeds from `seed` up. The agents may be of any kinds."""
+    """Play every agent on every level, on `seeds` seeds from `seed` up. The agents may be of any kinds.
+
+    `slip` is as in `run`.
+    """
     listed: Iterable[Any] = [agents] if isinstance(agents, Agent | str | PathLike) else agents
     with Arena(load_levels(levels, **options), jobs) as arena:
         game, fitness = arena.game, Fitness(arena, weights or {})
@@ -53,10 +60,13 @@ def evaluate(
         if not 0 < seeds <= MAX_EPISODES // (len(arena.levels) * max(1, len(players))):
             cause = f"{len(players):,} agents can't play {seeds:,} seeds on {len(arena.levels):,} levels"
             raise InputError("seeds", cause, f"Ask for 1 to {MAX_EPISODES:,} episodes in all.")
-        cases = [Case(level, seed + index) for level in range(len(arena.levels)) for index in range(seeds)]
+        slip = checked_slip(slip, game)
+        cases = [
+            Case(level, seed + index, slip) for level in range(len(arena.levels)) for index in range(seeds)
+        ]
         results = play_agents(arena, players, cases)
     return Evaluation(
         fitness(cases, results).T,
         np.equal(results["outcome"].T, Outcome.WON.value),
-        *(results[name].T.copy() for name in ("progress", "score", "frames")),
+        *(results[name].T.copy() for name in ("progress", "score", "frames", "imagined")),
     )

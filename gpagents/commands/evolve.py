@@ -17,7 +17,9 @@ from gpagents.levels.flags import LEVEL_FLAGS
 from gpagents.levels.options import LevelSources
 from gpagents.loading import load_levels
 from gpagents.shell import command_text
+from gpagents.slipping import checked_slip
 from gpagents.training.folder import CHECKPOINT, SETTINGS, RunFolder, free_folders
+from gpagents.training.migration import settings_from_format_1
 from gpagents.training.provenance import command_line
 from gpagents.training.run import Evolved, Hooks, Run
 
@@ -50,6 +52,8 @@ def evolve(
     settings = search_settings(
         options, Path(config) if config else None, kind_of(ancestor) if ancestor else None
     )
+    if settings.slip:
+        settings = replace(settings, slip=checked_slip(settings.slip, game))
     if ancestor and settings.agent not in kinds_of(ancestor):
         cause = f"this is a {kind_of(ancestor)} agent, but --agent is {settings.agent}"
         raise InputError("--from", cause, "Leave --agent out.")
@@ -107,6 +111,15 @@ def resume(
                 # Version 0.1.0 named the folder's copy by its bare name, which is found from nowhere.
                 copy = command_text([str(store.path / record["ancestor"])])
                 command = re.sub(rf"(?<= --from ){re.escape(record['ancestor'])}$", lambda _: copy, command)
+            if record["format"] == 1:
+                stored, settings = vars(settings), settings_from_format_1(settings, found)
+                added = [
+                    word
+                    for name, value in vars(settings).items()
+                    for word in SEARCH_FLAGS[name].words(value)
+                    if value != stored[name]
+                ]
+                command = command and f"{command} {command_text(added)}"
             ancestor = record["ancestor"] and load_agent(store.path / Path(record["ancestor"]).name, found)
             for name in set(record["hooks"]) - {name for name, hook in hooks.items() if hook}:
                 remedy = f"Pass it again: gpagents.resume(folder, {name}=...)."

@@ -8,7 +8,7 @@ from typing import Unpack
 
 import numpy as np
 
-from gpagents.agents import Agent, AgentSource, brain_of, load_agent
+from gpagents.agents import Agent, AgentSource, assists_of, brain_of, load_agent, looks_ahead
 from gpagents.displayed import Displayed
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.episode import Episode
@@ -21,6 +21,8 @@ from gpagents.levels.files import noting_reads
 from gpagents.levels.guard import GIF_FILE, check_output
 from gpagents.levels.options import LevelOptions, LevelSource, LevelSources
 from gpagents.loading import load_level, load_levels
+from gpagents.slipping import checked_slip
+from gpagents.wording import with_slip
 
 MAX_EPISODES = 1_000_000
 _TRACE_CHUNK = 4096
@@ -33,6 +35,10 @@ class RunResult(Displayed):
     levels: int
     results: list[EpisodeResult]
     """Level by level, and within a level seed by seed."""
+    slip: float
+    looks_ahead: bool
+    assists: list[str]
+    """The agent's sensors that plan or aim for it."""
 
 
 @noting_reads()
@@ -42,6 +48,7 @@ def run(
     *,
     seed: int = 0,
     seeds: int = 1,
+    slip: float = 0,
     trace: Callable[[str], object] | None = None,
     gif: str | PathLike[str] | None = None,
     force: bool = False,
@@ -49,7 +56,7 @@ def run(
     **options: Unpack[LevelOptions],
 ) -> RunResult:
     """Play each level on `seeds` seeds from `seed` up. `trace` gets a line for each frame of each episode,
-    and `gif` a film of the first."""
+    and `gif` a film of the first. `slip` is the chance in each frame that held controls stay as they were."""
     with Arena(load_levels(levels, **options), jobs, keep=2) as arena:
         player, count = load_agent(agent, arena.game), len(arena.levels)
         if gif:
@@ -57,16 +64,17 @@ def run(
         if not 0 < seeds <= MAX_EPISODES // count:
             cause = f"{seeds:,} seeds on {count:,} levels can't be played"
             raise InputError("--seeds", cause, f"Ask for 1 to {MAX_EPISODES:,} episodes in all.")
-        cases = [Case(level, seed + index) for level in range(count) for index in range(seeds)]
+        slip = checked_slip(slip, arena.game)
+        cases = [Case(level, seed + index, slip) for level in range(count) for index in range(seeds)]
         brain = brain_of([player])
         played = arena.play(brain, 1, cases)[:, 0]
         if trace:
-            for level, one in cases:
-                _trace(Episode(arena.levels[level], brain, one, arena.world(level)), player, trace)
+            for level, one, _ in cases:
+                _trace(Episode(arena.levels[level], brain, one, arena.world(level), slip), player, trace)
         if gif:
             from gpagents.editor.gif import save_gif
 
-            save_gif(Episode(arena.levels[0], brain, seed, arena.world(0)), Path(gif))
+            save_gif(Episode(arena.levels[0], brain, seed, arena.world(0), slip), Path(gif))
     results = [
         describe(arena.game, arena.levels[case.level], one) for case, one in zip(cases, played, strict=True)
     ]
@@ -74,21 +82,22 @@ def run(
         won = np.reshape([result.won for result in results], (count, seeds)).all(1)
     else:
         won = played["score"].reshape(count, seeds).mean(1) >= arena.game.winning_mean
-    return RunResult(int(won.sum()), count, results)
+    return RunResult(int(won.sum()), count, results, slip, looks_ahead(player), assists_of(player))
 
 
 def replay(
-    agent: AgentSource, level: LevelSource, *, seed: int = 0, **options: Unpack[LevelOptions]
+    agent: AgentSource, level: LevelSource, *, seed: int = 0, slip: float = 0, **options: Unpack[LevelOptions]
 ) -> Episode:
     """An agent's episode on a level, at its first frame. A notebook plays it inline."""
     loaded = load_level(level, **options)
-    return Episode(loaded, brain_of([load_agent(agent, get_game(loaded.game, loaded.label))]), seed)
+    game = get_game(loaded.game, loaded.label)
+    return Episode(loaded, brain_of([load_agent(agent, game)]), seed, slip=checked_slip(slip, game))
 
 
 def _trace(episode: Episode, agent: Agent, write: Callable[[str], object]) -> None:
     vocabulary, scale = episode.game.vocabulary, episode.game.scale
     spans = agent.spans if isinstance(agent, Program) else ()
-    write(f"{episode.level.label}, seed {episode.seed}")
+    write(f"{episode.level.label}, seed {episode.seed}{with_slip(episode.slip)}")
     write(f"{'frame':>7}  {'source':<8}{'x':>9}{'y':>9}{'z':>7}  controls")
     # A trail holds no axes, so they are read from the game after each frame.
     chunk = 1 if vocabulary.axes else _TRACE_CHUNK

@@ -5,11 +5,12 @@ from typing import Any, Unpack
 
 from deap import tools
 
+from gpagents.engine.arena import Case
 from gpagents.errors import InputError, Place
 from gpagents.evolution.fitness import FitnessFunction
-from gpagents.evolution.judging import Judge
 from gpagents.evolution.search import Search
 from gpagents.evolution.settings import SearchSettings, search_settings
+from gpagents.games import get_game
 from gpagents.games.settings import Setting
 from gpagents.languages.program import SUFFIXES
 from gpagents.levels.model import Level
@@ -19,6 +20,7 @@ from gpagents.program_search.baselines import RandomSearch
 from gpagents.program_search.breeding import ProgramFactory
 from gpagents.program_search.operators import Recipe
 from gpagents.program_search.toolboxes import checked, make_toolbox
+from gpagents.slipping import checked_slip
 
 _SEEDS = Setting("seeds", 5, "Seeds to play on each level that varies.", low=1, high=1000)
 
@@ -29,27 +31,33 @@ class _Evaluator:
         levels: Sequence[Level],
         settings: SearchSettings,
         seeds: int,
+        slip: float,
         fitness: FitnessFunction | None,
         jobs: int | None,
     ) -> None:
-        self._arguments = levels, settings, seeds, fitness, jobs
+        self._arguments = levels, settings, seeds, slip, fitness, jobs
         # A search that never runs settles the sensors, the pace and the fitness just as `evolve` does.
-        search = Search(RandomSearch, levels, settings, jobs, fitness=fitness)
+        search = Search(RandomSearch, levels, settings, jobs, fitness=fitness, slip=slip)
         self.factory = ProgramFactory(search.problem, "toolbox")
         played = range(settings.seed, settings.seed + seeds)
-        self._judge = Judge(search.arena, search.judge.fitness, len(levels), only_seeds=played)
+        self._fitness = search.judge.fitness
+        self._cases = [
+            Case(level, seed, slip)
+            for level, varies in enumerate(search.arena.varies(len(levels)))
+            for seed in (played if varies or slip else played[:1])
+        ]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker of a process pool prepares the levels for itself."""
         return _Evaluator, self._arguments
 
     def _play(self, individuals: Iterable[Any]) -> list[tuple[float, int]]:
-        programs, judge = [checked(self.factory.operators, one) for one in individuals], self._judge
+        programs = [checked(self.factory.operators, one) for one in individuals]
         if not programs:
             return []
         tokens, sizes = zip(*programs, strict=True)
-        results = judge.arena.play(self.factory.pack(tokens), len(tokens), judge.cases)
-        return list(zip(judge.fitness(judge.cases, results).mean(0).tolist(), sizes, strict=True))
+        results = self._fitness.arena.play(self.factory.pack(tokens), len(tokens), self._cases)
+        return list(zip(self._fitness(self._cases, results).mean(0).tolist(), sizes, strict=True))
 
     def evaluate(self, individual: Any) -> tuple[float, int]:
         """Mean fitness and size."""
@@ -68,6 +76,7 @@ def toolbox(
     *,
     seed: int = 0,
     seeds: int = 5,
+    slip: float = 0,
     sensors: Sequence[str] | str | None = None,
     operators: Sequence[str] | str | None = None,
     primitives: Sequence[Callable[..., Any]] | Mapping[str, Callable[..., Any] | str] | None = None,
@@ -81,7 +90,8 @@ def toolbox(
 ) -> Any:
     """A `deap.base.Toolbox` for programs that play `levels`. Fitness is (mean fitness, size).
 
-    Levels that vary are played on `seeds` seeds from `seed` up. The operators draw on the global `random`.
+    Levels that vary, and with a `slip` all levels, are played on `seeds` seeds from `seed` up.
+    The operators draw on the global `random`.
     """
     pace = {"decide_every": decide_every, "steps_per_frame": steps_per_frame}
     search = {"agent": agent, "seed": seed, "sensors": sensors, "max_size": max_size, "weights": weights}
@@ -90,7 +100,9 @@ def toolbox(
     if settings.agent not in SUFFIXES:
         raise InputError("agent", f"a {settings.agent} agent is no DEAP individual", "Use `lisp` or `basic`.")
     count = int(_SEEDS.read(str(seeds), Place("seeds")))
-    evaluator = _Evaluator(load_levels(levels, **options), settings, count, fitness, jobs)
+    loaded = load_levels(levels, **options)
+    slip = checked_slip(slip, get_game(loaded[0].game, loaded[0].label))
+    evaluator = _Evaluator(loaded, settings, count, slip, fitness, jobs)
     factory = evaluator.factory
     made = make_toolbox(factory.operators, Recipe(factory.max_size), factory.program)
     made.register("evaluate", evaluator.evaluate)

@@ -78,7 +78,7 @@ class ComparisonFolder:
                 raise InputError(self.path, cause, "Upgrade gpagents.")
             # More seeds only add runs.
             earlier["seeds"] = max(earlier["seeds"], self._terms["seeds"])
-            changed = [name for name, value in self._terms.items() if earlier[name] != value]
+            changed = [name for name in earlier | self._terms if earlier.get(name) != self._terms.get(name)]
         except (ValueError, TypeError, KeyError, RecursionError):
             raise InputError(self.path / _TERMS, "is damaged, or isn't a comparison's", _AFRESH) from None
         if changed and has_runs:

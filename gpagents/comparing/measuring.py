@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpagents.agents import Agent, agent_text, brain_of
 from gpagents.comparing.plan import Entrant, Plan
@@ -15,7 +16,6 @@ from gpagents.evolution.fitness import Fitness
 from gpagents.evolution.judging import Judge
 from gpagents.evolution.standing import Standing
 from gpagents.games.numba_internals import listen
-from gpagents.games.state import Outcome
 from gpagents.methods import open_search
 
 _TIMED_FRAMES = 300_000
@@ -82,12 +82,18 @@ class _Stopwatch:
             self._began = time.thread_time() - self._pauses.pop()
 
 
+def _measured(judge: Judge, standing: Standing) -> NDArray[np.bool_]:
+    """The cases behind the figures. Under a slip, those are the ones with slips."""
+    return np.asarray(standing.slipped == bool(judge.slip))
+
+
 def _win_rates(judge: Judge, standing: Standing) -> list[float]:
     """For each level, the share of its episodes that were won, unless the game goes by a mean score."""
     if judge.arena.game.winning_mean is not None:
         return [float(won) for won in standing.won]
-    levels = [case.level for case in judge.cases]
-    wins = np.bincount(levels, standing.results["outcome"] == Outcome.WON.value)
+    measured = _measured(judge, standing)
+    levels = standing.level_of[measured]
+    wins = np.bincount(levels, standing.wins[measured])
     return [float(rate) for rate in wins / np.bincount(levels)]
 
 
@@ -109,7 +115,7 @@ def measure(assignment: Assignment, _threads: int = 1) -> Run:
     """It keeps to one thread, whose processor time is then the run's, however busy the machine is."""
     plan, entrant, seed = assignment
     with open_search(
-        plan.training, replace(plan.settings_for(entrant, seed), frames=plan.frames), jobs=1
+        plan.training, replace(plan.settings_for(entrant, seed), frames=plan.frames), jobs=1, slip=plan.slip
     ) as search:
         judge, tally, champion = search.judge, search.tally, search.champion
         first_win = (0, 0.0) if champion.wins_all_levels else None
@@ -131,7 +137,7 @@ def measure(assignment: Assignment, _threads: int = 1) -> Run:
         trained = judge.try_agent(champion.agent)
         train, play_ns = _win_rates(judge, trained), _play_ns(judge, champion.agent, seed)
     with Arena(plan.unseen or plan.training, jobs=1) as arena:
-        examiner = Judge(arena, Fitness(arena, {}), fresh=True, seed=seed)
+        examiner = Judge(arena, Fitness(arena, {}), fresh=True, seed=seed, slip=plan.slip)
         tested = examiner.try_agent(champion.agent)
     return Run(
         agent=entrant.name,
@@ -142,7 +148,7 @@ def measure(assignment: Assignment, _threads: int = 1) -> Run:
         fitness=float(trained.fitness.mean()),
         train=train,
         test=_win_rates(examiner, tested),
-        test_score=float(tested.results["score"].mean()),
+        test_score=float(tested.results["score"][_measured(examiner, tested)].mean()),
         first_win_frames=first_win[0] if first_win else None,
         curve=curve,
         champion=agent_text(champion.agent),

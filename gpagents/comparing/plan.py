@@ -14,6 +14,8 @@ from gpagents.games.contract import Game
 from gpagents.games.settings import Setting
 from gpagents.languages.program import SUFFIXES
 from gpagents.levels.model import Level
+from gpagents.methods import without_choose
+from gpagents.slipping import checked_slip
 
 _CHOICES = {name: flag.choices for name, flag in SEARCH_FLAGS.items()}
 KINDS = _CHOICES["agent"]
@@ -50,6 +52,8 @@ class Plan:
     """With the budget, sensors and pace filled in, so that no kind falls back on a default of its own."""
     varies: bool
     """Whether any training level varies with the seed."""
+    may_choose: bool
+    """Whether programs may look ahead by `choose`."""
 
     @property
     def game(self) -> Game:
@@ -58,6 +62,10 @@ class Plan:
     @property
     def frames(self) -> int:
         return self.shared.frames or 0
+
+    @property
+    def slip(self) -> float:
+        return self.shared.slip or 0
 
     @property
     def can_be_won(self) -> bool:
@@ -69,7 +77,8 @@ class Plan:
         return "score" if self.game.winning_mean is None else "return"
 
     def settings_for(self, entrant: Entrant, seed: int) -> SearchSettings:
-        return replace(self.shared, agent=entrant.kind, method=entrant.method, seed=seed)
+        settings = replace(self.shared, agent=entrant.kind, method=entrant.method, seed=seed)
+        return settings if self.may_choose else without_choose(settings, self.game)
 
     def terms(self) -> dict[str, Any]:
         """All that decides the result of a run, as JSON values."""
@@ -81,6 +90,7 @@ class Plan:
             "agents": {entrant.name: f"{entrant.kind}:{entrant.method}" for entrant in self.entrants},
             "seed": self.seeds.start,
             **{name: value for name, value in self.shared.changed().items() if name in COMPARE_FLAGS},
+            **({"look_ahead": True} if self.may_choose else {}),
             "sensors": list(self.shared.sensors or ()),
             "tuning": self.shared.tuning,
         }
@@ -118,8 +128,8 @@ def _entrants(agents: Sequence[str] | str) -> list[Entrant]:
 
 def _usual_sensors(game: Game, levels: Sequence[Level], entrants: Sequence[Entrant]) -> set[int]:
     """Every sensor that `evolve` would give any of the entrants."""
-    programs = set(game.search_sensors(levels))
-    networks = set(game.vocabulary.pick_sensors(game.vocabulary.network_inputs)) or programs
+    programs = game.search_sensors(levels, game.hints.reflex_sensors if len(levels) > 1 else None)
+    networks = game.vocabulary.pick_sensors(game.vocabulary.network_inputs) or game.search_sensors(levels)
     return set().union(*(programs if entrant.is_program else networks for entrant in entrants))
 
 
@@ -135,17 +145,19 @@ def make_plan(
     count = int(_SEEDS.read(str(seeds), Place("--seeds")))
     with Arena([*training, *unseen]) as arena:
         game, varies = arena.game, arena.varies()
-    if given.sensors is None:
-        sensors = sorted(_usual_sensors(game, training, entrants))
-    else:
-        sensors = list(game.search_sensors(training, given.sensors, given.look_ahead))
+    names = ["default"] if given.sensors is None else filter(str.strip, given.sensors)
+    sensors = game.vocabulary.pick_sensors(names, _usual_sensors(game, training, entrants))
+    words = [game.vocabulary.sensors[sensor] for sensor in sensors]
     usual_pace = 1 if any(entrant.is_program for entrant in entrants) else game.hints.network_pace
     shared = replace(
         given,
         frames=given.frames or max(DEFAULT_FRAMES // game.frame_cost, _FEWEST_DEFAULT_FRAMES),
-        sensors=tuple(game.vocabulary.sensors[sensor].name for sensor in sensors),
+        sensors=tuple(word.name for word in words if given.look_ahead or not word.expensive),
         decide_every=given.decide_every or usual_pace,
+        slip=checked_slip(given.slip, game) or None,
+        look_ahead=True,
         keep_going=True,
     )
     numbers = range(given.seed, given.seed + count)
-    return Plan(training, unseen, entrants, numbers, shared, any(varies[: len(training)]))
+    may_choose = given.look_ahead and options.get("look_ahead") is not None
+    return Plan(training, unseen, entrants, numbers, shared, any(varies[: len(training)]), may_choose)

@@ -22,7 +22,7 @@ from gpagents.networks.diagram import network_svg
 from gpagents.networks.network import Network
 from gpagents.output_folder import OutputFolder
 from gpagents.pages import data_url, render
-from gpagents.wording import percent
+from gpagents.wording import help_taken, percent, with_slip
 
 _COLOURS = ("#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#5d3a9b")
 _BASELINE_COLOUR = "#6b7280"
@@ -82,22 +82,25 @@ def _learning_curves(comparison: Comparison, colours: dict[str, str]) -> str:
     return data_url(picture.getvalue(), "image/svg+xml")
 
 
-def _replay(agent: Agent, level: Level) -> tuple[str | None, str]:
+def _replay(agent: Agent, level: Level, slip: float) -> tuple[str | None, str]:
     """A GIF and its caption, or else why there is none."""
     from gpagents.editor.gif import gif_of
 
-    episode = Episode(level, brain_of([agent]))
+    episode = Episode(level, brain_of([agent]), slip=slip)
     try:
         replay = data_url(gif_of(episode), "image/gif")
     except InputError as error:
         return None, f"No replay: {error.cause}. {error.remedy}"
-    return replay, f"{level.name}: {episode.outcome.name.lower()} after {episode.frame:,} frames"
+    return (
+        replay,
+        f"{level.name}{with_slip(slip)}: {episode.outcome.name.lower()} after {episode.frame:,} frames",
+    )
 
 
 def _exhibit(comparison: Comparison, entrant: Entrant, replays: bool) -> Exhibit:
     plan, run = comparison.plan, comparison.best_run(entrant)
     agent = parse_agent(run.champion, run.suffix, plan.game)
-    replay, caption = _replay(agent, (plan.unseen or plan.training)[0]) if replays else (None, "")
+    replay, caption = _replay(agent, (plan.unseen or plan.training)[0], plan.slip) if replays else (None, "")
     diagram = Markup(network_svg(agent)) if isinstance(agent, Network) else None
     return Exhibit(entrant, run, diagram, replay, caption)
 
@@ -111,6 +114,7 @@ def write_report(comparison: Comparison, folder: OutputFolder, replays: bool) ->
         plan=comparison.plan,
         colours=colours,
         percent=percent,
+        help_taken=help_taken,
         curves=_learning_curves(comparison, colours),
         exhibits=[_exhibit(comparison, entrant, replays) for entrant in comparison.plan.entrants],
     )

@@ -11,13 +11,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from gpagents.agents import assists_of, looks_ahead, parse_agent
 from gpagents.comparing.measuring import Run
 from gpagents.comparing.plan import Entrant, Plan, digest_of
 from gpagents.comparing.summary import Difference, Summary, differences, summarise
 from gpagents.displayed import Displayed
 from gpagents.levels.model import Level
 from gpagents.output_folder import OutputFolder
-from gpagents.wording import percent
+from gpagents.wording import percent, with_slip
 
 _RUN_COLUMNS = (
     *("agent", "seed", "frames", "evaluations", "train_rate", "test_rate", "test_score", "fitness", "size"),
@@ -35,6 +36,13 @@ class LevelRates(NamedTuple):
     """Each agent's mean win rate."""
 
 
+class Help(NamedTuple):
+    """What the game does for a champion."""
+
+    looks_ahead: bool
+    assists: list[str]
+
+
 @dataclass(frozen=True)
 class Comparison(Displayed):
     plan: Plan
@@ -49,6 +57,33 @@ class Comparison(Displayed):
     @cached_property
     def agents(self) -> dict[str, Summary]:
         return {name: summarise(runs) for name, runs in self.runs.items()}
+
+    @cached_property
+    def _help_by_champion(self) -> dict[str, Help]:
+        texts = {run.champion: run.suffix for runs in self.runs.values() for run in runs}
+        agents = ((text, parse_agent(text, suffix, self.plan.game)) for text, suffix in texts.items())
+        return {text: Help(looks_ahead(agent), assists_of(agent)) for text, agent in agents}
+
+    def help_of(self, run: Run) -> Help:
+        return self._help_by_champion[run.champion]
+
+    def _help_counts(self, name: str) -> dict[str, int]:
+        helps = list(map(self.help_of, self.runs[name]))
+        return {
+            "runs_that_look_ahead": sum(one.looks_ahead for one in helps),
+            "runs_with_assists": sum(bool(one.assists) for one in helps),
+        }
+
+    @property
+    def help_notes(self) -> list[str]:
+        """How many of each agent's champions look ahead, and how many use assists."""
+        counts, notes = {name: self._help_counts(name) for name in self.runs}, []
+        for key, what in (("runs_that_look_ahead", "look ahead"), ("runs_with_assists", "use assists")):
+            shares = [
+                f"{name} {own[key]} of {len(self.runs[name])}" for name, own in counts.items() if own[key]
+            ]
+            notes += [f"Champions that {what}: {', '.join(shares)}."] * bool(shares)
+        return notes
 
     @property
     def measures(self) -> dict[str, str]:
@@ -99,8 +134,13 @@ class Comparison(Displayed):
     @property
     def test_means(self) -> str:
         plan = self.plan
+        slips = f" Rates and scores are of episodes{with_slip(plan.slip)}; a first win is one without slips."
         if plan.unseen:
-            return "The test is on the test levels, which play no part in the search."
+            return "The test is on the test levels, which play no part in the search." + slips * bool(
+                plan.slip
+            )
+        if plan.slip:
+            return "The test is on the training levels, with seeds that no search saw." + slips
         if plan.varies:
             return (
                 "The test is on the training levels, with seeds that no search saw; "
@@ -128,10 +168,12 @@ class Comparison(Displayed):
             found.append(
                 f"Runs of {', '.join(short)} left over a tenth of the budget unused: raise --frames."
             )
+        if plan.may_choose and not all(one.is_program for one in plan.entrants):
+            found.append("Programs may look ahead with `choose`, which networks can't.")
         pace = game.hints.network_pace
         if pace != plan.shared.decide_every and not all(one.is_program for one in plan.entrants):
             found.append(f"On their own, networks play this game with --decide-every {pace}.")
-        single = len(plan.training) == 1 and not plan.varies and game.has_goal
+        single = len(plan.training) == 1 and not (plan.varies or plan.slip) and game.has_goal
         routes = "routes" not in plan.shared.tuning.get("auto", {})
         if single and routes and any(one.is_program and one.method == "auto" for one in plan.entrants):
             found.append(
@@ -143,7 +185,7 @@ class Comparison(Displayed):
     @property
     def notes(self) -> tuple[str, ...]:
         """What to read with the table."""
-        return (*self.conclusions, self.test_means, *self.cautions)
+        return (*self.conclusions, self.test_means, *self.help_notes, *self.cautions)
 
     def table(self) -> list[dict[str, str]]:
         """A row for each agent, by heading."""
@@ -170,14 +212,18 @@ class Comparison(Displayed):
     def summary(self) -> dict[str, Any]:
         return {
             "report": str(self.report),
-            "agents": {name: asdict(summary) for name, summary in self.agents.items()},
+            "agents": {
+                name: asdict(summary) | self._help_counts(name) for name, summary in self.agents.items()
+            },
             "frames": self.plan.frames,
             "seeds": len(self.plan.seeds),
             "sensors": self.plan.shared.sensors,
             "decide_every": self.plan.shared.decide_every,
+            "slip": self.plan.slip,
+            "look_ahead": self.plan.may_choose,
             "can_be_won": self.plan.can_be_won,
             "differences": list(map(asdict, self.differences)),
-            "notes": [self.test_means, *self.cautions],
+            "notes": [self.test_means, *self.help_notes, *self.cautions],
         }
 
 
@@ -206,7 +252,8 @@ def write_tables(comparison: Comparison, folder: OutputFolder) -> None:
     ]
     for name, table in (("results", rows), ("curves", curves), ("levels", levels)):
         _write_csv(folder, f"{name}.csv", table)
-    everything = {**comparison.summary(), "runs": rows, "levels": levels}
+    described = [row | comparison.help_of(run)._asdict() for row, run in zip(rows, runs, strict=True)]
+    everything = {**comparison.summary(), "runs": described, "levels": levels}
     folder.write("results.json", json.dumps(everything, indent=1) + "\n")
     for entrant in comparison.plan.entrants:
         name = comparison.champion_file(entrant).name

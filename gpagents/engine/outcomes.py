@@ -1,7 +1,7 @@
 """How an episode ended, in the terms that users see."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gpagents.games.contract import Game
@@ -30,6 +30,8 @@ class EpisodeResult:
     seed: int
     terms: Mapping[str, float]
     """The game's own fitness terms."""
+    imagined: int = field(default=0, kw_only=True)
+    """Frames that the agent imagined to look ahead, besides the real `frames`."""
 
     @property
     def won(self) -> bool:
@@ -39,7 +41,8 @@ class EpisodeResult:
         if self.outcome == NOT_PLAYED:
             return f"{NOT_PLAYED}{' to its end' * bool(self.frames)}: time ran out"
         reached = "" if self.won else f" at {percent(max(self.progress, 0))}"
-        return f"{self.outcome}{reached} after {self.frames:,} frames, score {self.score:.10g}"
+        imagined = f" (and {self.imagined:,} imagined)" if self.imagined else ""
+        return f"{self.outcome}{reached} after {self.frames:,} frames{imagined}, score {self.score:.10g}"
 
 
 def describe(game: Game, level: Level, result: Any) -> EpisodeResult:
@@ -55,4 +58,5 @@ def describe(game: Game, level: Level, result: Any) -> EpisodeResult:
         position=(x, y, z),
         seed=int(result["seed"]),
         terms={term.name: float(value) for term, value in zip(game.terms, result["tally"], strict=False)},
+        imagined=int(result["imagined"]),
     )

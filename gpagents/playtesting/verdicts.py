@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from gpagents.agents import Agent, brain_of
+from gpagents.agents import Agent, brain_of, looks_ahead
 from gpagents.engine.clock import Deadline, Schedule, Stop, now
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
@@ -166,7 +166,9 @@ def examine(
         if on_progress and generation.search.tally.generation % 16 == 1:
             on_progress(generation.search.progress(generation))
 
-    settings = search_settings({"agent": "basic", "seconds": seconds, "seed": seed})
+    # A proof must hold without the engine's help, so that it can be followed in the user's own game.
+    earlier = None if earlier and looks_ahead(earlier) else earlier
+    settings = search_settings({"agent": "basic", "seconds": seconds, "seed": seed, "look_ahead": False})
     with open_search(
         [level], settings, jobs, earlier, only_seed=seed, stop=schedule.searching, prepared={0: world}
     ) as search:

@@ -1,12 +1,17 @@
-"""Bringing the checkpoints of run folders at format 1 up to date."""
+"""Bringing run folders at format 1 up to date."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from gpagents.evolution.search import LONG_PATIENCE
+from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.state import require
+from gpagents.games.contract import Game
 from gpagents.games.gym.naming import with_numbered_words
+from gpagents.languages.program import SUFFIXES
 from gpagents.levels.model import Level
+from gpagents.methods import without_choose
 
 _TELLTALES = {"places": "reflexes", "waypoints": "routes", "lineage": "lexicase", "pool": "racing"}
 """A key that only one part of `auto` stored, with that part's name."""
@@ -27,6 +32,13 @@ def from_format_1(search: dict[str, Any], settings: dict[str, Any], game: str) -
         "method": method,
         "sample": sample,
     }
+
+
+def settings_from_format_1(settings: SearchSettings, game: Game) -> SearchSettings:
+    """Such a run has no slips and no `choose`, and its programs have the same sensors on any levels."""
+    if settings.sensors is None and settings.agent in SUFFIXES and game.hints.reflex_sensors:
+        settings = replace(settings, sensors=("default",))
+    return without_choose(replace(settings, slip=0), game)
 
 
 def level_from_format_1(level: Level, settings: Mapping[str, Any]) -> Level:

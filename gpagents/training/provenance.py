@@ -1,6 +1,7 @@
 """The header of a champion's file: what it won, and how to evolve it again."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -21,6 +22,7 @@ from gpagents.shell import command_text
 
 _MOST_NAMED = 4
 _SET = Place("--set")
+_CLAIMED_SLIP = re.compile(r"episodes with --slip (0\.\d+|\d(\.\d+)?e-\d+)$")
 
 
 def command_line(
@@ -78,9 +80,17 @@ def traits(agent: Agent, steadiness: Steadiness | None = None) -> list[str]:
     return lines + [f"{USES_ASSISTS}{', '.join(assists)}" for assists in [assists_of(agent)] if assists]
 
 
+def _claims_of(agent: Agent) -> list[str]:
+    return [line.strip() for line in agent.header if is_claim(line)] if isinstance(agent, Program) else []
+
+
 def made_by(agent: Agent) -> str | None:
-    header = agent.header if isinstance(agent, Program) else ()
-    return next((line for line in header if line.startswith(MADE_BY) and is_claim(line)), None)
+    return next((line for line in _claims_of(agent) if line.startswith(MADE_BY)), None)
+
+
+def claimed_slip(agent: Agent) -> float:
+    """The slip under which its header says that it was measured, or 0."""
+    return next((float(found[1]) for found in map(_CLAIMED_SLIP.search, _claims_of(agent)) if found), 0)
 
 
 def with_header(agent: Agent, *lines: str | None) -> Agent:

@@ -21,10 +21,14 @@ _LEAST_GAIN = 1e-9
 
 def _interface_for(problem: Problem) -> Interface:
     vocabulary, sensors = problem.game.vocabulary, problem.sensors
-    if problem.settings.sensors is None and isinstance(problem.ancestor, Network):
+    names = problem.settings.sensors
+    if names is None and isinstance(problem.ancestor, Network):
         sensors = problem.ancestor.interface.sensors
-    elif problem.settings.sensors is None and vocabulary.network_inputs:
-        sensors = vocabulary.pick_sensors(vocabulary.network_inputs)
+    elif usual := vocabulary.pick_sensors(vocabulary.network_inputs):
+        chosen = usual if names is None else vocabulary.pick_sensors(filter(str.strip, names), usual)
+        sensors = tuple(
+            one for one in chosen if problem.settings.look_ahead or not vocabulary.sensors[one].expensive
+        )
     has_bins = bool(vocabulary.axes and translation_of(problem.game))
     return Interface(vocabulary, sensors, uses_bins=has_bins and not vocabulary.binned_actions)
 
