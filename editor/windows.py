@@ -21,6 +21,7 @@ from gpagents.levels.guard import WEB_PAGE, check_output
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions, LevelSource
 from gpagents.loading import load_level
+from gpagents.slipping import checked_slip
 
 if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress
@@ -53,26 +54,42 @@ def _require_display(instead: str) -> None:
         raise InputError("the studio", "there is no display to open a window on", remedy)
 
 
-def watch(agent: AgentSource, level: LevelSource, *, seed: int = 0, **options: Unpack[LevelOptions]) -> None:
+def _given_slip(slip: float | None, editor: LevelEditor) -> float | None:
+    """None stays so: games then begin without slips, but a search steadies its champion as usual."""
+    return None if slip is None else checked_slip(slip, editor.game)
+
+
+def watch(
+    agent: AgentSource,
+    level: LevelSource,
+    *,
+    seed: int = 0,
+    slip: float | None = None,
+    **options: Unpack[LevelOptions],
+) -> None:
     """Open the debugger: the agent's source beside its game."""
     editor = LevelEditor(load_level(level, **options))
-    source = SourceEditor(agent, editor.level, seed)
+    slip = _given_slip(slip, editor)
+    source = SourceEditor(agent, editor.level, seed, slip=slip or 0)
     _require_display("`gpagents run AGENT LEVEL` has --trace and --gif")
     from gpagents.editor.studio.desk import Mode
     from gpagents.editor.studio.opening import run_studio
 
-    run_studio(editor, Mode.WATCH, source, seed)
+    run_studio(editor, Mode.WATCH, source, seed, slip)
 
 
-def play(level: LevelSource, *, seed: int = 0, **options: Unpack[LevelOptions]) -> None:
+def play(
+    level: LevelSource, *, seed: int = 0, slip: float | None = None, **options: Unpack[LevelOptions]
+) -> None:
     """Play a level by hand."""
     editor = LevelEditor(load_level(level, **options))
     editor.game.check(editor.level)
+    slip = _given_slip(slip, editor)
     _require_display("`gpagents run AGENT LEVEL --gif FILE` shows a game")
     from gpagents.editor.studio.desk import Mode
     from gpagents.editor.studio.opening import run_studio
 
-    run_studio(editor, Mode.PLAY, seed=seed)
+    run_studio(editor, Mode.PLAY, seed=seed, slip=slip)
 
 
 def _editor_for(level: LevelSource | None, options: LevelOptions) -> LevelEditor:
@@ -105,12 +122,14 @@ def edit(
     web: bool = False,
     out: str | PathLike[str] | None = None,
     force: bool = False,
+    slip: float | None = None,
     **options: Unpack[LevelOptions],
 ) -> Path | None:
     """Open the level editor. A new level needs `game`. With `web` it is a page, whose path is returned."""
     # The studio stays outside this block, since saving there is meant to replace the file that was read.
     with noting_reads():
         editor = _editor_for(level, options)
+        slip = _given_slip(slip, editor)
         if web:
             return _edit_in_browser(editor.level, out, force)
     if out:
@@ -119,7 +138,7 @@ def edit(
     from gpagents.editor.studio.desk import Mode
     from gpagents.editor.studio.opening import run_studio
 
-    run_studio(editor, Mode.EDIT)
+    run_studio(editor, Mode.EDIT, slip=slip)
     return None
 
 

@@ -6,16 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from gpagents.agents import Agent, brain_of
+from gpagents.editor.debugging.choices import ImaginedMove, imagined_moves
 from gpagents.editor.debugging.listing import Listing
-from gpagents.editor.debugging.stack import StackEntry, StepEnd, end_of_step, stack_of
+from gpagents.editor.debugging.stack import StackEntry, StepEnd, end_of_call, end_of_step, stack_of
 from gpagents.editor.debugging.timeline import Timeline
 from gpagents.engine.episode import Episode
+from gpagents.engine.runner import NO_TRAIL
 from gpagents.games.state import NEVER, Controls, World
 from gpagents.languages import counting
-from gpagents.languages.bytecode import PASS_END
+from gpagents.languages.bytecode import MOVE_END, PASS_END
 from gpagents.languages.counting import LAST_FRAME, RUNS, Counted
 from gpagents.languages.machine import Machine, pack
-from gpagents.languages.operators import OPERATORS, Field, Op
+from gpagents.languages.operators import CHOICES, OPERATORS, Field, Op
 from gpagents.languages.parser import parse
 from gpagents.languages.printer import print_program
 from gpagents.languages.program import Program, Span
@@ -36,9 +38,11 @@ class Debugger:
     A network has no lines, and steps by frames.
     """
 
-    def __init__(self, agent: Agent, level: Level, seed: int = 0, world: World | None = None) -> None:
+    def __init__(
+        self, agent: Agent, level: Level, seed: int = 0, world: World | None = None, slip: float = 0
+    ) -> None:
         """Pass the level's `world` to skip preparing it again."""
-        self.level, self.seed = level, seed
+        self.level, self.seed, self.slip = level, seed, slip
         self.breakpoints: set[int] = set()
         """Lines before which `run` stops."""
         self._world = world
@@ -52,6 +56,9 @@ class Debugger:
         self.program = agent if isinstance(agent, Program) else None
         self.listing = Listing(self.program) if self.program else None
         self._variables = _variables_of(self.program) if self.program else {}
+        tokens = self.program.tokens if self.program else ()
+        self.choices = [at for at, code in enumerate(tokens) if op_of(code) in CHOICES]
+        """The token of each `choose`."""
         self.restart()
 
     def change_level(self, level: Level, world: World | None = None) -> None:
@@ -60,16 +67,19 @@ class Debugger:
         self.level = level
         self.restart()
 
-    def restart(self, seed: int | None = None) -> None:
+    def restart(self, seed: int | None = None, slip: float | None = None) -> None:
         """Go back to the start, and forget what was played by hand."""
         self.seed = self.seed if seed is None else seed
+        self.slip = self.slip if slip is None else slip
         program = self.program
         brain = (
             counting.counted(pack([program.tokens], program.steps_per_frame, program.decide_every))
             if program
             else brain_of([self.agent])
         )
-        self.timeline = Timeline(self.level, brain, self.seed, self._world)
+        self.timeline = Timeline(self.level, brain, self.seed, self._world, self.slip)
+        self._imagined: tuple[int, list[ImaginedMove]] = 0, []
+        """The moves of the choice with this number in the run."""
         self._world = self.episode.world
         self._within_frame = False
         self._at_breakpoint = False
@@ -117,6 +127,22 @@ class Debugger:
         return stack_of(self.program, self.listing, brain, self._instruction(brain))
 
     @property
+    def imagined(self) -> list[ImaginedMove]:
+        """The moves of the latest `choose`. Play keeps no paths, so that choice is made again to get them."""
+        made, brain = self._hits(self.choices), self.episode.brain
+        if not (made and self.program and isinstance(brain, Counted)):
+            return []
+        if made != self._imagined[0]:
+            episode, s = self.episode, self.episode.world.s
+            with self.timeline.revisiting(int(brain.memory.choice.frame)):
+                while self._hits(self.choices) < made:
+                    episode.imagined = NO_TRAIL
+                    self._execute_in(brain)
+                start = np.array([s.x, s.y, s.z], float)
+                self._imagined = made, imagined_moves(self.program, brain, episode.imagined, start)
+        return self._imagined[1]
+
+    @property
     def position(self) -> int | None:
         """The token that runs next, or the `wait` that is running out."""
         brain = self.episode.brain
@@ -135,15 +161,15 @@ class Debugger:
         return np.flatnonzero(frames == frames.max(initial=1)).tolist()
 
     def span_of(self, instruction: int) -> Span:
-        """A Lisp-like loop begins at its word, and its pass, like a routine, ends at the closing bracket."""
+        """A Lisp-like loop or `choose` begins at its word and, like a routine, ends at its bracket."""
         brain, program = self.episode.brain, self.program
         assert program and isinstance(brain, Counted)
         own = brain.code[instruction]
         span = program.spans[own.source]
-        if own.op in (Op.WHILE, Op.REPEAT):
+        if own.op in (Op.WHILE, Op.REPEAT, Op.CHOOSE):
             return span._replace(end_line=span.line, end_column=span.column + 1 + len(Op(own.op).name))
         if (
-            own.op in (PASS_END, Op.DEFINE)
+            own.op in (PASS_END, MOVE_END, Op.DEFINE)
             and program.language == "lisp"
             and arity_of(program.tokens[own.source])
         ):
@@ -179,9 +205,17 @@ class Debugger:
 
     def step_over(self) -> None:
         """Finish the statement: all of an expression, a wait, a call or a loop. A breakpoint stops it."""
-        end, frames = self.begin_step_over(), 1
-        while end and not self.episode.over and not self.run(frames, end):
-            frames *= 2
+        self._run_to(self.begin_step_over())
+
+    def step_out(self) -> None:
+        """Finish the innermost call, if there is one. A breakpoint stops it."""
+        self._run_to(self.begin_step_out())
+
+    def begin_step_out(self) -> StepEnd | None:
+        brain = self.episode.brain
+        if end := end_of_call(brain) if isinstance(brain, Counted) else None:
+            self.step_instruction()
+        return end
 
     def begin_step_over(self) -> StepEnd | None:
         """For a window, which can't wait for a long loop: `run` does the rest, if there is any."""
@@ -230,7 +264,14 @@ class Debugger:
         if self._within_frame:
             self.seek(self.frame)
         self.timeline.press(controls)
+        if self._imagined[0] > self._hits(self.choices):
+            self._imagined = 0, []
         self._at_breakpoint = False
+
+    def _run_to(self, end: StepEnd | None) -> None:
+        frames = 1
+        while end and not self.episode.over and not self.run(frames, end):
+            frames *= 2
 
     def _instruction(self, brain: Counted) -> int:
         if brain.memory.waiting:
@@ -251,9 +292,15 @@ class Debugger:
 
     def _execute(self) -> bool:
         brain = self.episode.brain
-        ran = self._ready() and isinstance(brain, Counted) and counting.execute_one(self.episode.world, brain)
+        ran = self._ready() and isinstance(brain, Counted) and self._execute_in(brain)
         self._within_frame |= ran
         self._at_breakpoint = False
+        return ran
+
+    def _execute_in(self, brain: Counted) -> bool:
+        """All that a `choose` imagines belongs to its one instruction."""
+        ran = counting.execute_one(self.episode.world, brain)
+        self.episode.finish_choice()
         return ran
 
     def _finish_frame(self, breaks: set[int], end: StepEnd) -> bool:

@@ -10,7 +10,7 @@ from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
 from gpagents.languages.tokens import arity_of, is_statement, op_of, subtree_end
 
-_STACKED = (Op.CALL, Op.GOSUB, Op.WHILE, Op.REPEAT, Op.WHILE_LINE, Op.REPEAT_LINE)
+_STACKED = (Op.CALL, Op.GOSUB, Op.MOVE, Op.WHILE, Op.REPEAT, Op.WHILE_LINE, Op.REPEAT_LINE)
 
 
 class Listing:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gpagents.editor.debugging.listing import Listing
-from gpagents.languages.bytecode import PASS_END
+from gpagents.languages.bytecode import MOVE_END, MOVE_START, PASS_END
 from gpagents.languages.counting import Counted
 from gpagents.languages.limits import MAX_DEPTH
 from gpagents.languages.operators import Op
@@ -11,8 +11,8 @@ from gpagents.languages.program import Program
 from gpagents.languages.tokens import op_of
 from gpagents.languages.words import spell
 
-_CALLS = (Op.CALL, Op.GOSUB)
-_ENDS = (PASS_END, Op.DEFINE, Op.RETURN, Op.NEXT, Op.WEND, Op.GOTO, Op.END)
+_CALLS = (Op.CALL, Op.GOSUB, Op.MOVE)
+_ENDS = (PASS_END, MOVE_END, Op.DEFINE, Op.RETURN, Op.NEXT, Op.WEND, Op.GOTO, Op.END)
 """A step over one of these is an ordinary step."""
 
 
@@ -20,7 +20,7 @@ class StackEntry(NamedTuple):
     """A call or a loop that is under way."""
 
     name: str
-    """As in the source: `leap`, `gosub leap`, `while` or `repeat 4`."""
+    """As in the source: `leap`, `gosub leap`, `choose leap`, `while` or `repeat 4`."""
     line: int
     """Of the call, or of the loop's head."""
     passes_left: int | None = None
@@ -57,9 +57,19 @@ def stack_of(program: Program, listing: Listing, brain: Counted, at: int) -> lis
 
 def _entry(program: Program, at: int, passes_left: int | None = None) -> StackEntry:
     words = spell(program.tokens[at], program.vocabulary, program.names)
+    if op_of(program.tokens[at]) == Op.MOVE:
+        words = ("choose", *words)
     if program.labels and at in program.labels.jumps:
         words = (words[0], program.labels.jumps[at])
     return StackEntry(" ".join(words), program.spans[at].line, passes_left)
+
+
+def end_of_call(brain: Counted) -> StepEnd | None:
+    """Where the innermost call returns to, if one is under way."""
+    if not (cell := int(brain.memory.call_cell)):
+        return None
+    call = brain.code[brain.memory.cells[cell]]
+    return StepEnd(frozenset({int(call.no)}), max(0, cell - int(call.slot) - 1))
 
 
 def end_of_step(listing: Listing, brain: Counted) -> StepEnd | None:
@@ -70,8 +80,12 @@ def end_of_step(listing: Listing, brain: Counted) -> StepEnd | None:
     if code[machine.position].op in _ENDS:
         return None
     tokens = listing.statement_at(int(machine.position))
-    extras = range(brain.starts[1], len(code))
-    inside = {*tokens, *(at for at in extras if code[at].slot and code[at].source in tokens)}
+    extras = (
+        at
+        for at in range(brain.starts[1], len(code))
+        if code[at].slot or code[at].op in (MOVE_START, MOVE_END)
+    )
+    inside = {*tokens, *(at for at in extras if code[at].source in tokens)}
     # A statement that is the whole program, or that jumps to its own head, ends where it began.
     first, exits = listing.first_instruction(tokens.start), set()
     for own in map(code.__getitem__, inside):

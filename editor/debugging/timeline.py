@@ -1,6 +1,8 @@
 """An episode that can be wound to any frame, including frames that a person played."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -37,8 +39,10 @@ class _Checkpoint(NamedTuple):
 class Timeline:
     """Checkpoints are evenly spaced; a frame between two is reached by playing on from the earlier."""
 
-    def __init__(self, level: Level, brain: Brain, seed: int = 0, world: World | None = None) -> None:
-        self.episode = Episode(level, brain, seed, world)
+    def __init__(
+        self, level: Level, brain: Brain, seed: int = 0, world: World | None = None, slip: float = 0
+    ) -> None:
+        self.episode = Episode(level, brain, seed, world, slip)
         self.tally = brain.tally if isinstance(brain, Counted) else np.zeros((2, 0), np.int64)
         self.furthest = 0
         """The run is known up to this frame."""
@@ -48,6 +52,7 @@ class Timeline:
         self._presses: list[Controls] = []
         self._spacing = _FIRST_SPACING
         self._checkpoints = [self._save()]
+        self._revisited = 0, self._checkpoints[0]
         self._note_arrival()
 
     @property
@@ -77,6 +82,20 @@ class Timeline:
             self.seek(self.furthest + frames)
             self._restore(present)
 
+    @contextmanager
+    def revisiting(self, frame: int) -> Iterator[None]:
+        """Stand at the start of this frame or an earlier one, and then come back to this very instruction."""
+        present = self._save()
+        # While a run is watched, the frame of the last visit is mostly nearer than any checkpoint.
+        if self._revisited[0] < frame:
+            self._restore(self._revisited[1])
+        self.seek(frame)
+        self._revisited = frame, self._save()
+        try:
+            yield
+        finally:
+            self._restore(present)
+
     def press(self, controls: Controls) -> None:
         """Play the coming frame by hand. What was known of the run after it no longer holds."""
         if self.episode.over:
@@ -85,6 +104,8 @@ class Timeline:
         self.pressed_frames[kept:], self._presses[kept:] = [self.frame], [controls]
         del self._checkpoints[self.frame // self._spacing + 1 :]
         self.furthest, self.ending = self.frame, None
+        if self._revisited[0] > self.frame:
+            self._revisited = 0, self._checkpoints[0]
         self.seek(self.frame + 1)
 
     def _play_until(self, frame: int) -> None:

@@ -20,7 +20,9 @@ from gpagents.levels.model import Level
 class SourceEditor:
     """The `buffer` may be ahead of the `debugger`, which always runs the last source that was good."""
 
-    def __init__(self, agent: AgentSource, level: Level, seed: int = 0, world: World | None = None) -> None:
+    def __init__(
+        self, agent: AgentSource, level: Level, seed: int = 0, world: World | None = None, slip: float = 0
+    ) -> None:
         self._game = get_game(level.game, level.label)
         if isinstance(agent, str | PathLike):
             self.home = Home(Path(agent), Path(agent).suffix.lower())
@@ -29,7 +31,7 @@ class SourceEditor:
             self.home = Home(None, agent.suffix)
             text = agent_text(load_agent(agent, self._game))
         parsed = parse_agent(text, self.home.suffix, self._game, self.name)
-        self.debugger = Debugger(parsed, level, seed, world)
+        self.debugger = Debugger(parsed, level, seed, world, slip)
         self._claimed = parsed
         self.buffer = TextBuffer(text)
         self.error: InputError | None = None

@@ -81,6 +81,8 @@ class Evolution(Job[Evolved]):
 
     def __init__(self, start: StartSearch) -> None:
         self.latest: Progress | None = None
+        self.first_win: Progress | None = None
+        """The first report of a champion that wins every level."""
         self.curve: list[tuple[float, float, float]] = []
         """The best, median and worst fitness of each report."""
         self.species: list[tuple[int, ...]] = []
@@ -88,8 +90,11 @@ class Evolution(Job[Evolved]):
 
     def _note(self, progress: Progress) -> None:
         last = self.latest
-        if last and progress.seconds < last.seconds + _REPORT_SECONDS and progress.solved <= last.solved:
+        is_news = not last or progress.solved > last.solved or progress.slip != last.slip
+        if last and not is_news and progress.seconds < last.seconds + _REPORT_SECONDS:
             return
+        if self.first_win is None and progress.solved == progress.levels:
+            self.first_win = progress
         self.curve.append((progress.best, progress.median, progress.worst))
         self.species.append(tuple(progress.species))
         self.latest = progress

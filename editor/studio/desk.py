@@ -16,6 +16,7 @@ from gpagents.editor.studio.hosting import Host
 from gpagents.editor.studio.rehearsal import Rehearsal
 from gpagents.editor.studio.widgets import Answer, Dialog, Manager
 from gpagents.errors import InputError
+from gpagents.evolution.steadying import DEFAULT_SLIP
 from gpagents.games.drawing.shapes import Colour
 from gpagents.levels.names import valid_text
 from gpagents.playtesting.verdicts import Finding
@@ -45,10 +46,19 @@ def _nothing() -> None:
 
 class Desk:
     def __init__(
-        self, host: Host, editor: LevelEditor, source: SourceEditor | None, seed: int, rehearsal: Rehearsal
+        self,
+        host: Host,
+        editor: LevelEditor,
+        source: SourceEditor | None,
+        seed: int,
+        rehearsal: Rehearsal,
+        slip: float | None = None,
     ) -> None:
         self.host, self.editor, self.source, self.seed = host, editor, source, seed
         self.game, self.rehearsal = editor.game, rehearsal
+        self.given_slip = slip
+        """That of `--slip`. With None, games begin without slips and a search has its own default."""
+        self.slip = slip or 0
         self.ui = Manager(host.surface.size)
         self.stage = host.stage()
         self.errand: Errand[Any] | None = None
@@ -61,6 +71,9 @@ class Desk:
         self.notice = Notice("", theme.TEXT, 0)
         self.hover = ""
         """Explains what is under the pointer. Panels set it as they draw."""
+
+    def toggle_slips(self) -> None:
+        self.slip = 0 if self.slip else self.given_slip or DEFAULT_SLIP
 
     def stop_work(self) -> None:
         for job in (self.evolution, self.playtest):

@@ -97,6 +97,12 @@ class Frame:
             pygame.draw.rect(surface, theme.VIOLET, done, border_radius=4)
             left = bar.right + 2 * GAP
         name = f"{desk.editor.level.name}{' •' * desk.editor.unsaved}   {desk.game.name}"
-        write(surface, shortened(name, right - left), (right, _BAR // 2), NORMAL, theme.TEXT, "midright")
-        status = shortened(self._modes.screen.status, width - self._tools.right - 2 * GAP)
-        write(surface, status, (width - GAP, self._tools.top + ROW // 2), NORMAL, theme.DIM, "midright")
+        named = write(
+            surface, shortened(name, right - left), (right, _BAR // 2), NORMAL, theme.TEXT, "midright"
+        )
+        # The status goes into the bar that has more room left.
+        room, at = max(
+            (width - self._tools.right - 2 * GAP, (width - GAP, self._tools.top + ROW // 2)),
+            (named.left - left - 3 * GAP, (named.left - 3 * GAP, _BAR // 2)),
+        )
+        write(surface, shortened(self._modes.screen.status, room), at, NORMAL, theme.DIM, "midright")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pygame
 
+from gpagents.editor.debugging.choices import ImaginedMove
 from gpagents.editor.studio.commands import Command
 from gpagents.games.drawing.view import Position
 from gpagents.levels.model import Level
@@ -38,8 +39,9 @@ class Stage(ABC):
         senses: bool = False,
         ghosts: Sequence[Position] = (),
         steered: bool = False,
+        moves: Sequence[ImaginedMove] = (),
     ) -> None:
-        """`steered` says that a person plays, whom the camera should obey."""
+        """`steered` says that a person plays, whom the camera should obey. `moves` are drawn as paths."""
 
     @abstractmethod
     def handle(self, event: pygame.Event, pointer: tuple[int, int], captured: bool) -> None:

@@ -12,7 +12,7 @@ from gpagents.editor.studio import chrome, theme
 from gpagents.editor.studio.background import Errand, Evolution, spare_cores
 from gpagents.editor.studio.desk import Desk, Mode
 from gpagents.editor.studio.screens.edit import EditScreen
-from gpagents.editor.studio.screens.evolve import EvolveScreen
+from gpagents.editor.studio.screens.evolve import EvolveScreen, traits_of
 from gpagents.editor.studio.screens.play import PlayScreen
 from gpagents.editor.studio.screens.screen import Screen
 from gpagents.editor.studio.screens.watch import WatchScreen
@@ -27,7 +27,9 @@ AGENT_KINDS = ("lisp", "basic", "neat", "mlp")
 
 def _verdict(evolved: Evolved) -> str:
     won = f"wins {evolved.solved} of {evolved.levels} levels" if evolved.levels > 1 else evolved.results[0]
-    return f"Champion: {won}. It is saved as {evolved.agent}."
+    steadiness = f" It wins {evolved.steadiness}." if evolved.steadiness else ""
+    traits = "".join(f" {trait}" for trait in traits_of(evolved.champion))
+    return f"Champion: {won}.{steadiness}{traits} It is saved as {evolved.agent}."
 
 
 class Modes:
@@ -64,7 +66,13 @@ class Modes:
 
         def search(on_progress: Callable[[Progress], None], stop: Event) -> Evolved:
             return evolve(
-                level, agent=kind, seed=seed, jobs=spare_cores(), on_progress=on_progress, stop=stop
+                level,
+                agent=kind,
+                seed=seed,
+                slip=desk.given_slip,
+                jobs=spare_cores(),
+                on_progress=on_progress,
+                stop=stop,
             )
 
         if desk.evolution is None:
@@ -136,7 +144,7 @@ class Modes:
             desk.newcomer = None
             desk.before_dropping_source(lambda: replace_source(source))
 
-        self._when_ready(agent, lambda world: SourceEditor(agent, level, desk.seed, world), offer)
+        self._when_ready(agent, lambda world: SourceEditor(agent, level, desk.seed, world, desk.slip), offer)
 
     def _when_ready(self, agent: Agent | None, make: Callable[[World], T], use: Callable[[T], None]) -> None:
         """Prepare the level and `make` something of its world in the background, and then `use` that."""

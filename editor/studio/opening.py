@@ -74,13 +74,14 @@ def open_studio(
     seed: int = 0,
     evolution: Evolution | None = None,
     size: tuple[int, int] = FIRST_SIZE,
+    slip: float | None = None,
 ) -> Iterator[Studio]:
     """A studio that moves only as it is told to `run` or `tick`. On leaving, a search stops and is saved."""
     rehearsal = Rehearsal(editor.game, source.debugger if source else None)
     if mode in (Mode.PLAY, Mode.WATCH):
         rehearsal.run(editor.level, source.debugger.agent if source else None)
     host = _open_host(editor.game, size)
-    desk = Desk(host, editor, source, seed, rehearsal)
+    desk = Desk(host, editor, source, seed, rehearsal, slip)
     desk.evolution = evolution
     try:
         with _endings_raise():
@@ -94,8 +95,14 @@ def open_studio(
         gc.unfreeze()
 
 
-def run_studio(editor: LevelEditor, mode: Mode, source: SourceEditor | None = None, seed: int = 0) -> None:
-    with open_studio(editor, mode, source, seed) as studio:
+def run_studio(
+    editor: LevelEditor,
+    mode: Mode,
+    source: SourceEditor | None = None,
+    seed: int = 0,
+    slip: float | None = None,
+) -> None:
+    with open_studio(editor, mode, source, seed, slip=slip) as studio:
         studio.run()
 
 

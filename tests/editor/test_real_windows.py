@@ -141,7 +141,7 @@ def evolve_debug_and_win(user, level, mistake, winner):
 
 
 def test_the_loop_in_2d(user):
-    user.start("edit", "wall.level", "--game", "platformer2d")
+    user.start("edit", "wall.level", "--game", "platformer2d", "--slip", "0")
     user.drag(user.cell(8, 12), user.cell(8, 11))
     user.click(user.sight["swatches"]["o"])
     user.click(user.sight["buttons"]["Rectangle"])
@@ -173,7 +173,7 @@ def test_the_3d_panels_keep_their_size_on_a_screen_with_two_pixels_to_a_point(op
 
 def test_the_loop_in_3d(opengl, user):
     LevelEditor(blank_level(get_game("platformer3d"))).save(user.folder / "yard.level")
-    user.start("edit", "yard.level")
+    user.start("edit", "yard.level", "--slip", "0")
     user.click(user.sight["swatches"]["b"])
     user.click(user.sight["middle"])
     user.until(captured=True, brush="b")

@@ -16,6 +16,7 @@ import pytest
 from gpagents import editor
 from gpagents.editor import LevelEditor, SourceEditor, blank_level
 from gpagents.editor.documents.level_editor import is_cubic
+from gpagents.editor.studio import theme
 from gpagents.editor.studio.desk import Mode
 from gpagents.editor.studio.hosting import LEAST_SIZE
 from gpagents.editor.studio.opening import open_studio
@@ -378,3 +379,50 @@ def test_stepping_over_a_call_stops_after_it_and_an_endless_loop_can_be_paused(s
     assert seat.screen.running
     seat.keys("space")
     assert not (seat.screen.running or debugger.episode.over)
+
+
+def test_imagined_paths_are_drawn_over_the_game_and_can_be_hidden(sit):
+    text = "choose a, b\na: start_right\nwait 30\nreturn\nb: wait 5\nreturn"
+    seat = sit("platformer2d/first_steps", Mode.WATCH, text)
+    seat.keys("space", "home", "down")
+
+    def green_pixels(area):
+        pixels = pygame.surfarray.array3d(seat.desk.host.surface.subsurface(area))
+        return int((pixels == theme.GREEN).all(axis=2).sum())
+
+    areas = seat.screen.area, seat.screen.panel.area
+    shown = [green_pixels(area) for area in areas]
+    seat.keys("shift+f8")
+    assert all(green_pixels(area) < count for area, count in zip(areas, shown, strict=True))
+
+
+def test_a_key_switches_slips_and_a_run_under_them_replays(sit):
+    seat = sit("platformer2d/first_steps", Mode.PLAY)
+    seat.keys("f9")
+    assert seat.screen.episode.seed == 0
+    seat.keys("shift+f9", "f9")
+    assert "seed 1   slip 0.25" in seat.screen.status
+    seat.keys(*["right", "space"] * 5)
+    assert "--seed 1 --slip 0.25" in str(seat.screen.program().header)
+    frame, x = seat.screen.episode.frame, seat.screen.episode.world.s.x
+    seat.keys("f3", "space")
+    seat.screen.debugger.seek(frame)
+    assert (seat.screen.episode.slip, seat.screen.episode.world.s.x) == (0.25, x)
+    seat.keys("shift+f9", "f2")
+    assert seat.screen.episode.slip == 0
+
+
+def test_a_slip_that_is_no_chance_is_refused():
+    with pytest.raises(InputError, match="slip"):
+        editor.play("platformer2d/first_steps", slip=1.5)
+
+
+def test_a_search_shows_its_first_win_and_then_steadies(sit):
+    seat = sit("platformer2d/first_steps", Mode.EDIT)
+    seat.keys("f5")
+    screen = seat.screen
+    seat.until(lambda: "Steadying" in screen.banner)
+    assert screen.banner.startswith("First win after")
+    seat.keys("escape")
+    seat.until(lambda: seat.mode == Mode.WATCH)
+    assert seat.desk.notice.text.startswith("Champion: won")

@@ -5,19 +5,32 @@ from enum import Enum
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pygame
 
+from gpagents.editor.debugging.choices import ImaginedMove, Points
 from gpagents.editor.playing.hands import DEGREES_A_PIXEL
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.hosting import Stage
+from gpagents.editor.studio.panels.imagined_paths import Pixels, draw_paths
 from gpagents.games.drawing.view import Position
 from gpagents.games.platformer3d.view.camera import Camera
 from gpagents.games.platformer3d.view.graphics import Viewport
 from gpagents.games.platformer3d.view.scene import Scene
+from gpagents.games.shared.platforming import TILE
 from gpagents.levels.model import Level
 
 STEEPEST = 89
 _MESHING_SECONDS = 0.03
+_NEAREST, _FARTHEST = 0.2, 1000
+"""In cubes from the camera. Paths that come nearer are cut off."""
+
+
+def _project(camera: Camera, size: tuple[int, int], points: Points) -> Pixels:
+    matrix = camera.matrix(size[0] / size[1], _FARTHEST)
+    clip = points / TILE @ matrix[:, :3].T + matrix[:, 3]
+    depths = np.where(clip[:, 3:] > _NEAREST, clip[:, 3:], np.nan)
+    return np.asarray((1 + clip[:, :2] / depths * (1, -1)) * size / 2)
 
 
 class Eye(Enum):
@@ -65,6 +78,7 @@ class CubeStage(Stage):
         senses: bool = False,
         ghosts: Sequence[Position] = (),
         steered: bool = False,
+        moves: Sequence[ImaginedMove] = (),
     ) -> None:
         scene = self.scene_of(level)
         if self.eye == Eye.OVERVIEW:
@@ -74,6 +88,7 @@ class CubeStage(Stage):
         else:
             camera = scene.third_person(w, max(-STEEPEST, self._pitch - 20)) if steered else scene.chase(w)
         self.show(surface, self.area, scene, w, camera, senses=senses, ghosts=ghosts)
+        draw_paths(surface.subsurface(self.area), moves, partial(_project, camera, self.area.size))
 
     def handle(self, event: pygame.Event, pointer: tuple[int, int], captured: bool) -> None:
         if event.type == pygame.MOUSEMOTION and captured:

@@ -90,11 +90,18 @@ class Inspector:
         self._scrolled = max(0, min(self._scrolled, self._height - room.height))
         first = room.top - self._scrolled
         self._at = pygame.Vector2(room.left + GAP + 2, first + _LINE // 2)
+        slipped = episode.world.s.held ^ episode.world.s.held_meant if episode.slip else 0
         for index, word in enumerate(self._vocabulary.controls):
-            self._chip(surface, word.name, bool(held >> index & 1), word.description)
+            box = self._chip(surface, word.name, bool(held >> index & 1), word.description)
+            if slipped >> index & 1:
+                pygame.draw.rect(surface, theme.RED, box, 2, _LINE // 2)
+        if episode.slip and self._vocabulary.controls:
+            meaning = "In the latest frame, the controls with a red ring didn't change as they were meant to."
+            self._chip(surface, "slipped", bool(slipped), meaning, theme.RED)
         if machine is not None and self._vocabulary.waits:
             self._chip(surface, f"wait {machine.waiting}", machine.waiting > 0, "Frames still to idle.")
         if machine is not None and self._vocabulary.lights:
+            self._wrap_for(GAP + font(SMALL).size("lights")[0] + 6 + _LINE)
             self._at.x = (
                 write(surface, "lights", (self._at.x + GAP, self._at.y), SMALL, theme.DIM, "midleft").right
                 + 6
@@ -108,6 +115,10 @@ class Inspector:
         theme.scroll_bar(surface, room, self._scrolled, room.height, self._height)
         surface.set_clip(None)
 
+    def _wrap_for(self, width: int) -> None:
+        if self._at.x + width > self.area.right - GAP:
+            self._at.update(self.area.left + GAP + 2, self._at.y + _LINE + 4)
+
     def _chip(
         self,
         surface: pygame.Surface,
@@ -115,16 +126,16 @@ class Inspector:
         on: bool,
         meaning: str,
         colour: tuple[int, int, int] = theme.GREEN,
-    ) -> None:
+    ) -> pygame.Rect:
         width = max(_LINE, font(SMALL).size(text)[0] + 12)
-        if self._at.x + width > self.area.right - GAP:
-            self._at.update(self.area.left + GAP + 2, self._at.y + _LINE + 4)
+        self._wrap_for(width)
         box = pygame.Rect(self._at.x, self._at.y - _LINE // 2, width, _LINE)
         pygame.draw.rect(surface, colour if on else theme.RAISED, box, border_radius=_LINE // 2)
         write(surface, text, box.center, SMALL, theme.BACK if on else theme.DIM, "center")
         self._at.x += width + 4
         if box.clip(self.area).collidepoint(self._desk.ui.pointer):
             self._desk.hover = meaning
+        return box
 
     def _values(
         self, episode: Episode, used: Collection[int], variables: Mapping[str, float]

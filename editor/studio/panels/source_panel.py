@@ -2,19 +2,22 @@
 
 import re
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import pygame
 
+from gpagents.editor.debugging.choices import ImaginedMove
 from gpagents.editor.debugging.stack import StackEntry
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.panels.code_view import LINE, CodeView
+from gpagents.editor.studio.panels.move_notes import NOTE_WIDTH, draw_move_notes
 from gpagents.editor.studio.panels.typing_keys import edit_text
 from gpagents.editor.studio.screens.screen import split_off_bottom
 from gpagents.games.drawing.shapes import Colour, write
-from gpagents.languages.operators import OPERATORS, Op, Type
+from gpagents.languages.operators import CHOICES, OPERATORS, Op, Type
 from gpagents.languages.program import Span
 
 ICONS: dict[int, tuple[str, Colour]] = {
@@ -35,6 +38,7 @@ ICONS: dict[int, tuple[str, Colour]] = {
     Op.RETURN: ("↩", theme.VIOLET),
     **dict.fromkeys((Op.CALL, Op.GOSUB), ("↳", theme.VIOLET)),
     **dict.fromkeys((Op.WHILE, Op.REPEAT, Op.WHILE_LINE, Op.REPEAT_LINE), ("↻", theme.VIOLET)),
+    **dict.fromkeys(CHOICES, ("⋔", theme.BLUE)),
     **dict.fromkeys((Op.WEND, Op.NEXT), ("↑", theme.VIOLET)),
     **{op: ("#", theme.AMBER) for op, operator in OPERATORS.items() if operator.type == Type.NUMBER},
 }
@@ -69,7 +73,8 @@ class SourcePanel:
     def wanted_width(self) -> int:
         """For the longest line of code; comments may run off."""
         code = (re.split("[;#]", line)[0].rstrip() for line in self._source.buffer.lines)
-        return 2 * _GUTTER + self.code.width_of(max(map(len, code)))
+        notes = NOTE_WIDTH * bool(self._source.debugger.choices)
+        return 2 * _GUTTER + self.code.width_of(max(map(len, code))) + notes
 
     def follow(self) -> None:
         """Bring the current instruction into sight again."""
@@ -108,7 +113,7 @@ class SourcePanel:
                 self._source.buffer.move_to(*spot)
         return inside
 
-    def draw(self, surface: pygame.Surface) -> None:
+    def draw(self, surface: pygame.Surface, moves: Sequence[ImaginedMove] = ()) -> None:
         source, code = self._source, self.code
         note = "Ctrl+Enter applies" if source.unapplied else "editing" if self.typing else "click to edit"
         code.area = theme.heading(surface, Path(source.name).name + " •" * source.unsaved, self.area, note)
@@ -128,6 +133,8 @@ class SourcePanel:
         for row in code.rows:
             self._draw_row(surface, row, spans)
         code.draw(surface)
+        if not self.typing and not source.unapplied:
+            draw_move_notes(surface, code, moves)
         if self.typing:
             self._draw_caret(surface)
         elif code.area.collidepoint(pointer := self._desk.ui.pointer) and pointer[0] < code.text_area.left:

@@ -1,9 +1,11 @@
 """What playing and watching share: an episode on the stage, its live values, and a person's controls."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 
 import pygame
 
+from gpagents.editor.debugging.choices import ImaginedMove
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
@@ -26,6 +28,14 @@ class EpisodeScreen(Screen):
         self.seed_command = Command(
             "f9", "Start again with the next seed", self._next_seed, "Next seed", enabled=self.varies
         )
+        slips = Command(
+            "shift+f9",
+            "Start again with slips, or without: presses may land late",
+            self._toggle_slips,
+            "Slips",
+            lit=lambda: desk.slip > 0,
+        )
+        self.slip_commands = [slips] if desk.game.vocabulary.controls else []
 
     @property
     @abstractmethod
@@ -33,24 +43,30 @@ class EpisodeScreen(Screen):
 
     @abstractmethod
     def restart(self) -> None:
-        """With the desk's seed."""
+        """With the desk's seed and slip."""
 
     @property
     def status(self) -> str:
-        return f"frame {self.episode.frame:,}" + f"   seed {self.episode.seed}" * self.varies()
+        episode = self.episode
+        dice = f"   seed {episode.seed}" * self.varies() + f"   slip {episode.slip:g}" * bool(episode.slip)
+        return f"frame {episode.frame:,}{dice}"
 
     def varies(self) -> bool:
-        return bool(self.episode.world.rules.varies)
+        return bool(self.episode.world.rules.varies or self.episode.slip)
 
     def handle(self, event: pygame.Event) -> bool:
         self.inspector.handle(event)
         self.desk.stage.handle(event, self.desk.ui.pointer, self.desk.host.captured)
         return False
 
-    def draw_stage(self, surface: pygame.Surface, steered: bool, banner: str) -> None:
+    def draw_stage(
+        self, surface: pygame.Surface, steered: bool, banner: str, moves: Sequence[ImaginedMove] = ()
+    ) -> None:
         """Once the episode is over, its ending takes the banner's place."""
         episode = self.episode
-        self.desk.stage.draw(surface, episode.level, episode.world, self._senses, steered=steered)
+        self.desk.stage.draw(
+            surface, episode.level, episode.world, self._senses, steered=steered, moves=moves
+        )
         colour: Colour = theme.TEXT
         if episode.over:
             banner = f"{episode.outcome.name.title()} in frame {episode.frame:,}"
@@ -60,6 +76,10 @@ class EpisodeScreen(Screen):
 
     def _toggle_senses(self) -> None:
         self._senses = not self._senses
+
+    def _toggle_slips(self) -> None:
+        self.desk.toggle_slips()
+        self.restart()
 
     def _next_seed(self) -> None:
         self.desk.seed += 1

@@ -1,10 +1,12 @@
 """Watching a search: its population as ghosts, its fitness curve, and its champion."""
 
 import textwrap
+import time
 
+import numpy as np
 import pygame
 
-from gpagents.agents import Agent, agent_text, brain_of
+from gpagents.agents import Agent, agent_text, assists_of, brain_of, looks_ahead
 from gpagents.editor.studio import chrome, theme
 from gpagents.editor.studio.background import Evolution, Job
 from gpagents.editor.studio.commands import Command
@@ -16,14 +18,32 @@ from gpagents.editor.studio.panels.network_panel import draw_network
 from gpagents.editor.studio.rehearsal import Rehearsal
 from gpagents.editor.studio.screens.screen import Screen, split_off_bottom
 from gpagents.engine.episode import Episode
+from gpagents.engine.runner import NO_TRAIL, Trail
 from gpagents.evolution.progress import Progress
+from gpagents.games.drawing.shapes import badge
 from gpagents.games.drawing.view import Position
 from gpagents.languages.program import Program
+from gpagents.wording import help_taken, percent, with_slip
 
 _SPEED = 2
 _WAVE_SECONDS = (2, 8)
 """The least and the most that a generation is shown for, if a newer one is waiting."""
 _LEAST_SECONDS = 2.5
+_GHOST_SECONDS, _LEADER_SECONDS = 0.03, 0.005
+"""An agent that looks ahead can be slow. A ghost's trail then ends early, and the champion plays slower."""
+_GHOST_FRAMES = 60
+"""Between two looks at the clock."""
+
+
+def traits_of(agent: Agent) -> list[str]:
+    return help_taken("It", looks_ahead(agent), assists_of(agent))
+
+
+def _trail_of(ghost: Episode, frames: int) -> Trail:
+    parts, deadline = [NO_TRAIL], time.thread_time() + _GHOST_SECONDS
+    while not ghost.over and ghost.frame < frames and time.thread_time() < deadline:
+        parts.append(ghost.record(_GHOST_FRAMES))
+    return np.concatenate(parts)[["x", "y", "z"]]
 
 
 def _standing(progress: Progress) -> str:
@@ -43,12 +63,13 @@ class Wave:
         world = rehearsal.run(progress.level)
 
         def episode_of(agent: Agent) -> Episode:
-            return Episode(progress.level, brain_of([agent]), progress.seed, world)
+            return Episode(progress.level, brain_of([agent]), progress.seed, world, progress.slip)
 
         self.leader = episode_of(progress.champion)
         self._frame, frames = 0, _WAVE_SECONDS[1] * _SPEED * self.leader.game.frame_rate
         # Kept as episodes, each ghost would hold marks for the whole level.
-        self._trails = [episode_of(agent).record(frames)[["x", "y", "z"]] for agent in progress.ghosts]
+        self._trails = [_trail_of(episode_of(agent), frames) for agent in progress.ghosts]
+        self.traits = " ".join(traits_of(progress.champion))
         text = agent_text(progress.champion) if isinstance(progress.champion, Program) else ""
         self.lines = [part for line in text.splitlines() for part in _wrapped(line, columns)]
 
@@ -57,12 +78,16 @@ class Wave:
         return [trail[self._frame].item() for trail in self._trails if self._frame < len(trail)]
 
     def gives_way_to(self, progress: Progress) -> bool:
+        if self.progress.solved < progress.solved == progress.levels:
+            return True
         ended = self.leader.over or progress.champion is not self.progress.champion
         return progress is not self.progress and self.seconds > _WAVE_SECONDS[not ended]
 
     def advance(self, frames: int) -> None:
-        self.leader.advance(frames)
-        self._frame += frames
+        last, deadline = self._frame + frames, time.thread_time() + _LEADER_SECONDS
+        while self._frame < last and time.thread_time() < deadline:
+            self.leader.advance()
+            self._frame += 1
 
 
 class EvolveScreen(Screen):
@@ -92,6 +117,17 @@ class EvolveScreen(Screen):
             return ""
         work = f"generation {progress.generation:,}   {progress.evaluations:,} evaluations"
         return f"{work}   {progress.seconds:.0f} s"
+
+    @property
+    def banner(self) -> str:
+        """From the first win on. It follows the search itself, which may be ahead of the wave in sight."""
+        first, latest = self.evolution.first_win, self.evolution.latest
+        if not (first and latest):
+            return ""
+        rate = "" if latest.steadiness is None else f": wins {percent(latest.steadiness)}"
+        steadying = f" Steadying{rate}{with_slip(latest.slip)}." * bool(latest.slip)
+        sample = " on a sample of the levels" * first.is_sample
+        return f"First win{sample} after {first.seconds:.1f} s.{steadying}"
 
     def lay_out(self, main: pygame.Rect, side: pygame.Rect) -> None:
         self.area, self._charts = split_off_bottom(main, main.height // 4)
@@ -133,7 +169,13 @@ class EvolveScreen(Screen):
             chrome.draw_waiting(surface, self.area, f"Starting. {chrome.COMPILING}", self.evolution.seconds)
             return
         self.desk.stage.draw(surface, wave.leader.level, wave.leader.world, ghosts=wave.ghosts)
+        if banner := self.banner:
+            badge(surface, banner, (self.area.centerx, self.area.top + 48), 14, theme.GREEN, "midtop")
         room = theme.heading(surface, "CHAMPION", self._side, _standing(wave.progress))
+        if wave.traits:
+            traits = theme.paragraph(wave.traits, room.width - 2 * theme.GAP, theme.AMBER)
+            surface.blit(traits, room.move(theme.GAP + 2, 0))
+            room = split_off_bottom(room, room.height - traits.height - theme.GAP)[1]
         if isinstance(champion := wave.progress.champion, Program):
             self._code.area = room
             self._code.draw(surface)

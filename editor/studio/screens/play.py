@@ -34,6 +34,7 @@ class PlayScreen(EpisodeScreen):
             Command("p", "Pause or go on", self._pause, "Pause", "pause", lit=lambda: self.paused),
             Command("r", "Start again", self.restart, "Reset", "reset"),
             self.seed_command,
+            *self.slip_commands,
             self.senses_command,
             Command(
                 "ctrl+s", "Save this run as a program that replays it", self._save, "Save run", "save run"
@@ -56,12 +57,13 @@ class PlayScreen(EpisodeScreen):
         """The run so far."""
         level, outcome = self.episode.level, self.episode.outcome.name.lower()
         header = [f"Played by hand on {level.name}: {outcome} at frame {self.episode.frame}."]
-        header += [f"It replays with --seed {self.episode.seed}."] * self.varies()
+        slip = f" --slip {self.episode.slip:g}" * bool(self.episode.slip)
+        header += [f"It replays with --seed {self.episode.seed}{slip}."] * self.varies()
         return program_of_run(self.frames, self.desk.game.vocabulary, header)
 
     def enter(self) -> None:
-        if self.episode.level is not self.desk.editor.level or self.episode.seed != self.desk.seed:
-            self._episode = self._new_episode()
+        desk, episode = self.desk, self.episode
+        if episode.level is not desk.editor.level or (episode.seed, episode.slip) != (desk.seed, desk.slip):
             self.restart()
 
     def let_go(self) -> None:
@@ -69,7 +71,10 @@ class PlayScreen(EpisodeScreen):
         self.begun = False
 
     def restart(self) -> None:
-        self.episode.restart(self.desk.seed)
+        if self.episode.level is self.desk.editor.level and self.episode.slip == self.desk.slip:
+            self.episode.restart(self.desk.seed)
+        else:
+            self._episode = self._new_episode()
         self.driver.hands.let_go()
         self.frames, self.paused, self.begun = [], False, False
 
@@ -107,7 +112,9 @@ class PlayScreen(EpisodeScreen):
 
     def _new_episode(self) -> Episode:
         level = self.desk.editor.level
-        return Episode(level, seed=self.desk.seed, world=self.desk.rehearsal.world_of(level))
+        return Episode(
+            level, seed=self.desk.seed, world=self.desk.rehearsal.world_of(level), slip=self.desk.slip
+        )
 
     def _pause(self) -> None:
         self.driver.let_go()

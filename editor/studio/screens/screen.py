@@ -53,7 +53,7 @@ class Screen(ABC):
 
     @property
     def status(self) -> str:
-        """For the right end of the toolbar."""
+        """For the bars at the top."""
         return ""
 
 

@@ -37,6 +37,7 @@ class WatchScreen(EpisodeScreen):
         self.source, self.debugger = source, source.debugger
         self.running = True
         self.driving = False
+        self.shows_paths = True
         self.speed: float = 1
         self.panel, self.bar = SourcePanel(desk, source), timeline_bar.TimelineBar()
         self._seeking_end = self._awaiting_key = self._told_of_change = False
@@ -64,13 +65,33 @@ class WatchScreen(EpisodeScreen):
             "down", "Step one instruction", debugger.step_instruction, "Step", "instruction"
         )
         over = Command(
-            "shift+down", "Step over a call, a loop or a wait", self._step_over, "Over", "over", repeats=True
+            "shift+down",
+            "Step over a call, a loop, a choose or a wait",
+            lambda: self._begin_long_step(debugger.begin_step_over),
+            "Over",
+            "over",
+            repeats=True,
+        )
+        out = Command(
+            "shift+up",
+            "Step out of the innermost call",
+            lambda: self._begin_long_step(debugger.begin_step_out),
+            "Out",
+            enabled=lambda: debugger.machine is not None and bool(debugger.machine.call_cell),
+        )
+        paths = Command(
+            "shift+f8",
+            "Show what the latest choose imagined",
+            self._toggle_paths,
+            "Paths",
+            lit=lambda: self.shows_paths and bool(debugger.choices),
+            enabled=lambda: bool(debugger.choices),
         )
         return [
             Command("space", "Run or pause", self._run, "▶ Run", "run, pause", lit=lambda: self.running),
             Command("home,r", "Start again", self.restart, "Restart"),
             stepper("left", "Step back a frame", debugger.step_back, "◀ Back", "back"),
-            *([by_instruction, over] if debugger.program else []),
+            *([by_instruction, over, out] if debugger.program else []),
             stepper("right", "Step one frame", debugger.step_frame, "Frame", "frame"),
             Command(
                 "end",
@@ -90,7 +111,9 @@ class WatchScreen(EpisodeScreen):
                 lambda: self.driving,
             ),
             self.senses_command,
+            *([paths] if debugger.program else []),
             self.seed_command,
+            *self.slip_commands,
             Command("escape", "Leave the source, or hand back", self._escape),
             *(for_programs if debugger.program else []),
             Command("ctrl+s", "Apply and save the source", self._save, "Save"),
@@ -122,8 +145,8 @@ class WatchScreen(EpisodeScreen):
         if self.debugger.level is not (level := self.desk.editor.level):
             self.debugger.change_level(level, self.desk.rehearsal.world_of(level))
             self.running = True
-        if self.debugger.seed != self.desk.seed:
-            self.debugger.restart(self.desk.seed)
+        if (self.debugger.seed, self.debugger.slip) != (self.desk.seed, self.desk.slip):
+            self.debugger.restart(self.desk.seed, self.desk.slip)
 
     def let_go(self) -> None:
         self.driver.let_go()
@@ -178,13 +201,14 @@ class WatchScreen(EpisodeScreen):
 
     def draw(self, surface: pygame.Surface) -> None:
         debugger = self.debugger
-        self.draw_stage(surface, self.driving, "You have the controls" * self.driving)
+        moves = debugger.imagined if self.shows_paths and not self.driving else []
+        self.draw_stage(surface, self.driving, "You have the controls" * self.driving, moves)
         self.bar.draw(surface, debugger.timeline)
         self.inspector.draw(
             surface, debugger.episode, debugger.held, debugger.machine, self._used, debugger.variables
         )
         if isinstance(debugger.agent, Program):
-            self.panel.draw(surface)
+            self.panel.draw(surface, moves)
         else:
             room = theme.heading(surface, Path(self.source.name).name, self.panel.area)
             draw_network(surface.subsurface(room), debugger.agent, debugger.episode.brain)
@@ -204,11 +228,11 @@ class WatchScreen(EpisodeScreen):
         step()
         self.panel.follow()
 
-    def _step_over(self) -> None:
+    def _begin_long_step(self, begin: Callable[[], StepEnd | None]) -> None:
         """A long loop is played flat out between the window's frames, so it can be paused."""
         if not self._step_end:
             self._step(lambda: None)
-            self._step_end = self.debugger.begin_step_over()
+            self._step_end = begin()
             self.running = self._step_end is not None
 
     def _run(self) -> None:
@@ -218,8 +242,11 @@ class WatchScreen(EpisodeScreen):
 
     def restart(self) -> None:
         running = self.running
-        self._step(lambda: self.debugger.restart(self.desk.seed))
+        self._step(lambda: self.debugger.restart(self.desk.seed, self.desk.slip))
         self.running = running
+
+    def _toggle_paths(self) -> None:
+        self.shows_paths = not self.shows_paths
 
     def _seek_end(self) -> None:
         self._step(lambda: None)
