@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from gpagents.evolution.method import Scores as Scores
     from gpagents.evolution.progress import Progress as Progress
     from gpagents.evolution.state import Stored as Stored
+    from gpagents.exporting.hosts import EpisodeHost as EpisodeHost
     from gpagents.languages.program import Program as Program
     from gpagents.levels.format import format_level as format_level
     from gpagents.levels.format import parse_level as parse_level
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Debugger": "editor",
     "Episode": "engine.episode",
+    "EpisodeHost": "exporting.hosts",
     "EpisodeResult": "engine.outcomes",
     "Evaluation": "commands.evaluate",
     "Evolved": "training.run",

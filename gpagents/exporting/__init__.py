@@ -10,10 +10,13 @@ from gpagents.exporting.dialects import DIALECTS
 from gpagents.exporting.environments import environment_parts
 from gpagents.exporting.networks import network_parts
 from gpagents.exporting.programs import program_parts
-from gpagents.languages.limits import LARGEST_NUMBER
+from gpagents.languages import limits
+from gpagents.languages.choosing import RANK_OF_A_WIN
 from gpagents.languages.program import Program
 
-_ABSENT = dict.fromkeys(("program", "network", "header", "variables", "arguments", "gym", "bins"), ())
+_ABSENT = dict.fromkeys(
+    ("program", "network", "header", "variables", "arguments", "gym", "bins", "chooses"), ()
+)
 """The parts that only some agents have."""
 
 
@@ -28,7 +31,9 @@ def exported(agent: Agent, language: str = "python", is_es_module: bool = False)
         _ABSENT | parts,
         game=agent.game,
         decide_every=agent.decide_every,
-        largest=LARGEST_NUMBER,
+        largest=limits.LARGEST_NUMBER,
+        limits=limits,
+        rank_of_a_win=RANK_OF_A_WIN,
         is_es_module=is_es_module,
     )
 

@@ -25,6 +25,8 @@ class Dialect:
     step: str
     line: str
     """A row in the table of a BASIC-like program, from its number and its step."""
+    reference: str
+    """A function as a value."""
     call: str
     run: str
     """Takes all the steps of a routine."""
@@ -89,6 +91,7 @@ PYTHON = Dialect(
     row="({})",
     step="yield {}",
     line="{}: lambda: ({}),",
+    reference="{}",
     call="{}()",
     run="yield from {}()",
     give="return {}",
@@ -113,6 +116,7 @@ JAVASCRIPT = Dialect(
     row="[{}]",
     step="yield [{}];",
     line="{}: () => [{}],",
+    reference="{}",
     call="{}()",
     run="yield* {}();",
     give="return {};",
@@ -138,6 +142,7 @@ LUA = Dialect(
     row="{{{}}}",
     step="yield({})",
     line="[{}] = function() return {} end,",
+    reference="my.{}",
     call="my.{}()",
     run="my.{}()",
     give="return {}",

@@ -7,10 +7,11 @@ templates say what it does. Only what steers the program has a case of its own h
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from typing import Any
 
 from gpagents.exporting.dialects import PYTHON, Dialect
-from gpagents.languages.operators import OPERATORS, Field, Op, Type
+from gpagents.languages.operators import CHOICES, OPERATORS, Field, Op, Type
 from gpagents.languages.program import Program
 from gpagents.languages.tokens import Relation, arity_of, op_of, relation_of, sensors_in, value_of, word_of
 from gpagents.languages.words import SIGNS, field_text
@@ -22,7 +23,7 @@ _OPERANDS_A_LEVEL, _MOST_PENDING = 8, 50
 _LONGEST_LOOP = 2000
 """In tokens. Lua limits the length of a `for`, so a longer body becomes a function too."""
 _NAMES = {Op.ACT: "do", Op.ACT_BY: "do_by", Op.WHILE_LINE: "while", Op.REPEAT_LINE: "repeat"}
-_NAMES |= {Op.ABS: "size", Op.MIN: "least", Op.MAX: "greatest"}
+_NAMES |= {Op.ABS: "size", Op.MIN: "least", Op.MAX: "greatest", Op.CHOOSE_LINE: "choose"}
 """The operators that go by another name than their own."""
 _NAMED_FIELDS = (Field.CONTROL, Field.ACTION, Field.VARIABLE, Field.AXIS)
 
@@ -43,6 +44,7 @@ def program_parts(program: Program, dialect: Dialect) -> dict[str, Any]:
         "functions": functions,
         "line_count": program.size,
         "uses": {_name_of(op) for op in used} | writer.extra_steps,
+        "chooses": writer.chooses,
         "computes": any(OPERATORS[op].type == Type.NUMBER for op in used),
         "variables": [field_text(Field.VARIABLE, n, 0, words, program.names) for n in sorted(variables)],
         "chosen_actions": {
@@ -62,6 +64,8 @@ class _Writer:
     def __init__(self, program: Program, dialect: Dialect) -> None:
         self._program, self._tokens, self._dialect = program, program.tokens, dialect
         self._ops = [Op(op_of(code)) for code in program.tokens]
+        self.chooses = not CHOICES.isdisjoint(self._ops)
+        self._move_numbers = count(1)
         self._set_aside: deque[tuple[str, Callable[[], list[str]]]] = deque()
         self.extra_steps: set[str] = set()
         """The steps that were written and that are no operator's."""
@@ -80,7 +84,7 @@ class _Writer:
         self._routines = self._name_routines()
 
     def _can_be_free(self, op: Op, children: Sequence[int]) -> bool:
-        if op == Op.IF:
+        if op in (Op.IF, Op.CHOOSE):
             return not self._free.isdisjoint(children)
         return op in (Op.WAIT_UNTIL, Op.WHILE) or (op == Op.SEQUENCE and self._free.issuperset(children))
 
@@ -100,7 +104,7 @@ class _Writer:
         loops: list[int] = []
         for number, index in enumerate(self._roots):
             op = self._ops[index]
-            if op in (Op.REPEAT_LINE, Op.GOSUB):
+            if op in (Op.REPEAT_LINE, Op.GOSUB, Op.CHOOSE_LINE):
                 extras[number] = [len(loops) + 1]
             if op in (Op.REPEAT_LINE, Op.WHILE_LINE):
                 loops.append(number)
@@ -121,7 +125,11 @@ class _Writer:
         for root in self._roots:
             if self._ops[root] == Op.DEFINE:
                 self._define(self._routines[word_of(self._tokens[root])], root)
-        return self._pass([root for root in self._roots if self._ops[root] != Op.DEFINE], 0)
+        statements = [root for root in self._roots if self._ops[root] != Op.DEFINE]
+        lines = self._pass(statements, 0)
+        # The interpreter's first pass never ends the frame. That shows only in the visits that a `choose`
+        # counts, so such an agent starts inside a pass, and the loop begins each later one.
+        return lines[1:] + lines[:1] if self.chooses and self._free.issuperset(statements) else lines
 
     def functions(self) -> Iterator[list[str]]:
         """The routines, and the parts that were set aside."""
@@ -137,6 +145,17 @@ class _Writer:
         name = f"part_{statements[0]}_{len(statements)}"
         self._set_aside.append((self._dialect.routine.format(name), lambda: self._trees(statements, 0)))
         return [self._dialect.run.format(name)]
+
+    def _move(self, index: int) -> str:
+        """A line's number, or a function that the agent can start as often as it imagines the move."""
+        code, dialect = self._tokens[index], self._dialect
+        if self._ops[index] == Op.MOVE:
+            return str(value_of(code))
+        if self._ops[index] == Op.CALL and not self._remarks(index):
+            return dialect.reference.format(self._routines[word_of(code)])
+        name = f"move_{next(self._move_numbers)}"
+        self._set_aside.append((dialect.routine.format(name), lambda: self._tree(index, 0)))
+        return dialect.reference.format(name)
 
     def _trees(self, statements: Sequence[int], nesting: int) -> list[str]:
         return [line for index in statements for line in self._tree(index, nesting)]
@@ -202,6 +221,9 @@ class _Writer:
         """The operator's name, then its word, its value and its operands, where it has them."""
         code, operator, quoted = self._tokens[index], OPERATORS[self._ops[index]], self._dialect.quoted
         parts = [quoted(_name_of(self._ops[index]))]
+        if self._ops[index] in CHOICES:
+            moves = self._as_row(", ".join(map(self._move, self._children[index])))
+            return ", ".join([*parts, self._dialect.row.format(moves)])
         if operator.word != Field.NOTHING:
             parts.append(quoted(self._text(code)) if operator.word in _NAMED_FIELDS else str(word_of(code)))
         if operator.value != Field.NOTHING and (value := self._text(code, of_value=True)):

@@ -14,6 +14,7 @@ from gpagents.agents import brain_of
 from gpagents.engine.brains import begin, decide
 from gpagents.exporting import exported
 from gpagents.games.compiling import frame_kernel
+from gpagents.games.marks import Marks, new_marks
 from gpagents.games.records import record
 from gpagents.games.state import NO_ACTION, SENSES, BaseRules, BaseState
 from gpagents.networks.interface import Interface
@@ -66,6 +67,7 @@ RUNTIMES = {
 class Scripted(NamedTuple):
     s: BaseState
     rules: BaseRules
+    marks: Marks
     readings: np.ndarray
 
 
@@ -109,7 +111,8 @@ def play_here(agent, rows):
     for limits, declared in ((rules.axis_limits, words.axes), (rules.argument_limits, words.actions)):
         limits[: 2 * len(declared)] = [end for word in declared for end in word.bounds]
     controls, axes = np.zeros((len(rows), 3), np.int64), np.zeros((len(rows), len(words.axes)))
-    _play(Scripted(record(BaseState), rules, np.array(rows, float)), brain_of([agent]), controls, axes)
+    world = Scripted(record(BaseState), rules, new_marks(), np.array(rows, float))
+    _play(world, brain_of([agent]), controls, axes)
     return [
         frame_of(words, *row, values) for row, values in zip(controls.tolist(), axes.tolist(), strict=True)
     ]

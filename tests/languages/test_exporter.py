@@ -15,7 +15,7 @@ from gpagents.errors import InputError
 from gpagents.exporting import exported
 from gpagents.games import get_game
 from gpagents.games.vocabulary import Word
-from gpagents.languages.operators import OPERATORS
+from gpagents.languages.operators import CHOICES, OPERATORS, Op
 from gpagents.languages.parser import parse
 from gpagents.languages.tokens import op_of
 from gpagents.levels.builtin import builtin_levels
@@ -48,6 +48,8 @@ def random_scripts(toy, words):
     random = Random(15)
     # Without axes and a crowd of controls, more of a program's statements are of the other kinds.
     vocabularies = [words, replace(toy, axes=())] * 40
+    # A script of readings can't be imagined, so `choose` has tests of its own.
+    vocabularies = [replace(vocabulary, can_imagine=False) for vocabulary in vocabularies]
     return [
         (random_program(vocabulary, language, random), readings(vocabulary, random))
         for vocabulary in vocabularies
@@ -57,7 +59,8 @@ def random_scripts(toy, words):
 
 @in_each_language
 def test_random_programs_play_like_the_interpreter(language, tmp_path, random_scripts):
-    assert {op_of(code) for program, _ in random_scripts for code in program.tokens} == set(OPERATORS)
+    used = {op_of(code) for program, _ in random_scripts for code in program.tokens}
+    assert used == set(OPERATORS) - CHOICES - {Op.MOVE}
     assert_play_alike(language, tmp_path, random_scripts)
 
 
@@ -66,7 +69,7 @@ def test_programs_play_a_real_game_alike(language, tmp_path):
     words, level = get_game("pathfinder").vocabulary, builtin_levels("pathfinder")[0]
     scripts, expected = [], []
     for seed in range(6):
-        program = random_program(words, ("lisp", "basic")[seed % 2], Random(seed))
+        program = random_program(replace(words, can_imagine=False), ("lisp", "basic")[seed % 2], Random(seed))
         episode, rows, frames = Episode(level, brain_of([program]), seed), [], []
         while not episode.over and episode.frame < 30:
             rows.append(episode.sensors().tolist())
