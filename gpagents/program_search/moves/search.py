@@ -22,7 +22,6 @@ from gpagents.program_search.moves.mutation import MoveMutator
 from gpagents.program_search.moves.repertoire import STEPS_PER_FRAME, Repertoire, repertoire_in, tokens_of
 from gpagents.program_search.races import NO_PARENT, Elite, Race, Rules
 
-E = lambda k, d: type(d)(os.environ.get(k, d))
 _RULES = Rules(((2, 0.35), (6, 0.14), (16, 0.06), (40, 0.025)), 0.001, 12, 0.04)
 _POPULATION, _FIRST_DRAW = 80, 4
 """A search starts from so many generations' worth of random programs."""
