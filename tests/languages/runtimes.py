@@ -67,8 +67,8 @@ RUNTIMES = {
 class Scripted(NamedTuple):
     s: BaseState
     rules: BaseRules
-    marks: Marks
     readings: np.ndarray
+    marks: Marks = new_marks()
 
 
 def _sense(w, sensor):
@@ -111,8 +111,7 @@ def play_here(agent, rows):
     for limits, declared in ((rules.axis_limits, words.axes), (rules.argument_limits, words.actions)):
         limits[: 2 * len(declared)] = [end for word in declared for end in word.bounds]
     controls, axes = np.zeros((len(rows), 3), np.int64), np.zeros((len(rows), len(words.axes)))
-    world = Scripted(record(BaseState), rules, new_marks(), np.array(rows, float))
-    _play(world, brain_of([agent]), controls, axes)
+    _play(Scripted(record(BaseState), rules, np.array(rows, float)), brain_of([agent]), controls, axes)
     return [
         frame_of(words, *row, values) for row, values in zip(controls.tolist(), axes.tolist(), strict=True)
     ]
