@@ -17,7 +17,7 @@ def _wins(agent: AgentSource) -> str:
 
 def evolved(agents: Sequence[str], **options: Any) -> None:
     for agent in agents:
-        search = searched(gpagents.load_levels(_LEVEL), agent=agent, **options)
+        search = searched(gpagents.load_levels(_LEVEL), agent=agent, look_ahead=False, **options)
         tally = search.tally
         print(
             f"{agent:<14}{_wins(search.champion.agent)} at size {search.champion.size}, "

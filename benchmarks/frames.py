@@ -17,7 +17,9 @@ from gpagents.methods import open_search
 
 def frame_rate(levels: Sequence[Level], **switches: str) -> tuple[float, float]:
     """Of the programs that sense, in a population evolved on these levels; and their mean size."""
-    settings = search_settings({"evaluations": 8000, "keep_going": True, "tuning": {"auto": switches}})
+    settings = search_settings(
+        {"evaluations": 8000, "keep_going": True, "look_ahead": False, "tuning": {"auto": switches}}
+    )
     with open_search(levels, settings, jobs=1) as search:
         search.run()
         batch = search.method.ask()

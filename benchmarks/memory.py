@@ -16,7 +16,7 @@ def main() -> None:
     runs = {
         "mario/train": [data("mario/train")],
         "one level, routes": ["castle/warlord", "--agent", "basic", "--keep-going"],
-        "neat": ["platformer3d/", "--agent", "neat", "--keep-going"],
+        "neat": ["platformer3d/", "--agent", "neat", "--keep-going", "--slip", 0],
     }
     with tempfile.TemporaryDirectory() as folder:
         processes = [

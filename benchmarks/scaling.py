@@ -62,6 +62,7 @@ def _generated(folder: Path, game: str, count: int) -> Path:
 
 def _commands(folder: Path) -> Iterator[tuple[str, Command]]:
     out = ["--out", folder / "out", "--force"]
+    unsteadied = ["--slip", 0, *out]
     walker, side = written(folder / "walker.lisp", WALKER), {1: 162, 10: 512}
     yield "run, 700 scenarios on 512x512", lambda n: ["run", walker, _field(folder, 512, 700 * n)]
     yield (
@@ -94,10 +95,16 @@ def _commands(folder: Path) -> Iterator[tuple[str, Command]]:
     )
     yield (
         "evolve, 200 platformer levels",
-        lambda n: ["evolve", _generated(folder, "platformer2d", 200 * n), "--evaluations", 10_000, *out],
+        lambda n: [
+            "evolve",
+            _generated(folder, "platformer2d", 200 * n),
+            "--evaluations",
+            10_000,
+            *unsteadied,
+        ],
     )
     for agent in ("lisp", "basic"):
-        search = ["--agent", agent, *out]
+        search = ["--agent", agent, *unsteadied]
         yield (
             f"evolve {agent} to a win, 1,000 columns",
             lambda n, search=search: ["evolve", _course(folder, 1000 * n), *search],

@@ -27,7 +27,7 @@ def speed_up(levels: Sequence[Level], agent: str) -> tuple[float, float]:
 
     The searches take turns at the same generations, so that a slow spell of the machine hits both.
     """
-    settings = search_settings({"agent": agent, "frames": 10**12, "keep_going": True})
+    settings = search_settings({"agent": agent, "frames": 10**12, "keep_going": True, "look_ahead": False})
     ratios, busy = [], []
     with ExitStack() as searches:
         one, two = (

@@ -1,4 +1,4 @@
-"""Makes the README's pictures in docs/images, from real searches in an invisible studio.
+"""Makes the manual's pictures in docs/images, from real searches in an invisible studio.
 
 Run it as `python docs/make_pictures.py`.
 """
@@ -22,12 +22,23 @@ IMAGES = Path(__file__).resolve().parent / "images"
 PLATFORM_LEVEL = "platformer2d/patrol"
 GIF_SECONDS = 0.08
 """A picture."""
+CHOOSER = """steps_per_frame 16
+(define land (wait_until on_ground))
+(progn
+  start_right
+  (choose
+    (progn (wait 14) land)
+    (progn start_jumping (wait 3) stop_jumping land)
+    (progn start_jumping (wait 12) stop_jumping land)
+    (progn start_jumping (wait 30) stop_jumping land)
+    (progn stop_right (wait 8))))
+"""
 
 
 def debugger_picture() -> None:
     """A program evolved on generated levels, stopped at a breakpoint on its jump in a level it never saw."""
     lessons = [get_game("platformer2d").generate(seed, 0.5) for seed in range(40)]
-    evolved = gpagents.evolve(lessons, evaluations=30_000, max_size=14, jobs=1)
+    evolved = gpagents.evolve(lessons, evaluations=30_000, max_size=14, slip=0, look_ahead=False, jobs=1)
     level = gpagents.load_level(PLATFORM_LEVEL)
     source = SourceEditor(evolved.agent, level)
     debugger = source.debugger
@@ -42,6 +53,22 @@ def debugger_picture() -> None:
         while studio.modes.screen.running:
             studio.tick(1 / 60)
         pygame.image.save(studio.desk.host.surface, IMAGES / "studio.png")
+
+
+def paths_picture() -> None:
+    """A program written by hand, at the choice whose moves have the most different fates."""
+    level = gpagents.load_level("platformer2d/stepping_stones")
+    source = SourceEditor(gpagents.parse_agent(CHOOSER), level)
+    debugger, fates = source.debugger, {}
+    while not debugger.episode.over:
+        debugger.step_frame()
+        fates[debugger.frame] = len({move.fate for move in debugger.imagined})
+    with open_studio(LevelEditor(level), Mode.WATCH, source, size=(1280, 680)) as studio:
+        debugger.seek(max(fates, key=fates.get))
+        studio.modes.screen.running = False
+        studio.modes.screen.senses_command.action()
+        studio.tick(0)
+        pygame.image.save(studio.desk.host.surface, IMAGES / "paths.png")
 
 
 def demo_gif() -> None:
@@ -72,4 +99,5 @@ if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         debugger_picture()
+        paths_picture()
         demo_gif()

@@ -20,3 +20,9 @@ def data():
     if not folder.is_dir():
         pytest.skip(f"needs the outside data in {folder} (or set GPAGENTS_DATA)")
     return folder
+
+
+@pytest.fixture
+def brief_steadying(monkeypatch):
+    """Steadying ends after a few generations, where it would take seconds."""
+    monkeypatch.setattr("gpagents.evolution.steadying._FRAMES", 2_000_000)

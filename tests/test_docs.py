@@ -32,7 +32,7 @@ BUDGETS = {
 
 
 @pytest.fixture
-def follow(monkeypatch, tmp_path, caplog, request):
+def follow(monkeypatch, tmp_path, caplog, request, brief_steadying):
     """Does what a page says, in a new folder that holds the samples which the pages speak of."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])

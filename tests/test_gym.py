@@ -96,3 +96,8 @@ def test_a_copy_goes_on_as_the_original_does(game, duplicate):
     for _ in range(2):
         assert go_on(twin) == (expected := go_on(env))
         assert len({tuple(step[0]) for step in expected[0]}) > 1
+
+
+def test_sensors_can_be_left_out_of_the_default():
+    usual, plain = (GameEnv("pathfinder/zigzag", sensors=names).sensor_names for names in (None, "-assists"))
+    assert plain == [name for name in usual if not name.startswith("freshest")] != usual

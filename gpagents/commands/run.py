@@ -103,7 +103,8 @@ def _trace(episode: Episode, agent: Agent, write: Callable[[str], object]) -> No
     chunk = 1 if vocabulary.axes else _TRACE_CHUNK
     while not episode.over:
         first = episode.frame + 1
-        for frame, (x, y, z, at, held, action, argument) in enumerate(episode.record(chunk).tolist(), first):
+        moments = episode.record(chunk)[["x", "y", "z", "position", "held", "action", "argument"]]
+        for frame, (x, y, z, at, held, action, argument) in enumerate(moments.tolist(), first):
             doing = [word.name for index, word in enumerate(vocabulary.controls) if is_held(held, index)]
             if action != NO_ACTION:
                 word = vocabulary.actions[action]

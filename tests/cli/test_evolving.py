@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -49,13 +50,15 @@ def test_the_header_s_command_makes_the_same_file_in_a_new_process(cli, tmp_path
         "stamina=90",
         "--weight",
         "food=0.1",
+        "--sensors=-assists",
         "--out",
         "a",
     )
     source = (tmp_path / "a" / "champion.lisp").read_text()
-    words = shlex.split(source.splitlines()[2].removeprefix("; Made by: gpagents "))
+    words = shlex.split(re.search("; Made by: gpagents (.*)", source)[1])
     subprocess.run([*COMMAND, *words, "--out", "b", "--jobs", "1"], check=True, capture_output=True)
     assert (tmp_path / "b" / "champion.lisp").read_text() == source
+    assert "freshest" not in source
 
 
 def test_a_trace_names_each_frame_s_source_and_controls(cli, tmp_path):
@@ -76,6 +79,7 @@ def test_a_trace_names_each_frame_s_source_and_controls(cli, tmp_path):
         (["evolve", "pathfinder/zigzag", "--seconds", "-1"], "--seconds"),
         (["evolve", "pathfinder/zigzag", "--sensors", "wal_ahead"], "`wall_ahead`"),
         (["evolve", "pathfinder/zigzag", "--test", "ant/faint"], "one game"),
+        (["evolve", "pathfinder/zigzag", "--slip", "1"], "--slip"),
         (["resume", "."], "isn't a run folder"),
         (["run", "nothing.lisp", "pathfinder/zigzag"], "nothing.lisp"),
     ],
@@ -97,6 +101,6 @@ def test_an_interrupted_run_resumes_to_the_unbroken_champion(cli, tmp_path, how,
     assert (tmp_path / "broken/champion.lisp").read_text() == (tmp_path / "whole/champion.lisp").read_text()
 
 
-def test_demo_prints_a_winner_and_saves_a_film(cli, tmp_path):
+def test_demo_prints_a_winner_and_saves_a_film(cli, tmp_path, brief_steadying):
     assert "Wins 1 of 1" in cli("demo", "--no-window")
     assert (tmp_path / "runs/demo/champion.gif").read_bytes().startswith(b"GIF89a")

@@ -186,3 +186,25 @@ def test_bad_input_is_refused_before_anything_is_written(tmp_path, changes, mess
     with pytest.raises(gpagents.InputError, match=message):
         gpagents.compare(LEVELS, out=tmp_path, **SMALL | changes)
     assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
+
+
+def test_programs_may_choose_only_if_asked_and_assists_can_be_left_out():
+    def plan(**options):
+        return make_plan(gpagents.load_levels(LEVELS), [], "lisp,neat", 1, options)
+
+    for options, allowed in (({}, False), ({"look_ahead": False}, False), ({"look_ahead": True}, True)):
+        made = plan(**options)
+        assert made.settings_for(made.entrants[0], 0).look_ahead == ("look_ahead" in made.terms()) == allowed
+    usual, plain = plan().shared.sensors, plan(sensors="-assists").shared.sensors
+    assert plain == tuple(name for name in usual if not name.startswith("freshest")) != usual
+
+
+def test_the_report_and_the_json_say_which_champions_get_help(compared):
+    sources = ["(choose move_forward turn_left)", "(if freshest_ahead move_forward turn_left)"]
+    runs = [replace(run, champion=source) for run, source in zip(compared.runs["lisp"], sources, strict=True)]
+    comparison = replace(compared, runs={**compared.runs, "lisp": runs})
+    assert comparison.help_notes == [
+        "Champions that look ahead: lisp 1 of 2.",
+        "Champions that use assists: lisp 1 of 2.",
+    ]
+    assert [own["runs_that_look_ahead"] for own in comparison.summary()["agents"].values()] == [1, 0, 0]

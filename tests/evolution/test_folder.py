@@ -11,7 +11,10 @@ import pytest
 
 import gpagents
 from gpagents import InputError
+from gpagents.evolution.settings import SearchSettings
+from gpagents.games import get_game
 from gpagents.training.folder import RunFolder
+from gpagents.training.migration import settings_from_format_1
 
 
 def test_nothing_is_overwritten_unasked(evolve, tmp_path):
@@ -91,6 +94,22 @@ def test_a_stored_population_survives_the_migration(tmp_path, folder):
     new = json.loads((run / "checkpoint.json").read_text())["saved"]["search"]
     sizes = {json.dumps(part.get("sizes")) for part in old["method"].get("methods", [old["method"]])}
     assert strings(old["method"]) and strings(old["method"]) - sizes <= strings(new["method"])
+
+
+def test_a_run_of_format_1_goes_on_without_slips_or_choose(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "samples/format1-two-levels", tmp_path / "run")
+    for evaluations in (300, 400):
+        resumed = gpagents.resume(folder, evaluations=evaluations)
+        saved = json.loads((folder / "checkpoint.json").read_text())["saved"]["search"]
+        assert resumed.steadiness is None and "moves" not in saved["method"]["methods"]
+        assert resumed.source.count(" --slip 0 --no-look-ahead ") == 1
+
+
+def test_a_run_of_format_1_keeps_the_forecasts_that_it_named():
+    game = get_game("platformer2d")
+    forecast = next(word.name for word in game.vocabulary.sensors if word.expensive)
+    settings = settings_from_format_1(SearchSettings(sensors=(forecast,)), game)
+    assert (settings.look_ahead, settings.tuning) == (True, {"auto": {"moves": "no"}})
 
 
 def test_the_budget_may_be_edited_in_any_editor(evolve, tmp_path):
