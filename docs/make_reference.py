@@ -17,10 +17,11 @@ from gpagents.commands.playtest import Playtest, Playtested
 from gpagents.commands.run import RunResult
 from gpagents.commands.simplify import Simplified
 from gpagents.comparing.results import Comparison
+from gpagents.evolution.exam import Steadiness
 from gpagents.evolution.settings import COMPARE_FLAGS, SEARCH_FLAGS
 from gpagents.levels.flags import LEVEL_FLAGS, Flag
 from gpagents.reference import Table, summary_of, tables_of
-from gpagents.training.run import Hooks
+from gpagents.training.run import FirstWin, Hooks
 
 DOCS = Path(__file__).resolve().parent
 GENERATED = "This page is generated: `python docs/make_reference.py`.\n"
@@ -44,6 +45,8 @@ keywords of that type. The level options and the search options are listed last.
 """
 TYPES = (
     Hooks,
+    FirstWin,
+    Steadiness,
     RunResult,
     Simplified,
     Conversion,
