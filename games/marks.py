@@ -30,7 +30,10 @@ class Past(Record):
     most_frames: int
     last_frame: int
     late_frames: int
+    late_changes: int
+    """Bit 0 is set if the next change of the held controls is to be late, and bit 1 if the one after is."""
     slipped: int
+    attempt: int
     move: int
     follower: int
 

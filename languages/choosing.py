@@ -26,6 +26,7 @@ from gpagents.languages.limits import (
 NO_FOLLOWER = -1
 RANK_OF_A_WIN = -1
 _SLOTS = 4096
+_LAST_ATTEMPT, _EVERY_CHANGE = 2, 3
 
 
 class Fate(IntEnum):
@@ -89,7 +90,10 @@ class Choice(Record):
     move: int
     follower: int
     """The move that is being imagined after `move`, or NO_FOLLOWER."""
-    is_late: bool
+    attempt: int
+    """0 with every press on time. With `late_frames`, 1 has the move's first, third... change of the held
+    controls late, and 2 its second, fourth... In both, every change in a follower is late.
+    """
     rank: int
     """Of `move`: the visits to the place where it ends. The lowest is taken."""
     best: int
@@ -151,7 +155,7 @@ def _judge(choice: Choice, visits: Visits, w: World, moves: int) -> int:
         return Fate.DEAD_END.value if choice.follower + 1 == moves else Fate.UNTRIED.value
     if has_lost:
         return Fate.TOO_LONG.value if outcome == Outcome.STUCK else Fate.LOSES.value
-    if not choice.is_late:
+    if choice.attempt == 0:
         visited = as_int(visits.counts[_slot_of(visits, w.s.place)])
         choice.rank = RANK_OF_A_WIN if outcome == Outcome.WON else visited
     if outcome == Outcome.WON:
@@ -163,16 +167,16 @@ def _judge(choice: Choice, visits: Visits, w: World, moves: int) -> int:
 def _settle(choice: Choice, fate: int, late_frames: int) -> None:
     """Note a move's fate and go on to the next, unless it must yet be imagined with late presses."""
     choice.follower = NO_FOLLOWER
-    if fate == Fate.SAFE and late_frames and not choice.is_late:
-        choice.is_late = True
+    if fate == Fate.SAFE and late_frames and choice.attempt < _LAST_ATTEMPT:
+        choice.attempt += 1
         return
-    if fate != Fate.SAFE and choice.is_late:
+    if fate != Fate.SAFE and choice.attempt:
         fate, choice.rank = Fate.RISKY.value, choice.rank + RISK_IN_VISITS
     if (fate == Fate.SAFE or fate == Fate.RISKY) and choice.rank < choice.best_rank:
         choice.best, choice.best_rank = choice.move, choice.rank
     wins = fate == Fate.SAFE and choice.rank == RANK_OF_A_WIN
     choice.fates[choice.move], choice.ranks[choice.move] = Fate.WINS.value if wins else fate, choice.rank
-    choice.move, choice.is_late, choice.rank = choice.move + 1, False, 0
+    choice.move, choice.attempt, choice.rank = choice.move + 1, 0, 0
 
 
 @compiled
@@ -180,7 +184,7 @@ def _open(choice: Choice, instruction: int, w: World) -> None:
     if choice.frame != w.s.frame:
         choice.frame, choice.frames_left = w.s.frame, MAX_IMAGINED_FRAMES
     w.marks.past.most_frames = w.marks.past.frames + choice.frames_left
-    choice.instruction, choice.move, choice.follower, choice.is_late = instruction, 0, NO_FOLLOWER, False
+    choice.instruction, choice.move, choice.follower, choice.attempt = instruction, 0, NO_FOLLOWER, 0
     choice.rank, choice.best, choice.best_rank = 0, 0, NEVER
     for move in range(MAX_MOVES):
         choice.fates[move] = Fate.UNTRIED.value
@@ -215,6 +219,10 @@ def weigh(machine: Any, code: Any, w: World) -> None:
         move = choice.best
     else:
         save(w)
-        past.last_frame, past.late_frames = w.s.frame + MAX_MOVE_FRAMES, choose.word * choice.is_late
+        past.last_frame, past.late_frames = w.s.frame + MAX_MOVE_FRAMES, choose.word
+        past.attempt, past.late_changes = (
+            choice.attempt,
+            _EVERY_CHANGE if level and choice.attempt else choice.attempt,
+        )
         past.slipped, past.move, past.follower = 0, choice.move, choice.follower
     machine.position = code[np.uint64(choose.yes + move)].yes

@@ -101,8 +101,8 @@ class Moment(Record):
     argument: Int32
     move: Int8
     follower: Int8
-    is_late: bool
-    """Which path an imagined frame lies on: see `choosing.Choice`."""
+    is_late: Int8
+    """Which path an imagined frame lies on: see `choosing.Choice`. `is_late` is its `attempt`."""
 
 
 @compiled
@@ -124,8 +124,11 @@ def _slips(w: World, result: Result) -> bool:
     """Whether a change of the held controls fails in this frame."""
     past = w.marks.past
     if is_imagining(w):
-        past.slipped = past.slipped + 1 if past.slipped < past.late_frames else 0
-        return past.slipped > 0
+        if past.late_changes & 1 and past.slipped < past.late_frames:
+            past.slipped += 1
+            return True
+        past.slipped, past.late_changes = 0, past.late_changes >> 1 | (past.late_changes & 1) << 1
+        return False
     return scramble((scramble(~result.seed) << 21) + w.s.frame * DICE_STEP) < result.slip * 2**31
 
 
@@ -134,7 +137,7 @@ def _note_moment(w: World, moment: Moment, at: int, controls: Controls) -> None:
     past = w.marks.past
     moment.x, moment.y, moment.z, moment.position = w.s.x, w.s.y, w.s.z, at
     moment.held, moment.action, moment.argument = controls
-    moment.move, moment.follower, moment.is_late = past.move, past.follower, past.late_frames > 0
+    moment.move, moment.follower, moment.is_late = past.move, past.follower, past.attempt
 
 
 @compiled

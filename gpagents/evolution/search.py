@@ -161,7 +161,7 @@ class Search:
         ):
             return False
         if self.judge.slip:
-            return steadying.is_over(tally)
+            return self.champion.wins_all_levels and steadying.is_over(tally)
         many = len(self.judge.cases) > 1 and getattr(self.method, "polishes", False)
         return (
             not (many or self.judge.fitness.shaped)

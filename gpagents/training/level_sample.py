@@ -50,7 +50,7 @@ class LevelSample:
     def hard_cases(self) -> list[Case]:
         """Episodes that an earlier champion lost, by their level's place in the sample."""
         slots = {level: slot for slot, level in enumerate(self.picked)}
-        return [Case(slots[level], seed) for level, seed in self._hard if level in slots]
+        return [case._replace(level=slots[case.level]) for case in self._hard if case.level in slots]
 
     def _prepare(self, index: int) -> World:
         level = self.everything[index]
@@ -100,7 +100,7 @@ class LevelSample:
     def check_state(self) -> None:
         self.picked = self.picked or list(range(len(self.everything)))
         require(max(self.picked) < len(self.everything), "it names a level that the run lacks")
-        require(all(0 <= seed < 2**31 for _, seed in self._hard), "a seed is out of range")
+        require(all(0 <= case.seed < 2**31 for case in self._hard), "a seed is out of range")
 
     def prepare_again(self, deadline: Stop) -> None:
         """A resumed search needs the very sample that it was saved with."""

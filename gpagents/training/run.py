@@ -146,6 +146,8 @@ class Run:
         """None once it has been called."""
         self._earlier = saved_champion
         """An earlier champion, with its header, that the search's own hasn't been shown to match."""
+        self._first_winner: Agent | None = None
+        """It is saved again if a steadier champion turns out to lose a rare episode."""
         self._last_on_all: Standing | None = None
         self._simplified_champion: list[Standing] = []
         log.info("Preparing levels")
@@ -252,14 +254,12 @@ class Run:
             standing = search.judge.try_agent(earlier, LONG_PATIENCE)
             if not standing.not_played and not self._is_better(standing, search.champion):
                 self._earlier = None
-        levels, count = search.levels, len(self._sample.everything)
-        words = claim(search.champion, levels, "{}, which chose it", count)
-        agent = search.champion.agent
-        path = self._save(self._earlier or with_header(agent, words, *traits(agent), self._made_by()))
-        if (report := self._on_first_win) and search.champion.wins_all_levels:
-            self._on_first_win, tally = None, search.tally
-            is_sure = not (self._sample.is_sample or search.judge.may_miss_losses)
-            report(FirstWin(path, tally.won_seconds or 0, tally.won_evaluations or 0, is_sure))
+        self._save(self._earlier or self._headed_champion())
+
+    def _headed_champion(self) -> Agent:
+        champion = self.search.champion
+        words = claim(champion, self.search.levels, "{}, which chose it", len(self._sample.everything))
+        return with_header(champion.agent, words, *traits(champion.agent), self._made_by())
 
     def _is_better(self, one: Standing, other: Standing) -> bool:
         """Size doesn't count, so that a resumed run ends like an unbroken one wherever nothing is lost."""
@@ -310,8 +310,10 @@ class Run:
             if self._stop.is_set() or not self._sample.take_in(standing, search.tally.generation):
                 return
             search.tally.seconds += now() - began
-            search.tally.won_evaluations = search.tally.won_frames = search.tally.won_seconds = None
-            search.tally.steady_evaluations = search.tally.steady_frames = None
+            if search.judge.slip:
+                self._earlier = self._earlier or self._first_winner
+            else:
+                search.tally.won_evaluations = search.tally.won_frames = search.tally.won_seconds = None
             self._go_on_with(search.judge.slip)
 
     def _search_and_steady(self) -> None:
@@ -320,6 +322,7 @@ class Run:
             self._search_until_confirmed()
             if not self.search.satisfied or self.search.spent >= 1 or self._schedule.searching.is_set():
                 return
+            self._first_winner = self._headed_champion()
             self._go_on_with(self._slip)
         self._search_until_confirmed()
 

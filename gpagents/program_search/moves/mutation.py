@@ -11,7 +11,7 @@ from gpagents.program_search.alphabet import Alphabet
 from gpagents.program_search.moves.repertoire import Move, Phase, Phrase, Repertoire
 
 _LONGEST_WAIT, _MOST_PHASES = 120, 6
-_LATE_FRAMES = (0, 1, 2, 3, 4, 5)
+_LATE_FRAMES = (0, 1, 2, 2, 2, 3, 4)
 
 
 def _frames(pause: Phrase) -> int:
