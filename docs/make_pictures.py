@@ -38,7 +38,9 @@ CHOOSER = """steps_per_frame 16
 def debugger_picture() -> None:
     """A program evolved on generated levels, stopped at a breakpoint on its jump in a level it never saw."""
     lessons = [get_game("platformer2d").generate(seed, 0.5) for seed in range(40)]
-    evolved = gpagents.evolve(lessons, evaluations=30_000, max_size=14, slip=0, look_ahead=False, jobs=1)
+    evolved = gpagents.evolve(
+        lessons, evaluations=30_000, max_size=14, slip=0, look_ahead=False, seed=2, jobs=1
+    )
     level = gpagents.load_level(PLATFORM_LEVEL)
     source = SourceEditor(evolved.agent, level)
     debugger = source.debugger

@@ -381,9 +381,9 @@ def test_stepping_over_a_call_stops_after_it_and_an_endless_loop_can_be_paused(s
     assert not (seat.screen.running or debugger.episode.over)
 
 
-def test_imagined_paths_are_drawn_over_the_game_and_can_be_hidden(sit):
-    text = "choose a, b\na: start_right\nwait 30\nreturn\nb: wait 5\nreturn"
-    seat = sit("platformer2d/first_steps", Mode.WATCH, text)
+@pytest.mark.parametrize("name", ["platformer2d", "flappy", "castle"])
+def test_imagined_paths_are_drawn_over_the_game_and_can_be_hidden(sit, name):
+    seat = sit(load_levels(f"{name}/")[0], Mode.WATCH, "choose a, b\na: wait 9\nreturn\nb: wait 5\nreturn")
     seat.keys("space", "home", "down")
 
     def green_pixels(area):

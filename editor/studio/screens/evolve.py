@@ -47,7 +47,10 @@ def _trail_of(ghost: Episode, frames: int) -> Trail:
 
 
 def _standing(progress: Progress) -> str:
-    return f"wins {progress.solved} of {progress.levels}" if progress.levels > 1 else str(progress.ending)
+    won = f"wins {progress.solved} of {progress.levels}"
+    if progress.slip and progress.steadiness is not None:
+        return f"{won}, and {percent(progress.steadiness)} under slips"
+    return won if progress.levels > 1 else str(progress.ending)
 
 
 def _wrapped(line: str, columns: int) -> list[str]:
