@@ -44,7 +44,7 @@ def debugger_picture() -> None:
     level = gpagents.load_level(PLATFORM_LEVEL)
     source = SourceEditor(evolved.agent, level)
     debugger = source.debugger
-    with open_studio(LevelEditor(level), Mode.WATCH, source, size=(1280, 680)) as studio:
+    with open_studio(LevelEditor(level), Mode.WATCH, source, size=(1440, 680)) as studio:
         debugger.before_end()
         debugger.seek(debugger.frame * 2 // 5)
         while not (debugger.episode.over or debugger.episode.world.s.on_ground):
@@ -65,7 +65,7 @@ def paths_picture() -> None:
     while not debugger.episode.over:
         debugger.step_frame()
         fates[debugger.frame] = len({move.fate for move in debugger.imagined})
-    with open_studio(LevelEditor(level), Mode.WATCH, source, size=(1280, 680)) as studio:
+    with open_studio(LevelEditor(level), Mode.WATCH, source, size=(1440, 680)) as studio:
         debugger.seek(max(fates, key=fates.get))
         studio.modes.screen.running = False
         studio.modes.screen.senses_command.action()

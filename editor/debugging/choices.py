@@ -87,7 +87,8 @@ def imagined_moves(program: Program, brain: Counted, trail: Trail, start: Points
             line = spans[code[code[at].yes].source].line
         frames = trail[trail["move"] == move]
         own = [path for is_own, path in _paths(frames, start) if is_own] or [start[None]]
-        against = frames[frames["is_late"] == (fate == Fate.RISKY)]
+        # Imagining stops at the attempt that fails.
+        against = frames[frames["is_late"] == frames["is_late"].max(initial=0)]
         failures = [path for is_own, path in _paths(against, start) if not is_own]
         moves.append(
             ImaginedMove(

@@ -100,11 +100,11 @@ def test_each_move_says_why_it_was_dropped(level, move, note, has_failures):
 
 
 def test_a_move_that_fails_when_late_shows_its_late_path(level):
-    text = "late_frames 30\n(progn start_right (wait 10) (choose (progn stop_right (wait 90)) (wait 90)))"
+    text = "late_frames 30\n(choose (progn start_right (wait 10) stop_right (wait 90)) (wait 700))"
     debugger = debugger_of(text, level)
-    debugger.seek(12)
-    stop, go_on = debugger.imagined
-    assert (str(stop), str(go_on)) == ("1: chosen anyway, fails when late", "2: fell")
+    debugger.seek(1)
+    stop, idle = debugger.imagined
+    assert (str(stop), str(idle)) == ("1: chosen anyway, fails when late", "2: too long")
     assert stop.failures[0][-1, 1] > stop.path[-1, 1]
 
 
