@@ -11,9 +11,9 @@ from gpagents.languages.limits import MAX_NESTING as MAX_NESTING
 from gpagents.languages.limits import MAX_STEPS_PER_FRAME as MAX_STEPS_PER_FRAME
 from gpagents.languages.limits import MAX_TOKENS as MAX_TOKENS
 from gpagents.languages.limits import MAX_WAIT as MAX_WAIT
-from gpagents.languages.operators import CHOICES, Field
+from gpagents.languages.operators import Field
 from gpagents.languages.operators import Language as Language
-from gpagents.languages.tokens import is_statement, nodes_of, op_of, word_of
+from gpagents.languages.tokens import is_statement, late_frames_in, nodes_of
 
 SUFFIXES: Mapping[Language, str] = {"lisp": ".lisp", "basic": ".bas"}
 
@@ -47,7 +47,7 @@ class Labels(NamedTuple):
     beside: Mapping[int, str]
     above: Mapping[int, Sequence[LabelRow]]
     jumps: Mapping[int, str]
-    """The label that each `goto` or `gosub` names."""
+    """The label that each `goto`, `gosub` or move names."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,7 @@ class Program(Displayed):
 
     @property
     def late_frames(self) -> int:
-        """The header of this name, which each `choose` carries in its token."""
-        return max((word_of(code) for code in self.tokens if op_of(code) in CHOICES), default=0)
+        return late_frames_in(self.tokens)
 
     @property
     def size(self) -> int:

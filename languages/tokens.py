@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.compiling import compiled
-from gpagents.languages.operators import OPERATORS, Field, Op, Type, mask_of
+from gpagents.languages.operators import CHOICES, OPERATORS, Field, Op, Type, mask_of
 
 
 class Relation(IntEnum):
@@ -183,6 +183,11 @@ def operand_types(code: int) -> tuple[Type, ...]:
     operator = OPERATORS[op_of(code)]
     more = value_of(code) - len(operator.operands) if operator.value == Field.COUNT else 0
     return operator.operands + operator.operands[-1:] * more
+
+
+def late_frames_in(tokens: Sequence[int]) -> int:
+    """The header `late_frames`, which each `choose` carries as its word."""
+    return max((word_of(code) for code in tokens if op_of(code) in CHOICES), default=0)
 
 
 def sensors_in(tokens: Sequence[int]) -> set[int]:

@@ -167,7 +167,10 @@ def spell(code: int, vocabulary: Vocabulary, names: Names | None = None) -> tupl
 
 
 def is_sound(code: int, vocabulary: Vocabulary) -> bool:
-    """Whether a token of unknown origin is one of this game. Compiled code trusts what it is given."""
+    """Whether a token of unknown origin is one of this game. Compiled code trusts what it is given.
+
+    Whether it may stand where it does, as a move may only in a `choose`, is for its type to say.
+    """
 
     def fits(field: Field, number: int) -> bool:
         match field:
@@ -181,7 +184,7 @@ def is_sound(code: int, vocabulary: Vocabulary) -> bool:
             case Field.VARIABLE | Field.ROUTINE:
                 return number < MOST_NAMES[field]
             case Field.LATENESS:
-                return vocabulary.can_imagine and number <= MAX_LATE_FRAMES and value_of(code) <= MAX_MOVES
+                return number <= MAX_LATE_FRAMES and value_of(code) <= MAX_MOVES
             case Field.COUNT:
                 return OPERATORS[op_of(code)].fewest <= number <= MAX_TOKENS
             case Field.CONTROL | Field.ACTION | Field.SENSOR | Field.AXIS:
@@ -198,6 +201,7 @@ def is_sound(code: int, vocabulary: Vocabulary) -> bool:
     operator = OPERATORS.get(op_of(code))
     return bool(
         operator
+        and (vocabulary.can_imagine or op_of(code) not in (*CHOICES, Op.MOVE))
         and relation_of(code) < len(Relation)
         and fits(operator.word, word_of(code))
         and fits(operator.value, value_of(code))

@@ -176,15 +176,15 @@ class Listing(Individual):
     def checked(content: Sequence[Any], vocabulary: Vocabulary) -> tuple[list[int], int]:
         """List operators may leave no lines, which means `end`, or a jump past the end, which wraps round.
 
-        They may also leave half of a loop, or a `gosub` that leads back to itself. Such a line is skipped.
+        They may also leave half of a loop, or a call that leads back to itself. Such a line is skipped.
         """
         tokens: list[int] = []
         for line in content:
             if not isinstance(line, tuple | list):
                 raise ValueError(f"`{line}` is no line, which is a tuple of nodes")
-            first, *rest = _checked_tree(line, "basic", vocabulary)
-            jumps = OPERATORS[op_of(first)].value == Field.LINE
-            tokens += with_value(first, value_of(first) % len(content)) if jumps else first, *rest
+            for code in _checked_tree(line, "basic", vocabulary):
+                jumps = OPERATORS[op_of(code)].value == Field.LINE
+                tokens.append(with_value(code, value_of(code) % len(content)) if jumps else code)
         if len(tokens) > MAX_TOKENS:
             raise ValueError(f"a program has over {MAX_TOKENS:,} nodes")
         if is_doubtful(tokens):

@@ -9,7 +9,7 @@ from typing import Any
 from deap import gp
 
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.operators import OPERATORS, Field, Op, Type
+from gpagents.languages.operators import CHOICES, OPERATORS, Field, Op, Type
 from gpagents.languages.primitives import arguments_in
 from gpagents.languages.tokens import (
     Relation,
@@ -50,6 +50,8 @@ def name_of(code: int, vocabulary: Vocabulary) -> str:
         first += f"{'' if first.isalpha() else ':'}{value_of(code)}"
     if op_of(code) == Op.READING and not vocabulary.sensors[word_of(code)].numeric:
         rest.append("number")
+    if op_of(code) in CHOICES and word_of(code):
+        rest.append(f"late{word_of(code)}")
     return first.join(rest) if first in SIGNS and rest else ":".join([first, *rest])
 
 
@@ -171,7 +173,7 @@ class Nodes(dict[int, Node]):
         ephemeral, is_root = self.ephemerals.get(_without_number(code)), op_of(code) == Op.DEFINE
         kind = Definition if is_root else Primitive if operand_types(code) else Terminal
         node: Node = ephemeral(code) if ephemeral else kind(code, self.vocabulary)
-        if kind is Primitive and (node.ret, *node.args) not in self.matches:
+        if kind is Primitive and op_of(code) != Op.CHOOSE_LINE and (node.ret, *node.args) not in self.matches:
             alike = (
                 Primitive(other, self.vocabulary) for other in operators_of(self.vocabulary, [node.arity])
             )
@@ -195,12 +197,14 @@ def operators_of(
     counts: Sequence[int],
     passes: Sequence[int] = _PASSES,
     variables: Sequence[int] = (0,),
+    late_frames: Sequence[int] = (),
 ) -> list[int]:
-    """The tokens that have operands and can stand inside a tree."""
+    """The tokens that have operands and can stand inside a tree. `choose` needs some `late_frames`."""
     words = {
         Field.NOTHING: [0],
         Field.TIMES: passes,
         Field.VARIABLE: variables,
+        Field.LATENESS: late_frames,
         Field.AXIS: range(len(vocabulary.axes)),
         Field.ACTION: range(len(vocabulary.actions)),
     }

@@ -51,7 +51,7 @@ class _Names(dict[str, Node]):
     def __missing__(self, name: str) -> Node:
         vocabulary, words = self._nodes.vocabulary, name.replace(":", " ")
         numbers = [2, *map(int, re.findall(r"\d{1,6}", name)[:2])]
-        codes = operators_of(vocabulary, numbers, numbers, range(MAX_VARIABLES))
+        codes = operators_of(vocabulary, numbers, numbers, range(MAX_VARIABLES), [0, *numbers])
         codes += [token(Op.READING, sensor) for sensor in range(len(vocabulary.sensors))]
         for line in (words, f"check {words}\nend", f"let var0 = {words}"):
             with suppress(InputError):

@@ -38,7 +38,7 @@ def cut(statements: Sequence[int], frames: int, steps_per_frame: int) -> tuple[i
 
 
 def opening(tokens: Sequence[int], takes_a_step: int | None = None) -> tuple[int, ...]:
-    """The statements that a program runs before its first condition or `goto`, loops and calls written out.
+    """What a program runs before any condition, `goto` or `choose`, loops and calls written out.
 
     `takes_a_step` stands in for each BASIC-like line that only begins or ends a loop or a call.
     """

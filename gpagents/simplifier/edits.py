@@ -164,6 +164,8 @@ def _inlined(tree: Sequence[int], at: int, end: int) -> Sequence[int]:
 
 def reductions(program: Program, at: int) -> list[Sequence[int]]:
     """Versions of the program, as tokens, with something removed or shortened at index `at`."""
+    if op_of(program.tokens[at]) == Op.MOVE:
+        return []
     statement_edits = _tree_edits if program.language == "lisp" else _listing_edits
     edits = statement_edits if is_statement(program.tokens[at]) else _operand_edits
     return sound(list(edits(program, at)), program.vocabulary)

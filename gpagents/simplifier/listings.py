@@ -9,7 +9,7 @@ Line = tuple[int, ...]
 Splices = Mapping[int, tuple[int, Sequence[Line]]]
 """By the index of a line: how many lines go from there on, and what stands in their place."""
 
-JUMPS = (Op.GOTO, Op.GOSUB)
+JUMPS = (Op.GOTO, Op.GOSUB, Op.MOVE)
 LOOP_ENDS: Mapping[int, int] = {Op.WHILE_LINE: Op.WEND, Op.REPEAT_LINE: Op.NEXT}
 
 
@@ -50,7 +50,8 @@ def reachable(lines: Sequence[Line]) -> set[int]:
         if (at := pending.pop() % len(lines)) not in found:
             found.add(at)
             op = op_of(lines[at][0])
-            pending += [value_of(lines[at][0])] * (op in JUMPS) + [at + 2] * (op == Op.CHECK)
+            pending += [value_of(code) for code in lines[at] if op_of(code) in JUMPS]
+            pending += [at + 2] * (op == Op.CHECK)
             pending += [at + 1] * (op not in (Op.GOTO, Op.END, Op.RETURN))
             pending += [partners[at]] if at in partners else []
     return found

@@ -17,6 +17,7 @@ from gpagents.simplifier.algebra import folded
 from gpagents.simplifier.checker import ChangeChecker
 from gpagents.simplifier.edits import bold_roundings, reductions, roundings, without_repeats
 from gpagents.simplifier.forms import sound
+from gpagents.simplifier.moves import moves_in, without_move
 from gpagents.simplifier.naming import named
 from gpagents.simplifier.remarks import with_remarks
 from gpagents.simplifier.rolling import Repeat, Roller
@@ -90,9 +91,17 @@ class Shrinker:
         self.rewrite([*bold, tokens])
         self.rewrite([without_unread_variables(self.program)])
 
+    def _cut_moves(self, last: int) -> None:
+        """A whole move saves the most nodes, and makes every later episode cheaper."""
+        left = len(moves_in(self.program))
+        while self._checker.work < last and (moves := list(moves_in(self.program))[:left]):
+            left = len(moves) - 1
+            self.rewrite(without_move(self.program, moves[-1]))
+
     def cut(self) -> None:
         """Try removals from the program's end to its start, and repeat until none succeeds."""
         last, changed = self._checker.work + _CUT_FRAMES, True
+        self._cut_moves(last)
         while changed:
             self.rewrite([without_dead_code(self.program)])
             tokens = self.program.tokens

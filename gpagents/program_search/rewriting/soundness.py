@@ -8,7 +8,7 @@ import numpy as np
 
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.bytecode import fault_in, link
-from gpagents.languages.operators import OPERATORS, Op, mask_of
+from gpagents.languages.operators import CHOICES, OPERATORS, Op, mask_of
 from gpagents.languages.program import MAX_NESTING, Names
 from gpagents.languages.tokens import (
     Bundle,
@@ -17,19 +17,22 @@ from gpagents.languages.tokens import (
     bundle,
     constant_of,
     is_statement,
+    late_frames_in,
     mirrored,
     op_of,
     relation_of,
     split_trees,
     threshold,
     token,
+    value_of,
     word_of,
 )
 
-_LINKED = (Op.WHILE, Op.REPEAT, Op.DEFINE, Op.CALL, Op.WHILE_LINE, Op.WEND, Op.REPEAT_LINE, Op.NEXT, Op.GOSUB)
-_RESPELT = frozenset({Op.RELATION, Op.ACT_BY, Op.DEFINE})
+_LOOPS = (Op.WHILE, Op.REPEAT, Op.WHILE_LINE, Op.WEND, Op.REPEAT_LINE, Op.NEXT)
+_LINKED = (*_LOOPS, Op.DEFINE, Op.CALL, Op.GOSUB, Op.CHOOSE_LINE)
+_RESPELT = frozenset({Op.RELATION, Op.ACT_BY, Op.DEFINE, *CHOICES})
 _DOUBTFUL = _RESPELT.union(_LINKED)
-"""These may fail to link, or have a shorter spelling."""
+"""These may fail to link, or have another spelling."""
 _NESTING = mask_of(lambda operator: operator.operands)
 
 
@@ -78,11 +81,14 @@ def canonical(tokens: Sequence[int], vocabulary: Vocabulary) -> list[int]:
     """As the parser would give them, and without routines that nothing calls."""
     if _RESPELT.isdisjoint(map(op_of, tokens)):
         return list(tokens)
-    result, at = [], 0
+    # Crossover may bring together two programs' choices, and a program has only one `late_frames`.
+    result, at, late_frames = [], 0, late_frames_in(tokens)
     while at < len(tokens):
         code = tokens[at]
         op, short = op_of(code), None
-        if op == Op.RELATION:
+        if op in CHOICES:
+            code = token(op, late_frames, value_of(code))
+        elif op == Op.RELATION:
             short = _comparison(Relation(relation_of(code)), tokens[at + 1], tokens[at + 2], vocabulary)
         elif op == Op.ACT_BY and op_of(tokens[at + 1]) == Op.CONSTANT:
             low, high = vocabulary.actions[word_of(code)].bounds

@@ -78,10 +78,12 @@ class TreeStructure:
 
 def _with_lines(lines: list[Phrase], first: int, end: int, new: list[Phrase]) -> list[Phrase]:
     """With `new` in place of the lines from `first` up to `end`, and every jump still on its target."""
+
+    def moved(code: int) -> int:
+        return with_value(code, moved_target(value_of(code), first, end, len(new))) if is_jump(code) else code
+
     return [
-        (with_value(line[0], moved_target(value_of(line[0]), first, end, len(new))),)
-        if is_jump(line[0])
-        else line
+        tuple(map(moved, line)) if is_jump(line[-1]) else line
         for line in (*lines[:first], *new, *lines[end:])
     ]
 
@@ -119,7 +121,7 @@ class ListingStructure:
         """A run of lines moves behind the program, and is also called from a second place."""
         lines, first, end = self._run(tokens)
         run = lines[first:end]
-        if len(run) < 2 or any(is_jump(line[0]) for line in run):
+        if len(run) < 2 or any(is_jump(line[-1]) for line in run):
             return tokens
         if op_of(lines[-1][0]) not in (Op.GOTO, Op.RETURN, Op.END):
             lines.append((token(Op.GOTO),))

@@ -139,8 +139,9 @@ def newcomer(language: Listings, max_size: int) -> Code:
 
 @allocating
 def _tweaked_line(tables: TokenTables, line: Code, count: int) -> Code:
-    if is_jump(line[0]):
-        return alone(with_value(line[0], below(tables, count)))
+    if is_jump(line[len(line) - 1]):
+        jump = 1 + below(tables, len(line) - 1) if len(line) > 1 else 0
+        return spliced(line, jump, jump + 1, alone(with_value(line[jump], below(tables, count))))
     if len(line) > 1 and is_condition(line[1]) and can_ask(tables) and chance(tables, 35):
         return (
             joined(line[:1], widened(tables, line[1:]))

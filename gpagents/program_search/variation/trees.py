@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gpagents.games.compiling import allocating, compiled
-from gpagents.languages.operators import Field, Op, Type, mask_of
+from gpagents.languages.operators import Op
 from gpagents.languages.tokens import (
     arity_of,
     is_condition,
@@ -37,7 +37,7 @@ from gpagents.program_search.variation.token_tables import (
 )
 
 _IF, _SEQUENCE, _NOT = Op.IF.value, Op.SEQUENCE.value, Op.NOT.value
-_BLOCKS = mask_of(lambda operator: operator.value == Field.COUNT and operator.type == Type.STATEMENT)
+_BLOCKS = sum(1 << op for op in (Op.SEQUENCE, Op.WHILE, Op.REPEAT, Op.DEFINE))
 """Operators that do a row of statements."""
 _BRANCHES_GROWN, _BRANCHES_ADDED, _BRANCHES_RECEIVED, _BESIDE = 45, 50, 35, 40
 """In percent: how often a new statement goes under a condition, and a received one beside the old."""
