@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 
 from gpagents.games.vocabulary import Vocabulary
-from gpagents.languages.words import ARITHMETIC, RESERVED, STRUCTURE, condition_words, instruction_words
+from gpagents.languages.words import (
+    ARITHMETIC,
+    HEADERS,
+    RESERVED,
+    STRUCTURE,
+    condition_words,
+    instruction_words,
+)
 
 _PIECES = re.compile(
     r"(?P<comment>[;#].*|(?<!-)\brem\b.*)|(?P<word>[^\W\d]\w*)|(?P<number>(?:(?<![\w)])[+-])?[\d.]+)|(?P<plain>\s+|.)",
@@ -15,7 +22,7 @@ _PIECES = re.compile(
 def word_kinds(vocabulary: Vocabulary) -> dict[str, str]:
     """As in the parser, a game's word wins over a like one of the languages."""
     return (
-        dict.fromkeys((*RESERVED, *STRUCTURE["lisp"], *STRUCTURE["basic"], *ARITHMETIC), "keyword")
+        dict.fromkeys((*RESERVED, *HEADERS, *STRUCTURE["lisp"], *STRUCTURE["basic"], *ARITHMETIC), "keyword")
         | dict.fromkeys((*instruction_words(vocabulary), *(axis.name for axis in vocabulary.axes)), "action")
         | dict.fromkeys(condition_words(vocabulary), "sensor")
     )

@@ -123,6 +123,9 @@ class Mistakes:
                 "a routine is defined twice, or inside a step",
                 "Define each once, at the top level.",
             )
+        elif op == Op.MOVE:
+            cause = f"a move can lead back to this `choose`, or else calls lie over {MAX_DEPTH} deep here"
+            remedy = "See that every way through each move ends in `return`."
         elif calls := {Op.CALL, Op.GOSUB, Op.MOVE} & set(map(op_of, tokens)):
             cause = f"a routine can call itself, or else loops and calls lie over {MAX_DEPTH} deep here"
             remedy = "Use a loop in place of recursion."

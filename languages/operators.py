@@ -159,7 +159,7 @@ OPERATORS: Mapping[int, Operator] = {
     Op.REPEAT_LINE: Operator(_DO, "repeat {word}", "loop {word} times", Field.TIMES, only_in="basic"),
     Op.NEXT: Operator(_DO, "next", "go back for the next pass, if one is left", only_in="basic"),
     Op.GOSUB: Operator(_DO, "gosub {value}", "do the routine at {value}", _NO, Field.LINE, only_in="basic"),
-    Op.RETURN: Operator(_DO, "return", "go on after the `gosub`", only_in="basic"),
+    Op.RETURN: Operator(_DO, "return", "go on after the `gosub` or `choose`", only_in="basic"),
     Op.CHOOSE: Operator(_DO, "choose", _CHOOSING, Field.LATENESS, _COUNT, (_DO,), "lisp"),
     Op.CHOOSE_LINE: Operator(_DO, "choose", _CHOOSING, Field.LATENESS, _COUNT, (Type.MOVE,), "basic"),
     Op.MOVE: Operator(Type.MOVE, "{value}", "the routine at {value}", _NO, Field.LINE, only_in="basic"),

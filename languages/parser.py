@@ -19,8 +19,8 @@ from gpagents.languages.resolver import Resolver
 from gpagents.languages.scope import Scope
 from gpagents.languages.shapes import Shapes
 from gpagents.languages.syntax import OTHER_LANGUAGE, Comment, Label, Node, Source
-from gpagents.languages.tokens import bundle, op_of
-from gpagents.languages.words import FORMAT, HEADERS, STRUCTURE
+from gpagents.languages.tokens import bundle, late_frames_in, op_of
+from gpagents.languages.words import FORMAT, HEADERS, STRUCTURE, instruction_words
 
 _DECLARATION = re.compile(
     r"\s*(?:game\s*:\s*(?P<game>\S+)|format\s*:\s*(?P<format>[0-9]+(?:\.[0-9]+)?))", re.IGNORECASE
@@ -46,7 +46,7 @@ def parse(
     source = _source(text, language, str(file))
     _check_format(source)
     parts = source.parts
-    headers, body = _split_headers(source, parts)
+    headers, body = _split_headers(source, parts, vocabulary)
     trees = [part for part in body if isinstance(part, Node)]
     if not trees:
         raise InputError(Place(file, 1), "the program is empty", "Write at least one instruction.")
@@ -55,7 +55,8 @@ def parse(
             trees[0].span, "the Lisp-like language has no line numbers", OTHER_LANGUAGE["lisp"]
         )
     scope = Scope(source, vocabulary, trees)
-    resolver = Resolver(source, scope, others, headers.get("late_frames", 0))
+    late_frames = headers.get("late_frames", 0)
+    resolver = Resolver(source, scope, others, late_frames)
     resolver.targets = targets_of(source, body, len(trees))
     mains = [tree for tree in trees if not scope.is_definition(tree)]
     if not mains:
@@ -66,6 +67,10 @@ def parse(
             raise source.error(tree.span, "the program has already ended", remedy)
         resolver.add(tree)
     _check_structure(resolver, Mistakes(source, scope, others))
+    if late_frames != late_frames_in(resolver.tokens):
+        header = next(part for part in parts if isinstance(part, Node) and part.word == "late_frames")
+        cause = "`late_frames` applies only to `choose`, and the program has none"
+        raise source.error(header.span, cause, "Remove this header.")
 
     first_line = parts[0].span.line if isinstance(parts[0], Node) else parts[0].head.line or 1
     # The printer names the game itself.
@@ -125,7 +130,7 @@ def _check_format(source: Source) -> None:
 
 
 def _split_headers(
-    source: Source, parts: Sequence[Node | Label]
+    source: Source, parts: Sequence[Node | Label], vocabulary: Vocabulary
 ) -> tuple[dict[str, int], Sequence[Node | Label]]:
     headers: dict[str, int] = {}
     labels: list[Node | Label] = []
@@ -134,16 +139,14 @@ def _split_headers(
         if isinstance(part, Label):
             labels.append(part)
             continue
-        if part.word not in HEADERS:
+        if part.word not in HEADERS or part.word in instruction_words(vocabulary):
             return headers, [*labels, part, *rest]
         if part.word in headers:
             raise source.error(part.span, f"`{part.word}` is given twice", "Remove one.")
         # Without brackets, the Lisp-like grammar sees the number as a tree of its own.
         if source.language == "lisp" and not part.operands and isinstance(number := next(rest, None), Node):
             part = part._replace(operands=(number,))
-        headers[part.word] = Shapes(source).whole_number(
-            part, int(part.word != "late_frames"), HEADERS[part.word]
-        )
+        headers[part.word] = Shapes(source).whole_number(part, *HEADERS[part.word])
     return headers, []
 
 

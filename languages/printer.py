@@ -22,6 +22,7 @@ _SCRIPT_STEPS = 8
 _TIGHTEST = 4
 _BINDINGS: dict[int, int] = {Op.OR: 0, Op.AND: 0, Op.ADD: 2, Op.SUBTRACT: 2, Op.MULTIPLY: 3, Op.DIVIDE: 3}
 _BINDINGS |= dict.fromkeys((Op.NOT, Op.THRESHOLD, Op.COMPARE, Op.RELATION), 1)
+_JUMPS = (Op.GOTO, Op.GOSUB, Op.MOVE)
 _LOOP_ENDS: dict[int, int] = {Op.WHILE_LINE: 1, Op.REPEAT_LINE: 1, Op.WEND: -1, Op.NEXT: -1}
 
 
@@ -40,6 +41,7 @@ class _Tree(NamedTuple):
     flat: str
     """Cut short past the width, if it holds steps."""
     branches: int
+    """Its `if`s. A `choose` of more than single words counts as two, and so never stands on one line."""
     commented: bool
     """Whether a comment belongs to a part of it. One on an `if` or the like is about its condition."""
 
@@ -53,9 +55,9 @@ def print_program(program: Program, names_game: bool = True) -> str:
     widths = [line.indent + len(line.text) for line in lines if any(line.comments[-1:])]
     column = max((width for width in widths if width <= _REMARK_COLUMN), default=0)
 
-    usual = {name: int(name != "late_frames") for name in HEADERS}
     output = _comment_lines(mark, [*([f"game: {program.game}"] if names_game else []), *program.header])
-    output += [f"{name} {getattr(program, name)}" for name in HEADERS if getattr(program, name) > usual[name]]
+    for name, (default, _) in HEADERS.items():
+        output += [f"{name} {value}"] if (value := getattr(program, name)) != default else []
     for line in lines:
         text = " " * line.indent + line.text
         if line.comments:
@@ -118,12 +120,17 @@ def _below_labels(program: Program, index: int, line: _Line) -> list[_Line]:
     return [*lines, _Line(0, line.text, line.comments[taken:])]
 
 
+def _targets(program: Program, start: int, end: int) -> str:
+    """The lines that the tokens from `start` to `end` lead to, by their labels where they have any."""
+    named = program.labels.jumps if program.labels else {}
+    jumps = (at for at in range(start, end) if op_of(program.tokens[at]) in _JUMPS)
+    return ", ".join(named.get(at, str(value_of(program.tokens[at]))) for at in jumps)
+
+
 def _basic_lines(program: Program) -> list[_Line]:
     @cache
     def text_of(tree: tuple[int, ...]) -> str:
         words = spell(tree[0], program.vocabulary, program.names)
-        if op_of(tree[0]) == Op.CHOOSE_LINE:
-            return f"{words[0]} {', '.join(str(value_of(move)) for move in tree[1:])}"
         operand = [infix(tree[1:], program.vocabulary, program.names)] if tree[1:] else []
         is_setting = op_of(tree[0]) in (Op.SET, Op.SET_AXIS)
         return " ".join(["let", words[1], "=", *operand] if is_setting else [*words, *operand])
@@ -131,11 +138,11 @@ def _basic_lines(program: Program) -> list[_Line]:
     lines, start, labels, depth = [], 0, program.labels, 0
     for number, tree in enumerate(split_trees(program.tokens)):
         label = labels.beside.get(start, "") if labels else number
-        text, change = text_of(tree), _LOOP_ENDS.get(op_of(tree[0]), 0)
-        if named := [
-            labels.jumps[at] for at in range(start, start + len(tree)) if labels and at in labels.jumps
-        ]:
-            text = f"{text.split()[0]} {', '.join(named)}"
+        if op_of(tree[-1]) in _JUMPS:
+            text = f"{spell(tree[0], program.vocabulary)[0]} {_targets(program, start, start + len(tree))}"
+        else:
+            text = text_of(tree)
+        change = _LOOP_ENDS.get(op_of(tree[0]), 0)
         text, depth = "  " * (depth + min(change, 0)) + text, depth + change
         line = _Line(
             0, text if label == "" else f"{label} {text}", _comments(program, start, start + len(tree))
@@ -157,13 +164,14 @@ def _lisp_trees(program: Program) -> list[_Tree]:
             stack.append(_Tree(start, start + 1, children, flat, 0, False))
             continue
         commented = any(child.commented or child.start in program.comments for child in children)
+        has_long_moves = op_of(code) == Op.CHOOSE and any(child.children for child in children)
         stack.append(
             _Tree(
                 start,
                 children[-1].end,
                 children,
                 flat[: _WIDTH + 1] if Type.STATEMENT in operand_types(code) else flat,
-                (op_of(code) == Op.IF) + sum(child.branches for child in children),
+                (op_of(code) == Op.IF) + 2 * has_long_moves + sum(child.branches for child in children),
                 commented or (operand_types(code)[0] != Type.STATEMENT and start in program.comments),
             )
         )
@@ -181,14 +189,17 @@ def _condition_rows(condition: _Tree, room: int) -> list[str]:
 
 
 def _lisp_lines(program: Program) -> list[_Line]:
+    def holds_steps(tree: _Tree) -> bool:
+        return Type.STATEMENT in operand_types(program.tokens[tree.start])
+
     lines: list[_Line] = []
     # With each tree: its indent, the brackets that close after it, and whether it may share a line.
     pending = [(tree, 0, 0, False) for tree in _lisp_trees(program)]
+    moves: set[int] = set()
     while pending:
         tree, indent, closing, shares = pending.pop()
         code, children = program.tokens[tree.start], tree.children
-        simple = op_of(code) != Op.CHOOSE or not any(child.children for child in children)
-        simple &= tree.branches <= (tree.start > 0) and not tree.commented
+        simple = tree.branches <= (tree.start > 0) and not tree.commented
         if not children or (simple and indent + len(tree.flat) <= _WIDTH):
             text, comments = tree.flat + ")" * closing, _comments(program, tree.start, tree.end)
             last = lines[-1] if shares and not comments and not lines[-1].comments else None
@@ -206,10 +217,12 @@ def _lisp_lines(program: Program) -> list[_Line]:
         rows[-1] += "" if children else ")" * (closing + 1)
         lines.append(_Line(indent, rows[0], _comments(program, tree.start, end)))
         lines += [_Line(indent, row) for row in rows[1:]]
+        moves.update(child.start for child in children if op_of(code) == Op.CHOOSE)
+        is_script = len(children) > _SCRIPT_STEPS and op_of(code) != Op.CHOOSE
+        is_long_move = tree.start in moves and simple and not any(map(holds_steps, children))
         for index in reversed(range(len(children))):
             child, is_last = children[index], index == len(children) - 1
             among_leaves = index > 0 and not child.children and not children[index - 1].children
-            pending.append(
-                (child, inner, closing + 1 if is_last else 0, among_leaves and len(children) > _SCRIPT_STEPS)
-            )
+            fills = (among_leaves and is_script) or (is_long_move and index > 0)
+            pending.append((child, inner, closing + 1 if is_last else 0, fills))
     return lines

@@ -36,7 +36,7 @@ class Resolver:
         self.spans: list[Span] = []
         self.targets: Mapping[str, Target] = {}
         self.jumps: dict[int, str] = {}
-        """The label that each `goto` names, by the index of its token."""
+        """The label that each `goto`, `gosub` or move names, by the index of its token."""
         self._source, self._scope, self._vocabulary = source, scope, scope.vocabulary
         self._shapes, self._mistakes = Shapes(source), Mistakes(source, scope, others)
         self._lisp, self._late_frames = source.language == "lisp", late_frames
@@ -79,7 +79,8 @@ class Resolver:
             raise self._shapes.error(node, cause, "Decide by the sensors instead.")
         if not 1 <= len(node.operands) <= MAX_MOVES:
             usage = self._shapes.usage(node, "MOVE MOVE ..." if self._lisp else "run, leap")
-            raise self._shapes.error(node, f"`choose` takes 1 to {MAX_MOVES} moves", usage)
+            cause = f"`choose` takes 1 to {MAX_MOVES} moves, but has {len(node.operands)}"
+            raise self._shapes.error(node, cause, "Leave some out." if node.operands else usage)
         return token(op, self._late_frames, len(node.operands))
 
     def _move(self, node: Node) -> int:

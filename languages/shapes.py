@@ -25,6 +25,9 @@ class Shapes:
         if not self._lisp:
             if parts and parts[0].word in ("and", "or"):
                 raise self._source.assigns_condition(parts[0].head)
+            if parts[1:]:
+                remedy = "Write one `let` a line, and decimals with a point."
+                raise self.error(parts[1], "`let` takes one name and one value", remedy)
             parts = parts[0].operands if parts and parts[0].word == "=" else ()
         if len(parts) != 2:
             example = "NAME NUMBER" if self._lisp else "NAME = NUMBER"

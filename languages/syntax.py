@@ -23,11 +23,9 @@ _PROSE = re.compile(rf"\s*(?!(?:{'|'.join(RESERVED)})\b)[^\W\d_]+\s+[^\W\d_]", r
 _DECLARING = re.compile(r"\s*(?:[#;]+|rem)\s*(?:game|format)\s*:", re.IGNORECASE)
 
 _WORD_PART = re.compile(r"[\w-]+")
-_WORDS, _VALUES, _JUMPS = (
-    ("WORD", "NOT", "AND", "OR"),
-    ("WORD", "NUMBER", "CLOSE"),
-    ("goto", "gosub", "choose"),
-)
+_WORDS, _VALUES = ("WORD", "NOT", "AND", "OR"), ("WORD", "NUMBER", "CLOSE")
+_JUMPS = ("goto", "gosub", "choose")
+"""Only labels follow these."""
 
 OTHER_LANGUAGE = {
     "lisp": "That is how the BASIC-like language is written; its files end in .bas.",
@@ -118,8 +116,9 @@ def _grammar(language: Language) -> Lark:
 def _with_signs_settled(lexemes: Iterable[Token]) -> Iterator[Token]:
     """In the BASIC-like language, `-` is a hyphen in a label or an instruction, and a minus after a value."""
     held: Token | None = None
-    lists_moves, words = False, 0
+    words = 0
     """On this line so far, apart from labels. From the second on, they are in an expression."""
+    names_lines = False
     for lexeme in lexemes:
         if held is not None and words < 2 and held.type in _WORDS and _continues(held, lexeme):
             held = Token(
@@ -133,22 +132,19 @@ def _with_signs_settled(lexemes: Iterable[Token]) -> Iterator[Token]:
                 lexeme.end_pos,
             )
             continue
-        held_word = held.lower() if held is not None else ""
         if held is not None:
             yield held
-            words -= held.type == "WORD" and held.lower() in _JUMPS and words == 1
+            names_lines |= held.type == "WORD" and held.lower() in _JUMPS and words == 1
             if lexeme.type == "NUMBER" and lexeme[0] in "+-" and words > 1 and held.type in _VALUES:
                 line, column = lexeme.line or 1, lexeme.column or 1
                 yield Token("SIGN", lexeme[0], lexeme.start_pos, line, column, line, column + 1)
                 lexeme = Token(
                     "NUMBER", lexeme[1:], None, line, column + 1, line, lexeme.end_column, lexeme.end_pos
                 )
-        lists_moves = lexeme != "\n" and (lists_moves or (not words and held_word == "choose"))
-        words = (
-            0
-            if lexeme in ("\n", ":") or (lists_moves and lexeme == ",")
-            else words + (words > 0 or lexeme.type not in ("NUMBER", "OPEN"))
-        )
+        if lexeme in ("\n", ":"):
+            words, names_lines = 0, False
+        elif not names_lines:
+            words += words > 0 or lexeme.type not in ("NUMBER", "OPEN")
         held = lexeme
     if held is not None:
         yield held
@@ -253,6 +249,9 @@ class Source:
             remedy = "Write `check CONDITION`, and what it guards on the next line."
             return self.error(words[0], "the BASIC-like language has no `if`", remedy)
         first = words[0].lower() if words else ""
+        if first == "choose":
+            remedy = "Write labels with commas between them and no brackets, as in `choose run, leap`."
+            return self.error(found, f"`{found[:40]}` doesn't belong here", remedy)
         if first == "for":
             return self.error(
                 words[0], "the BASIC-like language has no `for`", "Write `repeat 4` and `next`."

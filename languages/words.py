@@ -29,12 +29,9 @@ from gpagents.languages.tokens import (
 
 FORMAT = 1
 COMMENT_MARKS: Mapping[Language, str] = {"lisp": ";", "basic": "#"}
-HEADERS = {
-    "steps_per_frame": MAX_STEPS_PER_FRAME,
-    "decide_every": MAX_DECIDE_EVERY,
-    "late_frames": MAX_LATE_FRAMES,
-}
-"""Each with its highest value."""
+_PACE = {"steps_per_frame": (1, MAX_STEPS_PER_FRAME), "decide_every": (1, MAX_DECIDE_EVERY)}
+HEADERS = _PACE | {"late_frames": (0, MAX_LATE_FRAMES)}
+"""Each with its lowest value, which is the default, and its highest."""
 
 SIGNS = ("<", "<=", ">", ">=", "=", "!=")
 """By `Relation`."""
@@ -78,7 +75,7 @@ _CONSTRUCTS = (
     {Op.REPEAT, Op.REPEAT_LINE, Op.NEXT},
     {Op.DEFINE, Op.CALL, Op.GOSUB, Op.RETURN},
 )
-RESERVED = {*HEADERS, *CONNECTIVES, *KEYWORDS["lisp"], *KEYWORDS["basic"], "rem"}
+RESERVED = {*_PACE, *CONNECTIVES, *KEYWORDS["lisp"], *KEYWORDS["basic"], "rem"}
 """No game may use these as words."""
 
 
@@ -104,7 +101,7 @@ def hidden_operators(vocabulary: Vocabulary) -> set[int]:
         if any(number_in(name, field) is not None for name in names):
             hidden |= {op for op, operator in OPERATORS.items() if operator.word == field}
     hidden |= {Op.SET_AXIS} if actions & {"set", "let"} else set()
-    hidden |= set() if vocabulary.can_imagine else CHOICES
+    hidden |= set() if vocabulary.can_imagine and "late_frames" not in actions else CHOICES
     return hidden.union(*(construct for construct in _CONSTRUCTS if construct & hidden))
 
 

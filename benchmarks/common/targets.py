@@ -51,6 +51,18 @@ turn-left: rotate_x angle - 15
 wait_until on_ground
 return
 """
+_CHOICES_LISP = """; game: pathfinder
+late_frames 2
+(choose move_forward (prog2 turn_left move_forward) (choose turn_right (wait 1)))
+"""
+_CHOICES_BASIC = """# game: pathfinder
+late_frames 2
+top: choose go-on, 20
+goto top
+20 turn_left
+go-on: move_forward
+return
+"""
 _CONFIG = """agent = "lisp"
 population = 4
 max_size = 20
@@ -202,6 +214,8 @@ def _agents(folder: Path) -> Iterator[Target]:
     written(folder / "nameless.lisp", "(if food_ahead move_forward (prog2 turn_left move_forward))")
     written(folder / "numbers.lisp", _NUMBERS_LISP)
     written(folder / "numbers.bas", _NUMBERS_BASIC)
+    written(folder / "choices.lisp", _CHOICES_LISP)
+    written(folder / "choices.bas", _CHOICES_BASIC)
     for path in sorted(folder.iterdir()):
         yield Target(
             path, partial(_try_agent, path), {"format-1": 2, "numbers": 2, "nameless": 0.2}.get(path.stem, 1)

@@ -12,9 +12,11 @@ from gpagents.languages.tokens import (
     Relation,
     bundle,
     constant_token,
+    is_statement,
     op_of,
     threshold,
     token,
+    value_of,
     with_value,
     word_of,
 )
@@ -23,21 +25,26 @@ from gpagents.languages.words import ARITHMETIC, condition_words, hidden_operato
 _VARIABLES = 3
 
 
-def random_program(vocabulary: Vocabulary, language: Language, random: Random) -> Program:
-    writer, hidden = _Writer(vocabulary, random), hidden_operators(vocabulary)
+def random_program(
+    vocabulary: Vocabulary, language: Language, random: Random, may_choose: bool = False
+) -> Program:
+    """`choose` comes only on request, since it needs a game that can be saved and restored."""
+    hidden = hidden_operators(vocabulary)
+    writer = _Writer(vocabulary, random, may_choose and Op.CHOOSE not in hidden)
     while True:
         tokens = writer.trees() if language == "lisp" else writer.listing()
         if not hidden.isdisjoint(map(op_of, tokens)):
             continue
-        # A random `gosub` may well lead back to itself.
-        if Op.GOSUB not in map(op_of, tokens) or are_programs(bundle([tokens]))[0]:
+        # A random `gosub` or move may well lead back to itself.
+        if {Op.GOSUB, Op.MOVE}.isdisjoint(map(op_of, tokens)) or are_programs(bundle([tokens]))[0]:
             pace = random.choice([1, 1, 2, 5]), random.choice([1, 1, 1, 3])
             return Program(language, vocabulary, tuple(tokens), *pace)
 
 
 class _Writer:
-    def __init__(self, vocabulary: Vocabulary, random: Random) -> None:
-        self._vocabulary, self._random = vocabulary, random
+    def __init__(self, vocabulary: Vocabulary, random: Random, may_choose: bool) -> None:
+        self._vocabulary, self._random, self._may_choose = vocabulary, random, may_choose
+        self._late_frames = random.choice([0, 0, 2, 5]) if may_choose else 0
 
     def trees(self) -> list[int]:
         tokens, count = [], self._random.choice([0, 0, 1, 2])
@@ -51,7 +58,9 @@ class _Writer:
         if depth == 0 or draw < 0.2:
             is_call = routines and random.random() < 0.3
             return [token(Op.CALL, random.randrange(routines))] if is_call else self._statement()
-        if draw < 0.55:
+        if self._may_choose and draw < 0.4:
+            root = [token(Op.CHOOSE, self._late_frames, count)]
+        elif draw < 0.55:
             count, root = 2, [token(Op.IF), *self._condition()]
         elif draw < 0.62:
             root = [token(Op.WHILE, value=count + 1), *self._condition()]
@@ -68,7 +77,11 @@ class _Writer:
         count = random.randint(1, 16)
         for _ in range(count):
             draw = random.random()
-            if draw < 0.2:
+            if self._may_choose and draw > 0.85:
+                # Most other lines lead back to the `choose`, so moves mostly begin among the last ones.
+                moves = [token(Op.MOVE, value=-random.randint(1, 5)) for _ in range(random.randint(1, 3))]
+                tokens += [token(Op.CHOOSE_LINE, self._late_frames, len(moves)), *moves]
+            elif draw < 0.2:
                 tokens += [token(Op.CHECK), *self._condition()]
             elif draw < 0.32:
                 tokens.append(token(Op.GOTO if draw < 0.28 else Op.GOSUB, value=random.randrange(count)))
@@ -82,7 +95,13 @@ class _Writer:
                 ends.append(token(Op.WEND if is_while else Op.NEXT))
             else:
                 tokens += [ends.pop()] if ends and draw < 0.65 else self._statement()
-        return tokens + ends[::-1]
+        tokens += ends[::-1]
+        if Op.MOVE not in map(op_of, tokens):
+            return tokens
+        for _ in range(2):
+            tokens += [*self._statement(), token(Op.RETURN)]
+        lines = sum(map(is_statement, tokens))
+        return [with_value(one, value_of(one) % lines) if op_of(one) == Op.MOVE else one for one in tokens]
 
     def _statement(self) -> list[int]:
         random, vocabulary = self._random, self._vocabulary

@@ -12,7 +12,7 @@ from gpagents.languages.machine import are_programs
 from gpagents.languages.operators import Op
 from gpagents.languages.parser import parse
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import bundle, op_of
+from gpagents.languages.tokens import bundle, op_of, token
 from gpagents.program_search.operators import ProgramOperators, Recipe
 from gpagents.program_search.rewriting.soundness import names_in
 from gpagents.program_search.toolboxes import checked, make_toolbox, seeded_global_random
@@ -173,3 +173,53 @@ def test_a_descendant_keeps_the_names_that_still_apply():
     texts = [str(Program("lisp", BOAT, tuple(one), names=names_in(one, ancestor.names))) for one in children]
     assert [len(parse(text, "lisp", BOAT).tokens) for text in texts] == list(map(len, children))
     assert 0 < sum("(set last" in text for text in texts) < len(texts)
+
+
+def choosers(language):
+    random = Random(3)
+    return [random_program(BOAT, language, random, may_choose=True).tokens for _ in range(40)]
+
+
+@pytest.mark.parametrize("style", Style)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_offspring_of_programs_that_choose_round_trip(language, style):
+    operators = operators_for(language, operators=["choose", "if", "while", "repeat", "define", "goto"])
+    children = generations(operators, choosers(language), 4, Recipe(150, 50, style, rewrites=True))
+    assert {Op.CHOOSE, Op.MOVE} & ops_in(children[-40:])
+
+
+def test_tidying_keeps_a_move_whole():
+    tokens = parse("(choose (prog2 shout (wait 2)) (choose shout))", "lisp", BOAT).tokens
+    assert tuple(operators_for("lisp").tidy([tokens]).programs.program(0)) == tokens
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_deaps_crossovers_work_on_programs_that_choose(language):
+    operators = operators_for(language)
+    crossover = gp.cxOnePoint if language == "lisp" else tools.cxMessyOnePoint
+    with seeded_global_random(0):
+        for first, second in pairwise(map(operators.adopt, choosers(language))):
+            sound(operators, checked(operators, crossover(first, second)[0])[0])
+
+
+def test_a_tree_that_chooses_is_read_back_from_its_text():
+    operators = operators_for("lisp")
+    tree = operators.adopt(
+        parse("late_frames 4 (choose shout shout (choose shout shout))", "lisp", BOAT).tokens
+    )
+    assert gp.PrimitiveTree.from_string(str(tree), make_toolbox(operators, Recipe(), tuple).pset) == tree
+
+
+@pytest.mark.parametrize(
+    "tokens",
+    [
+        [token(Op.MOVE)],
+        [token(Op.END), token(Op.MOVE)],
+        [token(Op.CHOOSE_LINE, 0, 1), token(Op.END)],
+        [token(Op.CHOOSE_LINE, 31, 1), token(Op.MOVE, value=1), token(Op.RETURN)],
+        [token(Op.CHOOSE_LINE, 0, 33), *[token(Op.MOVE, value=1)] * 33, token(Op.RETURN)],
+    ],
+)
+def test_a_damaged_choose_is_not_adopted(tokens):
+    with pytest.raises(ValueError, match=r"out of place|no token|cut short"):
+        operators_for("basic").adopt(tokens)
