@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-from gpagents.agents import AgentSource, agent_text, kind_of, kinds_of, load_agent
+from gpagents.agents import AgentSource, agent_text, kind_of, kinds_of, load_agent, looks_ahead
 from gpagents.engine.arena import check_one_game
 from gpagents.engine.clock import now
 from gpagents.errors import InputError
@@ -53,6 +53,9 @@ def evolve(
     if ancestor and settings.agent not in kinds_of(ancestor):
         cause = f"this is a {kind_of(ancestor)} agent, but --agent is {settings.agent}"
         raise InputError("--from", cause, "Leave --agent out.")
+    if ancestor and not settings.look_ahead and looks_ahead(ancestor):
+        cause = "this agent looks ahead, by `choose` or a forecast sensor, which --no-look-ahead forbids"
+        raise InputError("--from", cause, "Leave --no-look-ahead out, or start from another agent.")
     if out:
         RunFolder(Path(out)).check(force)
     name = f"{training[0].name if len(training) == 1 else game.name}-{settings.agent}"
