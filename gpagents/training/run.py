@@ -30,9 +30,11 @@ from gpagents.evolution.state import restore, state_of
 from gpagents.evolution.steadying import slip_of
 from gpagents.games import get_game
 from gpagents.languages.claims import MADE_BY
+from gpagents.languages.program import Program
 from gpagents.levels.model import Level
 from gpagents.methods import head_start, start_method
 from gpagents.shell import command_text
+from gpagents.simplifier.remarks import with_named_moves
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.folder import CHECKPOINT, RunFolder
 from gpagents.training.generation_files import keep_front, keep_generation
@@ -313,7 +315,10 @@ class Run:
                 return self._report(earlier, LONG_PATIENCE, made_by(earlier))
             standing = self._simplified()
             self._simplified_champion = [standing]
-            return self._report(standing.agent, standing.patience, self._made_by())
+            agent = (
+                with_named_moves(standing.agent) if isinstance(standing.agent, Program) else standing.agent
+            )
+            return self._report(agent, standing.patience, self._made_by())
         except KeyboardInterrupt:
             again = command_text(["gpagents", "resume", str(self._folder.path)])
             raise KeyboardInterrupt(f"The work is saved; go on with: {again}") from None
