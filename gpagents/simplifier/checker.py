@@ -25,6 +25,8 @@ _DEAREST_FRAME = 70
 _FIRST_CASES = 3
 _HEATS = (2, 8, 24, 72)
 """Where the mean score counts: after so many cases, a change that is clearly behind plays no further."""
+_SLIP_HEATS = (3, 10, 24, 56, 110)
+"""The same for the cases with slips."""
 _SLIGHT, _DOUBT = 0.001, 0.01
 """Shares of the mean score: how far it may fall on the cases played, and how far with two standard errors."""
 
@@ -32,6 +34,7 @@ _SLIGHT, _DOUBT = 0.001, 0.01
 class ChangeChecker(Generic[Change]):
     """A change must keep every win. With shaped fitness, or with no level won, it must keep mean fitness too.
 
+    Under slips it must win as many cases, though not the same ones, as any change of timing reshuffles them.
     Where a game goes by the mean score, a change must keep that, so clearly that other seeds will show it.
     """
 
@@ -42,8 +45,10 @@ class ChangeChecker(Generic[Change]):
         """Where the mean score counts: the record of the last change that passed."""
         won = (original.results["outcome"] == Outcome.WON.value) & (not by_mean)
         self._keeps_fitness = judge.fitness.shaped or by_mean or not original.solved
-        self._wins = np.flatnonzero(won).tolist()
+        self._wins = np.flatnonzero(won & ~original.slipped).tolist()
         """The cases to win again. One that a change loses moves to the front, to reject the next sooner."""
+        self.has_slips, self.levels = judge.slip > 0, len(original.won)
+        self._slipped = np.random.default_rng(0).permutation(np.flatnonzero(original.slipped))
         self.work = 0
         """The effort spent so far. It is counted in frames, so that it is the same on every machine."""
         self._patience = original.patience
@@ -76,6 +81,17 @@ class ChangeChecker(Generic[Change]):
             self._wins.remove(hardest := int(picked[won.sum(1).argmin()]))
             self._wins.insert(0, hardest)
         return [at for at, all_won in zip(among, won.all(0), strict=True) if all_won]
+
+    def _is_as_steady(self, change: Change) -> bool:
+        """It is always held against the original, so that small losses can't add up."""
+        before, lead, played = self._original.wins, 0, 0
+        for heat in filter(len, map(np.sort, np.split(self._slipped, _SLIP_HEATS))):
+            won = self._play([change], heat)["outcome"] == Outcome.WON.value
+            lead, played = lead + int(won.sum()) - int(before[heat].sum()), played + len(heat)
+            to_gain = int((~before[self._slipped[played:]]).sum())
+            if -lead > min(to_gain, np.sqrt(played) / 2):
+                return False
+        return True
 
     def _fit_enough(self, results: Results) -> bool:
         tried = self._judge.standing(self._original.agent, results, self._patience)
@@ -125,6 +141,8 @@ class ChangeChecker(Generic[Change]):
             among = self._promising(changes, among)
         for at in among:
             if not all(self._winners(changes, [at], subset) for subset in (wins[16:64], wins[64:])):
+                continue
+            if not self._is_as_steady(changes[at]):
                 continue
             everything = np.arange(len(self._judge.cases))
             if not self._keeps_fitness or self._fit_enough(self._play([changes[at]], everything)[:, 0]):

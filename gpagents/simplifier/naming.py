@@ -1,15 +1,25 @@
 """Names for a simplified program's routines and variables, made from what they do and the game's words."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count, islice, takewhile
 
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.operators import OPERATORS, Field, Op
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import op_of, reads_sensor, split_trees, subtree_end, token, value_of, word_of
+from gpagents.languages.tokens import (
+    is_statement,
+    op_of,
+    reads_sensor,
+    split_trees,
+    subtree_end,
+    token,
+    value_of,
+    word_of,
+)
 from gpagents.languages.words import (
     ARITHMETIC,
+    HEADERS,
     PREFIXES,
     RESERVED,
     STRUCTURE,
@@ -25,7 +35,7 @@ _TIMES = {1: "", 2: "_twice"}
 
 def words_in_use(vocabulary: Vocabulary) -> set[str]:
     declared = (word.name for word in (*vocabulary.controls, *vocabulary.axes))
-    own = chain(RESERVED, ARITHMETIC, *STRUCTURE.values())
+    own = chain(RESERVED, HEADERS, ARITHMETIC, *STRUCTURE.values())
     return {*own, *declared, *instruction_words(vocabulary), *condition_words(vocabulary)}
 
 
@@ -86,15 +96,21 @@ def subroutine_names(program: Program) -> dict[int, str]:
     }
 
 
-def _with_routines_called(tokens: Sequence[int], at: int) -> list[int]:
-    """The tokens of the routine at `at`, with those of each routine that it calls in place of the call."""
-    starts = {word_of(code): index for index, code in enumerate(tokens) if op_of(code) == Op.DEFINE}
+def with_routines_called(tokens: Sequence[int], places: range) -> list[int]:
+    """The tokens at these places, with those of each routine that they call in place of the call."""
+    defined = {word_of(code): at for at, code in enumerate(tokens) if op_of(code) == Op.DEFINE}
+    lines = [at for at, code in enumerate(tokens) if is_statement(code)]
 
-    def steps(start: int) -> Iterator[int]:
-        for code in tokens[start : subtree_end(tokens, start)]:
-            yield from steps(starts[word_of(code)]) if op_of(code) == Op.CALL else [code]
+    def steps(codes: Iterable[int]) -> Iterator[int]:
+        for code in codes:
+            if op_of(code) == Op.CALL:
+                yield from steps(tokens[(at := defined[word_of(code)]) : subtree_end(tokens, at)])
+                continue
+            yield code
+            if op_of(code) == Op.GOSUB:
+                yield from takewhile(lambda one: op_of(one) != Op.RETURN, tokens[lines[value_of(code)] :])
 
-    return list(islice(steps(at), _MOST_STEPS))
+    return list(islice(steps(tokens[places.start : places.stop]), _MOST_STEPS))
 
 
 def named(program: Program) -> Program:
@@ -110,7 +126,9 @@ def named(program: Program) -> Program:
             wanted = (
                 _variable_name(tokens, old, vocabulary)
                 if field == Field.VARIABLE
-                else routine_name(_with_routines_called(tokens, at), vocabulary)
+                else routine_name(
+                    with_routines_called(tokens, range(at, subtree_end(tokens, at))), vocabulary
+                )
             )
             numbers[field][old] = new = len(numbers[field])
             names[field, new] = given.get((field, old)) or unused_name(wanted, taken)

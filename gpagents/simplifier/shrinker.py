@@ -19,13 +19,17 @@ from gpagents.simplifier.edits import bold_roundings, reductions, roundings, wit
 from gpagents.simplifier.forms import sound
 from gpagents.simplifier.moves import moves_in, without_move
 from gpagents.simplifier.naming import named
-from gpagents.simplifier.remarks import with_remarks
+from gpagents.simplifier.remarks import with_named_moves, with_remarks
 from gpagents.simplifier.rolling import Repeat, Roller
 from gpagents.simplifier.unused import without_dead_code, without_unread_variables
 
 _CUT_FRAMES = 60_000_000
 _STAGE_FRAMES = 20_000_000
 """The budgets of cutting and of each other stage, in frames."""
+_DEAR_CUT_FRAMES, _DEAR_STAGE_FRAMES = 36_000_000, 4_000_000
+"""The same where checks are dear: under slips, or with `choose`. Here all cutting shares one budget."""
+_LEVELS_A_BUDGET, _MOST_BUDGETS = 80, 5
+"""Those budgets are granted once for each so many levels, up to this many times."""
 _MOST_ROUTINES, _ROUTINES_TRIED = 6, 8
 _OFFSPRING = 200
 _GENERATIONS = 120
@@ -46,6 +50,10 @@ class Shrinker:
         self._operators = ProgramOperators(
             program.language, program.vocabulary, sensors, self._random, operators=operators
         )
+        self._is_dear = checker.has_slips or bool(moves_in(program))
+        budgets = min(max(checker.levels // _LEVELS_A_BUDGET, 1), _MOST_BUDGETS)
+        self._cutting_ends = checker.work + budgets * _DEAR_CUT_FRAMES
+        self._stage_frames = budgets * _DEAR_STAGE_FRAMES if self._is_dear else _STAGE_FRAMES
         self.program, self._size = program, program.size
         self.trial: Standing | None = None
         """Its record, where the checker keeps one."""
@@ -100,9 +108,9 @@ class Shrinker:
 
     def cut(self) -> None:
         """Try removals from the program's end to its start, and repeat until none succeeds."""
-        last, changed = self._checker.work + _CUT_FRAMES, True
+        last, changed = self._cutting_ends if self._is_dear else self._checker.work + _CUT_FRAMES, True
         self._cut_moves(last)
-        while changed:
+        while changed and self._checker.work < last:
             self.rewrite([without_dead_code(self.program)])
             tokens = self.program.tokens
             straight = all(is_plain(code) or op_of(code) == Op.SEQUENCE for code in tokens)
@@ -118,6 +126,8 @@ class Shrinker:
 
     def drift(self) -> None:
         """Mutate among equally good programs of similar size, to find savings that need several edits."""
+        if self._is_dear:
+            return
         last, seen = self._checker.work + _STAGE_FRAMES, np.zeros(_FINGERPRINTS, np.int32)
         pool: list[Sequence[int]] = [self.program.tokens]
         for _ in range(_GENERATIONS):
@@ -138,7 +148,7 @@ class Shrinker:
                     break
 
     def round(self) -> None:
-        last = self._checker.work + _STAGE_FRAMES
+        last = self._checker.work + self._stage_frames
         for at in reversed(range(len(self.program.tokens))):
             tokens = self.program.tokens
             if self._checker.work < last:
@@ -147,7 +157,7 @@ class Shrinker:
 
     def roll(self) -> None:
         """Roll repeats into loops, and then into routines. Loops that fail together are tried by halves."""
-        last, roller = self._checker.work + _STAGE_FRAMES, Roller(self.program)
+        last, roller = self._checker.work + self._stage_frames, Roller(self.program)
         kept: list[Repeat] = []
         allows = self._operators.alphabet.allows
         pending = [roller.loops()] if allows(Op.REPEAT) else []
@@ -156,7 +166,7 @@ class Shrinker:
                 kept += loops
             elif len(loops) > 1:
                 pending += [loops[: len(loops) // 2], loops[len(loops) // 2 :]]
-        last = self._checker.work + _STAGE_FRAMES
+        last = self._checker.work + self._stage_frames
         for _ in range(_MOST_ROUTINES * allows(Op.DEFINE)):
             roller = Roller(self.program)
             options = (roller.versions([one]) for one in roller.routines()[:_ROUTINES_TRIED])
@@ -166,6 +176,4 @@ class Shrinker:
     def result(self, original: Program) -> Program:
         """The program so far, with names, and with what comments and labels of the original still apply."""
         program = self.program
-        if program is not original:
-            program = with_remarks(original, program)
-        return named(program)
+        return named(with_named_moves(program) if program is original else with_remarks(original, program))

@@ -21,6 +21,7 @@ from gpagents.evolution.standing import Standing
 from gpagents.games.state import Outcome
 from gpagents.languages.machine import pack
 from gpagents.languages.program import Program
+from gpagents.languages.tokens import sensors_in
 from gpagents.methods import open_search
 from gpagents.simplifier.checker import ChangeChecker
 from gpagents.simplifier.pruning import prunings
@@ -75,7 +76,7 @@ def shrink(
         agent, trial = _smaller(standing, strict, _Task(sensors, stop, thorough, operators))
         if agent == original.agent:
             # Names are no part of equality.
-            is_renamed = isinstance(agent, Program) and agent.names
+            is_renamed = isinstance(agent, Program) and (agent.names or agent.comments or agent.labels)
             return replace(original, agent=agent) if is_renamed else original
         if trial:
             return replace(trial, agent=agent)
@@ -122,9 +123,16 @@ def _smaller(original: Standing, judge: Judge, task: _Task) -> tuple[Agent, Stan
     return agent, trial
 
 
+def _without_new_help(sensors: Sequence[int], program: Program) -> list[int]:
+    """A smaller program is no better for reading an assist or a forecast that the original did without."""
+    used, words = sensors_in(program.tokens), program.vocabulary.sensors
+    return [one for one in sensors if one in used or not (words[one].assist or words[one].expensive)]
+
+
 def _shrink_program(
     original: Standing, program: Program, judge: Judge, task: _Task
 ) -> tuple[Program, Standing | None]:
+    task = task._replace(sensors=_without_new_help(task.sensors, program))
     packer = partial(pack, steps_per_frame=program.steps_per_frame, decide_every=program.decide_every)
     shrinker = Shrinker(ChangeChecker(original, judge, packer), program, task.sensors, task.operators)
     arena, is_over = judge.arena, judge.arena.should_stop

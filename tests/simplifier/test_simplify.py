@@ -25,7 +25,12 @@ def test_dead_and_useless_code_goes():
 def test_a_memorised_route_shrinks(tmp_path):
     level = "platformer2d/meadow"
     route = gpagents.evolve(
-        level, out=tmp_path / "run", agent="basic", simplify=False, tuning={"auto": {"reflexes": "no"}}
+        level,
+        out=tmp_path / "run",
+        agent="basic",
+        simplify=False,
+        slip=0,
+        tuning={"auto": {"reflexes": "no"}},
     )
     assert simplified(route.source.split("\n", 1)[1], ".bas", level).size < route.size / 3
 
