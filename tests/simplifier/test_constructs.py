@@ -180,7 +180,8 @@ def test_constants_are_rounded_without_losing_score(no_search):
 @pytest.mark.parametrize(("operators", "rolls"), [(None, True), (("if",), False)])
 def test_rolling_keeps_to_the_operators_allowed(operators, rolls):
     program = route("lisp", ["move_forward"] * 9, "pathfinder")
-    checker = SimpleNamespace(work=0, last_trial=None, passing=lambda options: range(len(options)))
+    checker = SimpleNamespace(work=0, last_trial=None, has_slips=False, levels=1)
+    checker.passing = lambda options: range(len(options))
     rolling = shrinker.Shrinker(checker, program, [], operators)
     rolling.roll()
     assert rolling.program == (program_of("(repeat 9 move_forward)") if rolls else program)
