@@ -8,6 +8,11 @@ from gpagents.games.marks import undo_marks
 from gpagents.games.state import World, scramble
 
 
+def has_room_to_imagine(w: World) -> bool:
+    """A runner's world has, and one that was only built has not."""
+    return len(w.marks.undo) > 0
+
+
 @compiled
 def is_imagining(w: World) -> bool:
     return w.marks.past.depth > 0

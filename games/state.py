@@ -157,3 +157,11 @@ def sense(w: World, sensor: int) -> float:
 resolve_by_class(reset, RESETS)
 resolve_by_class(step, STEPS)
 resolve_by_class(sense, SENSES)
+
+
+@compiled
+def play_frame(w: World, controls: Controls) -> None:
+    """`step`, with the fields that the engine keeps around it."""
+    w.s.frame, w.s.sensor_notes = w.s.frame + 1, 0
+    step(w, controls)
+    w.s.held = controls.held

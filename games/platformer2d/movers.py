@@ -126,20 +126,19 @@ def _meet_platform(w: World, index: int, feet_before: int) -> None:
         if (x - s.x) * s.facing > 0 and abs(top - feet) < FAR:
             s.platform_dx = min(s.platform_dx, abs(x - s.x) - reach)
         return
-    s.platform_below |= 0 <= top - feet < FAR
     lands = feet >= top and feet_before <= platform_at(w, index, s.frame - 1)[1] and not s.climbing
     # A lift that would press the player into a ceiling passes through the player instead.
     if lands and not across(w, top - rules.body_height) & SOLID:
         next_x, next_top = platform_at(w, index, s.frame + 1)
         s.carry_x, s.carry_y = next_x - x, max(next_top - top, 0)
         s.y, s.rise = top - rules.half_height, 0
-        s.on_ground = s.riding = s.platform_below = True
+        s.on_ground = s.riding = True
 
 
 @compiled
-def _notice(w: World, index: int, x: int, y: int, run: int) -> None:
+def _notice(w: World, index: int, x: int) -> None:
     """Add an enemy to those that sensors consider, in place of the furthest if there is no room."""
-    s, enemy = w.s, w.movers[np.uint64(index)]
+    s = w.s
     slot = s.enemies_near
     if slot == MOST_NEAR:
         slot = 0
@@ -149,8 +148,7 @@ def _notice(w: World, index: int, x: int, y: int, run: int) -> None:
         if abs(s.near[slot].x - s.x) <= abs(x - s.x):
             return
     near = s.near[np.uint64(slot)]
-    near.mover, near.x, near.y, near.run = index, x, y, run
-    near.level = (enemy.kind == Kind.WALKER) & (enemy.hop == 0) & (y == enemy.floor)
+    near.mover, near.x = index, x
     s.enemies_near = min(s.enemies_near + 1, MOST_NEAR)
 
 
@@ -158,7 +156,7 @@ def _notice(w: World, index: int, x: int, y: int, run: int) -> None:
 def _meet_enemy(w: World, index: int, feet_before: int, falling: bool) -> int:
     """Returns how much nearer the enemy may come before it touches."""
     s, rules, enemy = w.s, w.rules, w.movers[np.uint64(index)]
-    x, y, height, run = enemy_at(w, index, s.frame)
+    x, y, height, _ = enemy_at(w, index, s.frame)
     apart, feet = abs(x - s.x) - enemy.half_width - rules.half_width, s.y + rules.half_height
     if apart < 0 < height and y - height < feet < y + rules.body_height:
         if enemy.spiky or not falling or feet_before > y - height // 2:
@@ -168,7 +166,7 @@ def _meet_enemy(w: World, index: int, feet_before: int, falling: bool) -> int:
             s.rise, s.last_stomp, s.on_ground, s.climbing = rules.bounce_speed, s.frame, False, False
             s.tally[STOMPS] += 1
     elif apart < FAR and abs(feet - y) < FAR:
-        _notice(w, index, x, y, run)
+        _notice(w, index, x)
         s.patience = max(s.patience, _ENEMY_PATIENCE)
     return apart
 
@@ -177,7 +175,7 @@ def _meet_enemy(w: World, index: int, feet_before: int, falling: bool) -> int:
 def meet_movers(w: World, feet_before: int) -> None:
     """Wake, ride, stomp, die of and take note of the movers of the player's zone."""
     s = w.s
-    s.enemies_near, s.platform_dx, s.platform_below, s.patience = 0, FAR, False, 0
+    s.enemies_near, s.platform_dx, s.patience = 0, FAR, 0
     falling = s.y + w.rules.half_height > feet_before or s.frame - s.last_stomp <= _BOUNCE_FRAMES
     slack = _LOOK_FRAMES * w.rules.closing_speed
     row = ((s.y >> SHIFT) + w.rules.sky) >> ZONE_HEIGHT_SHIFT
@@ -192,5 +190,4 @@ def meet_movers(w: World, feet_before: int) -> None:
         elif status(w, index) != STOMPED or mover.kind == Kind.CANNON:
             _wake(w, index, mover)
             slack = min(slack, _meet_enemy(w, index, feet_before, falling))
-    s.last_look = s.frame
     s.next_look = s.frame + int(slack / w.rules.closing_speed)

@@ -72,8 +72,6 @@ def _rules_of(level: Level, settings: Settings) -> Rules:
     rules.start_y, rules.goal_y = (
         (mark.y + 1) * TILE - rules.half_height for mark in (level.start, level.goal)
     )
-    rules.braking = 1 / max(rules.air_acceleration, 1)
-    rules.stride = min(TILE // rules.run_speed, 6)
     rules.body_height = 2 * rules.half_height
     rules.bounce_speed = launch_speed(settings["bounce_height"], rules.gravity)
     # Wings make for a slower arc than a jump's.

@@ -3,10 +3,20 @@
 import numpy as np
 
 from gpagents.games.compiling import as_int, compiled
-from gpagents.games.platformer2d.foresight import Fate, Plan, can_jump, is_safe, landing
+from gpagents.games.platformer2d.forecasts import Plan, forecast
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.rules import ladder_in_reach
-from gpagents.games.platformer2d.world import FAR, SIGHT, SOLID, Control, World, beside, distance_to, sight_of
+from gpagents.games.platformer2d.world import (
+    FAR,
+    SIGHT,
+    SOLID,
+    Control,
+    World,
+    beside,
+    distance_to,
+    floor_below,
+    sight_of,
+)
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.state import is_held
 from gpagents.games.vocabulary import Word, Words
@@ -97,8 +107,8 @@ def _foreseen(w: World, plan: int) -> int:
     """What is true of a plan, as bits. Several sensors ask about each, so a frame's answers are noted."""
     s = w.s
     if not s.sensor_notes >> 8 * plan & _KNOWN:
-        end = landing(w, plan)
-        facts = _KNOWN | _SAFE * is_safe(w, plan, end) | _CLEAR * (end.fate == Fate.CLEAR)
+        end = forecast(w, plan)
+        facts = _KNOWN | _SAFE * end.is_safe | _CLEAR * (not end.is_blocked)
         s.sensor_notes |= (facts | _CLIMBS * (end.feet < s.ground) | _CROSSES * end.crossed) << 8 * plan
     return s.sensor_notes >> 8 * plan
 
@@ -110,16 +120,12 @@ def _sense_landing(w: World, sensor: int) -> bool:
         if s.rise > 0 and is_held(s.held, Control.JUMPING):
             plan = Plan.JUMP.value
     elif sensor >= Sensor.SAFE_TO_JUMP:
-        if not can_jump(w):
-            return False
         plan = Plan.JUMP.value
     elif sensor >= Sensor.SAFE_TO_STOP:
         plan = Plan.STOP.value
     climbs = (
         (sensor == Sensor.JUMP_CLIMBS) | (sensor == Sensor.STOP_CLIMBS) | (sensor == Sensor.CARRY_ON_CLIMBS)
     )
-    if climbs and plan != Plan.JUMP and s.rise <= 0 and s.y + w.rules.half_height >= s.ground:
-        return False
     wanted = _SAFE | _CLIMBS * climbs | _CROSSES * (sensor == Sensor.JUMP_CROSSES)
     wanted |= _CLEAR * (sensor == Sensor.CLEAR_TO_RUN)
     return _foreseen(w, plan) & wanted == wanted
@@ -206,8 +212,7 @@ def sense(w: World, sensor: int) -> float:
     if sensor == Sensor.PLATFORM_DISTANCE:
         return s.platform_dx / TILE
     if sensor == Sensor.GROUND_DISTANCE:
-        floor = (s.y & -TILE) + (int(w.columns[np.uint64(s.cell)].floor) + 1) * TILE
-        return 0.0 if s.on_ground else _in_tiles(floor - s.y - rules.half_height, SIGHT)
+        return 0.0 if s.on_ground else _in_tiles(floor_below(w) - s.y - rules.half_height, SIGHT)
     if sensor == Sensor.SPEED:
         return s.run * s.facing * FRAME_RATE / TILE
     return rules.compass and _compass(w, sensor)

@@ -7,9 +7,10 @@ import pygame
 
 from gpagents.games.drawing.shapes import SENSE_OFF, SENSE_ON, WHITE, badge, tint
 from gpagents.games.drawing.tile_view import GOAL, SPRITE, Edge, TileView
+from gpagents.games.imagining import has_room_to_imagine
 from gpagents.games.legend import Tile
 from gpagents.games.platformer2d import art
-from gpagents.games.platformer2d.foresight import Plan, can_jump, is_safe, landing
+from gpagents.games.platformer2d.forecasts import Plan, find_landings
 from gpagents.games.platformer2d.legend import LEGEND
 from gpagents.games.platformer2d.movers import enemy_at, platform_at
 from gpagents.games.platformer2d.placing import territories
@@ -106,10 +107,12 @@ class PlatformerView(TileView):
                 )
         if (ahead := sense(w, Sensor.ENEMY_DISTANCE)) < SIGHT:
             self._draw_ray(surface, (x, y), (x + s.facing * ahead, y - sense(w, Sensor.ENEMY_DY)), True)
+        landings = np.full((len(Plan), 2), np.nan)
+        if has_room_to_imagine(w):
+            find_landings(w, landings)
         for plan in Plan:
-            end = landing(w, plan)
-            if (plan != Plan.JUMP or can_jump(w)) and is_safe(w, plan, end):
-                spot = camera.pixel(end.x / TILE, end.feet / TILE)
+            if not np.isnan(landings[plan]).any():
+                spot = camera.pixel(*landings[plan])
                 badge(surface, plan.name.lower(), (spot[0], spot[1] + 2 + 17 * plan), 10, SENSE_ON, "midtop")
                 pygame.draw.aacircle(surface, SENSE_ON, spot, 3.5)
 

@@ -70,10 +70,6 @@ class Near(Record):
 
     mover: Int32
     x: Int32
-    y: Int32
-    run: Int32
-    level: bool
-    """Whether it keeps its height, so that `y` stays true."""
 
 
 class Sight(Record):
@@ -111,10 +107,6 @@ class Rules(JumpRules):
     half_height: int
     body_height: int
     run_speed: int
-    stride: int
-    """Frames in a step of foresight: few enough to cross at most one tile."""
-    braking: float
-    """Frames to lose a unit of speed in the air."""
     acceleration: int
     air_acceleration: int
     climb_speed: int
@@ -167,14 +159,12 @@ class State(Jumper):
     """The frame in which the player last came to stand in another cell."""
     last_discovery: int
     """The frame in which the player last stood somewhere new."""
-    last_look: int
     next_look: int
     """No mover needs a look before this frame."""
     patience: int
     enemies_near: int
     near: Annotated[list[Near], MOST_NEAR]
     platform_dx: int
-    platform_below: bool
 
 
 class World(NamedTuple):
@@ -218,6 +208,12 @@ def across(w: World, y: int) -> int:
 @compiled
 def sight_of(w: World) -> Sight:
     return w.sights[np.uint64(2 * w.s.cell + (w.s.facing > 0))]
+
+
+@compiled
+def floor_below(w: World) -> int:
+    """Where the feet would be after a straight fall."""
+    return (w.s.y & -TILE) + (int(w.columns[np.uint64(w.s.cell)].floor) + 1) * TILE
 
 
 @compiled

@@ -22,10 +22,10 @@ from gpagents.games.state import (
     Controls,
     Outcome,
     World,
+    play_frame,
     reset,
     scramble,
     sense,
-    step,
 )
 
 NO_EPISODE = -1
@@ -157,9 +157,7 @@ def _play(w: World, brain: Brain, result: Result, trail: list[Moment], cursor: C
             controls = Controls(s.held_meant, NO_ACTION, 0)
         if controls.held != s.held and _slips(w, result):
             controls = Controls(s.held, controls.action, controls.argument)
-        s.frame, s.sensor_notes = s.frame + 1, 0
-        step(w, controls)
-        s.held = controls.held
+        play_frame(w, controls)
         # A trail holds the real frames, or the imagined ones if no real one is asked for.
         row = noted if is_imagining(w) else s.frame - first - 1
         if row < len(trail) and is_imagining(w) == (result.allowance == 0):
@@ -247,6 +245,7 @@ rollout.cache_key = addresses.addresses_work
 
 @frame_kernel
 def read_sensors(w: World, readings: Any) -> None:
+    notes = w.s.sensor_notes
     for sensor in range(len(readings)):
         readings[sensor] = sense(w, sensor)
-    w.s.sensor_notes = 0
+    w.s.sensor_notes = notes

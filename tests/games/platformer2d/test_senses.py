@@ -1,6 +1,7 @@
 import pytest
 
 from gpagents.engine.arena import Arena, Case
+from gpagents.engine.episode import Episode
 from gpagents.games.platformer2d import GAME
 from gpagents.games.state import Outcome
 from gpagents.languages.machine import pack
@@ -32,14 +33,14 @@ def test_readings_are_the_same_either_way(play, rows, readings, way):
 
 
 @pytest.mark.parametrize(("gap", "crossable"), [(5, 1), (14, 0)])
-def test_foresight_tells_a_gap_to_jump_from_one_to_stop_at(play, gap, crossable):
+def test_a_forecast_tells_a_gap_to_jump_from_one_to_stop_at(play, gap, crossable):
     game = play(f"S.....{'.' * gap}...... ######{'.' * gap}######")
     game.until("right", lambda game: not game["safe_to_run"])
     assert (game["jump_crosses"], game["safe_to_stop"]) == (crossable, 1)
     assert game.hold("right jumping" * crossable, 50)["on_ground"]
 
 
-def test_foresight_brakes_over_a_narrow_ledge(play):
+def test_a_forecast_brakes_over_a_narrow_ledge(play):
     game = play(f"{'.' * 16} S{'.' * 15} ####...-{'.' * 8}").hold("right", 20).hold("right jumping", 12)
     game.until("right jumping", lambda game: game["safe_to_stop"] and not game["safe_to_carry_on"])
     assert game.hold("", 60)["on_ground"]
@@ -47,7 +48,7 @@ def test_foresight_brakes_over_a_narrow_ledge(play):
 
 
 @pytest.mark.parametrize(("enemy", "safe"), [("e", 1), ("y", 0)])
-def test_foresight_knows_what_can_be_stomped(play, enemy, safe):
+def test_a_forecast_knows_what_can_be_stomped(play, enemy, safe):
     assert play(f"S . . {enemy} #").hold("", 2)["safe_to_stop"] == safe
 
 
@@ -57,13 +58,44 @@ def test_the_compass_works_only_when_switched_on(play, compass, readings):
     assert [game[f"compass_{way}"] for way in ("left", "right", "up", "down")] == readings
 
 
-def test_foresight_tells_which_move_ends_on_a_higher_floor(play):
+def test_a_forecast_tells_which_move_ends_on_a_higher_floor(play):
     game = play("-..... ...... S..... ######").hold("jumping", 15)
     assert (game["stop_climbs"], game["carry_on_climbs"], game["safe_to_carry_on"]) == (1, 0, 1)
 
 
-def test_foresight_stays_inside_the_level_for_a_player_who_cannot_brake(play):
+def test_a_forecast_stays_inside_the_level_for_a_player_who_cannot_brake(play):
     assert play("S...... #######", air_acceleration=0).hold("right", 10)["safe_to_run"]
+
+
+@pytest.mark.parametrize("plan", ["right", ""])
+def test_a_forecast_knows_where_a_platform_will_be(play, plan):
+    truths = set()
+    for delay in range(0, 240, 10):
+        game = play(f"S{'.' * 11} #{'.' * 11} .~~~~~~~~===").hold("", delay)
+        game.until("right", lambda game: not game["on_ground"])
+        foreseen = game["safe_to_run" if plan else "safe_to_stop"]
+        game.until(plan, lambda game: game["on_ground"] and (plan or game.world.s.run == 0))
+        assert foreseen == (not game.over)
+        truths.add(foreseen)
+    assert truths == {0, 1}
+
+
+def test_a_forecast_is_made_once_a_frame_and_counted(level):
+    def imagined(source):
+        with Arena([level("S....... ########", time_limit=5)], 1) as arena:
+            brain = pack([parse(source, "lisp", GAME.vocabulary).tokens])
+            return arena.play(brain, 1, [Case(0)])["imagined"].item()
+
+    assert imagined("(if (and safe_to_run clear_to_run) stop_left stop_right)") == 5 * 13
+
+
+def test_a_move_that_is_imagined_can_read_forecasts(level):
+    careful = "(while safe_to_run start_right) stop_right (wait 30)"
+    source = f"(choose (progn start_right (wait 90)) (progn {careful}))"
+    game = Episode(level("S............ ######......."), pack([parse(source, "lisp", GAME.vocabulary).tokens]))
+    game.advance(60)
+    assert game.brain.memory.choice.best == 1
+    assert not game.over and game.world.s.x > 3 * GAME.scale
 
 
 def wins(source, levels):

@@ -32,3 +32,10 @@ def test_a_coin_taken_or_an_enemy_stomped_is_no_longer_drawn(play, char):
 def test_the_sensor_overlay_adds_to_the_picture(play):
     game = play("..w...... S...T#..C ##=~~####").hold("", 30)
     assert (picture(game, senses=True) != picture(game)).any()
+
+
+def test_the_sensor_overlay_can_be_drawn_on_a_world_that_nobody_plays(play):
+    game = play("S... ####")
+    built = GAME.build(game.level)
+    view_of(GAME, game.level).draw(pygame.Surface((480, 240)), built, senses=True)
+    assert built.s.frame == 0
