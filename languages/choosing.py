@@ -12,7 +12,7 @@ import numpy as np
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.imagining import is_imagining, restore, save
 from gpagents.games.records import Int8, Int32, Record
-from gpagents.games.state import NEVER, Outcome, World
+from gpagents.games.state import NEVER, Outcome, World, scramble
 from gpagents.languages.limits import (
     MAX_DEPTH,
     MAX_IMAGINED_FRAMES,
@@ -71,7 +71,7 @@ class Visits(Record):
 
     last_place: int
     known: int
-    places: Annotated[list[Int32], _SLOTS]
+    places: Annotated[list[int], _SLOTS]
     counts: Annotated[list[Int32], _SLOTS]
 
 
@@ -112,9 +112,8 @@ def forget_visits(visits: Visits) -> None:
 
 @compiled
 def _slot_of(visits: Visits, place: int) -> int:
-    key = place & 0x7FFFFFFF
-    slot = key * 0x2C1B3C6D >> 18 & _SLOTS - 1
-    while visits.counts[slot] and visits.places[slot] != key:
+    slot = scramble(place) & _SLOTS - 1
+    while visits.counts[slot] and visits.places[slot] != place:
         slot = slot + 1 & _SLOTS - 1
     return slot
 
@@ -125,7 +124,7 @@ def visit(visits: Visits, place: int) -> None:
         forget_visits(visits)
     slot = _slot_of(visits, place)
     visits.known += visits.counts[slot] == 0
-    visits.last_place, visits.places[slot] = place, place & 0x7FFFFFFF
+    visits.last_place, visits.places[slot] = place, place
     visits.counts[slot] += 1
 
 
