@@ -126,7 +126,8 @@ def _slips(w: World, result: Result) -> bool:
     if is_imagining(w):
         past.slipped = past.slipped + 1 if past.slipped < past.late_frames else 0
         return past.slipped > 0
-    return scramble((scramble(~result.seed) << 21) + w.s.frame * DICE_STEP) < result.slip * 2**31
+    # The low bits keep these dice apart from the game's own, real or imagined, whatever the seed.
+    return scramble((scramble(result.seed) << 21 | 2) + w.s.frame * DICE_STEP) < result.slip * 2**31
 
 
 @compiled
