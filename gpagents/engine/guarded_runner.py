@@ -7,6 +7,7 @@ episode is played again up to just before its end, and its last frames are inter
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from inspect import unwrap
 
 import numpy as np
@@ -27,6 +28,7 @@ from gpagents.engine.runner import (
 from gpagents.errors import InputError
 from gpagents.games.custom.faults import blaming, from_exception
 from gpagents.games.custom.game import CustomGame
+from gpagents.games.imagining import is_imagining, save
 from gpagents.games.marks import Marks
 from gpagents.games.state import Outcome, World
 
@@ -44,8 +46,11 @@ class GuardedRunner(EpisodeRunner):
         counter: NDArray[np.int64] | None = None,
     ) -> None:
         memory = bytes_of(self.brain.memory).copy() if start is Start.AS_IT_STANDS else None
-        again = start if memory is None else self.snapshot()
-        with self._traced(lambda: self._interpret(results[self.cursor.episode], again, memory)):
+        if memory is not None and is_imagining(self.world):
+            repeat = partial(self._interpret_choice, results, memory, bytes_of(self.world.marks.past).copy())
+        else:
+            repeat = partial(self._interpret, results, start if memory is None else self.snapshot(), memory)
+        with self._traced(repeat):
             super().play(results, start, trail, counter)
         self._check(results)
 
@@ -71,10 +76,14 @@ class GuardedRunner(EpisodeRunner):
                 self._check_sensors()
             raise from_exception(error, self._game.files, self._game.home) from None
 
-    def _interpret(
-        self, failed: np.record, start: Start | Snapshot, memory: NDArray[np.uint8] | None
-    ) -> None:
-        last_sound_frame = self.world.s.frame - 1
+    def _interpret_choice(self, results: Results, memory: NDArray[np.uint8], past: NDArray[np.uint8]) -> None:
+        """A program that is run by instruction has saved the game once, and imagined nothing yet."""
+        save(self.world)
+        bytes_of(self.brain.memory)[:], bytes_of(self.world.marks.past)[:] = memory, past
+        self.call(unwrap(rollout), results, Start.AS_IT_STANDS)
+
+    def _interpret(self, results: Results, start: Start | Snapshot, memory: NDArray[np.uint8] | None) -> None:
+        failed, last_sound_frame = results[self.cursor.episode], self.world.s.frame - 1
         request = requests([failed["agent"]], failed["seed"], 0, slip=failed["slip"])
         self.call(unwrap(rollout), request, start)
         if memory is not None:
