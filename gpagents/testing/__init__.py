@@ -29,6 +29,7 @@ CHECKS = {
     "legend": declarations.check_legend,
     "level_format": declarations.check_level_format,
     "generator": declarations.check_generator,
+    "imagining": play.check_imagining,
     "determinism": play.check_determinism,
     "snapshots": play.check_snapshots,
     "limits": play.check_limits,

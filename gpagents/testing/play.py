@@ -16,16 +16,40 @@ from gpagents.games.contract import Game
 from gpagents.games.settings import TIME_LIMIT
 from gpagents.games.state import NO_ACTION, Outcome, World, set_axis
 from gpagents.languages.machine import Programs, pack
+from gpagents.languages.operators import Op
 from gpagents.languages.program import Language
+from gpagents.languages.tokens import token
 from gpagents.levels.format import format_level
 from gpagents.levels.model import Level
 from gpagents.testing.failure import ContractError, require
-from gpagents.testing.random_programs import random_program
+from gpagents.testing.random_programs import random_choice, random_program
 from gpagents.testing.samples import scrambled
 
 _FRAMES = 600
 _PROGRAMS = 24
 _SCRAMBLED_LEVELS = 60
+
+
+def check_imagining(game: Game, levels: Sequence[Level], random: Random) -> None:
+    """A frame in which a program imagines moves and then waits is the same as one in which it only waits."""
+    if not game.vocabulary.can_imagine:
+        return
+    wait = token(Op.WAIT, value=1)
+    for level in levels:
+        world, seed = game.build(level), random.randrange(1000)
+        programs = random_choice(game.vocabulary, random, wait), [wait]
+        dreamer, idler = (Episode(level, pack([tokens]), seed, world) for tokens in programs)
+        for turn in range(6):
+            for episode in (dreamer, idler):
+                episode.take_over(episode.save().game)
+                episode.advance()
+                _fidget(episode, Random(seed + turn), 20)
+                values, log = episode.world.marks[:2]
+                promise = (
+                    "a mark is set by `mark(w, x, y, value)`, since a write to `w.marks` can't be undone"
+                )
+                require(np.count_nonzero(values) == log[0], level.label, promise)
+            require(_moment(dreamer) == _moment(idler), level.label, "imagining leaves no trace in the game")
 
 
 def check_determinism(game: Game, levels: Sequence[Level], random: Random) -> None:

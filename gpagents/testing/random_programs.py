@@ -21,6 +21,7 @@ from gpagents.languages.tokens import (
 from gpagents.languages.words import ARITHMETIC, condition_words, hidden_operators, instruction_words
 
 _VARIABLES = 3
+_MOVES = 6
 
 
 def random_program(vocabulary: Vocabulary, language: Language, random: Random) -> Program:
@@ -33,6 +34,15 @@ def random_program(vocabulary: Vocabulary, language: Language, random: Random) -
         if Op.GOSUB not in map(op_of, tokens) or are_programs(bundle([tokens]))[0]:
             pace = random.choice([1, 1, 2, 5]), random.choice([1, 1, 1, 3])
             return Program(language, vocabulary, tuple(tokens), *pace)
+
+
+def random_choice(vocabulary: Vocabulary, random: Random, opening: int) -> list[int]:
+    """The tokens of a `choose` whose moves each run the token `opening`, and then random statements."""
+    writer, tokens = _Writer(vocabulary, random), [token(Op.CHOOSE, value=_MOVES)]
+    for _ in range(_MOVES):
+        tokens += [token(Op.SEQUENCE, value=2), opening, token(Op.REPEAT, random.randint(1, 12), 3)]
+        tokens += [code for _ in range(3) for code in writer.statement()]
+    return tokens
 
 
 class _Writer:
@@ -50,7 +60,7 @@ class _Writer:
         draw, count = random.random(), random.randint(1, 3)
         if depth == 0 or draw < 0.2:
             is_call = routines and random.random() < 0.3
-            return [token(Op.CALL, random.randrange(routines))] if is_call else self._statement()
+            return [token(Op.CALL, random.randrange(routines))] if is_call else self.statement()
         if draw < 0.55:
             count, root = 2, [token(Op.IF), *self._condition()]
         elif draw < 0.62:
@@ -81,10 +91,10 @@ class _Writer:
                 )
                 ends.append(token(Op.WEND if is_while else Op.NEXT))
             else:
-                tokens += [ends.pop()] if ends and draw < 0.65 else self._statement()
+                tokens += [ends.pop()] if ends and draw < 0.65 else self.statement()
         return tokens + ends[::-1]
 
-    def _statement(self) -> list[int]:
+    def statement(self) -> list[int]:
         random, vocabulary = self._random, self._vocabulary
         draw, plain = random.random(), list(instruction_words(vocabulary).values())
         if draw < 0.05:

@@ -11,6 +11,7 @@ class Fault(IntEnum):
     SENSOR_READS_TWO = 2
     TRUSTS_THE_WIDTH = 3
     OVERSHOOTS = 4
+    WRITES_A_MARK = 5
 
 
 class Action(Words):
@@ -29,6 +30,8 @@ def step(w, controls):
     w.s.x = (w.s.x + 1) % 3
     if w.rules.fault == Fault.TRUSTS_THE_WIDTH:
         w.s.score = w.grid[0, 2]
+    if w.rules.fault == Fault.WRITES_A_MARK:
+        w.marks.values[0] += 1
     w.s.progress = 2.0 if w.rules.fault == Fault.OVERSHOOTS else 0.5
 
 

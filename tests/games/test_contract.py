@@ -29,6 +29,7 @@ def test_a_sound_game_of_a_user_passes():
         (2, "must be 0 or 1"),
         (3, "out of bounds"),
         (4, "progress is at most 1"),
+        (5, "a write to `w.marks` can't be undone"),
     ],
 )
 def test_a_broken_promise_is_named(fault, promise):

@@ -92,7 +92,9 @@ def test_a_forecast_is_made_once_a_frame_and_counted(level):
 def test_a_move_that_is_imagined_can_read_forecasts(level):
     careful = "(while safe_to_run start_right) stop_right (wait 30)"
     source = f"(choose (progn start_right (wait 90)) (progn {careful}))"
-    game = Episode(level("S............ ######......."), pack([parse(source, "lisp", GAME.vocabulary).tokens]))
+    game = Episode(
+        level("S............ ######......."), pack([parse(source, "lisp", GAME.vocabulary).tokens])
+    )
     game.advance(60)
     assert game.brain.memory.choice.best == 1
     assert not game.over and game.world.s.x > 3 * GAME.scale
