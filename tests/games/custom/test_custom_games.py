@@ -121,6 +121,7 @@ def test_no_file_can_make_a_game_run():
         ("Outcome.WON", "'won'", "can't be stored"),
         ("stride(controls.held)", "stride(controls.held, 2)", "has no `stride"),
         ("w.s.x += stride(controls.held)", "w.s.tally[w.s.frame] = 1", "index 8 is out of bounds"),
+        ("w.s.x += stride(controls.held)", "w.grid[0, 0] = 1", "an array that can't change"),
         ("return w.s.ball - w.s.x", "raise ValueError('too far')", "ValueError: too far"),
         ("def reset(w):", "def reset(w, seed):", "takes 2, not 1"),
         ("OFFSET", "WAIT", "word of the languages"),

@@ -18,7 +18,7 @@ from gpagents.loading import load_levels
         ("....... ......- S...... ###....", {"gap_distance": 2.5, "landing_distance": 5.5, "gap_dy": 2}),
         ("S..^. #####", {"hazard_distance": 2.125, "gap_distance": 2.5}),
         ("S..y. #####", {"enemy_distance": 3, "enemy_dy": 0, "spiky_ahead": 1, "enemy_ahead": 0}),
-        ("Se. ###", {"enemy_ahead": 1, "enemy_behind": 0, "safe_to_run": 0}),
+        ("Se. ###", {"enemy_ahead": 1, "enemy_behind": 0}),
         ("eS. ###", {"enemy_ahead": 0, "enemy_behind": 1, "enemy_distance": 8}),
         (".e. .-. S.. ###", {"enemy_above": 1, "enemy_dy": 2, "enemy_below": 0}),
         ("#.. ... S.. ###", {"ceiling_above": 1, "ground_distance": 0}),
@@ -56,6 +56,12 @@ def test_a_forecast_knows_what_can_be_stomped(play, enemy, safe):
 def test_the_compass_works_only_when_switched_on(play, compass, readings):
     game = play("...G .... S... ####", compass=compass)
     assert [game[f"compass_{way}"] for way in ("left", "right", "up", "down")] == readings
+
+
+@pytest.mark.parametrize(("rows", "way", "safe"), [("Se... #####", "right", 0), ("...eS #####", "left", 1)])
+def test_a_forecast_knows_whether_a_slow_start_would_meet_an_enemy(play, rows, way, safe):
+    game = play(rows, acceleration=5).hold(way, 1)
+    assert game["safe_to_run"] == safe == (not game.hold(way, 16).over)
 
 
 def test_a_forecast_tells_which_move_ends_on_a_higher_floor(play):
