@@ -22,10 +22,10 @@ from gpagents.games.state import (
     Controls,
     Outcome,
     World,
+    play_frame,
     reset,
     scramble,
     sense,
-    step,
 )
 
 NO_EPISODE = -1
@@ -129,7 +129,8 @@ def _slips(w: World, result: Result) -> bool:
             return True
         past.slipped, past.late_changes = 0, past.late_changes >> 1 | (past.late_changes & 1) << 1
         return False
-    return scramble((scramble(~result.seed) << 21) + w.s.frame * DICE_STEP) < result.slip * 2**31
+    # The low bits keep these dice apart from the game's own, real or imagined, whatever the seed.
+    return scramble((scramble(result.seed) << 21 | 2) + w.s.frame * DICE_STEP) < result.slip * 2**31
 
 
 @compiled
@@ -160,9 +161,7 @@ def _play(w: World, brain: Brain, result: Result, trail: list[Moment], cursor: C
             controls = Controls(s.held_meant, NO_ACTION, 0)
         if controls.held != s.held and _slips(w, result):
             controls = Controls(s.held, controls.action, controls.argument)
-        s.frame, s.sensor_notes = s.frame + 1, 0
-        step(w, controls)
-        s.held = controls.held
+        play_frame(w, controls)
         # A trail holds the real frames, or the imagined ones if no real one is asked for.
         row = noted if is_imagining(w) else s.frame - first - 1
         if row < len(trail) and is_imagining(w) == (result.allowance == 0):
@@ -250,6 +249,7 @@ rollout.cache_key = addresses.addresses_work
 
 @frame_kernel
 def read_sensors(w: World, readings: Any) -> None:
+    notes = w.s.sensor_notes
     for sensor in range(len(readings)):
         readings[sensor] = sense(w, sensor)
-    w.s.sensor_notes = 0
+    w.s.sensor_notes = notes

@@ -23,6 +23,7 @@ from gpagents.languages.tokens import (
 from gpagents.languages.words import ARITHMETIC, condition_words, hidden_operators, instruction_words
 
 _VARIABLES = 3
+_MOVES = 6
 
 
 def random_program(
@@ -41,6 +42,15 @@ def random_program(
             return Program(language, vocabulary, tuple(tokens), *pace)
 
 
+def random_choice(vocabulary: Vocabulary, random: Random, opening: int) -> list[int]:
+    """The tokens of a `choose` whose moves each run the token `opening`, and then random statements."""
+    writer, tokens = _Writer(vocabulary, random, False), [token(Op.CHOOSE, value=_MOVES)]
+    for _ in range(_MOVES):
+        tokens += [token(Op.SEQUENCE, value=2), opening, token(Op.REPEAT, random.randint(1, 12), 3)]
+        tokens += [code for _ in range(3) for code in writer.statement()]
+    return tokens
+
+
 class _Writer:
     def __init__(self, vocabulary: Vocabulary, random: Random, may_choose: bool) -> None:
         self._vocabulary, self._random, self._may_choose = vocabulary, random, may_choose
@@ -57,7 +67,7 @@ class _Writer:
         draw, count = random.random(), random.randint(1, 3)
         if depth == 0 or draw < 0.2:
             is_call = routines and random.random() < 0.3
-            return [token(Op.CALL, random.randrange(routines))] if is_call else self._statement()
+            return [token(Op.CALL, random.randrange(routines))] if is_call else self.statement()
         if self._may_choose and draw < 0.4:
             root = [token(Op.CHOOSE, self._late_frames, count)]
         elif draw < 0.55:
@@ -94,16 +104,16 @@ class _Writer:
                 )
                 ends.append(token(Op.WEND if is_while else Op.NEXT))
             else:
-                tokens += [ends.pop()] if ends and draw < 0.65 else self._statement()
+                tokens += [ends.pop()] if ends and draw < 0.65 else self.statement()
         tokens += ends[::-1]
         if Op.MOVE not in map(op_of, tokens):
             return tokens
         for _ in range(2):
-            tokens += [*self._statement(), token(Op.RETURN)]
+            tokens += [*self.statement(), token(Op.RETURN)]
         lines = sum(map(is_statement, tokens))
         return [with_value(one, value_of(one) % lines) if op_of(one) == Op.MOVE else one for one in tokens]
 
-    def _statement(self) -> list[int]:
+    def statement(self) -> list[int]:
         random, vocabulary = self._random, self._vocabulary
         draw, plain = random.random(), list(instruction_words(vocabulary).values())
         if draw < 0.05:
