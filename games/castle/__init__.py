@@ -46,7 +46,17 @@ GAME = Game(
     hints=SearchHints(
         network_pace=5,
         program_size=40,
-        reflex_steps={"lisp": 8, "basic": 16},
+        reflex_steps={"lisp": 32, "basic": 16},
+        # These are enough to explore and to fight, and search finds out how far sooner without the rest.
+        reflex_sensors=(
+            "freshest_ahead",
+            "freshest_left",
+            "freshest_right",
+            "enemy_ahead",
+            "enemy_left",
+            "enemy_right",
+            "enemy_visible",
+        ),
         most_episodes=3,
         classic_fitness=progress.classic_fitness,
     ),

@@ -1,4 +1,4 @@
-"""Castles of rooms and corridors. Each key lies on the near side of its door, so every one has a way out."""
+"""Castles of rooms, halls and loops. Each key lies on the near side of its door, so every one has a way out."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -9,11 +9,13 @@ import numpy as np
 from gpagents.games.castle.legend import DIRECTIONS, EMPTY, STONE
 from gpagents.levels.model import Grid, Level, Point
 
-_PLOT = 10
+_PLOT = 12
 """Each room lies within a square plot of this side, and covers the plot's middle."""
 _MIDDLE = _PLOT // 2
 _WALLS = b"##%=&"
 _LOCKS = (("Y", "y"), ("Z", "z"))
+_CELLS_A_SQUAD = 25
+"""A larger room than this holds more enemies in proportion."""
 
 Plot = tuple[int, int]
 
@@ -24,10 +26,14 @@ class _Room:
     columns: range
     parent: "_Room | None"
     depth: int
+    is_locked: bool = False
 
     def way_back(self) -> "list[_Room]":
         """This room and those between it and the start."""
         return [self, *(self.parent.way_back() if self.parent else [])]
+
+    def locks(self) -> "list[_Room]":
+        return [room for room in self.way_back() if room.is_locked]
 
 
 class _Builder:
@@ -41,7 +47,7 @@ class _Builder:
 
     def add_room(self, plot: Plot, parent: _Room | None) -> _Room:
         rows, columns = (
-            range(middle - self.random.randint(1, 3), middle + self.random.randint(1, 3) + 1)
+            range(middle - self.random.randint(1, 4), middle + self.random.randint(1, 4) + 1)
             for middle in (at * _PLOT + _MIDDLE for at in plot)
         )
         walls = self.grid[rows.start - 1 : rows.stop + 1, columns.start - 1 : columns.stop + 1]
@@ -60,14 +66,19 @@ class _Builder:
             if (plot[0] + dy, plot[1] + dx) not in self.rooms
         ]
         old, new = self.random.choice(ways[-6:])
-        room, aside = self.add_room(new, self.rooms[old]), self.random.randint(-1, 1)
+        self.add_room(new, self.rooms[old])
+        self.doors.append(self.dig(old, new, self.random.randint(-1, 1)))
+        self.grid[self.doors[-1]] = ord("D")
+
+    def dig(self, old: Plot, new: Plot, aside: int) -> tuple[int, int]:
+        """Dig from one room to the next, and return the cell that was the second one's wall."""
         dy, dx = new[0] - old[0], new[1] - old[1]
         y, x = old[0] * _PLOT + _MIDDLE + aside * dx, old[1] * _PLOT + _MIDDLE + aside * dy
-        while not (y + dy in room.rows and x + dx in room.columns):
+        while not (y + dy in self.rooms[new].rows and x + dx in self.rooms[new].columns):
             y, x = y + dy, x + dx
-            self.grid[y, x] = EMPTY
-        self.grid[y, x] = ord("D")
-        self.doors.append((y, x))
+            if not (y in self.rooms[old].rows and x in self.rooms[old].columns):
+                self.grid[y, x] = EMPTY
+        return y, x
 
     def put(self, room: _Room, tiles: str) -> None:
         """Put one of `tiles` on a free cell of the room, if it has one."""
@@ -85,12 +96,28 @@ class _Builder:
         path = last.way_back()[:-1]
         count = min(len(path), int(2.5 * self.difficulty + self.random.random() / 2))
         for index, (door, key) in zip(self.random.sample(range(len(path)), count), _LOCKS, strict=False):
+            path[index].is_locked = True
             self.grid[self.doors[rooms.index(path[index]) - 1]] = ord(door)
             self.put(self.random.choice([room for room in rooms if path[index] not in room.way_back()]), key)
 
+    def add_loops(self, last: _Room) -> None:
+        """Join more neighbours by doors or wide halls, but only those that lie behind the same locks."""
+        for (plot, room), (dy, dx) in product(self.rooms.items(), ((0, 1), (1, 0))):
+            beside = plot[0] + dy, plot[1] + dx
+            other = self.rooms.get(beside)
+            if not other or last in (room, other) or room.locks() != other.locks():
+                continue
+            luck = self.random.random()
+            if luck < 0.25:
+                for aside in (-1, 0, 1):
+                    self.dig(plot, beside, aside)
+            elif luck < 0.5 and other.parent is not room and room.parent is not other:
+                self.grid[self.dig(plot, beside, self.random.randint(-1, 1))] = ord("D")
+
     def furnish(self, room: _Room) -> None:
         breeds = "gggd" + "gos"[: round(3 * self.difficulty)]
-        for _ in range(round(self.random.uniform(0.3, 1 + 2 * self.difficulty)) if room.parent else 0):
+        squads = max(1, len(room.rows) * len(room.columns) / _CELLS_A_SQUAD) if room.parent else 0
+        for _ in range(round(squads * self.random.uniform(0.3, 1 + 2 * self.difficulty))):
             self.put(room, breeds)
         for tiles, chance in (("1124", 0.5), ("5567", 0.5)) if room.parent else ():
             if self.random.random() < chance:
@@ -98,10 +125,11 @@ class _Builder:
         for tiles, chance in (("a", 0.6), ("hh+", 0.5), ("$$ubk", 0.4), ("m", 0.08), ("!!_", 0.8)):
             if self.random.random() < chance:
                 self.put(room, tiles)
-        # Furniture stands clear of the walls and alone, so it can't block a way.
-        cell = self.random.choice(room.rows[1:-1]), self.random.choice(room.columns[1:-1])
-        if room.parent and self.grid[cell] == EMPTY:
-            self.grid[cell] = self.random.choice(b"OQT")
+        # Each piece of furniture stands clear of the walls and of the others, so it can't block a way.
+        piece, share = self.random.choice(b"OQT"), self.random.random() * bool(room.parent)
+        for cell in product(room.rows[1:-1:2], room.columns[1:-1:2]):
+            if self.grid[cell] == EMPTY and self.random.random() < share:
+                self.grid[cell] = piece
 
 
 def generate(seed: int, difficulty: float) -> Level:
@@ -115,6 +143,7 @@ def generate(seed: int, difficulty: float) -> Level:
     last = max(builder.rooms.values(), key=lambda room: room.depth)
     builder.add_exit(last)
     builder.add_locks(last)
+    builder.add_loops(last)
     for room in builder.rooms.values():
         builder.furnish(room)
     builder.grid[start.y, start.x] = EMPTY
