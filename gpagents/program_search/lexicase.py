@@ -144,7 +144,8 @@ class Explorer(Lexicase):
 
     @staticmethod
     def share(problem: Problem) -> float:
-        return not problem.single
+        # Where episodes are long, a race over the whole pool costs as much as several generations here.
+        return (not problem.single) * (6 if problem.game.hints.most_episodes < Lexicase.episodes else 1)
 
     def breed(self, scores: Scores) -> Offspring:
         self._smoothed_best += (float(scores.fitness.mean(0).max()) - self._smoothed_best) / _SMOOTHING
