@@ -58,6 +58,8 @@ GAME = Game(
             "enemy_visible",
         ),
         most_episodes=3,
+        # Imagining is dear in long episodes, and the exit lies far beyond its reach.
+        look_ahead_share=0.25,
         classic_fitness=progress.classic_fitness,
     ),
     view="gpagents.games.castle.view",
