@@ -15,9 +15,6 @@ from gpagents.games.state import Outcome
 from gpagents.levels.model import Level
 from gpagents.loading import load_levels
 
-STEERING = [f"{thing}_{side}" for thing in ("freshest", "enemy") for side in ("ahead", "left", "right")]
-STEERING += ["enemy_visible", "has_ammo", "blocked"]
-
 
 def each_by_itself(title: str, levels: Sequence[Level], **options: Any) -> None:
     print(title)
@@ -32,7 +29,7 @@ def each_by_itself(title: str, levels: Sequence[Level], **options: Any) -> None:
 
 
 def one_for_all(shareware: Sequence[Level], **options: Any) -> None:
-    generated = [generate(seed, seed % 10 / 9) for seed in range(200)]
+    generated = [generate(seed, 0.5) for seed in range(200)]
     agent = searched(generated[:100], **options).champion.agent
     print(f"One program from 100 generated levels, {options}\n{agent_text(agent)}")
     unseen = {"generated": generated[100:], "built-in": load_levels("castle/"), "shareware": shareware}
@@ -48,8 +45,8 @@ def main() -> None:
     each_by_itself("Shareware maps, random search", shareware, agent="basic", method="random", seconds=10)
     for agent in ("basic", "lisp", "neat"):
         each_by_itself(f"Built-in levels, {agent}", built_in, agent=agent)
-    one_for_all(shareware)
-    one_for_all(shareware, steps_per_frame=8, episodes=3, sensors=STEERING)
+    for seed in range(3):
+        one_for_all(shareware, seconds=300, seed=seed)
     with one_core():
         (rate, _), peer = frame_rate(shareware), yardstick()
     print(f"Shareware maps on one core: {rate / 1e6:.1f}M frames a second, {rate / peer:.2f} x gymnax")

@@ -1,4 +1,4 @@
-"""Castles of rooms, halls and loops. Each key lies on the near side of its door, so every one has a way out."""
+"""Castles of rooms, halls and loops. Each key lies on the near side of its door, so there is a way out."""
 
 from dataclasses import dataclass
 from itertools import product
