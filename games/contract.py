@@ -8,6 +8,7 @@ from gpagents.errors import InputError
 from gpagents.games import state
 from gpagents.games.hints import SearchHints
 from gpagents.games.legend import Tile, check_mark, check_tiles, count_roles
+from gpagents.games.position import with_position
 from gpagents.games.settings import Setting, Settings, read_settings
 from gpagents.games.state import Controls, World
 from gpagents.games.vocabulary import Vocabulary
@@ -45,7 +46,9 @@ class Game:
     grids_are: Literal["maps", "layers", "overlays"] = "maps"
     """Separate places, the slices of one space from the bottom up, or notes on the first grid."""
     has_goal: bool = False
-    """Whether a level is won by reaching a place. Such games get route search and `playtest`."""
+    """Whether a level is won by reaching a place. Such games get route search, `playtest`, `x` and `y`."""
+    down: Literal["", "+y", "-z"] = ""
+    """The way that the player falls, if it does. A route's comments then say what it passes over."""
     marks: tuple[str, ...] = ()
     """Which of `start` and `goal` a level must have."""
     scale: int = 1
@@ -79,6 +82,10 @@ class Game:
         state.RESETS[self.world] = self.reset
         state.STEPS[self.world] = self.step
         state.SENSES[self.world] = self.sense
+        if self.has_goal:
+            axes = "xyz" if self.max_grids > 1 and self.grids_are != "overlays" else "xy"
+            words = with_position(self.vocabulary, axes, (setting.name for setting in self.settings))
+            object.__setattr__(self, "vocabulary", words)
 
     @property
     def name(self) -> str:
@@ -106,6 +113,8 @@ class Game:
         for limits, declared in ((rules.axis_limits, words.axes), (rules.argument_limits, words.actions)):
             ends = [end for word in declared[: len(limits) // 2] for end in word.bounds]
             limits[: len(ends)] = ends
+        rules.first_position_sensor = len(words.sensors) - len(words.position)
+        rules.position_scale = self.scale if words.position else 0
         return world
 
     def idle_words(self, levels: Sequence[Level]) -> set[str]:

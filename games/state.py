@@ -50,6 +50,9 @@ class BaseRules(Record):
     axis_limits: Annotated[list[float], 2 * MAX_AXES]
     argument_limits: Annotated[list[float], 2 * MAX_COMPUTED_ACTIONS]
     """The low and the high end of each range in turn, which `Game.build` takes from the vocabulary."""
+    first_position_sensor: int
+    position_scale: float
+    """`Game.build` sets these too. The scale stays 0 in a game without position sensors."""
 
 
 class BaseState(Record):
@@ -150,10 +153,18 @@ def step(w: World, controls: Controls) -> None:
     STEPS[type(w)](w, controls)
 
 
-def sense(w: World, sensor: int) -> float:
+def _games_sense(w: World, sensor: int) -> float:
     return SENSES[type(w)](w, sensor)
+
+
+@compiled
+def sense(w: World, sensor: int) -> float:
+    axis = sensor - w.rules.first_position_sensor
+    if axis >= 0 and w.rules.position_scale:
+        return (w.s.x if axis == 0 else w.s.y if axis == 1 else w.s.z) / w.rules.position_scale
+    return _games_sense(w, sensor)
 
 
 resolve_by_class(reset, RESETS)
 resolve_by_class(step, STEPS)
-resolve_by_class(sense, SENSES)
+resolve_by_class(_games_sense, SENSES)

@@ -85,6 +85,8 @@ class Vocabulary:
     """Whether networks choose among the actions with one output, split in equal parts."""
     network_inputs: tuple[str, ...] = ()
     """The sensors or groups that networks get by default, if not the same as programs."""
+    position: str = ""
+    """The letters of the last sensors, if the engine added them: see `position.py`."""
 
     @cached_property
     def sensor_ids(self) -> Mapping[str, int]:

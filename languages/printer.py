@@ -15,8 +15,11 @@ from gpagents.languages.words import COMMENT_MARKS, HEADERS, spell
 _WIDTH = 80
 _NARROWEST = 24
 _REMARK_COLUMN = 48
-_SCRIPT_STEPS = 8
-"""A sequence with more steps than this fills its lines like a paragraph."""
+_SCRIPT_STEPS = 3
+"""A sequence of more steps than this that doesn't fit one line gets a line for each move."""
+_PRESSES = (Op.START, Op.STOP)
+_MOVE_PARTS = (*_PRESSES, Op.WAIT, Op.WAIT_UNTIL, Op.ACT)
+"""A move is some presses, and then the wait or the action that follows them."""
 
 
 _TIGHTEST = 4
@@ -191,7 +194,7 @@ def _lisp_lines(program: Program) -> list[_Line]:
         simple &= tree.branches <= (tree.start > 0) and not tree.commented
         if not children or (simple and indent + len(tree.flat) <= _WIDTH):
             text, comments = tree.flat + ")" * closing, _comments(program, tree.start, tree.end)
-            last = lines[-1] if shares and not comments and not lines[-1].comments else None
+            last = lines[-1] if shares and not comments and not any(lines[-1].comments[-1:]) else None
             if last and last.indent + len(last.text) + len(text) < _WIDTH:
                 last.text += f" {text}"
             else:
@@ -208,8 +211,8 @@ def _lisp_lines(program: Program) -> list[_Line]:
         lines += [_Line(indent, row) for row in rows[1:]]
         for index in reversed(range(len(children))):
             child, is_last = children[index], index == len(children) - 1
-            among_leaves = index > 0 and not child.children and not children[index - 1].children
-            pending.append(
-                (child, inner, closing + 1 if is_last else 0, among_leaves and len(children) > _SCRIPT_STEPS)
-            )
+            before, own = (op_of(program.tokens[one.start]) for one in (children[index - 1], child))
+            is_script = len(children) > _SCRIPT_STEPS and op_of(code) != Op.CHOOSE
+            shares = is_script and index > 0 and before in _PRESSES and own in _MOVE_PARTS
+            pending.append((child, inner, closing + 1 if is_last else 0, shares))
     return lines

@@ -182,7 +182,7 @@ class Resolver:
         return token(Op.RELATION, relation=relation)
 
     def _number_sensor(self, node: Node) -> int | None:
-        index = self._vocabulary.sensor_ids.get(node.word)
+        index = self._scope.sensors.get(node.word)
         return (
             index
             if index is not None and self._vocabulary.sensors[index].numeric and not node.operands
@@ -205,7 +205,7 @@ class Resolver:
                 raise self._shapes.error(node, f"`{word}` takes {wanted}", f"Write it like {example}.")
             return with_value(ARITHMETIC[word], count * is_counted)
         for op, known in (
-            (Op.READING, self._vocabulary.sensor_ids),
+            (Op.READING, self._scope.sensors),
             (Op.VARIABLE, self._scope.variables),
         ):
             if word in known:

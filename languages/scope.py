@@ -8,7 +8,7 @@ from gpagents.languages.operators import Field, Op
 from gpagents.languages.program import Names, Program
 from gpagents.languages.shapes import Shapes
 from gpagents.languages.syntax import Node, Source
-from gpagents.languages.tokens import op_of, word_of
+from gpagents.languages.tokens import op_of, sensors_in, word_of
 from gpagents.languages.words import (
     ARITHMETIC,
     CONNECTIVES,
@@ -37,15 +37,17 @@ def _axis_meant(name: str, axes: Iterable[str]) -> str | None:
 
 
 def readable_names(program: Program) -> Names:
-    """Without those that the parser would take for misspellings, once an edit has left them half used."""
+    """Without those that the parser would take for sensors or misspellings, after an edit."""
     set_, read = (
         {word_of(code) for code in program.tokens if op_of(code) == op} for op in (Op.SET, Op.VARIABLE)
     )
     axes = [axis.name for axis in program.vocabulary.axes]
+    sensors = {program.vocabulary.sensors[sensor].name for sensor in sensors_in(program.tokens)}
     return {
         (field, number): name
         for (field, number), name in program.names.items()
-        if field != Field.VARIABLE or (number in set_ and (number in read or not _axis_meant(name, axes)))
+        if name not in sensors
+        and (field != Field.VARIABLE or (number in set_ and (number in read or not _axis_meant(name, axes))))
     }
 
 
@@ -62,6 +64,11 @@ class Scope:
         self.conditions = condition_words(vocabulary) | CONNECTIVES
         self.axes = {word.name: index for index, word in enumerate(vocabulary.axes)}
         variables, routines, read = self._find_names(trees)
+        # A program's own `x` hides the position sensor, which the game itself never declared.
+        hidden = set(vocabulary.position) & {*variables, *routines}
+        self.sensors = {name: index for name, index in vocabulary.sensor_ids.items() if name not in hidden}
+        for name in hidden:
+            del self.conditions[name]
         self.variables = self._numbered(variables, Field.VARIABLE)
         self.routines = self._numbered(routines, Field.ROUTINE)
         for name, node in variables.items():

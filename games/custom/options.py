@@ -106,6 +106,7 @@ _SHAPES: dict[str, tuple[Test, str, str]] = {
         "a list of marks",
         'Write marks=["start"] or marks=["start", "goal"].',
     ),
+    "down": (lambda way: way in ("", "+y", "-z"), "a way to fall", 'Write down="+y" or down="-z".'),
     "levels": (_is_level_table, "a table of levels", 'Write levels={"easy": {"reach": 3}}.'),
     "draw": (_takes_two, "a function of two arguments", "Write it as `def draw(surface, w)`."),
     "generate": (_takes_two, "a function of two arguments", "Write it as `def generate(seed, difficulty)`."),

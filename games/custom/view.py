@@ -12,6 +12,7 @@ from gpagents.games.custom.game import CustomGame
 from gpagents.games.drawing.shapes import SENSE_OFF, SENSE_ON, badge, shade, write
 from gpagents.games.drawing.tile_view import OUTSIDE, TileView
 from gpagents.games.drawing.view import Position, View
+from gpagents.games.state import sense
 from gpagents.games.vocabulary import Word
 from gpagents.levels.model import Level
 
@@ -54,7 +55,7 @@ class GaugeView(View):
         height = min(_ROW, room // max(1, len(shown)))
         for index, word in enumerate(shown):
             row = pygame.Rect(_MARGIN, _TOP + index * height, surface.width - 2 * _MARGIN, height)
-            _draw_gauge(surface, row, word, float(self.game.sense(w, index)))
+            _draw_gauge(surface, row, word, float(sense(w, index)))
 
 
 class _UsersView(GaugeView):

@@ -12,6 +12,7 @@ GAME = Game(
     settings=legend.SETTINGS,
     legend=legend.LEGEND,
     has_goal=True,
+    down="+y",
     marks=("start", "goal"),
     scale=TILE,
     frame_rate=FRAME_RATE,

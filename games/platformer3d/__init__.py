@@ -24,6 +24,7 @@ GAME = VoxelGame(
     max_grids=MAX_GRIDS + 1,
     grids_are="layers",
     has_goal=True,
+    down="-z",
     marks=("start", "goal"),
     scale=TILE,
     terms=rules.TERMS,

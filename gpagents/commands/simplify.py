@@ -13,6 +13,7 @@ from gpagents.evolution.standing import finished
 from gpagents.levels.files import noting_reads
 from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
+from gpagents.simplifier.landmarks.rewriting import readable
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.provenance import claim, with_header
 
@@ -52,6 +53,7 @@ def simplify(
         # The seeds that `run` plays by default come first, so that what it showed is kept.
         judge = Judge(arena, Fitness(arena, {}), fresh=True)
         standing = shrink(judge.try_agent(program), judge, arena.game.search_sensors(arena.levels[:1]))
+        standing = readable(standing, judge)
         standing = finished(standing, judge.fitness)
     smaller = with_header(standing.agent, claim(standing, arena.levels, "{}"))
     if out:

@@ -28,7 +28,7 @@ from gpagents.errors import InputError
 from gpagents.games.custom.faults import blaming, from_exception
 from gpagents.games.custom.game import CustomGame
 from gpagents.games.marks import Marks
-from gpagents.games.state import Outcome, World
+from gpagents.games.state import Outcome, World, sense
 
 
 class GuardedRunner(EpisodeRunner):
@@ -87,9 +87,7 @@ class GuardedRunner(EpisodeRunner):
     def _check_sensors(self) -> None:
         game = self._game
         with blaming(game.files, game.home):
-            silent = [
-                word for n, word in enumerate(game.vocabulary.sensors) if game.sense(self.world, n) is None
-            ]
+            silent = [word for n, word in enumerate(game.vocabulary.sensors) if sense(self.world, n) is None]
         for word in silent:
             raise InputError(
                 game.home, f"`sense` returns nothing for `{word.name}`", "Return a number or a bool."

@@ -33,6 +33,7 @@ from gpagents.languages.claims import MADE_BY
 from gpagents.levels.model import Level
 from gpagents.methods import head_start, start_method
 from gpagents.shell import command_text
+from gpagents.simplifier.landmarks.rewriting import readable
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.folder import CHECKPOINT, RunFolder
 from gpagents.training.generation_files import keep_front, keep_generation
@@ -360,7 +361,7 @@ class Run:
             standing, judge, search.problem.sensors, deadline.share(0.8), operators=search.settings.operators
         )
         if smaller is standing or not self._sample.is_sample:
-            return smaller
+            return readable(smaller, search.judge, search.settings)
         before, after = (
             self._on_all(one.agent, one.patience, judge.seeds, deadline.share(share))
             for one, share in ((search.champion, 0.5), (smaller, 1))

@@ -73,10 +73,13 @@ def test_labels_and_comments_keep_their_order(toy, shapes):
     assert print_program(parse(text, "basic", toy), names_game=False).split() == text.split()
 
 
-def test_long_scripts_fill_their_lines(toy):
-    text = print_program(parse(f"(progn {'start_running (wait 12) ' * 30})", "lisp", toy))
-    assert text.count("\n") == 12
-    assert max(map(len, text.splitlines())) <= 80
+def test_long_scripts_have_a_move_a_line(toy):
+    source = (
+        "(progn\n  ; a remark\n"
+        + "  start_running (wait 12)\n  stop_running (wait 3)\n" * 5
+        + "  (wait 1))\n"
+    )
+    assert print_program(parse(source, "lisp", toy), names_game=False) == source
 
 
 @given(languages, seeds)

@@ -1,0 +1,1 @@
+"""Routes that read: they wait for landmarks, and their comments say where they are."""
