@@ -29,8 +29,9 @@ finish = column
 #########...##########^^###################.######
 """)
 ROUTE = (
-    "start_right, stop_left, wait 42, start_jumping, wait 14, stop_jumping, start_up, stop_up, wait 50, "
-    "start_jumping, wait 62, stop_jumping, start_jumping, wait 20, stop_jumping, wait 32, start_jumping, wait 99"
+    "start_right, stop_left, wait 47, start_jumping, wait 14, stop_jumping, start_up, stop_up, wait 45, "
+    "start_jumping, wait 62, stop_jumping, start_jumping, wait 20, stop_jumping, wait 32, "
+    "start_jumping, wait 99"
 )
 HOPPER = "start_right, start_jumping, stop_left, wait 9, stop_jumping"
 
@@ -95,6 +96,25 @@ def test_a_short_loop_stays_one_and_pauses_by_waiting():
     level = parse_level(f"game = platformer2d\nfinish = column\n[grid]\n{'.' * 60}\nS{'.' * 58}G\n{'#' * 60}")
     _, after = rewritten(program(HOPPER, "basic"), level)
     assert after.agent == program(HOPPER.replace("stop_left", "wait 1"), "basic")
+
+
+def test_only_search_trades_a_shaky_loop_for_a_steady_route():
+    hopper = program("start_right, start_jumping, wait 11, stop_jumping")
+    assert rewritten(hopper, slip=0.25)[1].agent == hopper
+    before, after = rewritten(hopper, slip=0.25, settings=SearchSettings())
+    assert before.steadiness < 0.8 < after.steadiness and "wait_until" in str(after.agent)
+
+
+def test_an_exported_route_presses_the_same_controls():
+    route, module = rewritten(program(ROUTE))[1].agent, {}
+    exec(gpagents.export(route, to="python"), module)
+    agent, episode, words = module["Agent"](), Episode(COURSE, brain_of([route])), route.vocabulary
+    while not episode.over:
+        held = agent.act(dict(zip(words.sensor_ids, episode.sensors(), strict=True))).held
+        episode.advance()
+        assert held == {
+            word.name for bit, word in enumerate(words.controls) if episode.world.s.held >> bit & 1
+        }
 
 
 def test_a_users_game_gets_position_sensors_and_landmark_routes():
