@@ -108,7 +108,8 @@ def landmark_route(route: Program, arena: Arena, case: Case, nudge_frames: int =
     """A route that wins this case, in its landmark form. Any other program comes back as it is."""
     if not ((trials := _trials_of(route, arena, case)) and _is_route(trials)):
         return route
-    return next(_rewritings(trials, _sensors(arena, case), DEFAULT_SLIP, nudge_frames))
+    rewritings = _rewritings(trials, _sensors(arena, case), DEFAULT_SLIP, nudge_frames)
+    return next((one for one in rewritings if RouteTrials(one, arena, case).is_won), route)
 
 
 def _is_allowed(program: Program, route: Program, settings: SearchSettings) -> bool:
