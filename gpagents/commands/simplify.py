@@ -14,6 +14,7 @@ from gpagents.evolution.standing import finished
 from gpagents.levels.files import noting_reads
 from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
+from gpagents.simplifier.landmarks.rewriting import readable
 from gpagents.simplifier.shrinking import shrink
 from gpagents.slipping import checked_slip
 from gpagents.training.provenance import claim, claimed_slip, traits, with_header
@@ -61,6 +62,7 @@ def simplify(
         # The seeds that `run` plays by default come first, so that what it showed is kept.
         judge = Judge(arena, Fitness(arena, {}), fresh=True, slip=slip)
         standing = shrink(judge.try_agent(program), judge, arena.game.search_sensors(arena.levels[:1]))
+        standing = readable(standing, judge)
         standing = finished(standing, judge.fitness)
     wins = standing.wins[standing.slipped]
     steadiness = Steadiness(slip, int(wins.sum()), len(wins)) if slip else None

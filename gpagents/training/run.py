@@ -34,6 +34,7 @@ from gpagents.languages.program import Program
 from gpagents.levels.model import Level
 from gpagents.methods import head_start, start_method
 from gpagents.shell import command_text
+from gpagents.simplifier.landmarks.rewriting import readable
 from gpagents.simplifier.remarks import with_named_moves
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.folder import CHECKPOINT, RunFolder
@@ -387,7 +388,7 @@ class Run:
             standing, judge, search.problem.sensors, deadline.share(0.8), operators=search.settings.operators
         )
         if smaller is standing or not self._sample.is_sample:
-            return smaller
+            return readable(smaller, search.judge, search.settings)
         before, after = (
             self._on_all(one.agent, one.patience, judge.seeds, deadline.share(share))
             for one, share in ((search.champion, 0.5), (smaller, 1))

@@ -1,6 +1,5 @@
 """Evolving the moves of a `choose`, by racing children against their parents."""
 
-import os
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from random import Random
