@@ -9,17 +9,15 @@ from gpagents.agents import Agent, brain_of, looks_ahead, play_agents
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.outcomes import EpisodeResult
 from gpagents.engine.runner import Results, requests
+from gpagents.evolution import steadying
 from gpagents.evolution.fitness import Fitness
 from gpagents.evolution.seeds import exam_seeds, seeds_a_level, slip_seeds_a_level, trial_seeds
 from gpagents.evolution.standing import Standing, graded
-from gpagents.evolution.steadying import STEADY
 from gpagents.games.state import NEVER
 
 _MORE_SEEDS = 10
 _PARSIMONY = 2e-5
 """The fitness that a champion must gain for each unit of size."""
-_STEADINESS_A_NODE = 5e-4
-"""The same, in the share of episodes with slips that it wins."""
 
 
 def slip_cases(levels: int, first_seed: int, slip: float) -> list[Case]:
@@ -103,13 +101,8 @@ class Judge:
         """
         fitness, shaped = float(standing.fitness.mean()), self.fitness.shaped
         if standing.wins_all_levels and not shaped:
-            steadiness = standing.steadiness or 0
-            steadiness = (
-                1
-                if steadiness >= STEADY
-                else steadiness - _STEADINESS_A_NODE * standing.size * bool(self.slip)
-            )
-            return True, standing.solved, steadiness, not looks_ahead(standing.agent), -standing.size, fitness
+            is_plain = not looks_ahead(standing.agent)
+            return True, standing.solved, steadying.worth(standing), is_plain, -standing.size, fitness
         return (
             standing.wins_all_levels,
             standing.solved * (not shaped),

@@ -50,8 +50,8 @@ def _challenge(
             spent = left
             if len(leads) < 2 or leads.mean() <= _MARGIN * leads.std(ddof=1) / math.sqrt(len(leads)):
                 return champion, spent
-            # What it does on the other cases is only for the record.
-            return judge.try_agent(agent, patience), spent
+            # The other cases are played for the record, which must not show a worse champion than before.
+            break
         if leads.mean() < 0 or (len(leads) < len(order) and not leads.any()):
             return champion, spent
     return max(champion, judge.try_agent(agent, patience), key=judge.merit), spent

@@ -247,6 +247,13 @@ class Search:
             self.sampler.note_wins(win_rate)
             self.method.tell(scores)
 
+    def offer(self, standing: Standing, seconds: float) -> None:
+        """Try for champion an agent that took so long to make elsewhere. It counts as one evaluation."""
+        self.champion = max(self.champion, standing, key=self.judge.merit)
+        self.tally.evaluations += 1
+        self.tally.seconds += seconds
+        self._note_win()
+
     def front_with(self, front: list[FrontMember], standings: Sequence[Standing]) -> list[FrontMember]:
         for standing in standings:
             if standing.played.all() and standing.cases == self.judge.cases:
@@ -322,7 +329,7 @@ class Search:
         if self.champion.wins_all_levels and tally.won_evaluations is None:
             tally.won_evaluations, tally.won_frames = tally.evaluations, tally.frames
             tally.won_seconds = tally.seconds
-        is_steady = self.champion.wins_all_levels and (self.champion.steadiness or 0) >= steadying.STEADY
+        is_steady = self.champion.wins_all_levels and steadying.worth(self.champion) == 1
         if is_steady and tally.steady_frames is None:
             tally.steady_evaluations, tally.steady_frames = tally.evaluations, tally.frames
 

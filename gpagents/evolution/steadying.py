@@ -2,12 +2,16 @@
 
 from gpagents.evolution.progress import Tally
 from gpagents.evolution.settings import SearchSettings
+from gpagents.evolution.standing import Standing
 from gpagents.games.contract import Game
+from gpagents.languages.program import Program
 
 DEFAULT_SLIP = 0.25
-STEADY = 0.97
-"""Agents that win this share of their episodes with slips count as equally steady."""
-_FRAMES, _EVALUATIONS = 450_000_000, 400_000
+_STEADY, SHORT = 0.97, 60
+"""Agents that win this share of their episodes with slips, at no more than this size, count as equal."""
+_COST_OF_SIZE, _DEAREST_SIZE = 0.001, 110
+"""Any other is marked down for its size, so that a short program beats a route that is a little steadier."""
+_FRAMES, _EVALUATIONS = 600_000_000, 400_000
 """Steadying ends at either of these."""
 _POLISH_FRAMES, _POLISH_EVALUATIONS = 80_000_000, 40_000
 """Or so soon after there is a steady champion, in which time a plainer one may turn up."""
@@ -20,6 +24,15 @@ def slip_of(settings: SearchSettings, game: Game, is_plain: bool) -> float:
     if not game.vocabulary.controls or game.winning_mean is not None:
         return 0
     return DEFAULT_SLIP * is_plain if settings.slip is None else settings.slip
+
+
+def worth(standing: Standing) -> float:
+    """How well an agent does under slips, up to 1. It is 0 where there were none."""
+    if standing.steadiness is None:
+        return 0
+    if standing.steadiness >= _STEADY and (standing.size <= SHORT or not isinstance(standing.agent, Program)):
+        return 1
+    return standing.steadiness - _COST_OF_SIZE * min(standing.size, _DEAREST_SIZE)
 
 
 def is_over(tally: Tally) -> bool:

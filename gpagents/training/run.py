@@ -319,6 +319,13 @@ class Run:
                 search.tally.won_evaluations = search.tally.won_frames = search.tally.won_seconds = None
             self._go_on_with(search.judge.slip)
 
+    def _offer_route(self) -> None:
+        """The first winner's path, rewritten to wait for landmarks, is the champion to beat under slips."""
+        search, began = self.search, now()
+        if search.settings.simplify and not self._sample.is_sample:
+            route = readable(search.champion, search.judge, search.settings)
+            search.offer(route, now() - began)
+
     def _search_and_steady(self) -> None:
         if self._slip and not self.search.judge.slip:
             self.search.ends_at_win = True
@@ -327,6 +334,7 @@ class Run:
                 return
             self._first_winner = self._headed_champion()
             self._go_on_with(self._slip)
+            self._offer_route()
         self._search_until_confirmed()
 
     def finish(self, command: str | None) -> Evolved:

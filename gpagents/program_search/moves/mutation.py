@@ -1,6 +1,6 @@
 """Random moves, and random changes to a set of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from random import Random
 
@@ -64,25 +64,51 @@ class MoveMutator:
             return self._landmark(0.3)
         return (self._pick(self._waits),)
 
+    def _plain_pause(self) -> Phrase:
+        if not (self._controls and self._waits):
+            return self._pause()
+        return (max(self._pick(self._waits), self._pick(self._waits), key=value_of),)
+
     def _move(self, resting: int, ending: Phrase) -> Move:
         phases, held = [], resting
-        if self._actions and self._chance() < 0.5:
+        if self._actions and self._chance() < 0.3:
             phases.append(Phase(held, (self._pick(self._pick(self._actions)),)))
         for _ in range(self._pick((1, 1, 1, 2))):
             for _ in range(self._pick((0, 1, 1, 1, 2) if not phases else (0, 1, 1))):
                 held = self._toggled(held)
-            phases.append(
-                Phase(held, (self._pick(self._waits),) if self._controls and self._waits else self._pause())
-            )
+            phases.append(Phase(held, self._plain_pause()))
         if ending:
             phases.append(Phase(resting if self._chance() < 0.7 else self._toggled(held), ending))
         return _tidy(tuple(phases))
 
+    def _varied(self, moves: Sequence[Move], resting: int) -> list[Move]:
+        """The same moves in another direction: after an action, or with one control in place of another."""
+        if self._actions and (self._chance() < 0.6 or not resting):
+            action = (self._pick(self._pick(self._actions)),)
+            rest = [move[op_of(move[0].pause[0]) == Op.ACT :] or move for move in moves]
+            return [_tidy((Phase(move[0].held, action), *move)) for move in rest]
+        old, new = self._pick([bit for bit in self._controls if bit & resting] or [0]), self._toggled(0)
+        return [
+            _tidy(
+                tuple(
+                    Phase(held & ~old | new if held & old or not old else held, pause) for held, pause in move
+                )
+            )
+            for move in moves
+        ]
+
     def newcomer(self) -> Repertoire:
-        resting = self._toggled(0) if self._chance() < 0.8 else 0
+        resting = self._toggled(0) if self._chance() < 0.9 else 0
         ending = self._landmark(0.9) if self._tests and self._chance() < 0.9 else ()
-        moves = [self._move(resting, ending) for _ in range(self._random.randint(3, 6))]
-        return Repertoire(resting, tuple(dict.fromkeys(moves)), self._pick(self._late_frames))
+        moves = [self._move(resting, ending) for _ in range(self._random.randint(2, 5))]
+        if self._chance() < 0.7:
+            # Going on as before and one departure from that, in several directions, gets a player far.
+            onward = (Phase(resting, self._plain_pause()), *[Phase(resting, ending)] * bool(ending))
+            basic = [onward, *moves[: self._pick((1, 1, 2))]]
+            moves = basic + [
+                move for _ in range(self._pick((1, 2, 2))) for move in self._varied(basic, resting)
+            ]
+        return Repertoire(tuple(dict.fromkeys(moves)), self._pick(self._late_frames))
 
     def _retimed(self, pause: Phrase) -> Phrase:
         """Another of its kind, and mostly a near one."""
@@ -127,17 +153,27 @@ class MoveMutator:
     def _once(self, parent: Repertoire, partner: Repertoire) -> Repertoire:
         moves, draw, spot = list(parent.moves), self._chance(), self._random.randrange
         at, anywhere = spot(len(moves)), max(spot(len(moves) + 1), spot(len(moves) + 1))
-        if draw < 0.42:
+        if draw < 0.04:
+            moves += self._varied(moves[at : at + 2], parent.resting)
+        elif draw < 0.1:
+            old = self._pick(moves[at]).pause
+            new = self._retimed(old)
+            moves = [
+                tuple(Phase(held, new if pause == old else pause) for held, pause in one) for one in moves
+            ]
+        elif draw < 0.13:
+            moves.insert(anywhere, *self._varied(moves[at : at + 1], parent.resting))
+        elif draw < 0.45:
             moves[at] = self._changed(moves[at], parent.resting)
         elif draw < 0.6:
             copy = self._changed(moves[at], parent.resting)
             moves.insert(anywhere, self._changed(copy, parent.resting) if self._chance() < 0.4 else copy)
         elif draw < 0.8:
             ending = last if op_of((last := moves[at][-1].pause)[0]) == Op.WAIT_UNTIL else ()
-            new = self._move(parent.resting, ending) if draw < 0.73 else self._pick(partner.moves)
+            added = self._move(parent.resting, ending) if draw < 0.73 else self._pick(partner.moves)
             if self._chance() < 0.3:
                 del moves[at]
-            moves.insert(anywhere, new)
+            moves.insert(anywhere, added)
         elif draw < 0.86 and len(moves) > 2:
             del moves[at]
         elif draw < 0.97 or len(self._late_frames) == 1:

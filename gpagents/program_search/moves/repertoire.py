@@ -30,10 +30,15 @@ Move = tuple[Phase, ...]
 
 
 class Repertoire(NamedTuple):
-    resting: Count
-    """The controls that are held between moves. A move writes only how it departs from them."""
     moves: tuple[Move, ...]
     late_frames: Count = 0
+
+    @property
+    def resting(self) -> int:
+        """The controls that are held between moves: those that most moves begin and end with."""
+        ends = [phase.held for move in self.moves for phase in (move[0], move[-1])]
+        bits = (1 << bit for bit in range(max(ends).bit_length()))
+        return sum(bit for bit in bits if sum(map(bit.__and__, ends)) > bit * len(self.moves))
 
 
 def _presses(before: int, after: int) -> Iterator[Phrase]:
@@ -56,7 +61,8 @@ def _in_order(statements: Sequence[Phrase]) -> Phrase:
 
 
 def tokens_of(repertoire: Repertoire, language: Language) -> tuple[int, ...]:
-    resting, moves, late_frames = repertoire
+    """Each move writes only how it departs from the resting controls."""
+    (moves, late_frames), resting = repertoire, repertoire.resting
     opening, bodies = list(_presses(0, resting)), [_statements(move, resting) for move in moves]
     if language == "basic":
         firsts = list(accumulate((len(body) + 1 for body in bodies), initial=len(opening) + 2))[:-1]
@@ -119,4 +125,4 @@ def repertoire_in(program: Program) -> Repertoire | None:
         for move in split_trees(tokens[at + 1 : subtree_end(tokens, at)])
     )
     moves = tuple(filter(None, (_phases(body, resting)[0] for body in bodies)))
-    return Repertoire(resting, moves, program.late_frames) if moves else None
+    return Repertoire(moves, program.late_frames) if moves else None

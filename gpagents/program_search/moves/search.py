@@ -1,15 +1,18 @@
 """Evolving the moves of a `choose`, by racing children against their parents."""
 
+import math
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from random import Random
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+import msgspec
 import numpy as np
 
 from gpagents.evolution.method import Batch, Problem, Scores
 from gpagents.evolution.restarts import Restarts
 from gpagents.evolution.state import Finite, Stored, require
+from gpagents.evolution.steadying import SHORT
 from gpagents.languages.limits import MAX_LATE_FRAMES, MAX_MOVES
 from gpagents.languages.machine import pack
 from gpagents.languages.operator_words import forbidden_operators
@@ -21,7 +24,13 @@ from gpagents.program_search.moves.mutation import MoveMutator
 from gpagents.program_search.moves.repertoire import STEPS_PER_FRAME, Repertoire, repertoire_in, tokens_of
 from gpagents.program_search.races import NO_PARENT, Elite, Race, Rules
 
-_RULES = Rules(((2, 0.35), (6, 0.14), (16, 0.06), (40, 0.025)), 0.001, 12, 0.04)
+_RULES = Rules((), parsimony=0.0005, most_elites=12, min_distance=0.04)
+_STAGES = (
+    (0.6, 8, ((1, 0.3), (3, 0.1))),
+    (1.5, 30, ((1, 0.4), (3, 0.18), (8, 0.08), (16, 0.04))),
+    (math.inf, 500, ((2, 0.35), (6, 0.14), (16, 0.06), (40, 0.025))),
+)
+"""Up to a fitness of the best elite: the size of the pool, and the heats. Early gains show on few cases."""
 _POPULATION, _FIRST_DRAW = 80, 4
 """A search starts from so many generations' worth of random programs."""
 _MAX_SIZE = 100
@@ -37,9 +46,10 @@ class _Parent(NamedTuple):
 
 
 class MoveSearch:
-    episodes = 3
+    episodes = 2
     random: Stored[Random]
     _restarts: Stored[Restarts]
+    _stage: Stored[Annotated[int, msgspec.Meta(ge=0, lt=len(_STAGES))]]
     _race: Stored[Race]
     _elites: Stored[list[_Parent]]
     _runners: Stored[list[Repertoire]]
@@ -60,17 +70,23 @@ class MoveSearch:
         settings, factory = problem.settings, ProgramFactory(problem, "moves")
         self._problem, self._operators, self.random = problem, factory.operators, factory.random
         self._pace = settings.steps_per_frame or STEPS_PER_FRAME, settings.decide_every or 1
-        self._count, self._max_size = settings.population or _POPULATION, settings.max_size or _MAX_SIZE
+        self._count, self._max_size = (
+            settings.population or _POPULATION,
+            settings.max_size or (_MAX_SIZE if len(problem.arena.levels) > 1 else SHORT),
+        )
         landmarks = problem.game.hints.landmarks
         self._mutator = MoveMutator(self._operators.alphabet, landmarks, problem.slip > 0, self.random)
+        self._size_of_token = cache(lambda code: self._program([code]).size)
         self._sized = lru_cache(4 * self._count + 2 * _FIRST_DRAW * self._count)(self._program_and_size)
         self._restarts = Restarts()
         self._start(factory.ancestor and repertoire_in(factory.ancestor))
 
+    def _program(self, tokens: Sequence[int]) -> Program:
+        return Program(self._operators.language, self._problem.game.vocabulary, tuple(tokens), *self._pace)
+
     def _program_and_size(self, repertoire: Repertoire) -> tuple[Program, int]:
-        language, words = self._operators.language, self._problem.game.vocabulary
-        program = Program(language, words, tokens_of(repertoire, language), *self._pace)
-        return program, program.size
+        tokens = tokens_of(repertoire, self._operators.language)
+        return self._program(tokens), sum(map(self._size_of_token, tokens))
 
     def _size(self, repertoire: Repertoire) -> int:
         return self._sized(repertoire)[1]
@@ -83,7 +99,7 @@ class MoveSearch:
     def _start(self, ancestor: Repertoire | None = None) -> None:
         drawn = [self._mutator.newcomer() for _ in range(_FIRST_DRAW * self._count)]
         self._runners = [self._within_size(one) for one in ([ancestor] if ancestor else []) + drawn]
-        self._race, self._elites = Race(), []
+        self._race, self._elites, self._stage = Race(), [], 0
 
     def _standings(self, elites: Sequence[_Parent]) -> list[Elite]:
         return [Elite(one.scores, self._size(one.repertoire)) for one in elites]
@@ -94,8 +110,9 @@ class MoveSearch:
         batch = Batch(brain, len(programs), programs.__getitem__, sizes=sizes, episodes=self.episodes)
         if not self._race.pool:
             return batch
-        race = partial(self._race.run, _RULES, self._standings(self._elites), np.array(sizes))
-        return batch._replace(cases=self._race.first_heat(_RULES), race=race)
+        rules = _RULES._replace(heats=_STAGES[self._stage][2])
+        race = partial(self._race.run, rules, self._standings(self._elites), np.array(sizes))
+        return batch._replace(cases=self._race.first_heat(rules), race=race)
 
     def _pick(self) -> int:
         """An elite: one of the few best, or the best on a few random cases."""
@@ -123,7 +140,9 @@ class MoveSearch:
             if self._restarts.is_due(_RULES.merit(self._standings(self._elites)[0]), _PATIENCE, _GAIN):
                 self._start()
                 return
+            self._stage += np.mean(self._elites[0].scores).item() > _STAGES[self._stage][0]
         entrants, pool = [], scores.pool()
+        pool = pool[:: -(-len(pool) // _STAGES[self._stage][1])]
         if not self._elites:
             leaders = np.argsort(-scores.fitness.mean(0), kind="stable")[:_FIRST_ELITES].tolist()
             entrants = [self._runners[index] for index in leaders]
@@ -138,7 +157,7 @@ class MoveSearch:
     def check_state(self) -> None:
         controls = len(self._problem.game.vocabulary.controls)
         for one in (*self._runners, *(elite.repertoire for elite in self._elites)):
-            held = [one.resting, *(phase.held for move in one.moves for phase in move)]
+            held = [0, *(phase.held for move in one.moves for phase in move)]
             is_sound = 0 < len(one.moves) <= MAX_MOVES and all(one.moves) and not max(held) >> controls
             require(is_sound and one.late_frames <= MAX_LATE_FRAMES, "a set of moves is damaged")
             self._operators.adopt(tokens_of(one, self._operators.language))
