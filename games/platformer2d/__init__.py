@@ -2,7 +2,7 @@
 
 from gpagents.games.contract import Game
 from gpagents.games.hints import SearchHints
-from gpagents.games.platformer2d import generator, legend, movers, preparing, rules, senses, world
+from gpagents.games.platformer2d import details, generator, legend, movers, preparing, rules, senses, world
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.vocabulary import Vocabulary
 
@@ -20,7 +20,7 @@ GAME = Game(
     prepare=preparing.prepare,
     reset=rules.reset,
     step=rules.step,
-    sense=senses.sense,
+    sense=details.sense,
     generate=generator.generate,
     coin_marks=preparing.coin_marks,
     why_impossible=preparing.why_impossible,
@@ -32,6 +32,7 @@ GAME = Game(
         variation={"enemy_scatter": "2", "platform_scatter": "2"},
         reflex_steps={"lisp": 2, "basic": 8},
         reflex_pace=2,
+        reflex_sensors=("default", "detail"),
         network_pace=4,
     ),
     view="gpagents.games.platformer2d.view",

@@ -85,6 +85,14 @@ class Sensor(Words):
     COMPASS_RIGHT = Word("The goal is more than a tile to the right.", group="compass")
     COMPASS_UP = Word("The goal is more than a tile higher.", group="compass")
     COMPASS_DOWN = Word("The goal is more than a tile lower.", group="compass")
+    VERTICAL_SPEED = Word("Upward speed, in tiles a second.", -24, 24, 4, group="detail")
+    OVER_GAP = Word("A pit or a hazard is straight below.", group="detail")
+    PAST_GAP = Word("The player is in the air above the far side of a gap.", group="detail")
+    BRINK_DISTANCE = Word("To where the next gap begins, beyond any below.", 0, SIGHT, 0.5, group="detail")
+    FLOOR_DY_2 = Word("How much higher the floor is 2 tiles ahead; -8 for a gap.", -8, 4, group="detail")
+    FLOOR_DY_6 = Word("How much higher the floor is 6 tiles ahead; -8 for a gap.", -8, 4, group="detail")
+    LEVEL_ENEMY_DISTANCE = Word("To the next enemy at the player's height.", 0, SIGHT, 0.5, group="detail")
+    SPIKY_BELOW = Word("An enemy that can't be stomped is underneath.", group="detail")
 
 
 @compiled
