@@ -62,14 +62,14 @@ def _reason(choice: Choice, move: int) -> str:
 
 def _paths(trail: Trail, start: Points) -> list[tuple[bool, Points]]:
     """Each run of a move's frames: whether it is the move itself, on time, and its points from its start."""
-    keys = trail[["follower", "is_late"]]
+    keys = trail[["follower", "attempt"]]
     points = structured_to_unstructured(trail[["x", "y", "z"]])
     edges = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist(), len(trail)] if len(trail) else []
     paths, end = [], start
     for first, last in pairwise(edges):
-        follower, is_late = keys[first].item()
+        follower, attempt = keys[first].item()
         is_own = follower == NO_FOLLOWER
-        paths.append((is_own and not is_late, np.vstack([start if is_own else end, points[first:last]])))
+        paths.append((is_own and not attempt, np.vstack([start if is_own else end, points[first:last]])))
         end = points[last - 1] if is_own else end
     return paths
 
@@ -88,7 +88,7 @@ def imagined_moves(program: Program, brain: Counted, trail: Trail, start: Points
         frames = trail[trail["move"] == move]
         own = [path for is_own, path in _paths(frames, start) if is_own] or [start[None]]
         # Imagining stops at the attempt that fails.
-        against = frames[frames["is_late"] == frames["is_late"].max(initial=0)]
+        against = frames[frames["attempt"] == frames["attempt"].max(initial=0)]
         failures = [path for is_own, path in _paths(against, start) if not is_own]
         moves.append(
             ImaginedMove(

@@ -101,8 +101,8 @@ class Moment(Record):
     argument: Int32
     move: Int8
     follower: Int8
-    is_late: Int8
-    """Which path an imagined frame lies on: see `choosing.Choice`. `is_late` is its `attempt`."""
+    attempt: Int8
+    """Which path an imagined frame lies on: see `choosing.Choice`."""
 
 
 @compiled
@@ -138,7 +138,7 @@ def _note_moment(w: World, moment: Moment, at: int, controls: Controls) -> None:
     past = w.marks.past
     moment.x, moment.y, moment.z, moment.position = w.s.x, w.s.y, w.s.z, at
     moment.held, moment.action, moment.argument = controls
-    moment.move, moment.follower, moment.is_late = past.move, past.follower, past.attempt
+    moment.move, moment.follower, moment.attempt = past.move, past.follower, past.attempt
 
 
 @compiled

@@ -115,7 +115,7 @@ class EpisodeRunner:
     ) -> None:
         """`loop` is `rollout`, compiled or as plain Python."""
         mode, saved = (Start.SNAPSHOT, start) if isinstance(start, Snapshot) else (start, _NO_SNAPSHOT)
-        saved = Snapshot(saved.state.view(np.int64), saved.marks)  # type: ignore[arg-type]
+        saved = Snapshot(saved.state.view(np.int64), saved.marks)
         if counter is None:
             counter, self._counter[0] = self._counter, 0
         cursor = self.cursor

@@ -70,7 +70,7 @@ class Standing:
     def slipped(self) -> NDArray[np.bool_]:
         """The cases with slips, where there are also some without. Only those decide what is won."""
         slips = np.array([case.slip > 0 for case in self.cases])
-        return slips & ~slips.all()
+        return np.asarray(slips & ~slips.all())
 
     @property
     def steadiness(self) -> float | None:

@@ -67,6 +67,8 @@ def routine_name(steps: Sequence[int], vocabulary: Vocabulary) -> str:
         times = len(deeds)
         name = kinds[0] + _TIMES.get(times, f"_{times}_times")
         return f"do_{name}" if name in words_in_use(vocabulary) else name
+    if len(steps) == 2 and (op_of(steps[0]), op_of(steps[1])) == (Op.WAIT_UNTIL, Op.SENSOR):
+        return f"until_{vocabulary.sensors[word_of(steps[1])].name}"
     if not kinds:
         return "pause" if Op.WAIT in map(op_of, steps) or Op.WAIT_UNTIL in map(op_of, steps) else "take_note"
     return "_and_".join(kinds if len(kinds) <= _MOST_DEEDS else [*kinds[: _MOST_DEEDS - 1], "more"])

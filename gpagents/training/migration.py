@@ -71,6 +71,7 @@ def _method(saved: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
         scores = saved.get("scores") or [[]] * len(saved["kept"])
         state["elites"] = [[*elite, own] for elite, own in zip(saved["kept"], scores, strict=True)]
         state["candidates"] = list(zip(saved["population"], saved["sizes"], strict=True))
+        state["race"] = {key: saved[key] for key in ("pool", "order", "parents") if key in saved}
     elif "waypoints" in saved:
         tree = saved["waypoints"]
         state["waypoints"] = {

@@ -79,7 +79,7 @@ class MoveSearch:
         self._size_of_token = cache(lambda code: self._program([code]).size)
         self._sized = lru_cache(4 * self._count + 2 * _FIRST_DRAW * self._count)(self._program_and_size)
         self._restarts = Restarts()
-        self._start(factory.ancestor and repertoire_in(factory.ancestor))
+        self._start(repertoire_in(factory.ancestor) if factory.ancestor else None)
 
     def _program(self, tokens: Sequence[int]) -> Program:
         return Program(self._operators.language, self._problem.game.vocabulary, tuple(tokens), *self._pace)

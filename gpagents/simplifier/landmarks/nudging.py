@@ -28,7 +28,7 @@ _GAIN, _GAIN_A_COST = 0.002, 0.003
 
 def _scores(results: Results) -> NDArray[np.float64]:
     """Progress counts as well as wins, or mending one of several weak spots would gain nothing."""
-    return np.asarray(results["progress"] + (results["outcome"] == Outcome.WON.value)) / 2
+    return np.asarray((results["progress"] + (results["outcome"] == Outcome.WON.value)) / 2)
 
 
 class Nudger:

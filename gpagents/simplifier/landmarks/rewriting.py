@@ -75,7 +75,9 @@ def _written(moves: Sequence[Move], trials: RouteTrials) -> Program:
     program = with_remarks(route, program_of(moves, route))
     firm = [at for name, at in route.vocabulary.sensor_ids.items() if name in game.hints.landmarks]
     guide = Guide(game, trials.arena.levels[level], trials.arena.world(level))
-    places = guide.comments(moves, trials.replay(program).positions, readings[:, firm].all(axis=1))
+    places = guide.comments(
+        moves, trials.replay(program).positions, np.asarray(readings[:, firm].all(axis=1))
+    )
     comments, firsts = dict(program.comments), list(accumulate(map(len, pieces_of(moves, route.language))))
     for index, text in places.items():
         comments[firsts[index]] = (text, *comments.get(firsts[index], [""]))

@@ -75,7 +75,7 @@ class Waits:
         """A count of frames is right for a moment, and for how long a jump is held."""
         moves, start = self._moves, self.starts[index]
         pressed = moves[index].held & ~(moves[index - 1].held if index else 0)
-        on_landmark = self._readings[start : start + frames + 1, self._landmarks].any(axis=1)
+        on_landmark = np.asarray(self._readings[start : start + frames + 1, self._landmarks].any(axis=1))
         takes_off = on_landmark[:2].any() and not on_landmark[2:].any()
         is_jump = takes_off and pressed & ~moves[index + 1].held and frames <= _LONGEST_JUMP
         return _SHORT_WAIT if is_jump or frames <= _FEW_FRAMES else _LONG_WAIT
