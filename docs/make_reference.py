@@ -21,7 +21,7 @@ from gpagents.evolution.exam import Steadiness
 from gpagents.evolution.settings import COMPARE_FLAGS, SEARCH_FLAGS
 from gpagents.levels.flags import LEVEL_FLAGS, Flag
 from gpagents.reference import Table, summary_of, tables_of
-from gpagents.training.run import FirstWin, Hooks
+from gpagents.training.interface import FirstWin, Hooks
 
 DOCS = Path(__file__).resolve().parent
 GENERATED = "This page is generated: `python docs/make_reference.py`.\n"

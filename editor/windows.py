@@ -25,7 +25,7 @@ from gpagents.slipping import checked_slip
 
 if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress
-    from gpagents.training.run import Evolved
+    from gpagents.training.interface import Evolved
 
 StartSearch = Callable[[Callable[["Progress"], None], Event], "Evolved"]
 """Runs a search, given what to call with its progress and the event that stops it."""

@@ -53,7 +53,7 @@ if TYPE_CHECKING:
     from gpagents.loading import load_levels as load_levels
     from gpagents.networks.network import Network as Network
     from gpagents.testing import check_game as check_game
-    from gpagents.training.run import Evolved as Evolved
+    from gpagents.training.interface import Evolved as Evolved
 
 _HOMES = {
     "Debugger": "editor",
@@ -61,7 +61,7 @@ _HOMES = {
     "EpisodeHost": "exporting.hosts",
     "EpisodeResult": "engine.outcomes",
     "Evaluation": "commands.evaluate",
-    "Evolved": "training.run",
+    "Evolved": "training.interface",
     "InputError": "errors",
     "Level": "levels.model",
     "LevelEditor": "editor",

@@ -17,8 +17,8 @@ from gpagents.levels.model import Level
 from gpagents.networks.diagram import network_svg
 from gpagents.networks.network import Network
 from gpagents.pages import data_url, render
+from gpagents.training.interface import Evolved
 from gpagents.training.notes import champion_notes
-from gpagents.training.run import Evolved
 from gpagents.wording import help_taken, with_slip
 
 MOST_ROWS = 100

@@ -93,11 +93,13 @@ def test_examples_run_in_order(follow, page):
 
 @pytest.mark.parametrize("page", ON_SMALL_BUDGETS)
 def test_long_examples_run_on_small_budgets_and_without_windows(follow, monkeypatch, page):
-    def watch(agent, level, seed, **options):
+    def watch(agent, level, seed, slip, **options):
         assert Path(agent).exists() and gpagents.load_levels(level, **options)
 
     monkeypatch.setattr(editor, "watch", watch)
-    monkeypatch.setattr(editor, "play", lambda level, seed, **options: gpagents.load_levels(level, **options))
+    monkeypatch.setattr(
+        editor, "play", lambda level, seed, slip, **options: gpagents.load_levels(level, **options)
+    )
     monkeypatch.setattr(editor, "watch_evolution", lambda search: search(None, None))
     follow(page, BUDGETS)
 

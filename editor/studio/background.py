@@ -13,7 +13,7 @@ from gpagents.editor.windows import StartSearch
 from gpagents.engine.arena import default_jobs
 from gpagents.errors import InputError
 from gpagents.evolution.progress import Progress
-from gpagents.training.run import Evolved
+from gpagents.training.interface import Evolved
 
 T = TypeVar("T")
 

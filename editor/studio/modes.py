@@ -18,7 +18,7 @@ from gpagents.editor.studio.screens.screen import Screen
 from gpagents.editor.studio.screens.watch import WatchScreen
 from gpagents.evolution.progress import Progress
 from gpagents.games.state import World
-from gpagents.training.run import Evolved
+from gpagents.training.interface import Evolved
 
 T = TypeVar("T")
 

@@ -24,7 +24,7 @@ from gpagents.editor.windows import StartSearch
 from gpagents.errors import InputError
 from gpagents.games.contract import Game
 from gpagents.shell import command_text
-from gpagents.training.run import Evolved
+from gpagents.training.interface import Evolved
 
 _CURTAIN_CALL_SECONDS = 8
 _ENDINGS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]

@@ -19,7 +19,7 @@ from gpagents.wording import percent, with_slip
 
 if TYPE_CHECKING:
     from gpagents.evolution.progress import Progress
-    from gpagents.training.run import Evolved, FirstWin
+    from gpagents.training.interface import Evolved, FirstWin
 
 Watch = Annotated[bool, typer.Option("--watch", help="Show the population as it evolves.")]
 

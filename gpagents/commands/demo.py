@@ -9,7 +9,7 @@ from gpagents.engine.episode import Episode
 from gpagents.loading import load_level
 from gpagents.output_folder import OutputFolder
 from gpagents.training.folder import RUN_FOLDER, free_folders
-from gpagents.training.run import Evolved, Hooks
+from gpagents.training.interface import Evolved, Hooks
 
 LEVEL = "platformer2d/stepping_stones"
 FILM = "champion.gif"

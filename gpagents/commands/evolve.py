@@ -19,9 +19,10 @@ from gpagents.loading import load_levels
 from gpagents.shell import command_text
 from gpagents.slipping import checked_slip
 from gpagents.training.folder import CHECKPOINT, SETTINGS, RunFolder, free_folders
+from gpagents.training.interface import Evolved, Hooks
 from gpagents.training.migration import settings_from_format_1
 from gpagents.training.provenance import command_line
-from gpagents.training.run import Evolved, Hooks, Run
+from gpagents.training.run import Run
 
 
 @noting_reads()

@@ -1,6 +1,6 @@
 """What a user should know of a champion besides its wins."""
 
-from gpagents.training.run import Evolved
+from gpagents.training.interface import Evolved
 from gpagents.wording import help_taken, with_slip
 
 _STEADY_ENOUGH = 0.8

@@ -3,25 +3,17 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypedDict
-
-from deap.tools import Logbook
+from typing import Any, Self
 
 from gpagents.agents import Agent, agent_text, assists_of, looks_ahead
-from gpagents.displayed import Displayed
 from gpagents.engine.arena import Arena
 from gpagents.engine.clock import Deadline, Schedule, now
-from gpagents.engine.outcomes import EpisodeResult
-from gpagents.evolution.exam import Steadiness, examine, play_levels, steadiness_of
-from gpagents.evolution.fitness import Fitness, FitnessFunction
-from gpagents.evolution.front import FrontMember
-from gpagents.evolution.method import MethodFactory
-from gpagents.evolution.progress import Progress
+from gpagents.evolution.exam import examine, play_levels, steadiness_of
+from gpagents.evolution.fitness import Fitness
 from gpagents.evolution.search import LONG_PATIENCE, Generation, Search
 from gpagents.evolution.seeds import exam_seeds, seeds_a_level
 from gpagents.evolution.settings import SearchSettings
@@ -39,6 +31,7 @@ from gpagents.simplifier.remarks import with_named_moves
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.folder import CHECKPOINT, RunFolder
 from gpagents.training.generation_files import keep_front, keep_generation
+from gpagents.training.interface import Evolved, FirstWin, Hooks
 from gpagents.training.interrupting import ctrl_c_sets
 from gpagents.training.level_sample import LevelSample
 from gpagents.training.provenance import claim, made_by, traits, with_header
@@ -53,76 +46,6 @@ _WORTH_KEEPING = 0.3
 """A champion that wins under this share of its episodes with slips wins them by luck."""
 _LEVELS_IN_PASSING = 8
 """How many stay prepared while one agent is played on them all."""
-
-
-class FirstWin(NamedTuple):
-    """A champion wins every level, and is saved. The search may go on for a steadier or smaller one."""
-
-    agent: Path
-    seconds: float
-    evaluations: int
-    is_sure: bool
-    """False if other seeds, or levels outside the search's sample, may yet show a loss."""
-
-
-class Hooks(TypedDict, total=False):
-    """What a run may be given that is not stored with it."""
-
-    jobs: int | None
-    fitness: FitnessFunction | None
-    """Scores an episode, in place of the weighted terms."""
-    toolbox: Callable[[Any], None] | None
-    """Is given the DEAP toolbox, to register operators of its own."""
-    method: MethodFactory | None
-    """Makes an ask/tell method of the user's own, in place of a built-in one."""
-    on_progress: Callable[[Progress], None] | None
-    """Is called after every generation."""
-    on_first_win: Callable[[FirstWin], None] | None
-    """Is called once, as soon as a champion that wins every level is saved."""
-    stop: threading.Event | None
-    """Setting it ends the run early, with the work saved."""
-
-
-@dataclass(frozen=True)
-class Evolved(Displayed):
-    agent: Path
-    """The champion's file."""
-    champion: Agent
-    solved: int
-    levels: int
-    size: int
-    evaluations: int
-    frames: int
-    seconds: float
-    """Of the search alone."""
-    results: list[EpisodeResult]
-    """The champion on each level; where a level varies, on seeds that played no part in choosing it."""
-    validation: list[int]
-    """Which of `results` are of levels that were held out of breeding."""
-    test_solved: int
-    test_results: list[EpisodeResult]
-    interrupted: bool
-    mean_score: float | None = None
-    """Over the episodes behind `results`; None if there was no time for any."""
-    not_played: int = 0
-    """Levels that there was no time to play to their end. They don't count as solved."""
-    test_not_played: int = 0
-    logbook: Logbook = field(default_factory=Logbook, repr=False, compare=False)
-    """The rows of `log.csv`, also those from before a resume."""
-    front: list[FrontMember] = field(default_factory=list, repr=False)
-    """The Pareto front of size against fitness, smallest first."""
-    looks_ahead: bool = False
-    assists: list[str] = field(default_factory=list)
-    """The champion's sensors that plan or aim for it."""
-    steadiness: Steadiness | None = None
-    """How it does under slips, on seeds that played no part in choosing it."""
-    first_win_seconds: float | None = None
-    first_win_evaluations: int | None = None
-    """When a champion first won every level, before any steadying."""
-
-    @property
-    def source(self) -> str:
-        return agent_text(self.champion)
 
 
 class Run:
@@ -257,7 +180,11 @@ class Run:
             standing = search.judge.try_agent(earlier, LONG_PATIENCE)
             if not standing.not_played and not self._is_better(standing, search.champion):
                 self._earlier = None
-        self._save(self._earlier or self._headed_champion())
+        path = self._save(self._earlier or self._headed_champion())
+        if (report := self._on_first_win) and search.champion.wins_all_levels:
+            self._on_first_win, tally = None, search.tally
+            is_sure = not (self._sample.is_sample or search.judge.may_miss_losses)
+            report(FirstWin(path, tally.won_seconds or 0, tally.won_evaluations or 0, is_sure))
 
     def _headed_champion(self) -> Agent:
         champion = self.search.champion

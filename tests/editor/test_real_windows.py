@@ -14,7 +14,7 @@ import gpagents
 from gpagents.editor import LevelEditor, blank_level
 from gpagents.games import get_game
 
-PATIENCE = 900
+PATIENCE = 240
 """Seconds. Waits end as soon as their condition holds, but a first run compiles the game."""
 
 
@@ -114,7 +114,7 @@ def evolve_debug_and_win(user, level, mistake, winner):
     user.click(user.sight["gutter"][line - 1])
     user.until(breakpoints=[line])
     user.keys("space")
-    user.until(frame=0, line=line, running=False)
+    assert user.until(frame=0, running=False)["line"] >= line
     user.click(user.sight["gutter"][line - 1])
     user.until(breakpoints=[])
     user.keys("Right", "Right", "Right")

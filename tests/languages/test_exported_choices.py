@@ -14,7 +14,7 @@ from gpagents.languages.limits import MAX_IMAGINED_FRAMES, MAX_PLACES
 from gpagents.languages.machine import are_programs
 from gpagents.languages.operators import Op
 from gpagents.languages.parser import parse
-from gpagents.languages.tokens import bundle, op_of, token, value_of, with_value
+from gpagents.languages.tokens import bundle, op_of, sensors_in, token, value_of, with_value
 from gpagents.testing import random_program
 from tests.languages.hosts import play_in_engine, play_on_host, replay
 from tests.languages.runtimes import RUNTIMES
@@ -125,8 +125,10 @@ def random_cases(level, language, count, random):
     """Those that imagine something, but not so much that they are slow."""
     while count:
         program = random_chooser(get_game(level.game).vocabulary, language, random)
+        # The engine counts a forecast's frames, which a module's host never sees.
         if (
-            are_programs(bundle([program.tokens]))[0]
+            not any(program.vocabulary.sensors[sensor].expensive for sensor in sensors_in(program.tokens))
+            and are_programs(bundle([program.tokens]))[0]
             and 0 < play_in_engine(program, level, 30).imagined < 700
         ):
             count -= 1

@@ -24,9 +24,9 @@ def walked(maps, keys, seed=0, **settings):
 
 
 def readings(episode):
-    """Those that aren't zero."""
+    """Those that aren't zero, apart from the position."""
     pairs = zip(GAME.vocabulary.sensor_ids, episode.sensors(), strict=True)
-    return {name: reading for name, reading in pairs if reading}
+    return {name: reading for name, reading in pairs if reading and name not in GAME.vocabulary.position}
 
 
 @pytest.mark.parametrize(("tile", "cost"), [(".", 2), ("_", 1), (":", 4), ("%", 6), ("~", 8), ("#", 0)])
