@@ -20,14 +20,29 @@ LEGEND = (
     Tile("=", "platform", "platform", (90, 120, 200), "A run of these is one moving ledge."),
     Tile("~", "track", "track", (128, 170, 225), "Beside a platform: where it travels sideways."),
     Tile("|", "lift_track", "track", (128, 180, 215), "Above or below a platform: where it travels."),
+    Tile("%", "block_platform", "platform", (70, 96, 168), "A rectangle of these is one solid moving block."),
+    Tile("x", "saw", "hazard", (200, 70, 90), "Kills on touch, and travels along any track beside it."),
+    Tile("s", "spring", "spring", (60, 200, 110), "Throws a player who touches it upwards."),
+    Tile("B", "breakable", "breakable", (190, 110, 70), "Solid until the player breaks it."),
+    Tile("c", "crumbling", "crumbling", (196, 170, 120), "Solid until it has been stood on for a moment."),
+    Tile("k", "gold_key", "key", (245, 200, 60), "Opens every gold door."),
+    Tile("K", "gold_door", "door", (190, 150, 40), "Solid until the player has a gold key."),
+    Tile("l", "blue_key", "key", (90, 150, 250), "Opens every blue door."),
+    Tile("L", "blue_door", "door", (60, 100, 190), "Solid until the player has a blue key."),
+    Tile("m", "red_key", "key", (250, 110, 130), "Opens every red door."),
+    Tile("M", "red_door", "door", (180, 60, 80), "Solid until the player has a red key."),
+    *(
+        Tile(digit, f"teleport_{digit}", "teleport", (150, 90, 230), "Leads to the other of its number.")
+        for digit in "123456789"
+    ),
 )
 
 SETTINGS = (
     Setting(
         "finish",
         "tile",
-        "What wins: touching the goal's tile, or its column at any height.",
-        choices=("tile", "column"),
+        "What wins: touching the goal's tile, or its column at any height, or taking every coin.",
+        choices=("tile", "column", "coins"),
     ),
     Setting("run_speed", 11.0, "The player's top speed, in tiles a second.", 1, 30),
     Setting("acceleration", 80.0, "Speeding up and braking, in tiles a second squared.", 5, 2000),
@@ -35,8 +50,31 @@ SETTINGS = (
     Setting("climb_speed", 6.0, "On a ladder, in tiles a second.", 1, 30),
     *jump_settings(height=4.4, gravity=66),
     Setting("bounce_height", 2.5, "Tiles that a stomp bounces the player while jump is held.", 0, 10),
-    Setting("body_width", 0.75, "The player's width, in tiles.", 0.25, 0.95),
-    Setting("body_height", 0.9, "The player's height, in tiles.", 0.25, 0.95),
+    Setting("body_width", 0.75, "The player's width, in tiles.", 0.25, 4),
+    Setting("body_height", 0.9, "The player's height, in tiles.", 0.25, 4),
+    Setting("air_jumps", 0, "Further jumps before the player lands again.", 0, 9),
+    Setting("air_jump_height", 0.0, "Tiles that each of those rises; 0 is as much as `jump_height`.", 0, 10),
+    Setting(
+        "wall_jump", False, "Whether the player slides down a wall that it presses on, and can jump off it."
+    ),
+    Setting("wall_slide_speed", 4.0, "In tiles a second.", 0, 30),
+    Setting(
+        "wall_push", 11.0, "The speed away from the wall that a wall jump gives, in tiles a second.", 0, 30
+    ),
+    Setting(
+        "dash_distance", 0.0, "Tiles that a level dash covers, once before each landing; 0 for none.", 0, 12
+    ),
+    Setting("dash_speed", 24.0, "In tiles a second.", 1, 30),
+    Setting("drop_through", False, "Whether holding down drops the player through a ledge."),
+    Setting("ceiling", "open", "What is above the top row.", choices=("open", "closed")),
+    Setting("spring_height", 8.0, "Tiles that a spring throws the player.", 0, 30),
+    Setting("teleport_by", "touch", "What sets a teleport off.", choices=("touch", "up")),
+    Setting(
+        "break_by", "head", "What breaks a block: a bump from below, or any push.", choices=("head", "touch")
+    ),
+    Setting("crumble_seconds", 0.5, "From first being stood on until a block is gone.", 0, 30),
+    Setting("regrow_seconds", 0.0, "Until a crumbled block is back; 0 for never.", 0, 600),
+    Setting("saw_speed", 3.0, "In tiles a second.", 0.5, 12),
     Setting("enemy_size", 0.8, "The width and height of an enemy, in tiles.", 0.75, 1),
     Setting("enemy_speed", 2.5, "In tiles a second.", 0, 12),
     Setting("enemy_hop", 2.0, "Tiles that a winged enemy hops, where there is room.", 0, 6),
