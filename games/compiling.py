@@ -31,6 +31,11 @@ def compiled(function: F) -> F:
     return cast(F, register_jitable(**_IN_A_FRAME)(function))
 
 
+def out_of_line(function: F) -> F:
+    """Like `compiled`, for long code that most frames skip. Its callers share one copy, at a call's cost."""
+    return cast(F, register_jitable(**{**_IN_A_FRAME, "forceinline": False})(function))
+
+
 def allocating(function: F) -> F:
     """Like `compiled`, for code outside frames: it may make arrays, and isn't inlined."""
     return cast(F, register_jitable(**_OUTSIDE_FRAMES)(function))
@@ -56,6 +61,11 @@ def resolve_by_class(
 @cache
 def _digest(folder: Path) -> bytes:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))).digest()
+
+
+def _with_subpackages(folder: Path) -> list[Path]:
+    inner = sorted(folder.glob("*/__init__.py")) if (folder / "__init__.py").exists() else []
+    return [folder, *(each for file in inner for each in _with_subpackages(file.parent))]
 
 
 class Kernel(Generic[P, R]):
@@ -101,8 +111,8 @@ class Kernel(Generic[P, R]):
     def _dispatcher(self, classes: tuple[type, ...]) -> tuple[Callable[P, R], bool]:
         """Numba's function for these classes, and whether it is cached."""
         source = self._function
-        files = (source.__code__.co_filename, *map(inspect.getfile, classes))
-        sources = b"".join(map(_digest, [*_SHARED_FOLDERS, *(Path(file).parent for file in files)]))
+        homes = [each for cls in classes for each in _with_subpackages(Path(inspect.getfile(cls)).parent)]
+        sources = b"".join(map(_digest, [*_SHARED_FOLDERS, Path(source.__code__.co_filename).parent, *homes]))
         # After a `#`, the name of a user's game carries a fingerprint of code from outside its folder.
         names = [cls.__name__ for cls in classes]
         digest = hashlib.sha256(

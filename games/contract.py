@@ -51,6 +51,8 @@ class Game:
     """The way that the player falls, if it does. A route's comments then say what it passes over."""
     marks: tuple[str, ...] = ()
     """Which of `start` and `goal` a level must have."""
+    needs_goal: Callable[[Settings], bool] | None = None
+    """Whether a level with these settings must have the goal that `marks` asks for. None is always."""
     scale: int = 1
     """Units of `s.x`, `s.y` and `s.z` in a cell."""
     frame_rate: int = 60
@@ -103,8 +105,12 @@ class Game:
                 level.label, f"has {len(level.grids)} grids", f"Give a {self.name} level {wanted}."
             )
         check_tiles(self.legend, level)
-        for name in self.marks:
+        for name in self.marks_needed(level):
             check_mark(self.legend, level, name, getattr(level, name))
+
+    def marks_needed(self, level: Level) -> tuple[str, ...]:
+        is_excused = self.needs_goal and not level.goal and not self.needs_goal(self.settings_of(level))
+        return tuple(name for name in self.marks if name != "goal" or not is_excused)
 
     def build(self, level: Level) -> World:
         self.check(level)

@@ -14,6 +14,7 @@ GAME = Game(
     has_goal=True,
     down="+y",
     marks=("start", "goal"),
+    needs_goal=lambda settings: settings["finish"] != "coins",
     scale=TILE,
     frame_rate=FRAME_RATE,
     terms=movers.TERMS,

@@ -35,6 +35,9 @@ LEGEND = (
         Tile(digit, f"teleport_{digit}", "teleport", (150, 90, 230), "Leads to the other of its number.")
         for digit in "123456789"
     ),
+    Tile(
+        "@", "way_out", "way_out", (190, 160, 240), "On top of a teleport: all of its number lead only here."
+    ),
 )
 
 SETTINGS = (
@@ -44,16 +47,16 @@ SETTINGS = (
         "What wins: touching the goal's tile, or its column at any height, or taking every coin.",
         choices=("tile", "column", "coins"),
     ),
-    Setting("run_speed", 11.0, "The player's top speed, in tiles a second.", 1, 30),
+    Setting("run_speed", 11.0, "The player's top speed, in tiles a second.", 1, 45),
     Setting("acceleration", 80.0, "Speeding up and braking, in tiles a second squared.", 5, 2000),
     Setting("air_acceleration", 60.0, "The same in the air.", 0, 2000),
     Setting("climb_speed", 6.0, "On a ladder, in tiles a second.", 1, 30),
-    *jump_settings(height=4.4, gravity=66),
+    *jump_settings(height=4.4, gravity=66, highest=30, strongest=400),
     Setting("bounce_height", 2.5, "Tiles that a stomp bounces the player while jump is held.", 0, 10),
     Setting("body_width", 0.75, "The player's width, in tiles.", 0.25, 4),
     Setting("body_height", 0.9, "The player's height, in tiles.", 0.25, 4),
     Setting("air_jumps", 0, "Further jumps before the player lands again.", 0, 9),
-    Setting("air_jump_height", 0.0, "Tiles that each of those rises; 0 is as much as `jump_height`.", 0, 10),
+    Setting("air_jump_height", 0.0, "Tiles that each of those rises; 0 is as much as `jump_height`.", 0, 30),
     Setting(
         "wall_jump", False, "Whether the player slides down a wall that it presses on, and can jump off it."
     ),
@@ -62,12 +65,12 @@ SETTINGS = (
         "wall_push", 11.0, "The speed away from the wall that a wall jump gives, in tiles a second.", 0, 30
     ),
     Setting(
-        "dash_distance", 0.0, "Tiles that a level dash covers, once before each landing; 0 for none.", 0, 12
+        "dash_distance", 0.0, "Tiles that a level dash covers, once before each landing; 0 for none.", 0, 30
     ),
-    Setting("dash_speed", 24.0, "In tiles a second.", 1, 30),
+    Setting("dash_speed", 24.0, "In tiles a second.", 1, 45),
     Setting("drop_through", False, "Whether holding down drops the player through a ledge."),
     Setting("ceiling", "open", "What is above the top row.", choices=("open", "closed")),
-    Setting("spring_height", 8.0, "Tiles that a spring throws the player.", 0, 30),
+    Setting("spring_height", 8.0, "Tiles above itself that a spring throws the player.", 0, 60),
     Setting("teleport_by", "touch", "What sets a teleport off.", choices=("touch", "up")),
     Setting(
         "break_by", "head", "What breaks a block: a bump from below, or any push.", choices=("head", "touch")
@@ -87,7 +90,7 @@ SETTINGS = (
     Setting("shot_range", 16, "The most tiles that a shot flies.", 1, 32),
     Setting("platform_speed", 3.0, "In tiles a second.", 0.5, 12),
     Setting("enemy_scatter", 0.0, "Tiles by which the seed may shift an enemy. It shifts timers too.", 0, 32),
-    Setting("platform_scatter", 0.0, "Tiles by which the seed may shift a platform along its track.", 0, 64),
+    Setting("platform_scatter", 0.0, "Tiles by which the seed may shift a platform or a saw.", 0, 64),
     Setting("compass", False, "Whether the `compass` sensors work."),
     TIME_LIMIT,
 )

@@ -56,9 +56,9 @@ def _shift(w: World, index: int, most: int) -> int:
 
 @compiled
 def platform_at(w: World, index: int, frame: int) -> tuple[int, int]:
-    """The middle of its top."""
+    """The middle of a platform's or a block's top, or of a saw's underside."""
     platform = w.movers[index]
-    travelled = platform.phase + _shift(w, index, w.rules.platform_scatter) + frame * w.rules.platform_speed
+    travelled = platform.phase + _shift(w, index, w.rules.platform_scatter) + frame * platform.speed
     along = platform.low + shuttle(travelled, as_int(platform.length))
     return (as_int(platform.x), along) if platform.upright else (along, as_int(platform.y))
 
@@ -99,6 +99,9 @@ def enemy_at(w: World, index: int, frame: int) -> tuple[int, int, int, int]:
         return x, y, height, run
     if enemy.kind == Kind.PLANT:
         return as_int(enemy.x), as_int(enemy.y), _plant_height(w, index, frame), 0
+    if enemy.kind == Kind.SAW:
+        x, y = platform_at(w, index, frame)
+        return x, y, height, 0
     run = rules.shot_speed if status(w, index) == FIRED_RIGHT else -rules.shot_speed
     x = enemy.x + age * run
     return x, as_int(enemy.y), height if age > 0 and 0 <= x - enemy.low <= enemy.length else 0, run
@@ -127,6 +130,7 @@ def _meet_platform(w: World, index: int, feet_before: int) -> None:
             s.platform_dx = min(s.platform_dx, abs(x - s.x) - reach)
         return
     lands = feet >= top and feet_before <= platform_at(w, index, s.frame - 1)[1] and not s.climbing
+    lands &= not s.dropping
     # A lift that would press the player into a ceiling passes through the player instead.
     if lands and not across(w, top - rules.body_height) & SOLID:
         next_x, next_top = platform_at(w, index, s.frame + 1)
@@ -172,14 +176,19 @@ def _meet_enemy(w: World, index: int, feet_before: int, falling: bool) -> int:
 
 
 @compiled
+def zone_of(w: World) -> int:
+    row = ((w.s.y >> SHIFT) + w.rules.sky) >> ZONE_HEIGHT_SHIFT
+    return row * w.rules.zones_across + (w.s.x >> (SHIFT + ZONE_WIDTH_SHIFT))
+
+
+@compiled
 def meet_movers(w: World, feet_before: int) -> None:
     """Wake, ride, stomp, die of and take note of the movers of the player's zone."""
     s = w.s
     s.enemies_near, s.platform_dx, s.patience = 0, FAR, 0
     falling = s.y + w.rules.half_height > feet_before or s.frame - s.last_stomp <= _BOUNCE_FRAMES
     slack = _LOOK_FRAMES * w.rules.closing_speed
-    row = ((s.y >> SHIFT) + w.rules.sky) >> ZONE_HEIGHT_SHIFT
-    zone = row * w.rules.zones_across + (s.x >> (SHIFT + ZONE_WIDTH_SHIFT))
+    zone = zone_of(w)
     for entry in range(w.zones[np.uint64(zone)], w.zones[np.uint64(zone + 1)]):
         index = as_int(w.zones[np.uint64(entry)])
         mover = w.movers[np.uint64(index)]
@@ -187,7 +196,7 @@ def meet_movers(w: World, feet_before: int) -> None:
         if mover.kind == Kind.PLATFORM:
             _meet_platform(w, index, feet_before)
             slack = 0
-        elif status(w, index) != STOMPED or mover.kind == Kind.CANNON:
+        elif mover.kind != Kind.BLOCK and (status(w, index) != STOMPED or mover.kind == Kind.CANNON):
             _wake(w, index, mover)
             slack = min(slack, _meet_enemy(w, index, feet_before, falling))
     s.next_look = s.frame + int(slack / w.rules.closing_speed)

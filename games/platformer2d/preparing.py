@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from gpagents.errors import InputError
 from gpagents.games.contract import Offset
 from gpagents.games.marks import new_marks
-from gpagents.games.platformer2d import terrain
+from gpagents.games.platformer2d import fitting, terrain
 from gpagents.games.platformer2d.distances import UNREACHABLE, flying_distances, walking_distances
 from gpagents.games.platformer2d.placing import movers_of, zones_of
 from gpagents.games.platformer2d.world import (
     COIN_TAKEN,
+    CRUMBLING,
     FLOOR,
     OVER_DANGER,
     SOLID,
     ZONE_WIDTH_SHIFT,
     Column,
-    Kind,
     Mover,
     Rules,
     Sight,
@@ -48,10 +48,12 @@ _SPARE_SECONDS, _DAWDLING = 20, 6
 
 
 def _rules_of(level: Level, settings: Settings) -> Rules:
-    assert level.start and level.goal
+    assert level.start
+    goal = level.goal or level.start
     height, width = level.grids[0].shape
     # Even a bounce off a hopping enemy on the top row stays under the top of the arrays.
     sky = ceil(max(settings["jump_height"], settings["bounce_height"] + settings["enemy_hop"] + 1)) + 3
+    sky += fitting.more_sky(level, settings)
     rules = record(
         Rules,
         width=width + 2,
@@ -62,16 +64,14 @@ def _rules_of(level: Level, settings: Settings) -> Rules:
         half_width=units(settings["body_width"] / 2),
         half_height=units(settings["body_height"] / 2),
         plant_frames=round(settings["plant_seconds"] * FRAME_RATE),
-        compass=settings["compass"],
+        compass=settings["compass"] and settings["finish"] != "coins",
         **jump_rules(settings),
         **{name: speed(settings[name]) for name in _SPEEDS},
         **{name: units(settings[name]) for name in _LENGTHS},
         **{name: acceleration(settings[name]) for name in ("acceleration", "air_acceleration")},
     )
-    rules.start_x, rules.goal_x = (mark.x * TILE + TILE // 2 for mark in (level.start, level.goal))
-    rules.start_y, rules.goal_y = (
-        (mark.y + 1) * TILE - rules.half_height for mark in (level.start, level.goal)
-    )
+    rules.start_x, rules.goal_x = (mark.x * TILE + TILE // 2 for mark in (level.start, goal))
+    rules.start_y, rules.goal_y = ((mark.y + 1) * TILE - rules.half_height for mark in (level.start, goal))
     rules.body_height = 2 * rules.half_height
     rules.bounce_speed = launch_speed(settings["bounce_height"], rules.gravity)
     # Wings make for a slower arc than a jump's.
@@ -104,31 +104,37 @@ def _distances(tiles: Grid, movers: NDArray[Any], rules: Rules) -> NDArray[np.in
 
 
 def prepare(level: Level, settings: Settings) -> World:
-    assert level.goal
     if level.grids[0].size > MAX_CELLS:
         raise InputError(level.label, "is too large", f"Keep a platformer2d level to {MAX_CELLS:,} cells.")
     rules = _rules_of(level, settings)
     chars = terrain.with_margin(level.grids[0], rules.sky)
-    goal_rows = slice(None) if settings["finish"] == "column" else level.goal.y + rules.sky
-    tiles = terrain.tiles_of(chars, (goal_rows, level.goal.x + 1))
+    goal = None
+    if level.goal and settings["finish"] != "coins":
+        goal = slice(None) if settings["finish"] == "column" else level.goal.y + rules.sky, level.goal.x + 1
+    tiles = terrain.tiles_of(chars, goal)
+    if settings["ceiling"] == "closed":
+        tiles[: rules.sky] |= SOLID
+    labels = fitting.fit_mechanics(level, settings, chars, tiles, rules)
     columns = terrain.columns_of(tiles)
     tiles[~columns["safe"]] |= OVER_DANGER
     sights = terrain.sights_of(tiles, columns, int(settings["jump_height"]))
-    movers = movers_of(level.label, chars, tiles, rules, settings)
-    distance = _distances(tiles, movers, rules)
+    movers = movers_of(level, chars, tiles, rules, settings)
+    distance = _distances(tiles, movers, rules) if goal else np.zeros(tiles.size, np.int32)
     # Nothing should get this high, and the lid makes certain that nothing leaves the arrays.
     tiles[0] |= SOLID
     rules.mover_marks = tiles.size
-    platforms = movers["kind"] == Kind.PLATFORM
-    rules.varies = bool(np.where(platforms, rules.platform_scatter, rules.enemy_scatter).any())
+    rules.crumble_marks = tiles.size + 2 * len(movers)
+    on_tracks = movers["speed"] > 0
+    rules.varies = bool(np.where(on_tracks, rules.platform_scatter, rules.enemy_scatter).any())
     way = max(rules.start_distance, rules.width) * TILE // min(rules.run_speed, 2 * rules.climb_speed)
     waits = int(movers["patience"].sum())
     rules.time_limit = time_limit(settings, _SPARE_SECONDS * FRAME_RATE + _DAWDLING * way + waits)
     return World(
         record(State),
         rules,
-        new_marks(tiles.size + 2 * len(movers)),
+        new_marks(rules.crumble_marks + tiles.size * bool(terrain.has(tiles, CRUMBLING).any())),
         tiles.ravel(),
+        labels.ravel(),
         cast(list[Sight], sights.ravel()),
         cast(list[Column], columns.ravel()),
         cast(list[Mover], movers),

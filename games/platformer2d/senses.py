@@ -5,7 +5,7 @@ import numpy as np
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.platformer2d.forecasts import Plan, forecast
 from gpagents.games.platformer2d.movers import enemy_at
-from gpagents.games.platformer2d.rules import ladder_in_reach
+from gpagents.games.platformer2d.moving import ladder_in_reach
 from gpagents.games.platformer2d.world import (
     FAR,
     SIGHT,

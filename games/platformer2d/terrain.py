@@ -6,14 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.platformer2d.world import (
+    BREAKABLE,
     BUSY,
     COIN,
+    CRUMBLING,
+    DOOR,
     FLOOR,
     GOAL,
     HAZARD,
+    KEY,
     LADDER,
     SIGHT,
     SOLID,
+    SPRING,
+    TELEPORT,
     Column,
     Sight,
 )
@@ -21,14 +27,19 @@ from gpagents.games.records import dtype_of
 from gpagents.levels.model import Grid, Mask
 
 Steps = NDArray[np.int32]
+Tiles = NDArray[np.uint16]
 
 PIT_ROWS = 2
 """Of margin below the level. There is also a column of wall on either side."""
 _OUT_OF_SIGHT = 100
 
-_BITS = np.zeros(256, np.uint8)
+_BITS = np.zeros(256, np.uint16)
 _BITS[list(b"#TC")] = SOLID | FLOOR
 _BITS[list(b"-H^o")] = FLOOR, LADDER, HAZARD, COIN
+_BITS[list(b"sBc")] = SPRING, SOLID | FLOOR | BREAKABLE, SOLID | FLOOR | CRUMBLING
+_BITS[list(b"klm")] = KEY
+_BITS[list(b"KLM")] = SOLID | FLOOR | DOOR
+_BITS[list(b"123456789")] = TELEPORT
 
 
 def steps_right(mask: Mask) -> Steps:
@@ -50,7 +61,7 @@ def steps_up(mask: Mask) -> Steps:
     return steps_left(mask.T).T
 
 
-def has(tiles: Grid, bits: int) -> Mask:
+def has(tiles: Tiles, bits: int) -> Mask:
     return cast(Mask, tiles & bits != 0)
 
 
@@ -66,11 +77,12 @@ def with_margin(grid: Grid, sky: int) -> Grid:
     return chars
 
 
-def tiles_of(chars: Grid, goal: tuple[int | slice, int]) -> Grid:
-    tiles: Grid = _BITS[chars]
+def tiles_of(chars: Grid, goal: tuple[int | slice, int] | None) -> Tiles:
+    tiles: Tiles = _BITS[chars]
     ladder = has(tiles, LADDER)
     tiles[ladder & ~np.roll(ladder, 1, axis=0)] |= FLOOR
-    tiles[goal] |= GOAL
+    if goal:
+        tiles[goal] |= GOAL
     busy = has(tiles, HAZARD | COIN | GOAL)
     for axis in (0, 1):
         busy = busy | np.roll(busy, 1, axis) | np.roll(busy, -1, axis)
@@ -78,7 +90,7 @@ def tiles_of(chars: Grid, goal: tuple[int | slice, int]) -> Grid:
     return tiles
 
 
-def columns_of(tiles: Grid) -> NDArray[Any]:
+def columns_of(tiles: Tiles) -> NDArray[Any]:
     solid = has(tiles, SOLID)
     floor = steps_down(over(has(tiles, FLOOR)))
     columns = np.zeros(tiles.shape, dtype_of(Column))
@@ -88,7 +100,7 @@ def columns_of(tiles: Grid) -> NDArray[Any]:
     return columns
 
 
-def _look_right(tiles: Grid, columns: NDArray[Any], jump: int, sights: NDArray[Any]) -> None:
+def _look_right(tiles: Tiles, columns: NDArray[Any], jump: int, sights: NDArray[Any]) -> None:
     def there(values: NDArray[Any], steps: Steps) -> NDArray[Any]:
         index = np.minimum(steps + np.arange(tiles.shape[1]), tiles.shape[1] - 1)
         return np.take_along_axis(values, index, axis=1)
@@ -115,7 +127,7 @@ def _look_right(tiles: Grid, columns: NDArray[Any], jump: int, sights: NDArray[A
     )
 
 
-def sights_of(tiles: Grid, columns: NDArray[Any], jump: int) -> NDArray[Any]:
+def sights_of(tiles: Tiles, columns: NDArray[Any], jump: int) -> NDArray[Any]:
     """`jump` is the number of whole tiles that a jump rises."""
     sights = np.zeros((*tiles.shape, 2), dtype_of(Sight))
     _look_right(tiles[:, ::-1], columns[:, ::-1], jump, sights[:, ::-1, 0])

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.marks import Marks
 from gpagents.games.records import Int8, Int32, Record
 from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules
@@ -15,8 +15,17 @@ from gpagents.games.vocabulary import Word, Words
 # What a cell is, as bits. FLOOR is whatever can be landed on; BUSY is within a cell of something to touch.
 # A straight fall from a cell that is OVER_DANGER ends in a pit or a hazard.
 SOLID, FLOOR, LADDER, HAZARD, COIN, GOAL, BUSY, OVER_DANGER = (1 << bit for bit in range(8))
-# A cell's mark.
-COIN_TAKEN, STOOD_ON = 1, 2
+# Doors and blocks are SOLID and FLOOR as well, until they have gone: see `tile_now`.
+SPRING, KEY, DOOR, TELEPORT, BREAKABLE, CRUMBLING = (1 << bit for bit in range(8, 14))
+CHANGING = DOOR | BREAKABLE | CRUMBLING
+# A cell's mark. A key is taken as a coin is. The bits from ERA_SHIFT up say in which era it was stood on.
+COIN_TAKEN, STOOD_ON, BROKEN = 1, 2, 4
+ERA_SHIFT = 3
+KEY_COLOURS = ("gold", "blue", "red")
+"""In the order of their bits."""
+MOST_ARRIVALS = 18
+FASTEST = TILE - TILE // 32
+"""A frame's longest move. It is under a tile, so that nothing can pass through one."""
 
 SIGHT = 8
 """Tiles. Sensors read this for anything further off."""
@@ -32,6 +41,7 @@ class Control(Words):
     JUMPING = Word("Jump: higher the longer it is held. Each jump needs a new press.", key="space,z")
     UP = Word("Climb up a ladder.", key="up,w", needs="ladder")
     DOWN = Word("Climb down a ladder.", key="down,s", needs="ladder")
+    DASHING = Word("Dash the way ahead. Each dash needs a new press.", key="x,left shift")
 
 
 class Kind(IntEnum):
@@ -39,6 +49,8 @@ class Kind(IntEnum):
     PLANT = 1
     CANNON = 2
     PLATFORM = 3
+    BLOCK = 4
+    SAW = 5
 
 
 class Mover(Record):
@@ -49,8 +61,12 @@ class Mover(Record):
     winged: bool
     x: Int32
     y: Int32
-    """Its middle and its underside, where the level puts it; for a platform, its top."""
+    """Its middle and its underside, where the level puts it; for a platform or a block, its top."""
     half_width: Int32
+    height: Int32
+    """Of a block."""
+    speed: Int32
+    """Of whatever runs on a track."""
     low: Int32
     length: Int32
     """Its path runs from `low` to `low + length`: along y if it is `upright`, and otherwise along x."""
@@ -135,6 +151,31 @@ class Rules(JumpRules):
     start_distance: int
     progress_a_step: float
     compass: bool
+    has_mechanics: bool
+    """Whether the level uses anything in `mechanics/`, or a body over a tile. Other levels skip all that."""
+    has_blocks: bool
+    foot: int
+    """How far below the body's middle the point lies whose cell is the player's: 0 up to a tile's height."""
+    air_jumps: int
+    air_jump_speed: int
+    wall_jump: bool
+    wall_slide_speed: int
+    wall_push: int
+    dash_distance: int
+    dash_speed: int
+    drop_through: bool
+    spring_speed: int
+    teleports_by_up: bool
+    arrival_x: Annotated[list[int], MOST_ARRIVALS]
+    arrival_y: Annotated[list[int], MOST_ARRIVALS]
+    """Where teleports put the middle of the body."""
+    breaks_by_touch: bool
+    crumble_frames: int
+    regrow_frames: int
+    crumble_marks: int
+    """Add a crumbling cell to this for the mark that holds the frame in which it was first stood on."""
+    coins_to_win: int
+    """0 unless taking them all is what wins."""
 
 
 class State(Jumper):
@@ -165,14 +206,31 @@ class State(Jumper):
     enemies_near: int
     near: Annotated[list[Near], MOST_NEAR]
     platform_dx: int
+    air_jumps_used: int
+    wall_side: int
+    """1 or -1 while the player is in the air beside a wall that it can jump off."""
+    sliding: bool
+    dash_left: int
+    """The length that the present dash has still to cover."""
+    has_dashed: bool
+    dropping: bool
+    thrown: bool
+    """Whether the player is rising from a spring."""
+    in_teleport: bool
+    keys: int
+    """A bit for each colour."""
+    era: int
+    """Counts what has changed the way ahead: keys, broken blocks, and coins if they are what wins."""
 
 
 class World(NamedTuple):
     s: State
     rules: Rules
     marks: Marks
-    """One for each cell, then two for each mover."""
-    tiles: NDArray[np.uint8]
+    """One for each cell, then two for each mover, then one more for each cell if any crumbles."""
+    tiles: NDArray[np.uint16]
+    labels: NDArray[np.int8]
+    """For a key's or a door's cell, its colour's bit. For a teleport's, its index in `arrival_x`, or -1."""
     sights: list[Sight]
     """Two for each cell: leftwards, then rightwards."""
     columns: list[Column]
@@ -194,15 +252,76 @@ def tile_at(w: World, x: int, y: int) -> int:
 
 
 @compiled
+def crumbling_since(w: World, cell: int) -> int:
+    """The frame in which a crumbling block began to give way; 0 if it is whole."""
+    first = as_int(w.marks.values[np.uint64(w.rules.crumble_marks + cell)])
+    regrow = w.rules.regrow_frames
+    return 0 if regrow and w.s.frame >= first + w.rules.crumble_frames + regrow else first
+
+
+@compiled
+def tile_now(w: World, cell: int) -> int:
+    """A cell's bits. Those of an open door, or of a block that has broken or crumbled, are air's."""
+    bits = as_int(w.tiles[np.uint64(cell)])
+    if not bits & CHANGING:
+        return bits
+    if bits & DOOR:
+        is_gone = w.s.keys & w.labels[np.uint64(cell)] != 0
+    elif bits & BREAKABLE:
+        is_gone = w.marks.values[np.uint64(cell)] & BROKEN != 0
+    else:
+        is_gone = 0 < crumbling_since(w, cell) <= w.s.frame - w.rules.crumble_frames
+    return 0 if is_gone else bits
+
+
+@compiled
+def _bits_along(w: World, first: int, last: int, stride: int) -> int:
+    """The bits of the cells in a row or a column."""
+    if not w.rules.has_mechanics:
+        return as_int(w.tiles[np.uint64(first)] | w.tiles[np.uint64(last)])
+    bits = 0
+    while first <= last:
+        bits, first = bits | tile_now(w, first), first + stride
+    return bits
+
+
+@compiled
 def beside(w: World, x: int) -> int:
     """The bits of the cells that the player's height spans at `x`."""
-    return tile_at(w, x, w.s.y - w.rules.half_height) | tile_at(w, x, w.s.y + w.rules.half_height - 1)
+    rules, top = w.rules, w.s.y - w.rules.half_height
+    return _bits_along(w, cell_at(rules, x, top), cell_at(rules, x, top + rules.body_height - 1), rules.width)
 
 
 @compiled
 def across(w: World, y: int) -> int:
     """The bits of the cells that the player's width spans at `y`."""
-    return tile_at(w, w.s.x - w.rules.half_width, y) | tile_at(w, w.s.x + w.rules.half_width - 1, y)
+    rules, x = w.rules, w.s.x
+    return _bits_along(
+        w, cell_at(rules, x - rules.half_width, y), cell_at(rules, x + rules.half_width - 1, y), 1
+    )
+
+
+class Box(NamedTuple):
+    """A rectangle of cells."""
+
+    first: int
+    columns: int
+    cells: int
+
+
+@compiled
+def body_box(rules: Rules, x: int, y: int) -> Box:
+    """The cells that the body overlaps when its middle is here."""
+    left, top = x - rules.half_width, y - rules.half_height
+    columns = ((x + rules.half_width - 1) >> SHIFT) - (left >> SHIFT) + 1
+    rows = ((y + rules.half_height - 1) >> SHIFT) - (top >> SHIFT) + 1
+    return Box(cell_at(rules, left, top), columns, columns * rows)
+
+
+@compiled
+def cell_in(rules: Rules, box: Box, index: int) -> int:
+    row, column = divmod(np.uint32(index), np.uint32(box.columns))
+    return box.first + int(row) * rules.width + int(column)
 
 
 @compiled
@@ -213,7 +332,7 @@ def sight_of(w: World) -> Sight:
 @compiled
 def floor_below(w: World) -> int:
     """Where the feet would be after a straight fall."""
-    return (w.s.y & -TILE) + (int(w.columns[np.uint64(w.s.cell)].floor) + 1) * TILE
+    return ((w.s.y + w.rules.foot) & -TILE) + (int(w.columns[np.uint64(w.s.cell)].floor) + 1) * TILE
 
 
 @compiled

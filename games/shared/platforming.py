@@ -12,12 +12,16 @@ TILE = 1 << SHIFT
 FRAME_RATE = 60
 
 
-def jump_settings(height: float, gravity: float) -> tuple[Setting, ...]:
-    """Within these ranges nothing moves a whole tile in a frame, so nothing can pass through one."""
+def jump_settings(
+    height: float, gravity: float, highest: float = 10, strongest: float = 150
+) -> tuple[Setting, ...]:
+    """Within the default ranges nothing moves a whole tile in a frame, so nothing can pass through one."""
     return (
-        Setting("gravity", float(gravity), "Downward acceleration, in tiles a second squared.", 5, 150),
-        Setting("jump_height", float(height), "Tiles that a jump rises when it is held to the top.", 0, 10),
-        Setting("hop_height", 0.5, "The most tiles that a jump still rises once it is let go.", 0, 10),
+        Setting("gravity", float(gravity), "Downward acceleration, in tiles a second squared.", 5, strongest),
+        Setting(
+            "jump_height", float(height), "Tiles that a jump rises when it is held to the top.", 0, highest
+        ),
+        Setting("hop_height", 0.5, "The most tiles that a jump still rises once it is let go.", 0, highest),
         Setting("fall_speed", 24.0, "The fastest fall, in tiles a second.", 2, 50),
         Setting("ledge_frames", 3, "Frames after leaving a ledge in which a jump still works.", 0, 12),
         Setting("early_frames", 5, "Frames before landing in which a press still counts.", 0, 30),

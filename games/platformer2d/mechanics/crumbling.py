@@ -1,0 +1,24 @@
+"""Crumbling blocks: one goes `crumble_seconds` after it is first stood on, and may grow back."""
+
+from gpagents.games.compiling import compiled
+from gpagents.games.marks import set_mark
+from gpagents.games.platformer2d.world import CRUMBLING, World, cell_at, crumbling_since, tile_now
+
+
+@compiled
+def crumble_underfoot(w: World) -> None:
+    s, rules = w.s, w.rules
+    feet = s.y + rules.half_height
+    for cell in range(
+        cell_at(rules, s.x - rules.half_width, feet), cell_at(rules, s.x + rules.half_width - 1, feet) + 1
+    ):
+        if tile_now(w, cell) & CRUMBLING and not crumbling_since(w, cell):
+            set_mark(w.marks, rules.crumble_marks + cell, s.frame)
+
+
+@compiled
+def hold_off_regrowth(w: World, cell: int) -> None:
+    """A block doesn't grow back while the player is in its cell."""
+    rules, first = w.rules, crumbling_since(w, cell)
+    if rules.regrow_frames and w.s.frame + 1 == first + rules.crumble_frames + rules.regrow_frames:
+        set_mark(w.marks, rules.crumble_marks + cell, first + 1)
