@@ -7,11 +7,11 @@ from typing import Any, Literal
 from gpagents.errors import InputError
 from gpagents.games import state
 from gpagents.games.hints import SearchHints
-from gpagents.games.legend import Tile, check_mark, check_tiles, count_roles
+from gpagents.games.legend import Tile, check_mark, check_tiles, tiles_in
 from gpagents.games.position import with_position
 from gpagents.games.settings import Setting, Settings, read_settings
 from gpagents.games.state import Controls, World
-from gpagents.games.vocabulary import Vocabulary
+from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.levels.model import Level, Point
 
 Offset = tuple[int, int, int]
@@ -40,6 +40,8 @@ class Game:
     step: Callable[[Any, Controls], None]
     sense: Callable[[Any, int], float]
     """These three are compiled. `sense` must change nothing but `s.sensor_notes`."""
+    other_worlds: tuple[type, ...] = ()
+    """Subclasses of `world` that `prepare` may return. Each is compiled when a level first needs it."""
     legend: tuple[Tile, ...] = ()
     """Empty for a game without grids."""
     max_grids: int = 1
@@ -81,9 +83,8 @@ class Game:
     def __post_init__(self) -> None:
         # Numba tells NamedTuples apart by name, and each game calls its own `World`.
         self.world.__name__ = self.name
-        state.RESETS[self.world] = self.reset
-        state.STEPS[self.world] = self.step
-        state.SENSES[self.world] = self.sense
+        for world in (self.world, *self.other_worlds):
+            state.RESETS[world], state.STEPS[world], state.SENSES[world] = self.reset, self.step, self.sense
         if self.has_goal:
             axes = "xyz" if self.max_grids > 1 and self.grids_are != "overlays" else "xy"
             words = with_position(self.vocabulary, axes, (setting.name for setting in self.settings))
@@ -126,17 +127,32 @@ class Game:
     def idle_words(self, levels: Sequence[Level]) -> set[str]:
         """The controls and sensors that have nothing to work on in any of these levels."""
         words = [word for word in (*self.vocabulary.controls, *self.vocabulary.sensors) if word.needs]
-        absent = {word.needs for word in words}
         for level in levels:
-            if absent:
-                absent -= {role for role, count in count_roles(self.legend, level).items() if count}
-        return {word.name for word in words if word.needs in absent}
+            if words:
+                present = self._features(level)
+                words = [word for word in words if present.isdisjoint(word.needs.split())]
+        return {word.name for word in words}
+
+    def _features(self, level: Level) -> set[str]:
+        """All that `Word.needs` can name and this level has."""
+        tiles, settings = tiles_in(self.legend, level), self.settings_of(level)
+        switched_on = (
+            f"{name}={value}" if isinstance(value, str) else name for name, value in settings.items() if value
+        )
+        return {*(tile.role for tile in tiles), *(tile.name for tile in tiles), *switched_on}
+
+    def optional_in_use(self, words: Sequence[Word], levels: Sequence[Level]) -> tuple[int, ...]:
+        """The ids of the optional ones of `words` that any of these levels has a use for."""
+        optional = [index for index, word in enumerate(words) if word.optional]
+        idle = self.idle_words(levels) if optional else set()
+        return tuple(index for index in optional if words[index].name not in idle)
 
     def default_sensors(self, level: Level) -> tuple[int, ...]:
-        """The ungrouped sensors, and the groups that the level switches on."""
+        """The ungrouped sensors, the groups that the level switches on, and the optional ones it needs."""
         settings = self.settings_of(level)
         groups = {word.group for word in self.vocabulary.sensors if settings.get(word.group) is True}
-        return self.vocabulary.pick_sensors({"", *groups})
+        needed = self.optional_in_use(self.vocabulary.sensors, [level])
+        return self.vocabulary.pick_sensors({"", "default", *groups}, needed)
 
     def search_sensors(
         self, levels: Sequence[Level], names: Sequence[str] | None = None, forecasts: bool = True

@@ -56,6 +56,11 @@ def check_mark(legend: Sequence[Tile], level: Level, name: str, cell: Point | No
         raise InputError(level.label, f"{where} is inside a solid tile", f"Move it with {option}.{advice}")
 
 
+def tiles_in(legend: Sequence[Tile], level: Level) -> list[Tile]:
+    cells = b"".join(grid.tobytes() for grid in level.grids)
+    return [tile for tile in legend if ord(tile.char) in cells]
+
+
 def count_roles(legend: Sequence[Tile], level: Level) -> dict[str, int]:
     counts = Counter({tile.role: 0 for tile in legend})
     for grid in level.grids:

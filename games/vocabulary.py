@@ -28,12 +28,16 @@ class Word:
     key: str = ""
     """The keyboard key of a control or action, by its pygame name; several are separated by commas."""
     needs: str = ""
-    """The role of the tiles without which the word is of no use, so that search can leave it out."""
+    """What the word is of no use without, so that search can leave it out: a tile's role or name, a setting
+    that is on or above 0, or `setting=choice`. Of several, separated by spaces, any one will do."""
     expensive: bool = False
     """Whether a reading imagines frames to come. Search uses such a forecast only if `--sensors` names it."""
     assist: bool = False
     """Whether a sensor plans or aims for the agent. It is then also in the group `assists`."""
     name: str = ""
+    optional: bool = False
+    """Whether networks and Gymnasium's spaces too have the word only on levels with what it `needs`, and a
+    program may use its name for something of its own. Such a sensor also has a group."""
 
     @property
     def numeric(self) -> bool:

@@ -67,6 +67,7 @@ class GameEnv(gymnasium.Env[Observation, Any]):
         vocabulary, self.render_mode = game.vocabulary, render_mode
         self.metadata = {**self.metadata, "render_fps": max(1, game.frame_rate // frame_skip)}
         usual = vocabulary.pick_sensors(vocabulary.network_inputs) or game.default_sensors(self._levels[0])
+        usual += game.optional_in_use(vocabulary.sensors, self._levels)
         names = sensors.split(",") if isinstance(sensors, str) else sensors or ["default"]
         self._sensors = np.array(vocabulary.pick_sensors(names, usual), np.int64)
         self.sensor_names = [vocabulary.sensors[index].name for index in self._sensors]
@@ -75,7 +76,11 @@ class GameEnv(gymnasium.Env[Observation, Any]):
             np.where(numeric, *ends).astype(np.float32) for ends in ((-_FARTHEST, 0), (_FARTHEST, 1))
         )
         self.observation_space = gymnasium.spaces.Box(low, high)
-        self._buttons, self._deeds = len(vocabulary.controls), _deeds(vocabulary)
+        in_use = game.optional_in_use(vocabulary.controls, self._levels)
+        self._controls = [
+            at for at, word in enumerate(vocabulary.controls) if not word.optional or at in in_use
+        ]
+        self._buttons, self._deeds = len(self._controls), _deeds(vocabulary)
         if not vocabulary.controls:
             self.action_space = gymnasium.spaces.Discrete(len(self._deeds))
         elif not vocabulary.actions:
@@ -147,7 +152,7 @@ class GameEnv(gymnasium.Env[Observation, Any]):
         buttons, deed = whole[: self._buttons], whole[-1] if len(whole) > self._buttons else 0
         if not {*buttons} <= {0, 1} or deed not in range(len(self._deeds)) or any(map(math.isnan, axes)):
             raise self._refusal(action)
-        return sum(int(down) << index for index, down in enumerate(buttons)), int(deed), axes
+        return sum(int(down) << at for at, down in zip(self._controls, buttons, strict=True)), int(deed), axes
 
     def _refusal(self, action: Any) -> InputError:
         return InputError("action", f"can't be {action!r}", f"Give one in {self.action_space}.")

@@ -36,17 +36,27 @@ def _axis_meant(name: str, axes: Iterable[str]) -> str | None:
     return next(iter(get_close_matches(name, list(axes), 1, 0.8)), None)
 
 
+def _optional_switches(vocabulary: Vocabulary) -> dict[str, int]:
+    """The instructions that start and stop the optional controls."""
+    return {
+        name: code
+        for name, code in instruction_words(vocabulary).items()
+        if op_of(code) in (Op.START, Op.STOP) and vocabulary.controls[word_of(code)].optional
+    }
+
+
 def readable_names(program: Program) -> Names:
-    """Without those that the parser would take for sensors or misspellings, after an edit."""
+    """Without those that the parser would take for words or misspellings, after an edit."""
     set_, read = (
         {word_of(code) for code in program.tokens if op_of(code) == op} for op in (Op.SET, Op.VARIABLE)
     )
     axes = [axis.name for axis in program.vocabulary.axes]
-    sensors = {program.vocabulary.sensors[sensor].name for sensor in sensors_in(program.tokens)}
+    taken = {program.vocabulary.sensors[sensor].name for sensor in sensors_in(program.tokens)}
+    taken |= {name for name, code in _optional_switches(program.vocabulary).items() if code in program.tokens}
     return {
         (field, number): name
         for (field, number), name in program.names.items()
-        if name not in sensors
+        if name not in taken
         and (field != Field.VARIABLE or (number in set_ and (number in read or not _axis_meant(name, axes))))
     }
 
@@ -64,8 +74,11 @@ class Scope:
         self.conditions = condition_words(vocabulary) | CONNECTIVES
         self.axes = {word.name: index for index, word in enumerate(vocabulary.axes)}
         variables, routines, read = self._find_names(trees)
-        # A program's own `x` hides the position sensor, which the game itself never declared.
-        hidden = set(vocabulary.position) & {*variables, *routines}
+        # A program's own `x` hides the position sensor, and so with any word that most levels never use.
+        own = {*variables, *routines}
+        hidden = own & {*vocabulary.position, *(word.name for word in vocabulary.sensors if word.optional)}
+        for name in own & _optional_switches(vocabulary).keys():
+            del self.instructions[name]
         self.sensors = {name: index for name, index in vocabulary.sensor_ids.items() if name not in hidden}
         for name in hidden:
             del self.conditions[name]

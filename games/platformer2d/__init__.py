@@ -19,6 +19,7 @@ GAME = Game(
     frame_rate=FRAME_RATE,
     terms=movers.TERMS,
     world=world.World,
+    other_worlds=(world.WorldWithMechanics,),
     prepare=preparing.prepare,
     reset=rules.reset,
     step=rules.step,

@@ -18,6 +18,8 @@ from gpagents.games.platformer2d.world import (
     SPRING,
     TELEPORT,
     Rules,
+    body_box,
+    cell_in,
 )
 from gpagents.games.settings import Settings
 from gpagents.games.shared.platforming import FRAME_RATE, SHIFT, TILE, launch_speed, speed, units
@@ -43,6 +45,7 @@ def more_sky(level: Level, settings: Settings) -> int:
 
 def _read_settings(settings: Settings, rules: Rules) -> None:
     rules.foot = max(rules.half_height - TILE // 2, 0)
+    rules.bulk, rules.jump_tiles = max(rules.half_width - TILE // 2, 0), int(settings["jump_height"])
     rules.air_jumps, rules.wall_jump = settings["air_jumps"], settings["wall_jump"]
     rules.air_jump_speed = launch_speed(air_jump_height(settings), int(rules.gravity))
     rules.wall_slide_speed, rules.wall_push = (
@@ -150,18 +153,24 @@ def fit_mechanics(
                 level.label, f"has {count:,} tiles of teleports", f"Keep to {_MOST_TELEPORT_TILES:,}."
             )
         _link_teleports(level, chars, walls, rules, labels)
+        box = body_box(rules, *room)
+        under = [cell_in(rules, box, index) for index in range(box.cells)]
+        rules.starts_in_teleport = any(
+            tiles.flat[cell] & TELEPORT and labels.flat[cell] >= 0 for cell in under
+        )
     if present & CRUMBLING:
         rules.patience += rules.crumble_frames + rules.regrow_frames
     if rules.wall_jump or rules.dash_distance or (chars == ord("x")).any():
         fastest = max(rules.wall_push * rules.wall_jump, rules.dash_speed * (rules.dash_distance > 0))
         rules.closing_speed += max(fastest - rules.run_speed, 0) + speed(settings["saw_speed"])
+    rules.tables_hold = not (rules.foot or present & CHANGING)
     rules.has_blocks = bool(blocks.any())
     rules.closing_speed += 2 * rules.platform_speed * rules.has_blocks
     rules.has_mechanics = bool(
         present & (SPRING | KEY | CHANGING | TELEPORT)
         or any((rules.air_jumps, rules.wall_jump, rules.dash_distance, rules.drop_through))
         or any((rules.has_blocks, rules.coins_to_win))
-        or max(rules.half_width, rules.half_height) > TILE // 2
+        or any((rules.foot, rules.bulk))
         or max(rules.jump_speed, rules.bounce_speed) > FASTEST
     )
     return labels

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from gpagents.games.compiling import as_int, compiled, frame_kernel
 from gpagents.games.imagining import count_frame, restore, save
-from gpagents.games.platformer2d.world import Control, World, distance_to, floor_below, sight_of
+from gpagents.games.platformer2d.looking import column_at, distance_to, floor_below, sight_of
+from gpagents.games.platformer2d.world import Control, World
 from gpagents.games.shared.platforming import TILE
 from gpagents.games.state import NEVER, NO_ACTION, Controls, Outcome, play_frame
 
@@ -84,7 +85,7 @@ def _follow(w: World, plan: int) -> Landing:
             has_landed, last = True, s.frame + _TIME_TO_REACT
             if s.ground <= best.feet:
                 best = _landing(w, s.ground, crossed)
-        elif plan == Plan.JUMP and age >= _SOONEST_LANDING and w.columns[np.uint64(s.cell)].safe:
+        elif plan == Plan.JUMP and age >= _SOONEST_LANDING and column_at(w, s.cell).safe:
             floor = floor_below(w)
             if floor <= best.feet and (crossed or floor < ground):
                 best = _landing(w, floor, crossed)

@@ -130,7 +130,7 @@ def _meet_platform(w: World, index: int, feet_before: int) -> None:
             s.platform_dx = min(s.platform_dx, abs(x - s.x) - reach)
         return
     lands = feet >= top and feet_before <= platform_at(w, index, s.frame - 1)[1] and not s.climbing
-    lands &= not s.dropping
+    lands &= w.movers[index].kind == Kind.PLATFORM and not s.dropping
     # A lift that would press the player into a ceiling passes through the player instead.
     if lands and not across(w, top - rules.body_height) & SOLID:
         next_x, next_top = platform_at(w, index, s.frame + 1)
@@ -193,10 +193,10 @@ def meet_movers(w: World, feet_before: int) -> None:
         index = as_int(w.zones[np.uint64(entry)])
         mover = w.movers[np.uint64(index)]
         s.patience = max(s.patience, mover.patience)
-        if mover.kind == Kind.PLATFORM:
+        if mover.kind == Kind.PLATFORM or mover.kind == Kind.BLOCK:
             _meet_platform(w, index, feet_before)
             slack = 0
-        elif mover.kind != Kind.BLOCK and (status(w, index) != STOMPED or mover.kind == Kind.CANNON):
+        elif status(w, index) != STOMPED or mover.kind == Kind.CANNON:
             _wake(w, index, mover)
             slack = min(slack, _meet_enemy(w, index, feet_before, falling))
     s.next_look = s.frame + int(slack / w.rules.closing_speed)

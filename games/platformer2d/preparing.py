@@ -25,6 +25,7 @@ from gpagents.games.platformer2d.world import (
     Sight,
     State,
     World,
+    WorldWithMechanics,
     cell_at,
 )
 from gpagents.games.records import record
@@ -129,7 +130,7 @@ def prepare(level: Level, settings: Settings) -> World:
     way = max(rules.start_distance, rules.width) * TILE // min(rules.run_speed, 2 * rules.climb_speed)
     waits = int(movers["patience"].sum())
     rules.time_limit = time_limit(settings, _SPARE_SECONDS * FRAME_RATE + _DAWDLING * way + waits)
-    return World(
+    return (WorldWithMechanics if rules.has_mechanics else World)(
         record(State),
         rules,
         new_marks(rules.crumble_marks + tiles.size * bool(terrain.has(tiles, CRUMBLING).any())),

@@ -14,7 +14,7 @@ from gpagents.games.platformer2d.moving import (
 )
 from gpagents.games.platformer2d.places import cell_stood_in, note_place
 from gpagents.games.platformer2d.touching import touch
-from gpagents.games.platformer2d.world import BUSY, FAR, FLOOR, OVER_DANGER, World, across, cell_at
+from gpagents.games.platformer2d.world import BUSY, FAR, FLOOR, OVER_DANGER, World, across, by_world, cell_at
 from gpagents.games.state import NEVER, Controls, Outcome
 
 
@@ -27,15 +27,11 @@ def reset(w: World) -> None:
     s.platform_dx, s.ground = FAR, s.y + rules.half_height
     s.last_stomp = -NEVER
     # A start on a teleport counts as an arrival.
-    s.in_teleport = True
+    s.in_teleport = rules.starts_in_teleport
 
 
-@compiled
-def step(w: World, controls: Controls) -> None:
+def _plain_step(w: World, controls: Controls) -> None:
     s, rules, held = w.s, w.rules, controls.held
-    if rules.has_mechanics:
-        step_with_mechanics(w, held)
-        return
     feet_before = s.y + rules.half_height
     steer(w, held)
     if move_right(w, s.run + s.carry_x):
@@ -58,3 +54,15 @@ def step(w: World, controls: Controls) -> None:
     else:
         # However long a fall takes, it is judged when it ends.
         s.deadline = s.frame
+
+
+def _full_step(w: World, controls: Controls) -> None:
+    step_with_mechanics(w, controls.held)
+
+
+_step = by_world(_plain_step, _full_step)
+
+
+@compiled
+def step(w: World, controls: Controls) -> None:
+    _step(w, controls)

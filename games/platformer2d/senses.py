@@ -1,21 +1,17 @@
 """What the 2D platformer's player can sense. "Ahead" is the way it last ran; distances are in tiles."""
 
-import numpy as np
-
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.platformer2d.forecasts import Plan, forecast
+from gpagents.games.platformer2d.looking import column_at, distance_to, floor_below, sight_of
+from gpagents.games.platformer2d.mechanics.walls import touches_wall
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.moving import ladder_in_reach
 from gpagents.games.platformer2d.world import (
     FAR,
     SIGHT,
-    SOLID,
     Control,
     World,
-    beside,
-    distance_to,
-    floor_below,
-    sight_of,
+    cell_at,
 )
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.state import is_held
@@ -24,6 +20,19 @@ from gpagents.games.vocabulary import Word, Words
 _STALLED_FRAMES = 30
 _CLOSE = 2 * TILE
 _KNOWN, _SAFE, _CLEAR, _CLIMBS, _CROSSES = (1 << bit for bit in range(5))
+
+
+def _of_mechanic(needs: str, description: str, low: float | None = None, high: float | None = None) -> Word:
+    return Word(description, low, high, group="mechanics", needs=needs, optional=True)
+
+
+def _dx(needs: str, thing: str) -> Word:
+    text = f"How far ahead the nearest {thing} is: below 0 if it is behind, and 8 if none is in sight."
+    return _of_mechanic(needs, text, -SIGHT, SIGHT)
+
+
+def _dy(needs: str, thing: str) -> Word:
+    return _of_mechanic(needs, f"How much higher than the player's feet that {thing} is.", -SIGHT, SIGHT)
 
 
 class Sensor(Words):
@@ -103,6 +112,36 @@ class Sensor(Words):
     FLOOR_DY_6 = Word("How much higher the floor is 6 tiles ahead; -8 for a gap.", -8, 4, group="detail")
     LEVEL_ENEMY_DISTANCE = Word("To the next enemy at the player's height.", 0, SIGHT, 0.5, group="detail")
     SPIKY_BELOW = Word("An enemy that can't be stomped is underneath.", group="detail")
+    # The mechanics' come last, and `mechanics/senses.py` relies on the order of the first twelve.
+    SPRING_DX = _dx("spring", "spring")
+    KEY_DX = _dx("key", "key")
+    TELEPORT_DX = _dx("teleport", "teleport")
+    COIN_DX = _dx("finish=coins", "coin")
+    BLOCK_DX = _dx("block_platform", "moving block")
+    SAW_DX = _dx("saw", "saw")
+    SPRING_DY = _dy("spring", "spring")
+    KEY_DY = _dy("key", "key")
+    TELEPORT_DY = _dy("teleport", "teleport")
+    COIN_DY = _dy("finish=coins", "coin")
+    BLOCK_DY = _dy("block_platform", "moving block")
+    SAW_DY = _dy("saw", "saw")
+    HAS_GOLD_KEY = _of_mechanic("gold_key", "The player has a gold key.")
+    HAS_BLUE_KEY = _of_mechanic("blue_key", "The player has a blue key.")
+    HAS_RED_KEY = _of_mechanic("red_key", "The player has a red key.")
+    DOOR_AHEAD = _of_mechanic("door", "A locked door is less than a tile ahead.")
+    BREAKABLE_AHEAD = _of_mechanic("breakable", "A breakable block is less than a tile ahead.")
+    BREAKABLE_ABOVE = _of_mechanic("breakable", "A breakable block is the ceiling, at most three tiles up.")
+    ON_CRUMBLING = _of_mechanic("crumbling", "The player stands on a crumbling block.")
+    ON_LEDGE = _of_mechanic("drop_through", "The player stands on a ledge that it can drop through.")
+    AT_TELEPORT = _of_mechanic(
+        "teleport", "The player is in a teleport that leads somewhere, or has just arrived."
+    )
+    THROWN = _of_mechanic("spring", "The player is rising from a spring.")
+    AIR_JUMPS_LEFT = _of_mechanic("air_jumps", "Jumps that can still be made before landing.", 0, 3)
+    ON_WALL = _of_mechanic("wall_jump", "The player is in the air at a wall that it can jump off.")
+    CAN_DASH = _of_mechanic("dash_distance", "A press would begin a dash.")
+    IN_DASH = _of_mechanic("dash_distance", "The player is dashing.")
+    COINS_LEFT = _of_mechanic("finish=coins", "Coins still to take for the win.", 0, 16)
 
 
 @compiled
@@ -143,17 +182,18 @@ def _sense_landing(w: World, sensor: int) -> bool:
 def _sense_enemies(w: World, sensor: int) -> float:
     s = w.s
     nearest, rise, spiky = FAR, 0, False
+    close, overhead = _CLOSE + w.rules.bulk, 3 * TILE // 2 + 2 * w.rules.foot
     for slot in range(s.enemies_near):
         index = as_int(s.near[slot].mover)
         x, y, height, _ = enemy_at(w, index, s.frame)
         forwards, upwards = (x - s.x) * s.facing, s.y + w.rules.half_height - y
         if not height:
             continue
-        level, beside = -TILE // 2 < upwards < 3 * TILE // 2, -TILE < forwards < _CLOSE
+        level, beside = -TILE // 2 < upwards < overhead, TILE - close < forwards < close
         if (
-            (sensor == Sensor.ENEMY_AHEAD and level and 0 <= forwards < _CLOSE)
-            or (sensor == Sensor.ENEMY_BEHIND and level and -_CLOSE < forwards < 0)
-            or (sensor == Sensor.ENEMY_ABOVE and beside and upwards >= 3 * TILE // 2)
+            (sensor == Sensor.ENEMY_AHEAD and level and 0 <= forwards < close)
+            or (sensor == Sensor.ENEMY_BEHIND and level and -close < forwards < 0)
+            or (sensor == Sensor.ENEMY_ABOVE and beside and upwards >= overhead)
             or (sensor == Sensor.ENEMY_BELOW and beside and upwards <= -TILE // 2)
         ):
             return 1.0
@@ -185,10 +225,8 @@ def sense(w: World, sensor: int) -> float:
         return s.rise > 0
     if sensor == Sensor.FALLING:
         return s.rise < 0
-    if sensor == Sensor.COLLIDE_LEFT:
-        return beside(w, s.x - rules.half_width - 1) & SOLID != 0
-    if sensor == Sensor.COLLIDE_RIGHT:
-        return beside(w, s.x + rules.half_width) & SOLID != 0
+    if sensor == Sensor.COLLIDE_LEFT or sensor == Sensor.COLLIDE_RIGHT:
+        return touches_wall(w, 1 if sensor == Sensor.COLLIDE_RIGHT else -1)
     if sensor == Sensor.WALL_AHEAD:
         return distance_to(w, as_int(sight_of(w).wall)) - rules.half_width < TILE
     if sensor == Sensor.EDGE_AHEAD:
@@ -196,7 +234,7 @@ def sense(w: World, sensor: int) -> float:
     if sensor == Sensor.GAP_AHEAD:
         return distance_to(w, as_int(sight_of(w).gap)) < TILE // 2
     if sensor == Sensor.CEILING_ABOVE:
-        return w.columns[np.uint64(s.cell)].ceiling <= 3
+        return column_at(w, cell_at(rules, s.x, s.y - rules.foot)).ceiling <= 3
     if sensor == Sensor.AT_LADDER:
         return ladder_in_reach(w)
     if sensor == Sensor.ON_PLATFORM:

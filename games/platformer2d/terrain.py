@@ -16,6 +16,7 @@ from gpagents.games.platformer2d.world import (
     HAZARD,
     KEY,
     LADDER,
+    OUT_OF_SIGHT,
     SIGHT,
     SOLID,
     SPRING,
@@ -31,7 +32,6 @@ Tiles = NDArray[np.uint16]
 
 PIT_ROWS = 2
 """Of margin below the level. There is also a column of wall on either side."""
-_OUT_OF_SIGHT = 100
 
 _BITS = np.zeros(256, np.uint16)
 _BITS[list(b"#TC")] = SOLID | FLOOR
@@ -94,9 +94,9 @@ def columns_of(tiles: Tiles) -> NDArray[Any]:
     solid = has(tiles, SOLID)
     floor = steps_down(over(has(tiles, FLOOR)))
     columns = np.zeros(tiles.shape, dtype_of(Column))
-    columns["floor"] = np.where(solid, -1, np.minimum(floor, _OUT_OF_SIGHT))
+    columns["floor"] = np.where(solid, -1, np.minimum(floor, OUT_OF_SIGHT))
     columns["safe"] = (floor < np.minimum(steps_down(has(tiles, HAZARD)), len(tiles))) & ~solid
-    columns["ceiling"] = np.minimum(steps_up(solid | (np.arange(len(tiles)) == 0)[:, None]), _OUT_OF_SIGHT)
+    columns["ceiling"] = np.minimum(steps_up(solid | (np.arange(len(tiles)) == 0)[:, None]), OUT_OF_SIGHT)
     return columns
 
 
@@ -117,11 +117,11 @@ def _look_right(tiles: Tiles, columns: NDArray[Any], jump: int, sights: NDArray[
         ("gap", gap),
         ("hazard", steps_right(has(tiles, HAZARD) | over(has(tiles, HAZARD)))),
     ):
-        sights[name] = np.where(steps < wall, np.minimum(steps, _OUT_OF_SIGHT), _OUT_OF_SIGHT)
+        sights[name] = np.where(steps < wall, np.minimum(steps, OUT_OF_SIGHT), OUT_OF_SIGHT)
     in_sight = sights["gap"] <= SIGHT
-    sights["wall"] = np.minimum(wall, _OUT_OF_SIGHT)
+    sights["wall"] = np.minimum(wall, OUT_OF_SIGHT)
     sights["wall_height"] = np.minimum(there(steps_up(~solid), wall), SIGHT) * (wall <= SIGHT)
-    sights["landing"] = np.where(in_sight, np.minimum(landing, _OUT_OF_SIGHT), 0)
+    sights["landing"] = np.where(in_sight, np.minimum(landing, OUT_OF_SIGHT), 0)
     sights["landing_height"] = np.maximum(there(height, landing), -SIGHT) * (
         in_sight & (landing <= 2 * SIGHT)
     )

@@ -1,12 +1,12 @@
 """The records and arrays of a 2D platformer level. Lengths are in `TILE` units, and y runs downwards."""
 
 from enum import IntEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import as_int, compiled
+from gpagents.games.compiling import F, as_int, compiled, resolve_by_class
 from gpagents.games.marks import Marks
 from gpagents.games.records import Int8, Int32, Record
 from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules
@@ -30,6 +30,7 @@ FASTEST = TILE - TILE // 32
 SIGHT = 8
 """Tiles. Sensors read this for anything further off."""
 FAR = SIGHT * TILE
+OUT_OF_SIGHT = 100
 MOST_NEAR = 12
 """Sensors consider this many of the nearest enemies. The rules consider them all."""
 ZONE_WIDTH_SHIFT, ZONE_HEIGHT_SHIFT = 2, 4
@@ -39,9 +40,18 @@ class Control(Words):
     LEFT = Word("Run left.", key="left,a")
     RIGHT = Word("Run right.", key="right,d")
     JUMPING = Word("Jump: higher the longer it is held. Each jump needs a new press.", key="space,z")
-    UP = Word("Climb up a ladder.", key="up,w", needs="ladder")
-    DOWN = Word("Climb down a ladder.", key="down,s", needs="ladder")
-    DASHING = Word("Dash the way ahead. Each dash needs a new press.", key="x,left shift")
+    UP = Word("Climb up a ladder, or enter a teleport.", key="up,w", needs="ladder teleport_by=up")
+    DOWN = Word(
+        "Climb down a ladder, drop through a ledge, or break the block underfoot.",
+        key="down,s",
+        needs="ladder drop_through break_by=touch",
+    )
+    DASHING = Word(
+        "Dash the way ahead. Each dash needs a new press.",
+        key="x,left shift",
+        needs="dash_distance",
+        optional=True,
+    )
 
 
 class Kind(IntEnum):
@@ -152,10 +162,16 @@ class Rules(JumpRules):
     progress_a_step: float
     compass: bool
     has_mechanics: bool
-    """Whether the level uses anything in `mechanics/`, or a body over a tile. Other levels skip all that."""
+    """Whether the level uses anything in `mechanics/`, or a body over a tile. See `WorldWithMechanics`."""
+    tables_hold: bool
+    """Whether `sights` and `columns` stay true: they know nothing of a tall body or of cells that change."""
+    jump_tiles: int
     has_blocks: bool
+    starts_in_teleport: bool
     foot: int
     """How far below the body's middle the point lies whose cell is the player's: 0 up to a tile's height."""
+    bulk: int
+    """How much further each side of the body reaches than if it were a tile wide."""
     air_jumps: int
     air_jump_speed: int
     wall_jump: bool
@@ -217,6 +233,7 @@ class State(Jumper):
     thrown: bool
     """Whether the player is rising from a spring."""
     in_teleport: bool
+    """Whether the body overlaps a teleport that leads somewhere."""
     keys: int
     """A bit for each colour."""
     era: int
@@ -241,6 +258,24 @@ class World(NamedTuple):
     """Steps to the goal. For fitness only."""
 
 
+class WorldWithMechanics(World):
+    """Of a level that needs `mechanics/`. Other levels neither compile that code nor run it."""
+
+
+WorldWithMechanics.__name__ = "platformer2d_with_mechanics"
+
+
+def by_world(plain: F, with_mechanics: F) -> F:
+    """A function of a world that is one of these two, by the world's class."""
+    functions = {World: plain, WorldWithMechanics: with_mechanics}
+
+    def either(w: World, *more: Any) -> Any:
+        return functions[type(w)](w, *more)
+
+    resolve_by_class(either, functions)
+    return cast(F, either)
+
+
 @compiled
 def cell_at(rules: Rules, x: int, y: int) -> int:
     return rules.origin + (y >> SHIFT) * rules.width + (x >> SHIFT)
@@ -259,8 +294,11 @@ def crumbling_since(w: World, cell: int) -> int:
     return 0 if regrow and w.s.frame >= first + w.rules.crumble_frames + regrow else first
 
 
-@compiled
-def tile_now(w: World, cell: int) -> int:
+def _fixed_tile(w: World, cell: int) -> int:
+    return as_int(w.tiles[np.uint64(cell)])
+
+
+def _changing_tile(w: World, cell: int) -> int:
     """A cell's bits. Those of an open door, or of a block that has broken or crumbled, are air's."""
     bits = as_int(w.tiles[np.uint64(cell)])
     if not bits & CHANGING:
@@ -274,15 +312,22 @@ def tile_now(w: World, cell: int) -> int:
     return 0 if is_gone else bits
 
 
-@compiled
-def _bits_along(w: World, first: int, last: int, stride: int) -> int:
-    """The bits of the cells in a row or a column."""
-    if not w.rules.has_mechanics:
-        return as_int(w.tiles[np.uint64(first)] | w.tiles[np.uint64(last)])
+tile_now = by_world(_fixed_tile, _changing_tile)
+
+
+def _bits_at_ends(w: World, first: int, last: int, stride: int) -> int:
+    return tile_now(w, first) | tile_now(w, last)
+
+
+def _bits_between(w: World, first: int, last: int, stride: int) -> int:
     bits = 0
     while first <= last:
         bits, first = bits | tile_now(w, first), first + stride
     return bits
+
+
+_bits_along = by_world(_bits_at_ends, _bits_between)
+"""The bits of the cells of a row or a column that the body spans: two at most, without mechanics."""
 
 
 @compiled
@@ -322,21 +367,3 @@ def body_box(rules: Rules, x: int, y: int) -> Box:
 def cell_in(rules: Rules, box: Box, index: int) -> int:
     row, column = divmod(np.uint32(index), np.uint32(box.columns))
     return box.first + int(row) * rules.width + int(column)
-
-
-@compiled
-def sight_of(w: World) -> Sight:
-    return w.sights[np.uint64(2 * w.s.cell + (w.s.facing > 0))]
-
-
-@compiled
-def floor_below(w: World) -> int:
-    """Where the feet would be after a straight fall."""
-    return ((w.s.y + w.rules.foot) & -TILE) + (int(w.columns[np.uint64(w.s.cell)].floor) + 1) * TILE
-
-
-@compiled
-def distance_to(w: World, cells: int) -> int:
-    """From the player's middle to the near side of the cell that is `cells` ahead."""
-    within = w.s.x & (TILE - 1)
-    return int(cells) * TILE - (within if w.s.facing > 0 else TILE - 1 - within)

@@ -74,6 +74,8 @@ class Interface:
     """The ids of the sensors that are the inputs."""
     uses_bins: bool = False
     """Whether an environment's Box is played through its binned actions, in place of its axes."""
+    optional_controls: tuple[int, ...] = ()
+    """The ids of those of the optional controls that have an output."""
 
     @cached_property
     def frame(self) -> Frame:
@@ -125,7 +127,11 @@ class Interface:
         axes = [_axis(word, i) for i, word in enumerate(self._axes)]
         if axes and self.vocabulary.binned_actions:
             return tuple(axes)
-        holds = [_Use(f"hold {word.name}", Role.HOLD, i) for i, word in enumerate(controls)]
+        holds = [
+            _Use(f"hold {word.name}", Role.HOLD, i)
+            for i, word in enumerate(controls)
+            if not word.optional or i in self.optional_controls
+        ]
         arguments = [_argument(word, i) for i, word in enumerate(actions) if word.numeric]
         # One output is enough to choose between two actions, or to give a lone action its argument.
         if self.vocabulary.one_output or (not self._can_idle and len(actions) == 2):

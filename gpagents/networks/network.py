@@ -80,13 +80,17 @@ class Network(Displayed):
     def genome(self) -> Genome:
         return genome_of(*np.array([*chain.from_iterable(self.links)], float).reshape(-1, 3).T)
 
-    def with_sensors(self, sensors: Iterable[int]) -> Self:
-        """The same network with these inputs, and any others that it reads."""
+    def with_sensors(self, sensors: Iterable[int], optional_controls: Iterable[int] = ()) -> Self:
+        """The same network with these inputs and any others that it reads, and with these further outputs."""
         old = self.interface
-        new = replace(old, sensors=tuple(sorted({*sensors, *self.sensors_read})))
-        shift, nodes = new.frame.bias - old.frame.bias, {sensor: i for i, sensor in enumerate(new.sensors)}
-        numbers = {node: nodes[sensor] for node, sensor in enumerate(old.sensors) if sensor in nodes}
-        numbers |= {node: node + shift for node in (old.frame.bias, *old.frame.outputs, *self.hidden)}
+        new = replace(
+            old,
+            sensors=tuple(sorted({*sensors, *self.sensors_read})),
+            optional_controls=tuple(sorted({*optional_controls, *old.optional_controls})),
+        )
+        nodes = {name: node for node, name in enumerate(new.names)}
+        numbers = {node: nodes[name] for node, name in enumerate(old.names) if name in nodes}
+        numbers |= {node: node + len(new.names) - len(old.names) for node in self.hidden}
         return replace(self._renumbered(numbers), interface=new)
 
     def _renumbered(self, numbers: Mapping[int, int]) -> Self:
@@ -95,7 +99,13 @@ class Network(Displayed):
 
 
 def pack_networks(networks: Sequence[Network]) -> Networks:
-    """Networks of one game and pace, ready to play. They may differ in their sensors."""
+    """Networks of one game and pace, ready to play. They may differ in their inputs and outputs."""
     sensors = tuple(sorted({sensor for network in networks for sensor in network.interface.sensors}))
-    alike = [one if one.interface.sensors == sensors else one.with_sensors(sensors) for one in networks]
+    controls = tuple(sorted({one for network in networks for one in network.interface.optional_controls}))
+    alike = [
+        one
+        if (one.interface.sensors, one.interface.optional_controls) == (sensors, controls)
+        else one.with_sensors(sensors, controls)
+        for one in networks
+    ]
     return pack(pool_of([one.genome() for one in alike]), alike[0].interface, alike[0].decide_every)

@@ -118,7 +118,12 @@ class _Reader:
         # Outputs that set no axis mark a network that plays an environment through its bins.
         sets_axes = any(f"set {axis.name}" in self.names("outputs") for axis in vocabulary.axes)
         uses_bins = bool(vocabulary.axes and vocabulary.actions) and not sets_axes
-        interface = Interface(vocabulary, tuple(sorted(ids[name] for name in sensors)), uses_bins)
+        optional = tuple(
+            index
+            for index, word in enumerate(vocabulary.controls)
+            if word.optional and f"hold {word.name}" in self.names("outputs")
+        )
+        interface = Interface(vocabulary, tuple(sorted(ids[name] for name in sensors)), uses_bins, optional)
         outputs = interface.names[interface.frame.bias + 1 :]
         if set(self.names("outputs")) != set(outputs):
             raise self.wrong("outputs", f"the outputs of {vocabulary.game}: {json.dumps(outputs)}")

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 from gpagents.engine.episode import Episode
@@ -46,8 +46,8 @@ def levels(draw, game):
         return Level(game.name, "extreme", settings=chosen)
     depth = draw(st.integers(2, 5)) if game.grids_are == "layers" else 1
     shape = depth, draw(st.sampled_from([7, 1, 2, 14])), draw(st.sampled_from([7, 1, 2, 14]))
-    # A pathfinder's doors are no step, and must come in pairs.
-    others = [tile.char for tile in game.legend if not tile.name.startswith("door_")]
+    # Doors and teleports are no step, and must come in pairs. A moving block must be a rectangle.
+    others = [tile.char for tile in game.legend if not tile.name.startswith(("door_", "teleport_", "block_"))]
     walls = "#" * ("#" in others)
     palette = (
         "." * draw(st.integers(0, 12)) + walls + "".join(draw(st.lists(st.sampled_from(others), min_size=1)))
@@ -91,7 +91,7 @@ def check_walls(game, level, solid, w, cell_before):
 
 
 @pytest.mark.parametrize("game", [get_game(name) for name in game_names()], ids=game_names())
-@settings(max_examples=25)
+@settings(max_examples=25, suppress_health_check=[HealthCheck.filter_too_much])
 @given(st.data())
 def test_random_play_stays_within_the_arrays_and_the_walls(game, data):
     level, random = data.draw(levels(game)), Random(data.draw(st.integers(0, 1000)))

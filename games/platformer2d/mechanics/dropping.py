@@ -1,7 +1,8 @@
 """Dropping through: while down is held, ledges and platforms don't hold the player up."""
 
 from gpagents.games.compiling import compiled
-from gpagents.games.platformer2d.world import FLOOR, SOLID, Control, World, across
+from gpagents.games.platformer2d.mechanics.moving_blocks import is_in_block
+from gpagents.games.platformer2d.world import SOLID, Control, World, across
 from gpagents.games.state import is_held
 
 
@@ -12,5 +13,6 @@ def drop(w: World, held: int) -> None:
 
 @compiled
 def is_on_ledge(w: World) -> bool:
-    """Whether the player stands on cells that aren't solid."""
-    return w.s.on_ground and across(w, w.s.y + w.rules.half_height) & (SOLID | FLOOR) == FLOOR
+    """Whether the player stands on something, none of which is solid."""
+    s = w.s
+    return s.on_ground and not (across(w, s.y + w.rules.half_height) & SOLID or is_in_block(w, s.x, s.y + 1))

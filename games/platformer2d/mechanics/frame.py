@@ -3,6 +3,7 @@
 import numpy as np
 
 from gpagents.games.compiling import as_int, compiled, out_of_line
+from gpagents.games.platformer2d.looking import column_at
 from gpagents.games.platformer2d.mechanics.air_jumps import jump_in_the_air
 from gpagents.games.platformer2d.mechanics.breaking import break_blocks
 from gpagents.games.platformer2d.mechanics.coins import count_coins
@@ -28,7 +29,6 @@ from gpagents.games.platformer2d.world import (
     CRUMBLING,
     FASTEST,
     KEY,
-    OVER_DANGER,
     SPRING,
     TELEPORT,
     Control,
@@ -37,6 +37,7 @@ from gpagents.games.platformer2d.world import (
     cell_at,
     cell_in,
 )
+from gpagents.games.shared.platforming import TILE
 from gpagents.games.state import Outcome, is_held
 
 
@@ -120,7 +121,7 @@ def _use_tiles(w: World, held: int) -> bool:
                 arrival = max(arrival, as_int(w.labels[np.uint64(cell)]))
             elif w.tiles[np.uint64(cell)] & CRUMBLING:
                 hold_off_regrowth(w, cell)
-    if s.on_ground and not s.riding:
+    if s.on_ground and (s.y + w.rules.half_height) % TILE == 0:
         crumble_underfoot(w)
     return s.outcome == Outcome.PLAYING and (teleport(w, held, arrival) or (bits & SPRING != 0 and spring(w)))
 
@@ -143,7 +144,7 @@ def step_with_mechanics(w: World, held: int) -> None:
     else:
         is_launched |= _use_tiles(w, held)
     s.cell = cell_at(rules, s.x, s.y + rules.foot)
-    s.crossing = (s.crossing or w.tiles[np.uint64(s.cell)] & OVER_DANGER != 0) and not s.on_ground
+    s.crossing = not s.on_ground and (s.crossing or not column_at(w, s.cell).safe)
     stands = s.on_ground or s.climbing
     if stands or (s.thrown and s.rise == rules.spring_speed):
         s.air_jumps_used, s.has_dashed = 0, s.dash_left > 0

@@ -14,14 +14,14 @@ def teleport(w: World, held: int, arrival: int) -> bool:
     other end holds the teleport up.
     """
     s = w.s
-    s.in_teleport &= arrival >= 0
     is_set_off = is_pressed(w, held, Control.UP) if w.rules.teleports_by_up else not s.in_teleport
+    s.in_teleport = arrival >= 0
     if arrival < 0 or not is_set_off:
         return False
     x, y = s.x, s.y
     s.x, s.y = w.rules.arrival_x[arrival], w.rules.arrival_y[arrival]
     if is_in_block(w, s.x, s.y):
-        s.x, s.y = x, y
+        s.x, s.y, s.in_teleport = x, y, False
         return False
     s.in_teleport, s.on_ground, s.climbing, s.riding = True, False, False, False
     s.carry_x = s.carry_y = s.next_look = 0

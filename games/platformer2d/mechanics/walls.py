@@ -2,18 +2,22 @@
 
 from gpagents.games.compiling import compiled
 from gpagents.games.platformer2d.mechanics.moving_blocks import is_in_block
-from gpagents.games.platformer2d.world import SOLID, Control, World, beside
+from gpagents.games.platformer2d.world import SOLID, Control, World, beside, by_world
 from gpagents.games.shared.platforming import TILE
 from gpagents.games.state import held_way
 
 
 @compiled
-def touches_wall(w: World, side: int) -> bool:
-    """`side` is 1 for the right and -1 for the left."""
-    s = w.s
-    return beside(w, s.x + side * w.rules.half_width - (side < 0)) & SOLID != 0 or is_in_block(
-        w, s.x + side, s.y
-    )
+def _touches_cell(w: World, side: int) -> bool:
+    return beside(w, w.s.x + side * w.rules.half_width - (side < 0)) & SOLID != 0
+
+
+def _touches_cell_or_block(w: World, side: int) -> bool:
+    return _touches_cell(w, side) or is_in_block(w, w.s.x + side, w.s.y)
+
+
+touches_wall = by_world(_touches_cell, _touches_cell_or_block)
+"""On the right for a side of 1, and on the left for -1."""
 
 
 @compiled

@@ -30,7 +30,8 @@ def _interface_for(problem: Problem) -> Interface:
             one for one in chosen if problem.settings.look_ahead or not vocabulary.sensors[one].expensive
         )
     has_bins = bool(vocabulary.axes and translation_of(problem.game))
-    return Interface(vocabulary, sensors, uses_bins=has_bins and not vocabulary.binned_actions)
+    optional = problem.game.optional_in_use(vocabulary.controls, problem.arena.levels)
+    return Interface(vocabulary, sensors, has_bins and not vocabulary.binned_actions, optional)
 
 
 class NetworkSearch(ABC):
@@ -48,7 +49,9 @@ class NetworkSearch(ABC):
         self.ancestor: Network | None = None
         self.decide_every = problem.settings.decide_every or problem.game.hints.network_pace
         if isinstance(problem.ancestor, Network):
-            self.ancestor = problem.ancestor.with_sensors(self.interface.sensors)
+            self.ancestor = problem.ancestor.with_sensors(
+                self.interface.sensors, self.interface.optional_controls
+            )
             self.interface = self.ancestor.interface
             self.decide_every = problem.settings.decide_every or self.ancestor.decide_every
         self._restarts = Restarts()
