@@ -146,9 +146,8 @@ def step_with_mechanics(w: World, held: int) -> None:
     s.cell = cell_at(rules, s.x, s.y + rules.foot)
     s.crossing = not s.on_ground and (s.crossing or not column_at(w, s.cell).safe)
     stands = s.on_ground or s.climbing
-    if stands or (s.thrown and s.rise == rules.spring_speed):
-        s.air_jumps_used, s.has_dashed = 0, s.dash_left > 0
     if stands:
+        s.air_jumps_used, s.has_dashed = 0, s.dash_left > 0
         s.ground, s.wall_side, s.sliding = s.y + rules.half_height, 0, False
     # Search goes on from these moments in the air too. Only so can it end an endless bounce as stuck.
     if (stands or is_launched or s.sliding) and s.outcome == Outcome.PLAYING:

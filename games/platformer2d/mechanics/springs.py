@@ -9,7 +9,9 @@ from gpagents.games.shared.platforming import pull_down
 def spring(w: World) -> bool:
     s = w.s
     if w.rules.spring_speed:
-        s.rise, s.thrown, s.dash_left = w.rules.spring_speed, True, 0
+        # Gravity acts before the next move.
+        s.rise, s.thrown = w.rules.spring_speed + w.rules.gravity, True
+        s.air_jumps_used, s.has_dashed, s.dash_left = 0, False, 0
         s.on_ground, s.climbing, s.riding, s.footing, s.carry_y = False, False, False, 0, 0
     return w.rules.spring_speed > 0
 

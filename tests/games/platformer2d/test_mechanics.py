@@ -32,7 +32,7 @@ LESSONS = {
     "air jump": (WALL, {"air_jumps": 1}, "right jumping:20, right:1, right jumping:50", {"air_jumps": 0}),
     "wall jump": (
         SHAFT,
-        {"wall_jump": "yes", "wall_push": 4},
+        {"wall_jump": "yes", "wall_push": 4, "ceiling": "closed"},
         "right jumping:20" + ", right:1, right jumping:20" * 4,
         {"wall_jump": "no"},
     ),
