@@ -30,7 +30,7 @@ Cell = tuple[int, int]
 
 _COLOURS = np.zeros(256, np.int8)
 _COLOURS[list(b"klmKLM")] = 1, 2, 4, 1, 2, 4
-_MOST_TELEPORT_TILES = 10_000
+MAX_TELEPORT_TILES = 10_000
 
 
 def air_jump_height(settings: Settings) -> float:
@@ -148,9 +148,9 @@ def fit_mechanics(
             raise InputError(level.setting_place("finish"), cause, remedy)
     labels = _COLOURS[chars] if present & (KEY | CHANGING | TELEPORT) else np.zeros(0, np.int8)
     if present & TELEPORT:
-        if (count := np.count_nonzero(has(tiles, TELEPORT))) > _MOST_TELEPORT_TILES:
+        if (count := np.count_nonzero(has(tiles, TELEPORT))) > MAX_TELEPORT_TILES:
             raise InputError(
-                level.label, f"has {count:,} tiles of teleports", f"Keep to {_MOST_TELEPORT_TILES:,}."
+                level.label, f"has {count:,} tiles of teleports", f"Keep to {MAX_TELEPORT_TILES:,}."
             )
         _link_teleports(level, chars, walls, rules, labels)
         box = body_box(rules, *room)

@@ -59,6 +59,17 @@ def test_the_cache_is_used_until_a_game_file_is_edited(start):
     assert answers == [("14", True), ("14", False), ("21", True)]
 
 
+def test_an_edit_in_a_subpackage_of_a_game_counts_too(start, tmp_path):
+    (tmp_path / "game" / "parts").mkdir()
+    (tmp_path / "game" / "__init__.py").touch()
+    for factor in (2, 3):
+        (tmp_path / "game" / "parts" / "__init__.py").write_text(f"FACTOR = {factor}")
+        (tmp_path / "game" / "rules.py").write_text(
+            f"from game.parts import FACTOR{RULES.format(factor='FACTOR')}"
+        )
+        assert finish(start("7", factor=None)) == (str(7 * factor), True)
+
+
 def test_processes_that_compile_at_once_do_not_mix_up_their_entries(start, tmp_path):
     both = [start("7"), start("0.25", factor=None)]
     assert [finish(process)[0] for process in both] == ["14", "0.5"]

@@ -229,3 +229,9 @@ def test_random_play_never_ends_a_frame_inside_a_solid(level, seed):
         assert not any(tile_now(w, cell_in(w.rules, box, index)) & SOLID for index in range(box.cells))
         assert game.outcome == Outcome.KILLED or not is_in_block(w, w.s.x, w.s.y)
         assert frame % 20 or np.isfinite(game.sensors()).all()
+
+
+def test_the_contract_holds_with_every_mechanic(level):
+    lessons = [level(rows, **settings) for rows, settings, *_ in LESSONS.values()]
+    checks = ["imagining", "determinism", "snapshots", "sensors"]
+    gpagents.check_game(GAME, [*lessons, jumble(level, 0), jumble(level, 1)], checks)
