@@ -3,6 +3,7 @@
 from gpagents.games.contract import Game
 from gpagents.games.hints import SearchHints
 from gpagents.games.platformer2d import details, generator, legend, movers, preparing, rules, senses, world
+from gpagents.games.platformer2d.impossible import why_impossible
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.vocabulary import Vocabulary
 
@@ -25,7 +26,7 @@ GAME = Game(
     sense=details.sense,
     generate=generator.generate,
     coin_marks=preparing.coin_marks,
-    why_impossible=preparing.why_impossible,
+    why_impossible=why_impossible,
     body=preparing.body,
     open_sides=("-y",),
     physics=("jump_height", "run_speed", "gravity", "body_width", "body_height"),

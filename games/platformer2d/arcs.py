@@ -12,8 +12,10 @@ from gpagents.games.shared.platforming import SHIFT, TILE
 
 STAGES = 62
 EVERY_STAGE = (1 << STAGES) - 1
-# What a place is to the search, as bits: that the body fits, from where it can come, and what can begin there.
-FREE, FROM_BELOW, FROM_LEFT, FROM_RIGHT, FROM_ABOVE, FOOTING, BY_WALL, ON_SPRING = (1 << bit for bit in range(8))
+# What a place is, as bits: that the body fits, from where it can come, and what can begin there.
+FREE, FROM_BELOW, FROM_LEFT, FROM_RIGHT, FROM_ABOVE, FOOTING, BY_WALL, ON_SPRING = (
+    1 << bit for bit in range(8)
+)
 
 
 class Arc(Record):

@@ -10,7 +10,7 @@ from gpagents.games.platformer2d.arcs import Arc, flying_arcs, player_arcs
 from gpagents.games.platformer2d.distances import UNREACHABLE, Distances, Graph, search_back
 from gpagents.games.platformer2d.layout import ALL_KEYS, Layout, Places
 from gpagents.games.platformer2d.placing import Movers
-from gpagents.games.platformer2d.terrain import has, over
+from gpagents.games.platformer2d.terrain import has
 from gpagents.games.platformer2d.world import COIN, FLOOR, GOAL, NO_TABLE, SPRING, Stop, cell_at
 from gpagents.games.records import dtype_of
 
@@ -55,8 +55,10 @@ class Estimator:
     def _first_fall(self) -> Places:
         """A start in mid-air counts from the first place below it that has a distance."""
         layout, width = self._layout, int(self._rules.width)
-        feet = layout.start + layout.rows[-1] * width
-        below = over(has(self._tiles, FLOOR)).ravel()[feet::width]
+        row, column = divmod(layout.start, width)
+        below = has(self._tiles[row + len(layout.rows) :, column : column + len(layout.columns)], FLOOR).any(
+            1
+        )
         places = np.arange(layout.start, layout.size, width)[: below.argmax() + 1 if below.any() else None]
         # A body that isn't in line with the cells may have its footing under the other side.
         return places if len(layout.columns) == 1 else np.column_stack([places, places + 1]).ravel()
@@ -78,20 +80,23 @@ class Estimator:
         self._rules.walled_off |= way is None
         return way
 
-    def _by_feet(self, distance: Distances, otherwise: int) -> Distances:
+    def _by_feet(self, distance: Distances) -> Distances:
         """For each cell, the least distance of the places that have the player's feet in it."""
         rows, columns = self._layout.rows, self._layout.columns
         if len(rows) * len(columns) > 1:
-            distance = np.roll(np.where(distance == UNREACHABLE, _FAR, distance), rows[-1] * self._rules.width)
+            distance = np.roll(
+                np.where(distance == UNREACHABLE, _FAR, distance), rows[-1] * self._rules.width
+            )
             distance = np.minimum.reduce([np.roll(distance, column) for column in columns])
             distance[distance == _FAR] = UNREACHABLE
-        return np.where(distance == UNREACHABLE, otherwise, distance).astype(np.int32)
+        return np.where(distance == UNREACHABLE, self._rules.no_distance, distance).astype(np.int32)
 
     def _to_goal(self) -> Distances:
-        """By the best estimate that finds a way from the start: on foot, else flying, else in a straight line."""
+        """By the best estimate that finds a way from the start: on foot, flying, or in a straight line."""
         rules = self._rules
         if way := self._best_way(self._layout.touching(has(self._tiles, GOAL))):
-            distance, rules.start_distance = self._by_feet(way.standing, 2 * way.length + 1), way.length
+            rules.start_distance, rules.no_distance = way.length, 2 * way.length + 1
+            distance = self._by_feet(way.standing)
         else:
             rows, columns = np.indices(self._tiles.shape, np.int32).reshape(2, -1)
             row, column = divmod(self._cell_of(rules.goal_x, rules.goal_y), int(rules.width))
@@ -108,6 +113,7 @@ class Estimator:
         layout, rules, coins = self._layout, self._rules, self._coins
         tour = np.zeros(len(coins), dtype_of(Stop))
         tour["cell"], tour["table"], tables = coins, NO_TABLE, [np.zeros(0, np.int32)]
+        rules.no_distance = _FAR
         rows, columns = np.divmod(np.append(coins, self._cell_of(rules.start_x, rules.start_y)), rules.width)
         if len(coins) * self._size > MOST_WORK:
             rules.walled_off = True
@@ -120,7 +126,7 @@ class Estimator:
             for index, targets in enumerate(at_coins):
                 if way := self._best_way(targets):
                     tour["table"][index] = (len(tables) - 1) * self._size
-                    tables.append(self._by_feet(way.standing, 2 * int(way.standing.max()) + 1))
+                    tables.append(self._by_feet(way.standing))
                     onwards = way.passing[self._size - layout.size + at_coins]
                     steps[:, index] = *np.where(onwards == UNREACHABLE, _FAR, onwards).min(1), way.length
             order = _tour_order(steps)

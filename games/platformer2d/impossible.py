@@ -1,4 +1,4 @@
-"""Reasons why nobody can win a level. Each holds even for a player who flies and breaks what can be broken."""
+"""Reasons why nobody can win a level. Each holds even for a player who flies, and breaks every block."""
 
 from functools import cache
 
@@ -102,7 +102,9 @@ def _too_far(w: World) -> str | None:
     if teleports := cells_and_middles(TELEPORT)[1]:
         to_and_from = sum(min(abs(x - end) for x in teleports) for end in (start, target))
         across = min(across, to_and_from - 3 * reach)
-    own = max(rules.run_speed, rules.dash_speed * (rules.dash_distance > 0), rules.wall_push * rules.wall_jump)
+    own = max(
+        rules.run_speed, rules.dash_speed * (rules.dash_distance > 0), rules.wall_push * rules.wall_jump
+    )
     # A block may push a player whom a platform carries.
     if across > rules.time_limit * (own + rules.platform_speed * (1 + int(rules.has_blocks))):
         return f"{name} is too far away to reach in {rules.time_limit} frames"

@@ -154,7 +154,7 @@ class Layout:
         ]
 
     def graph(self, layers: dict[int, Grid], reverse: bool = False) -> Graph:
-        """Joins the places for some sets of keys, by keys and teleports. `reverse` turns those links round."""
+        """Joins the places for some sets of keys, by keys and teleports. `reverse` turns those round."""
         offsets = {keys: index * self.size for index, keys in enumerate(layers)}
         places = np.concatenate([layer.ravel() for layer in layers.values()])
         pairs: list[tuple[Places, Places]] = []

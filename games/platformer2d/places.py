@@ -4,19 +4,12 @@ import numpy as np
 
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.marks import set_mark
+from gpagents.games.platformer2d.progress import progress_at
 from gpagents.games.platformer2d.world import ERA_SHIFT, FLOOR, STOOD_ON, World, tile_now
 from gpagents.games.shared.platforming import TILE
 
 _ERAS = 1 << 12
 """Places tell this many eras apart, so that one fits in a float."""
-
-
-@compiled
-def progress_at(w: World, cell: int) -> float:
-    rules = w.rules
-    if rules.coins_to_win:
-        return w.s.score / rules.coins_to_win
-    return float((rules.start_distance - w.distance[np.uint64(cell)]) * rules.progress_a_step)
 
 
 @compiled

@@ -1,21 +1,20 @@
-"""Turns a level and its settings into a world, and tells when nobody could win it."""
+"""Turns a level and its settings into a world."""
 
 from math import ceil
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gpagents.errors import InputError
 from gpagents.games.contract import Offset
 from gpagents.games.marks import new_marks
 from gpagents.games.platformer2d import fitting, terrain
-from gpagents.games.platformer2d.distances import UNREACHABLE, flying_distances, walking_distances
+from gpagents.games.platformer2d.estimating import Estimator
+from gpagents.games.platformer2d.layout import Layout
 from gpagents.games.platformer2d.placing import movers_of, zones_of
 from gpagents.games.platformer2d.world import (
     COIN_TAKEN,
     CRUMBLING,
-    FLOOR,
     OVER_DANGER,
     SOLID,
     ZONE_WIDTH_SHIFT,
@@ -24,6 +23,7 @@ from gpagents.games.platformer2d.world import (
     Rules,
     Sight,
     State,
+    Stop,
     World,
     cell_at,
 )
@@ -38,7 +38,7 @@ from gpagents.games.shared.platforming import (
     speed,
     units,
 )
-from gpagents.levels.model import Grid, Level, Point
+from gpagents.levels.model import Level, Point
 
 MAX_CELLS = 2048 * 2048
 _SPEEDS = ("run_speed", "climb_speed", "enemy_speed", "shot_speed", "platform_speed")
@@ -83,26 +83,6 @@ def _rules_of(level: Level, settings: Settings) -> Rules:
     return rules
 
 
-def _distances(tiles: Grid, movers: NDArray[Any], rules: Rules) -> NDArray[np.int32]:
-    """By the best estimate that finds a way from the start: on foot, else flying, else in a straight line."""
-    start = cell_at(rules, rules.start_x, rules.start_y)
-    below = terrain.over(terrain.has(tiles, FLOOR)).ravel()[start :: rules.width]
-    distance = walking_distances(tiles, movers, rules)
-    # A start in mid-air counts from the first place below it that has a distance.
-    fall = distance[start :: rules.width][: below.argmax() + 1 if below.any() else None]
-    if fall.max() == UNREACHABLE:
-        distance = flying_distances(tiles)
-        rules.walled_off = distance[start] == UNREACHABLE
-        if rules.walled_off:
-            rows, columns = np.indices(tiles.shape, np.int32).reshape(2, -1)
-            row, column = divmod(int(cell_at(rules, rules.goal_x, rules.goal_y)), int(rules.width))
-            distance = abs(rows - row) + abs(columns - column)
-        fall = distance[start : start + 1]
-    rules.start_distance = fall[fall != UNREACHABLE][0]
-    rules.progress_a_step = 1 / (rules.start_distance + 1)
-    return np.where(distance == UNREACHABLE, 2 * rules.start_distance + 1, distance).astype(np.int32)
-
-
 def prepare(level: Level, settings: Settings) -> World:
     if level.grids[0].size > MAX_CELLS:
         raise InputError(level.label, "is too large", f"Keep a platformer2d level to {MAX_CELLS:,} cells.")
@@ -119,7 +99,7 @@ def prepare(level: Level, settings: Settings) -> World:
     tiles[~columns["safe"]] |= OVER_DANGER
     sights = terrain.sights_of(tiles, columns, int(settings["jump_height"]))
     movers = movers_of(level, chars, tiles, rules, settings)
-    distance = _distances(tiles, movers, rules) if goal else np.zeros(tiles.size, np.int32)
+    distance, tour = Estimator(Layout(tiles, labels, rules), movers).tables()
     # Nothing should get this high, and the lid makes certain that nothing leaves the arrays.
     tiles[0] |= SOLID
     rules.mover_marks = tiles.size
@@ -140,16 +120,8 @@ def prepare(level: Level, settings: Settings) -> World:
         cast(list[Mover], movers),
         zones_of(level.label, movers, rules, len(tiles)),
         distance,
+        cast(list[Stop], tour),
     )
-
-
-def why_impossible(level: Level, w: World) -> str | None:
-    if w.rules.walled_off:
-        return "the goal is walled off from the start"
-    across = abs(w.rules.goal_x - w.rules.start_x) - TILE
-    if across > w.rules.time_limit * (w.rules.run_speed + w.rules.platform_speed):
-        return f"the goal is too far away to reach in {w.rules.time_limit} frames"
-    return None
 
 
 def body(w: World) -> tuple[Offset, Offset]:

@@ -110,6 +110,19 @@ class Column(Record):
     ceiling: Int8
 
 
+class Stop(Record):
+    """A coin on the tour that progress follows when taking them all is what wins."""
+
+    cell: int
+    table: int
+    """Where the distances to it begin in `World.distance`; `NO_TABLE` leaves only the straight line."""
+    leg: int
+    """Steps from the coin before."""
+
+
+NO_TABLE = -1
+
+
 class Rules(JumpRules):
     width: int
     origin: int
@@ -147,8 +160,12 @@ class Rules(JumpRules):
     """The index of the first mover's marks, which follow the cells'."""
     patience: int
     walled_off: bool
-    """Whether solid cells part the start from the goal."""
+    """Whether no way from the start was found, to the goal or to a coin that must be taken."""
     start_distance: int
+    no_distance: int
+    """What `World.distance` holds for a cell from which no way was found."""
+    key_layers: Annotated[list[int], 1 << len(KEY_COLOURS)]
+    """For each set of keys held, where its layer begins in a table of distances."""
     progress_a_step: float
     compass: bool
     has_mechanics: bool
@@ -221,6 +238,8 @@ class State(Jumper):
     """A bit for each colour."""
     era: int
     """Counts what has changed the way ahead: keys, broken blocks, and coins if they are what wins."""
+    next_stop: int
+    """The coins of `World.tour` before this one are taken."""
 
 
 class World(NamedTuple):
@@ -238,7 +257,8 @@ class World(NamedTuple):
     zones: NDArray[np.int32]
     """The movers that matter in zone `z` are listed in `zones[zones[z] : zones[z + 1]]`."""
     distance: NDArray[np.int32]
-    """Steps to the goal. For fitness only."""
+    """Steps to the goal, or to each coin of the tour, in a layer for each set of keys. For fitness only."""
+    tour: list[Stop]
 
 
 @compiled

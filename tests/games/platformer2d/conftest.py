@@ -1,7 +1,10 @@
 import pytest
 
 from gpagents.engine.episode import Episode
-from gpagents.games.platformer2d.world import Control
+from gpagents.games.platformer2d import GAME
+from gpagents.games.platformer2d.estimating import Estimator
+from gpagents.games.platformer2d.layout import Layout
+from gpagents.games.platformer2d.world import GOAL, Control
 from gpagents.games.shared.platforming import TILE
 from gpagents.levels.format import parse_level
 
@@ -36,6 +39,19 @@ class Player(Episode):
 
     def __getitem__(self, sensor):
         return self.sensors()[self.game.vocabulary.sensor_ids[sensor]]
+
+
+def _has_a_way(level):
+    """Whether the estimate finds a way on foot, to the goal or to every coin that must be taken."""
+    w = GAME.build(level)
+    layout = Layout(w.tiles.reshape(-1, w.rules.width), w.labels, w.rules)
+    targets = [*layout.around(w.tour["cell"])] or [layout.touching(layout.tiles & GOAL != 0)]
+    return all(map(Estimator(layout, w.movers).on_foot, targets))
+
+
+@pytest.fixture(scope="session")
+def has_a_way():
+    return _has_a_way
 
 
 @pytest.fixture(scope="session")
