@@ -8,6 +8,7 @@ from gpagents.errors import InputError
 from gpagents.games import state
 from gpagents.games.hints import SearchHints
 from gpagents.games.legend import Tile, check_mark, check_tiles, count_roles
+from gpagents.games.mechanics import Mechanic
 from gpagents.games.position import with_position
 from gpagents.games.settings import Setting, Settings, read_settings
 from gpagents.games.state import Controls, World
@@ -63,8 +64,10 @@ class Game:
     """If set, a level is won when the mean score over many seeds reaches this, not episode by episode."""
     frame_cost: int = 1
     """In frames of a compiled game. Above 1, search is sparing with episodes, and repeats its seeds."""
-    generate: Callable[[int, float], Level] | None = None
+    generate: Callable[..., Level] | None = None
     """Makes a level from a seed and a difficulty from 0 to 1."""
+    mechanics: tuple[Mechanic, ...] = ()
+    """What `generate` can use on request. It gets a keyword for each that is asked for."""
     why_impossible: Callable[[Level, Any], str | None] | None = None
     """A sound reason why nobody can win a level, given also its world, or None."""
     body: Callable[[Any], tuple[Offset, Offset]] | None = None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gpagents.commands.catalogue import GameInfo, LevelInfo
+from gpagents.games.mechanics import Mechanic
 from gpagents.games.settings import Setting
 from gpagents.games.vocabulary import Word
 
@@ -53,6 +54,11 @@ def tables_of(game: GameInfo) -> list[Table]:
             ("Term", "Weight", "Meaning"),
             [(term.name, f"{term.weight:g}", term.description) for term in game.terms],
         ),
+        Table(
+            "Mechanics for the generator",
+            ("With", "Sets", "Adds"),
+            [(each.name, _switch(each), each.description) for each in game.mechanics],
+        ),
         level_table(game.levels),
     ]
     return [_without_empty_columns(table) for table in tables if table.rows]
@@ -68,6 +74,10 @@ def summary_of(game: GameInfo) -> str:
     waits = "can wait" if game.waits else "can't wait"
     generator = "a" if game.generator else "no"
     return f"{game.description} Programs have {lights} and {waits}. It has {generator} level generator."
+
+
+def _switch(mechanic: Mechanic) -> str:
+    return f"{mechanic.setting.name} = {_default(mechanic.setting)}" if mechanic.setting else ""
 
 
 def _range(word: Word) -> str:

@@ -108,10 +108,10 @@ def adopt(
             raise from_compiler(error, files, home, names) from None
         return prepared
 
-    def generate(seed: int, difficulty: float) -> Level:
+    def generate(seed: int, difficulty: float, **mechanics: Any) -> Level:
         assert game.generate
         with blaming(files, home):
-            level = game.generate(seed, difficulty)
+            level = game.generate(seed, difficulty, **mechanics)
         if not (isinstance(level, Level) and level.game == game.name):
             remedy = f'Return Level("{game.name}", "a-name", settings={{...}}).'
             raise InputError(home, f"`generate` didn't return a level of {game.name}", remedy)

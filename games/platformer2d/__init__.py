@@ -3,6 +3,7 @@
 from gpagents.games.contract import Game
 from gpagents.games.hints import SearchHints
 from gpagents.games.platformer2d import details, generator, legend, movers, preparing, rules, senses, world
+from gpagents.games.platformer2d.challenges import MECHANICS
 from gpagents.games.platformer2d.impossible import why_impossible
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.vocabulary import Vocabulary
@@ -25,6 +26,7 @@ GAME = Game(
     step=rules.step,
     sense=details.sense,
     generate=generator.generate,
+    mechanics=MECHANICS,
     coin_marks=preparing.coin_marks,
     why_impossible=why_impossible,
     body=preparing.body,

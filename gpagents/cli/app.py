@@ -42,7 +42,7 @@ Force = Annotated[bool, typer.Option("--force", help="Replace what is already at
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
-def _pairs(option: str, items: list[str] | None) -> dict[str, str]:
+def pairs(option: str, items: list[str] | None) -> dict[str, str]:
     """Repeated `KEY=VALUE` options as a mapping."""
     for item in items or ():
         if "=" not in item:
@@ -68,9 +68,9 @@ def _value(flag: Flag, typed: Any) -> Any:
     if get_origin(flag.kind) is not Mapping:
         return typed
     if get_origin(get_args(flag.kind)[1]) is not Mapping:
-        return _pairs(flag.name, typed)
+        return pairs(flag.name, typed)
     tables: dict[str, dict[str, str]] = {}
-    for name, value in _pairs(flag.name, typed).items():
+    for name, value in pairs(flag.name, typed).items():
         table, _, key = name.partition(".")
         tables.setdefault(table, {})[key] = value
     return tables

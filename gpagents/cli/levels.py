@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import gpagents
-from gpagents.cli.app import Force, Json, OneLevel, Seed, app, level_command, print_json
+from gpagents.cli.app import Force, Json, OneLevel, Seed, app, level_command, pairs, print_json
 from gpagents.levels.flags import LevelOptions
 
 if TYPE_CHECKING:
@@ -65,13 +65,32 @@ def generate(
     count: Annotated[int, typer.Option(help="How many levels.")] = 1,
     seed: Seed = 0,
     difficulty: Annotated[float, typer.Option(help="From 0 to 1.")] = 0.5,
+    mechanics: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with", metavar="NAME,...", help="Mechanics that the levels need; `games` lists them."
+        ),
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Ask for a mechanic by its setting."),
+    ] = None,
     out: Annotated[Path | None, typer.Option(help="The folder. By default GAME-SEED.")] = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
     """Make new levels."""
     out = out or Path(f"{Path(game).stem}-{seed}")
-    made = gpagents.generate(game, count, seed=seed, difficulty=difficulty, out=out, force=force)
+    made = gpagents.generate(
+        game,
+        count,
+        seed=seed,
+        difficulty=difficulty,
+        mechanics=mechanics or (),
+        settings=pairs("--set", settings),
+        out=out,
+        force=force,
+    )
     if json:
         print_json({"game": made[0].game, "levels": [level.label for level in made]})
     else:

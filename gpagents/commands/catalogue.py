@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from gpagents.errors import InputError, suggest
 from gpagents.games import choose_game, game_names, installed_names, outside_levels
 from gpagents.games.legend import Tile
+from gpagents.games.mechanics import Mechanic
 from gpagents.games.settings import Setting
 from gpagents.levels.builtin import builtin_games, builtin_levels
 from gpagents.levels.model import Level
@@ -42,6 +43,7 @@ class GameInfo:
     settings: tuple[Setting, ...]
     terms: tuple[Term, ...]
     generator: bool
+    mechanics: tuple[Mechanic, ...]
     levels: list[LevelInfo]
 
 
@@ -84,5 +86,6 @@ def _game_info(game: Game) -> GameInfo:
         settings=game.settings,
         terms=game.terms,
         generator=game.generate is not None,
+        mechanics=game.mechanics,
         levels=list_levels(game.name),
     )
