@@ -4,6 +4,7 @@ Ups and sidesteps may be left out, downs may not. An air jump or a dash is an ar
 take over at any stage of an earlier one.
 """
 
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from gpagents.games.platformer2d.world import Rules
@@ -42,9 +43,9 @@ class _Flight(NamedTuple):
         return self.begins != FREE or used == (self.air_jumps, self.dashes)
 
 
-def _moves(rules: Rules, rise: int, x: int = TILE - 1, y: int = TILE - 1) -> str:
+@lru_cache(256)
+def _moves(run: int, gravity: int, fastest_fall: int, rise: int, x: int = TILE - 1, y: int = TILE - 1) -> str:
     """The longest flight at this upward speed and the fall after it, from so far along and up in a cell."""
-    run, gravity, fastest_fall = int(rules.run_speed), int(rules.gravity), int(rules.fall_speed)
     moves = "s" * (x >> SHIFT)
     while len(moves) < STAGES:
         rows = ((y + rise) >> SHIFT) - (y >> SHIFT)
@@ -53,7 +54,8 @@ def _moves(rules: Rules, rise: int, x: int = TILE - 1, y: int = TILE - 1) -> str
     return moves[: STAGES - 1] + "d"
 
 
-def _packed(flights: list[_Flight]) -> list[Arc]:
+@lru_cache(64)
+def _packed(*flights: _Flight) -> list[Arc]:
     arcs = records(Arc, len(flights))
     for arc, flight in zip(arcs, flights, strict=True):
         arc.up, arc.side, arc.down = (
@@ -66,25 +68,26 @@ def _packed(flights: list[_Flight]) -> list[Arc]:
 
 def flying_arcs() -> list[Arc]:
     """For something that goes where it likes, given footing everywhere."""
-    return _packed([_Flight("us".ljust(STAGES, "d"), FOOTING)])
+    return _packed(_Flight("us".ljust(STAGES, "d"), FOOTING))
 
 
 def player_arcs(rules: Rules, has_springs: bool) -> list[Arc]:
     gravity, jump, air_jump = int(rules.gravity), int(rules.jump_speed), int(rules.air_jump_speed)
+    moves_of = partial(_moves, int(rules.run_speed), gravity, int(rules.fall_speed))
     # The whole cells of a wide body's overhang are already counted as footing.
     overhang = (2 * int(rules.half_width) - 1) % TILE + 1
     ahead = TILE + overhang + int(rules.ledge_frames * rules.run_speed)
-    flights = [_Flight(_moves(rules, jump, ahead, 0), FOOTING)]
+    flights = [_Flight(moves_of(jump, ahead, 0), FOOTING)]
     if rules.wall_jump:
-        flights.append(_Flight(_moves(rules, jump), BY_WALL))
+        flights.append(_Flight(moves_of(jump), BY_WALL))
     if has_springs and rules.spring_speed:
-        flights.append(_Flight(_moves(rules, int(rules.spring_speed), ahead), ON_SPRING))
+        flights.append(_Flight(moves_of(int(rules.spring_speed), ahead), ON_SPRING))
     dashes, height = range(2 if rules.dash_distance else 1), sum(range(jump, 0, -gravity))
     for count in range(1, rules.air_jumps + 1):
-        moves = _moves(rules, air_jump, y=height % TILE)
+        moves = moves_of(air_jump, y=height % TILE)
         flights += [_Flight(moves, FREE, count, used) for used in dashes]
         height += sum(range(air_jump, 0, -gravity))
     if rules.dash_distance:
-        moves = _moves(rules, 0, int(rules.dash_distance) + TILE - 1)
+        moves = moves_of(0, int(rules.dash_distance) + TILE - 1)
         flights += [_Flight(moves, FREE, count, 1, is_dash=True) for count in range(rules.air_jumps + 1)]
-    return _packed(flights)
+    return _packed(*flights)
