@@ -139,7 +139,7 @@ def fit_mechanics(
         raise _no_room(level, rules, start, "the start")
     rules.start_x, rules.start_y = room
     if settings["finish"] == "coins":
-        rules.coins_to_win = np.count_nonzero(has(tiles, COIN))
+        rules.coins_to_win = int(np.count_nonzero(has(tiles, COIN)))
         if not rules.coins_to_win:
             cause, remedy = (
                 "`finish = coins`, but the level has no coins",

@@ -1,5 +1,6 @@
 """The records and arrays of a 2D platformer level. Lengths are in `TILE` units, and y runs downwards."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from typing import Annotated, Any, NamedTuple, cast
 
@@ -285,9 +286,9 @@ class WorldWithMechanics(World):
 WorldWithMechanics.__name__ = "platformer2d_with_mechanics"
 
 
-def by_world(plain: F, with_mechanics: F) -> F:
+def by_world(plain: F, with_mechanics: Callable[..., Any]) -> F:
     """A function of a world that is one of these two, by the world's class."""
-    functions = {World: plain, WorldWithMechanics: with_mechanics}
+    functions: dict[type, Callable[..., Any]] = {World: plain, WorldWithMechanics: with_mechanics}
 
     def either(w: World, *more: Any) -> Any:
         return functions[type(w)](w, *more)

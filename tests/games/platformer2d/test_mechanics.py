@@ -15,7 +15,7 @@ from gpagents.levels.builtin import builtin_levels
 
 WALL = "....G" + " ...##" * 6 + " .S.## #####"
 SHAFT = "#..G# " + "#..## " * 8 + "#.S## #####"
-# A level, its settings, presses that win, and what takes the mechanic away: settings, or a tile's replacement.
+# A level, its settings, presses that win, and what takes the mechanic away: settings, or another tile.
 LESSONS = {
     "tall body": (
         "..G.. ..... ..... ..S.. #####",
