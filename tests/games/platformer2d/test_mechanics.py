@@ -14,7 +14,7 @@ from gpagents.games.state import Outcome
 from gpagents.levels.builtin import builtin_levels
 
 WALL = "....G" + " ...##" * 6 + " .S.## #####"
-SHAFT = "#..G# " + "#..## " * 8 + "#.S## #####"
+SHAFT = "#.G## " + "#..## " * 8 + "#.S## #####"
 # A level, its settings, presses that win, and what takes the mechanic away: settings, or another tile.
 LESSONS = {
     "tall body": (
@@ -32,7 +32,7 @@ LESSONS = {
     "air jump": (WALL, {"air_jumps": 1}, "right jumping:20, right:1, right jumping:50", {"air_jumps": 0}),
     "wall jump": (
         SHAFT,
-        {"wall_jump": "yes", "wall_push": 4, "ceiling": "closed"},
+        {"wall_jump": "yes", "wall_push": 4},
         "right jumping:20" + ", right:1, right jumping:20" * 4,
         {"wall_jump": "no"},
     ),

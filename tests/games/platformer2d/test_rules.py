@@ -114,7 +114,10 @@ def test_no_extreme_of_the_settings_gets_the_player_into_a_wall_or_out_of_bounds
     numbers = [one for one in SETTINGS if type(one.default) in (int, float) and one.name != "time_limit"]
     settings = {one.name: dice.choice((one.low, one.high, one.default)) for one in numbers}
     cells = dice.choices(".#-Ho=~|ewTC", (40, 8, 3, 3, 1, 3, 5, 5, 0.5, 0.5, 0.3, 0.3), k=12 * 9)
-    cells[dice.randrange(len(cells))] = "S"
+    row, column = dice.randrange(9), dice.randrange(9)
+    for above in range(max(row - 3, 0), row + 1):
+        cells[12 * above + column : 12 * above + column + 4] = "...."
+    cells[12 * row + column] = "S"
     game = play(" ".join("".join(cells[at : at + 12]) for at in range(0, len(cells), 12)), seed, **settings)
     s, half = game.world.s, game.world.rules.half_height
     for frame in range(500):
