@@ -55,7 +55,7 @@ def test_a_network_has_a_dash_only_if_it_was_given_one():
 
 
 def test_a_program_keeps_its_own_names():
-    text = "(define start_dashing start_right)\n(progn (set thrown 1) (if (> thrown 0) start_dashing wait))"
+    text = "(define start_dashing start_right)\n(if (> thrown 0) start_dashing (set thrown 1))"
     program = parse(text, "lisp", WORDS)
     assert set(program.names.values()) == {"start_dashing", "thrown"}
     assert parse(str(program), "lisp", WORDS).tokens == program.tokens
