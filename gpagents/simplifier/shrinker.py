@@ -45,10 +45,11 @@ class Shrinker:
         program: Program,
         sensors: Sequence[int],
         operators: tuple[str, ...] | None,
+        idle: Sequence[str] = (),
     ) -> None:
         self._checker, self._random = checker, Random(0)
         self._operators = ProgramOperators(
-            program.language, program.vocabulary, sensors, self._random, operators=operators
+            program.language, program.vocabulary, sensors, self._random, idle, operators
         )
         self._is_dear = checker.has_slips or bool(moves_in(program))
         budgets = min(max(checker.levels // _LEVELS_A_BUDGET, 1), _MOST_BUDGETS)

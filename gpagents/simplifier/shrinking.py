@@ -134,8 +134,11 @@ def _shrink_program(
 ) -> tuple[Program, Standing | None]:
     task = task._replace(sensors=_without_new_help(task.sensors, program))
     packer = partial(pack, steps_per_frame=program.steps_per_frame, decide_every=program.decide_every)
-    shrinker = Shrinker(ChangeChecker(original, judge, packer), program, task.sensors, task.operators)
     arena, is_over = judge.arena, judge.arena.should_stop
+    controls = program.vocabulary.controls
+    in_use = arena.game.optional_in_use(controls, arena.levels)
+    idle = [word.name for at, word in enumerate(controls) if word.optional and at not in in_use]
+    shrinker = Shrinker(ChangeChecker(original, judge, packer), program, task.sensors, task.operators, idle)
     if task.thorough and isinstance(task.stop, Deadline):
         task = task._replace(stop=(sooner := task.stop.share(_SHARE_TO_SHRINK)))
         arena.should_stop = sooner.is_set
