@@ -3,6 +3,8 @@
 from gpagents.games.contract import Game
 from gpagents.games.hints import SearchHints
 from gpagents.games.platformer2d import details, generator, legend, movers, preparing, rules, senses, world
+from gpagents.games.platformer2d.challenges import MECHANICS
+from gpagents.games.platformer2d.impossible import why_impossible
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.vocabulary import Vocabulary
 
@@ -14,17 +16,20 @@ GAME = Game(
     has_goal=True,
     down="+y",
     marks=("start", "goal"),
+    needs_goal=lambda settings: settings["finish"] != "coins",
     scale=TILE,
     frame_rate=FRAME_RATE,
     terms=movers.TERMS,
     world=world.World,
+    other_worlds=(world.WorldWithMechanics,),
     prepare=preparing.prepare,
     reset=rules.reset,
     step=rules.step,
     sense=details.sense,
     generate=generator.generate,
+    mechanics=MECHANICS,
     coin_marks=preparing.coin_marks,
-    why_impossible=preparing.why_impossible,
+    why_impossible=why_impossible,
     body=preparing.body,
     open_sides=("-y",),
     physics=("jump_height", "run_speed", "gravity", "body_width", "body_height"),
