@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gpagents.commands.catalogue import GameInfo, LevelInfo
-from gpagents.games.settings import Setting
+from gpagents.games.settings import Setting, spelt
 from gpagents.games.vocabulary import Word
 
 
@@ -46,8 +46,9 @@ def tables_of(game: GameInfo) -> list[Table]:
         Table(
             "Settings",
             ("Setting", "Default", "Values", "Meaning"),
-            [(each.name, _default(each), each.expects, each.description) for each in game.settings],
+            [(each.name, spelt(each.default), each.expects, each.description) for each in game.settings],
         ),
+        *(_preset_table(each, game.settings) for each in game.settings if each.presets),
         Table(
             "Fitness terms",
             ("Term", "Weight", "Meaning"),
@@ -74,10 +75,15 @@ def _range(word: Word) -> str:
     return "{:.12g} to {:.12g}".format(*word.bounds) if word.numeric else ""
 
 
-def _default(setting: Setting) -> str:
-    if isinstance(setting.default, bool):
-        return "yes" if setting.default else "no"
-    return setting.default if isinstance(setting.default, str) else f"{setting.default:.12g}"
+def _preset_table(chooser: Setting, settings: Sequence[Setting]) -> Table:
+    """A column for each preset, and a row for each setting that any of them changes."""
+    presets = chooser.presets.values()
+    rows = [
+        (each.name, *(spelt(preset.get(each.name, each.default)) for preset in presets))
+        for each in settings
+        if any(each.name in preset for preset in presets)
+    ]
+    return Table(f"Settings by {chooser.name}", ("Setting", *chooser.presets), rows)
 
 
 def _without_empty_columns(table: Table) -> Table:

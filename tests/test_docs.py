@@ -20,7 +20,7 @@ from gpagents.games.custom.game import KNOWN
 TOP = Path(__file__).parents[1]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").rglob("*.md"))]
 AS_WRITTEN = ["tutorial", "evolving", "playtesting", "commands", "levels", "maps", "languages", "designers"]
-AS_WRITTEN += ["deap", "exporting"]
+AS_WRITTEN += ["deap", "exporting", "physics"]
 ON_SMALL_BUDGETS = ["../README", "networks", "comparing", "adding-a-game", "gymnasium"]
 ON_SMALL_BUDGETS += [f"games/{game}" for game in game_names()]
 OUTSIDE = {"monu9.vox": "vox/ephtracy/monu9.vox", "GAMEMAPS.WL1": "wolf/*.WL1"}

@@ -1,5 +1,6 @@
 """Changing a level, flat or in cubes, with undo. Nothing here draws."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -13,7 +14,7 @@ from gpagents.editor.documents.saving import Home
 from gpagents.errors import InputError, Place, suggest
 from gpagents.games import get_game
 from gpagents.games.contract import Game
-from gpagents.games.legend import BLOCKING_ROLE
+from gpagents.games.legend import BLOCKING_ROLE, ends_of
 from gpagents.games.settings import read_settings
 from gpagents.levels.caveats import Cells
 from gpagents.levels.format import SUFFIX, format_level
@@ -67,7 +68,8 @@ class LevelEditor:
         self.game = get_game(level.game, level.label)
         self.home = Home(Path(path) if path else _own_file(level), SUFFIX)
         self.history = History(level, _size_of)
-        self._saved = level
+        self.saved = level
+        """As it was opened or last saved."""
 
     @property
     def level(self) -> Level:
@@ -75,13 +77,27 @@ class LevelEditor:
 
     @property
     def unsaved(self) -> bool:
-        return self.level is not self._saved
+        return self.level is not self.saved
 
     @property
     def brushes(self) -> str:
         """The characters that can be painted."""
         marks = (char for char, name in MARKS.items() if name in self.game.marks or name == "start")
         return "".join([*(tile.char for tile in self.game.legend), *marks]) if self.game.legend else ""
+
+    @property
+    def slots(self) -> list[str]:
+        """The brushes as a palette offers them: the numbers of a linked tile share one place."""
+        linked = {tile.char: tile.role for tile in self.game.legend if tile.end}
+        slots: dict[object, str] = defaultdict(str)
+        for char in self.brushes:
+            slots[linked.get(char) or ord(char)] += char
+        return list(slots.values())
+
+    def next_to_link(self, slot: str) -> str:
+        """Of a slot's numbers, one that waits for its other end, or else one that isn't in use."""
+        ends = {tile.char: len(ends_of(tile, self.level)) for tile in self.game.legend if tile.char in slot}
+        return next((char for count in (1, 0) for char in slot if ends[char] == count), slot[0])
 
     def undo(self) -> None:
         self.history.undo()
@@ -218,7 +234,7 @@ class LevelEditor:
     def save(self, path: str | PathLike[str] | None = None, force: bool = False) -> Path:
         """Save in the level's own file or under a new name, which ends in `.level`. Returns the path."""
         saved = self.home.write(format_level(self.level), Path(path) if path else None, force)
-        self._saved = self.level
+        self.saved = self.level
         return saved
 
     def _marks(self) -> dict[str, Point]:

@@ -57,6 +57,10 @@ def widget_theme() -> dict[str, Any]:
     return {
         "defaults": {"colours": {name: _hex(colour) for name, colour in colours.items()}},
         "button": {"font": type_, "misc": {**flat, "text_horiz_alignment_padding": "2"}},
+        "#fold": {
+            "font": type_,
+            "misc": {**flat, "text_horiz_alignment": "left", "text_horiz_alignment_padding": "8"},
+        },
         "label": {"font": type_, "misc": {"text_horiz_alignment": "left"}},
         "#heading": {
             "font": {"name": "dejavu_bold", "size": "16", "regular_path": str(font_path("DejaVuSans-Bold"))}

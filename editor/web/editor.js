@@ -9,7 +9,7 @@ let text = FIRST_TEXT;
 let level = new Level(text);
 let downloaded = text;
 let z = 0;
-let brush = GAME.brushes.includes("#") ? "#" : EMPTY;
+let brush = GAME.slots.includes("#") ? "#" : EMPTY;
 let picking = false;
 let hover = null;
 let stroke = null; // The last cell of a drag.
@@ -48,8 +48,8 @@ function refresh() {
   $("remove").disabled = GAME.overlays ? z === 0 : level.grids.length === 1;
   $("maps").hidden = $("add").hidden = $("remove").hidden = GAME.limits.grids === 1;
   $("pick").ariaPressed = picking;
-  for (const button of $("palette").children) button.ariaPressed = !picking && button.value === brush;
-  for (const input of $("settings").querySelectorAll("input")) input.value = level.entry(input.name)?.value ?? "";
+  refreshPalette();
+  refreshSettings();
   // The buttons are kept, since a refresh can come between the press and the release of a click on one.
   while ($("maps").children.length > level.grids.length) $("maps").lastChild.remove();
   while ($("maps").children.length < level.grids.length) $("maps").append(mapButton($("maps").children.length));
@@ -174,24 +174,9 @@ function pressKey(event) {
   }
 }
 
-function paletteButton(char) {
-  const { name, description } = TILES.get(char);
-  const icon = make("canvas", { width: GAME.sprite, height: GAME.sprite });
-  icon.style.background = rgb(GAME.background);
-  drawSprite(icon.getContext("2d"), char, ALL_EDGES, 0, 0, GAME.sprite);
-  const onclick = () => choose(() => ([brush, picking] = [char, false]));
-  return make("button", { value: char, title: description, onclick }, icon, name, make("code", {}, char));
-}
-
-function settingField({ name, description, expects, default: usual }) {
-  const placeholder = typeof usual === "boolean" ? (usual ? "yes" : "no") : usual;
-  const onchange = ({ target }) => change(() => level.setEntry(name, target.value.trim()));
-  return make("label", { title: `${description} Give ${expects}.` }, name, make("input", { name, placeholder, onchange }));
-}
-
 SHEET.decode().then(() => {
-  $("palette").append(...GAME.brushes.map(paletteButton));
-  $("settings").append(...GAME.settings.map(settingField));
+  $("palette").append(...GAME.slots.map(paletteButton));
+  makeSettings();
   $("name").onchange = () => change(() => level.setEntry("name", $("name").value.trim()));
   $("undo").onclick = () => travel(done, undone);
   $("redo").onclick = () => travel(undone, done);

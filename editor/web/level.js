@@ -8,6 +8,8 @@ const FREE_TEXT = ["name", "description"];
 
 class Mistake extends Error {}
 
+const spaced = (name) => name.replaceAll("_", " ");
+const spelt = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : String(value));
 const sameCell = (a, b) => Boolean(a && b) && a.x === b.x && a.y === b.y && a.z === b.z;
 
 function checkSize(width, height, cells) {
@@ -202,22 +204,69 @@ class Level {
     for (const [name, cell] of marks) this.setMark(name, this.tile(cell) ? cell : null);
   }
 
+  // The settings that the level states. A wrong one is undefined.
+  stated() {
+    const stated = GAME.settings.filter(({ name }) => this.entry(name));
+    return new Map(stated.map((setting) => [setting, readValue(setting, this.entry(setting.name).value)]));
+  }
+
+  defaults() {
+    const stated = this.stated();
+    const usual = Object.fromEntries(GAME.settings.map((setting) => [setting.name, setting.default]));
+    return Object.assign(usual, ...GAME.settings.map((setting) => setting.presets[stated.get(setting) ?? setting.default]));
+  }
+
+  // How many ends each linked tile has, by its character.
+  countEnds() {
+    const counts = new Map(GAME.tiles.filter((tile) => tile.end).map((tile) => [tile.char, 0]));
+    for (const { rows } of counts.size ? this.grids : []) {
+      const seen = new Set();
+      const claim = (x, y, char) => rows[y]?.cells[x] === char && seen.size < seen.add(y * GAME.limits.side + x).size;
+      rows.forEach(({ cells }, y) => cells.forEach((char, x) => {
+        if (!counts.has(char) || !claim(x, y, char)) return;
+        counts.set(char, counts.get(char) + 1);
+        const patch = TILES.get(char).end === "patch" ? [[x, y]] : [];
+        for (const [atX, atY] of patch) {
+          for (const [dx, dy] of NEIGHBOURS) if (claim(atX + dx, atY + dy, char)) patch.push([atX + dx, atY + dy]);
+        }
+      }));
+    }
+    return counts;
+  }
+
+  // Of these numbers, one that waits for its other end, or else one that isn't in use.
+  nextToLink(slot) {
+    const counts = this.countEnds();
+    const having = (ends) => [...slot].find((char) => counts.get(char) === ends);
+    return having(1) ?? having(0) ?? slot[0];
+  }
+
   // What keeps the game from playing it, as far as the declarations tell.
   problem() {
-    for (const name of GAME.needs) {
+    const stated = this.stated();
+    for (const [{ name, expects }, value] of stated) if (value === undefined) return `${name} must be ${expects}.`;
+    const values = this.defaults();
+    for (const [{ name }, value] of stated) values[name] = value;
+    for (const [name, excuses] of Object.entries(GAME.needs)) {
+      if (excuses.some(([setting, choice]) => values[setting] === choice)) continue;
       const under = this.tile(this.marks[name]);
       if (!under) return `The level has no ${name}.`;
       if (TILES.get(under).blocks) return `The ${name} is inside a solid tile.`;
     }
-    const wrong = GAME.settings.find((setting) => !allows(setting, this.entry(setting.name)?.value));
-    return wrong ? `${wrong.name} must be ${wrong.expects}.` : "";
+    for (const [char, count] of this.countEnds()) {
+      if (count && count !== 2) return TILES.get(char).unpaired[Number(count > 1)].replace("{count}", count);
+    }
+    return "";
   }
 }
 
-function allows(setting, value) {
-  if (value === undefined) return true;
-  if (typeof setting.default === "boolean") return /^(yes|true|on|1|no|false|off|0)$/i.test(value);
-  if (typeof setting.default === "string") return setting.choices.includes(value.toLowerCase());
-  const number = setting.expects.includes("whole") && !/^[+-]?\d+$/.test(value) ? NaN : Number(value);
-  return setting.low <= number && number <= setting.high;
+// Undefined for a value that the setting can't have.
+function readValue(setting, text) {
+  const word = text.toLowerCase();
+  if (typeof setting.default === "string") return setting.choices.find((choice) => choice === word);
+  if (typeof setting.default === "boolean") {
+    return /^(yes|true|on|1)$/.test(word) || (/^(no|false|off|0)$/.test(word) ? false : undefined);
+  }
+  const number = !word || (setting.expects.includes("whole") && !/^[+-]?\d+$/.test(word)) ? NaN : Number(word);
+  return setting.low <= number && number <= setting.high ? number : undefined;
 }

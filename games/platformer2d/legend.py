@@ -1,6 +1,7 @@
 """The 2D platformer's tiles and settings."""
 
 from gpagents.games.legend import Tile
+from gpagents.games.platformer2d.presets import PRESET
 from gpagents.games.settings import TIME_LIMIT, Setting
 from gpagents.games.shared.platforming import jump_settings
 
@@ -38,6 +39,7 @@ LEGEND = (
 )
 
 SETTINGS = (
+    PRESET,
     Setting(
         "finish",
         "tile",

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from gpagents.errors import InputError, Place, suggest
 from gpagents.games import get_game
+from gpagents.games.settings import defaults_of
 from gpagents.initialising.survey import MARKS, Surveyed, Surveyor
 from gpagents.levels.model import Point
 from gpagents.levels.names import valid_text
@@ -117,9 +118,10 @@ def _role_lines(names: Sequence[Name], prefix: str) -> Iterator[str]:
 
 
 def _settings(game: str, levels: Sequence[Surveyed], given: Mapping[str, str]) -> Iterator[str]:
+    defaults = defaults_of(get_game(game).settings, given, game)
     for setting in get_game(game).settings:
-        in_use = {level.settings.get(setting.name, str(setting.default)) for level in levels}
-        text = given.get(setting.name, in_use.pop() if len(in_use) == 1 else str(setting.default))
+        in_use = {level.settings.get(setting.name, str(defaults[setting.name])) for level in levels}
+        text = given.get(setting.name, in_use.pop() if len(in_use) == 1 else str(defaults[setting.name]))
         value = setting.read(text, Place("--set"))
         shown = quoted(value) if isinstance(value, str) else str(value).lower()
         choices = f" Give {setting.expects}." if setting.choices else ""

@@ -17,6 +17,7 @@ from gpagents.evolution.settings import search_settings
 from gpagents.evolution.standing import Standing, finished
 from gpagents.games import get_game
 from gpagents.games.contract import Game
+from gpagents.games.settings import spelt
 from gpagents.games.state import World
 from gpagents.levels.caveats import Caveat, conditions_of, names_of
 from gpagents.levels.model import Level, Point
@@ -64,13 +65,10 @@ def assumed_physics(level: Level) -> str:
     """The settings that do most to decide a verdict, as `--set` takes them."""
     game = get_game(level.game, level.label)
     values = game.settings_of(level)
-
-    def typed(value: object) -> str:
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return f"{value:g}" if isinstance(value, float) else str(value)
-
-    return ", ".join(f"{name}={typed(values[name])}" for name in game.physics)
+    # Whatever presets differ in is physics too, and is worth naming where it isn't as usual.
+    varied = {name for each in game.settings for preset in each.presets.values() for name in (each.name, *preset)}
+    unusual = [each.name for each in game.settings if each.name in varied and values[each.name] != each.default]
+    return ", ".join(f"{name}={spelt(values[name])}" for name in dict.fromkeys([*game.physics, *unusual]))
 
 
 def game_with_goal(level: Level) -> Game:

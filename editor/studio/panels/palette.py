@@ -13,11 +13,14 @@ _BETWEEN = 5
 
 
 class Palette:
+    """The numbers of a linked tile share a swatch, which steps through them when it is clicked again."""
+
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._art = map_of(desk.game, desk.editor.level)
         self.tiles = {tile.char: tile for tile in (*desk.game.legend, START, GOAL)}
         self.chars = desk.editor.brushes
+        self.slots = desk.editor.slots
         self.char = "#" if "#" in self.chars else self.chars[1]
         self.area = pygame.Rect(0, 0, 1, 1)
         self._pitch, self._columns = _PITCHES[0], 1
@@ -26,12 +29,12 @@ class Palette:
         """Take the top of the room, with the largest swatches that fit."""
         for pitch in _PITCHES:
             self._pitch, self._columns = pitch, max(1, (room.width - 2 * GAP) // pitch)
-            self.area = room.move_to(height=theme.ROW + GAP + pitch * -(-len(self.chars) // self._columns))
+            self.area = room.move_to(height=theme.ROW + GAP + pitch * -(-len(self.slots) // self._columns))
             if self.area.height <= room.height:
                 break
 
     def swatch(self, char: str) -> pygame.Rect:
-        row, column = divmod(self.chars.index(char), self._columns)
+        row, column = divmod([char in slot for slot in self.slots].index(True), self._columns)
         left, top, side = self.area.left + GAP + 2, self.area.top + theme.ROW + 2, self._pitch - _BETWEEN
         return pygame.Rect(left + column * self._pitch, top + row * self._pitch, side, side)
 
@@ -39,28 +42,39 @@ class Palette:
         self.char = self.chars[(self.chars.index(self.char) + steps) % len(self.chars)]
 
     def handle(self, event: pygame.Event) -> bool:
-        chosen = None
+        slot = None
         if event.type == pygame.MOUSEBUTTONDOWN and not self._desk.host.captured:
-            chosen = self._char_at(event.pos)
+            slot = self._slot_at(event.pos)
         elif event.type == pygame.KEYDOWN and pygame.K_1 <= event.key <= pygame.K_9:
-            chosen = self.chars[event.key - pygame.K_1 :][:1]
-        self.char = chosen or self.char
-        return bool(chosen)
+            slot = next(iter(self.slots[event.key - pygame.K_1 :]), None)
+        if slot and (len(slot) == 1 or self.char in slot):
+            self.char = slot[(slot.find(self.char) + 1) % len(slot)]
+        elif slot:
+            self.char = self._desk.editor.next_to_link(slot)
+        return bool(slot)
 
     def draw(self, surface: pygame.Surface) -> None:
         theme.heading(surface, "TILES", self.area, self.tiles[self.char].name.replace("_", " "))
-        for number, char in enumerate(self.chars, 1):
-            box = self.swatch(char)
+        pointed = self._slot_at(self._desk.ui.pointer)
+        for number, slot in enumerate(self.slots, 1):
+            tile = self.tiles[self.char if self.char in slot else slot[0]]
+            box = self.swatch(tile.char)
             surface.fill(self.tiles["."].colour, box)
-            surface.blit(self._art.sprite(self.tiles[char], box.width), box)
+            surface.blit(self._art.sprite(tile, box.width), box)
             if number < 10:
-                corner = pygame.Rect(box.topleft, (10, 12))
-                surface.fill(theme.PANEL, corner)
-                write(surface, str(number), corner.center, 10, theme.DIM, "center")
+                _tag(surface, str(number), box, "topleft")
+            if len(slot) > 1:
+                _tag(surface, "+", box, "bottomright")
+            if slot == pointed:
+                again = " Click again for the next number." * (len(slot) > 1)
+                self._desk.hover = f"{tile.name.replace('_', ' ')} ({tile.char}): {tile.description}{again}"
         pygame.draw.rect(surface, theme.AMBER, self.swatch(self.char).inflate(6, 6), 3, 4)
-        if pointed := self._char_at(self._desk.ui.pointer):
-            tile = self.tiles[pointed]
-            self._desk.hover = f"{tile.name.replace('_', ' ')} ({tile.char}): {tile.description}"
 
-    def _char_at(self, pixel: tuple[int, int]) -> str | None:
-        return next((char for char in self.chars if self.swatch(char).collidepoint(pixel)), None)
+    def _slot_at(self, pixel: tuple[int, int]) -> str | None:
+        return next((slot for slot in self.slots if self.swatch(slot[0]).collidepoint(pixel)), None)
+
+
+def _tag(surface: pygame.Surface, text: str, box: pygame.Rect, corner: str) -> None:
+    plate = pygame.Rect(0, 0, 10, 12).move_to(**{corner: getattr(box, corner)})
+    surface.fill(theme.PANEL, plate)
+    write(surface, text, plate.center, 10, theme.DIM, "center")

@@ -67,7 +67,7 @@ class EditScreen(Screen):
         self.area = self.desk.stage.area = main
         if self.canvas:
             self.canvas.area = main
-            self.canvas.palette.lay_out(side.move_to(height=side.height - 4 * theme.ROW))
+            self.canvas.palette.lay_out(side.move_to(height=side.height // 2))
             _, side = split_off_bottom(side, side.height - self.canvas.palette.area.height)
         self.settings.lay_out(side)
 
