@@ -13,6 +13,27 @@ BLOCKING_ROLE = "solid"
 
 
 @dataclass(frozen=True)
+class Link:
+    """How the two ends of a numbered tile are told, so that the editors can pair and check them.
+
+    Each complaint is a cause and a remedy, with room for the tile's `{char}` and the `{count}` of its ends.
+    """
+
+    is_patch: bool
+    """Whether cells that share a side are one end."""
+    alone: tuple[str, str]
+    crowded: tuple[str, str]
+    exit_char: str = ""
+    """On top of one end, this tile lets any number of others lead there."""
+    second_exit: tuple[str, str] = ("", "")
+
+
+def worded(complaint: tuple[str, str], char: str, count: int) -> tuple[str, str]:
+    cause, remedy = (text.format(char=char, count=count) for text in complaint)
+    return cause, remedy
+
+
+@dataclass(frozen=True)
 class Tile:
     """`.` is empty in every game, and `S` and `G` stand for the start and the goal in files."""
 
@@ -22,6 +43,7 @@ class Tile:
     """What `convert` counts it as: `empty`, `solid`, `hazard`, `enemy`, `coin`, ..."""
     colour: tuple[int, int, int]
     description: str
+    link: Link | None = None
 
 
 def check_tiles(legend: Sequence[Tile], level: Level) -> None:
@@ -54,6 +76,13 @@ def check_mark(legend: Sequence[Tile], level: Level, name: str, cell: Point | No
     char = chr(level.grids[cell.z][cell.y, cell.x])
     if any(tile.char == char and tile.role == BLOCKING_ROLE for tile in legend):
         raise InputError(level.label, f"{where} is inside a solid tile", f"Move it with {option}.{advice}")
+
+
+def count_ends(tile: Tile, level: Level) -> int:
+    from scipy.ndimage import label  # Slow to import.
+
+    count = (lambda cells: label(cells)[1]) if tile.link and tile.link.is_patch else np.count_nonzero
+    return sum(int(count(grid == ord(tile.char))) for grid in level.grids)
 
 
 def count_roles(legend: Sequence[Tile], level: Level) -> dict[str, int]:

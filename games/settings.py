@@ -1,7 +1,7 @@
 """The settings that a game declares, and how a level's values for them are read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from gpagents.errors import InputError, Place, suggest
@@ -56,6 +56,11 @@ class Setting:
 def preset_setting(description: str, presets: Mapping[str, Settings]) -> Setting:
     """The setting `preset`, which gives many others their defaults at once. The first is the usual one."""
     return Setting("preset", next(iter(presets)), description, choices=tuple(presets), presets=presets)
+
+
+def headed(heading: str, first: Setting, *others: Setting) -> tuple[Setting, ...]:
+    """Settings that games share, under a heading of this game's."""
+    return replace(first, heading=heading), *others
 
 
 def spelt(value: Value) -> str:

@@ -14,7 +14,7 @@ from gpagents.editor.documents.saving import Home
 from gpagents.errors import InputError, Place, suggest
 from gpagents.games import get_game
 from gpagents.games.contract import Game
-from gpagents.games.legend import BLOCKING_ROLE, ends_of
+from gpagents.games.legend import BLOCKING_ROLE, count_ends
 from gpagents.games.settings import read_settings
 from gpagents.levels.caveats import Cells
 from gpagents.levels.format import SUFFIX, format_level
@@ -88,7 +88,7 @@ class LevelEditor:
     @property
     def slots(self) -> list[str]:
         """The brushes as a palette offers them: the numbers of a linked tile share one place."""
-        linked = {tile.char: tile.role for tile in self.game.legend if tile.end}
+        linked = {tile.char: tile.role for tile in self.game.legend if tile.link}
         slots: dict[object, str] = defaultdict(str)
         for char in self.brushes:
             slots[linked.get(char) or ord(char)] += char
@@ -96,7 +96,7 @@ class LevelEditor:
 
     def next_to_link(self, slot: str) -> str:
         """Of a slot's numbers, one that waits for its other end, or else one that isn't in use."""
-        ends = {tile.char: len(ends_of(tile, self.level)) for tile in self.game.legend if tile.char in slot}
+        ends = {tile.char: count_ends(tile, self.level) for tile in self.game.legend if tile.char in slot}
         return next((char for count in (1, 0) for char in slot if ends[char] == count), slot[0])
 
     def undo(self) -> None:

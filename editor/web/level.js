@@ -216,19 +216,24 @@ class Level {
     return Object.assign(usual, ...GAME.settings.map((setting) => setting.presets[stated.get(setting) ?? setting.default]));
   }
 
-  // How many ends each linked tile has, by its character.
+  // By the character of each linked tile: how many ends it has, and how many of those are marked as its exit.
   countEnds() {
-    const counts = new Map(GAME.tiles.filter((tile) => tile.end).map((tile) => [tile.char, 0]));
+    const counts = new Map(GAME.tiles.filter(({ link }) => link).map(({ char }) => [char, { ends: 0, exits: 0 }]));
     for (const { rows } of counts.size ? this.grids : []) {
       const seen = new Set();
-      const claim = (x, y, char) => rows[y]?.cells[x] === char && seen.size < seen.add(y * GAME.limits.side + x).size;
+      const claim = ([x, y], char) => {
+        const key = y * GAME.limits.side + x;
+        return rows[y]?.cells[x] === char && !seen.has(key) && seen.add(key);
+      };
       rows.forEach(({ cells }, y) => cells.forEach((char, x) => {
-        if (!counts.has(char) || !claim(x, y, char)) return;
-        counts.set(char, counts.get(char) + 1);
-        const patch = TILES.get(char).end === "patch" ? [[x, y]] : [];
-        for (const [atX, atY] of patch) {
-          for (const [dx, dy] of NEIGHBOURS) if (claim(atX + dx, atY + dy, char)) patch.push([atX + dx, atY + dy]);
+        if (!counts.has(char) || !claim([x, y], char)) return;
+        const { link } = TILES.get(char);
+        const end = [[x, y]];
+        for (const [atX, atY] of link.is_patch ? end : []) {
+          end.push(...NEIGHBOURS.map(([dx, dy]) => [atX + dx, atY + dy]).filter((cell) => claim(cell, char)));
         }
+        counts.get(char).ends += 1;
+        counts.get(char).exits += end.some(([atX, atY]) => rows[atY - 1]?.cells[atX] === link.exit_char);
       }));
     }
     return counts;
@@ -237,7 +242,7 @@ class Level {
   // Of these numbers, one that waits for its other end, or else one that isn't in use.
   nextToLink(slot) {
     const counts = this.countEnds();
-    const having = (ends) => [...slot].find((char) => counts.get(char) === ends);
+    const having = (ends) => [...slot].find((char) => counts.get(char).ends === ends);
     return having(1) ?? having(0) ?? slot[0];
   }
 
@@ -247,14 +252,16 @@ class Level {
     for (const [{ name, expects }, value] of stated) if (value === undefined) return `${name} must be ${expects}.`;
     const values = this.defaults();
     for (const [{ name }, value] of stated) values[name] = value;
-    for (const [name, excuses] of Object.entries(GAME.needs)) {
-      if (excuses.some(([setting, choice]) => values[setting] === choice)) continue;
+    for (const [name, excuses] of GAME.needs) {
+      if (!this.marks[name] && excuses.some(([setting, choice]) => values[setting] === choice)) continue;
       const under = this.tile(this.marks[name]);
       if (!under) return `The level has no ${name}.`;
       if (TILES.get(under).blocks) return `The ${name} is inside a solid tile.`;
     }
-    for (const [char, count] of this.countEnds()) {
-      if (count && count !== 2) return TILES.get(char).unpaired[Number(count > 1)].replace("{count}", count);
+    for (const [char, { ends, exits }] of this.countEnds()) {
+      const { link } = TILES.get(char);
+      const complaint = (exits > 1 && link.second_exit) || (ends === 1 && link.alone) || (ends > 2 && !exits && link.crowded);
+      if (complaint) return complaint.join(". ").replaceAll("{char}", char).replaceAll("{count}", ends);
     }
     return "";
   }

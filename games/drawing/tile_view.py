@@ -102,6 +102,10 @@ class TileView(View):
         pygame.draw.circle(sprite, (*OUTSIDE, 130), (32, 32), 25)
         pygame.draw.circle(sprite, (*WHITE, 150), (32, 32), 20)
 
+    def ghost(self, w: Any) -> pygame.Surface:
+        """Hook: another player at the camera's zoom, for one that doesn't fit the square of `draw_ghost`."""
+        return self.sprite(None, max(6, int(self.camera.zoom)))
+
     def centre(self, position: Position) -> tuple[float, float]:
         """Hook: the middle of a player at this position, in cells."""
         within = 0.5 if self.game.scale == 1 else 0
@@ -123,7 +127,7 @@ class TileView(View):
         self._aim(surface, z, self.centre((w.s.x, w.s.y, w.s.z)))
         self._draw_grid(surface, w, z)
         if len(ghosts):
-            ghost = self.sprite(None, max(6, int(self.camera.zoom)))
+            ghost = self.ghost(w)
             spots = {self.camera.pixel(*self.centre(at)) for at in ghosts if at[2] == z}
             surface.fblits([(ghost, ghost.get_rect(center=spot)) for spot in spots])
         self.draw_world(surface, w)

@@ -1,6 +1,6 @@
 """The pathfinder's tiles and settings."""
 
-from gpagents.games.legend import Tile
+from gpagents.games.legend import Link, Tile
 from gpagents.games.settings import TIME_LIMIT, Setting
 
 WALL, FOOD, CHANCE_FOOD, WATER = ord("#"), ord("f"), ord("?"), ord("~")
@@ -15,13 +15,27 @@ TERRAIN = (
 )
 """Each with its default cost in stamina."""
 
+_TWICE = "Use each door's digit exactly twice: once at either end."
+DOORS = Link(
+    is_patch=False,
+    alone=("door {char} stands in 1 place", _TWICE),
+    crowded=("door {char} stands in {count} places", _TWICE),
+)
+
 LEGEND = (
     *(tile for tile, _ in TERRAIN),
     Tile("#", "wall", "solid", (70, 66, 80), "Blocks the way, as does the edge of a map."),
     Tile("f", "food", "food", (222, 66, 60), "Restores stamina and leaves grass."),
     Tile("?", "chance_food", "food", (236, 140, 70), "Food in about half of the episodes, by their seed."),
     *(
-        Tile(str(n), f"door_{n}", "door", (150 + 10 * n, 90, 220 - 16 * n), f"Leads to the other door {n}.")
+        Tile(
+            str(n),
+            f"door_{n}",
+            "door",
+            (150 + 10 * n, 90, 220 - 16 * n),
+            f"Leads to the other door {n}.",
+            DOORS,
+        )
         for n in range(10)
     ),
 )

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from gpagents.errors import InputError
 from gpagents.games.compiling import as_int, compiled, kernel
+from gpagents.games.legend import worded
 from gpagents.games.marks import Marks, new_marks
-from gpagents.games.pathfinder.legend import CHANCE_FOOD, FIRST_DOOR, LAST_DOOR, TERRAIN, WALL, WATER
+from gpagents.games.pathfinder.legend import CHANCE_FOOD, DOORS, FIRST_DOOR, LAST_DOOR, TERRAIN, WALL, WATER
 from gpagents.games.records import Int16, record
 from gpagents.games.settings import Settings, time_limit
 from gpagents.games.shared.walking import FRAMES_A_MOVE, Heading, Walker, WalkRules
@@ -129,8 +130,7 @@ def _pair_doors(level: Level, tiles: NDArray[np.uint8], rules: Rules) -> None:
         if len(cells) != 2:
             raise InputError(
                 level.cell_place(Point(*point_of(rules, int(cells[-1])))),
-                f"door {chr(tile)} stands in {len(cells)} place{'s' * (len(cells) > 1)}",
-                "Use each door's digit exactly twice: once at either end.",
+                *worded(DOORS.alone if len(cells) == 1 else DOORS.crowded, chr(tile), len(cells)),
             )
         rules.door_sums[tile - FIRST_DOOR] = int(cells.sum())
 

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError
+from gpagents.games.legend import worded
+from gpagents.games.platformer2d.legend import TELEPORTS
 from gpagents.games.platformer2d.terrain import Tiles, has
 from gpagents.games.platformer2d.world import (
     CHANGING,
@@ -104,13 +106,11 @@ def _link_teleports(level: Level, chars: Grid, walls: Mask, rules: Rules, labels
         ends = _patches(chars == ord(digit))
         exits = [end for end in ends if any(chars[row - 1, column] == ord("@") for row, column in end)]
         if len(exits) > 1:
-            raise _refusal(level, rules, exits[1][0], f"teleport {digit} has a second `@`", "Keep only one.")
+            raise _refusal(level, rules, exits[1][0], *worded(TELEPORTS.second_exit, digit, len(ends)))
         if len(ends) == 1:
-            remedy = f"Put another `{digit}` where it should lead, apart from this one."
-            raise _refusal(level, rules, ends[0][0], f"teleport {digit} has no partner", remedy)
+            raise _refusal(level, rules, ends[0][0], *worded(TELEPORTS.alone, digit, 1))
         if len(ends) > 2 and not exits:
-            remedy = "Keep two, or put `@` on top of the one that the others lead to."
-            raise _refusal(level, rules, ends[2][0], f"teleport {digit} has {len(ends)} ends", remedy)
+            raise _refusal(level, rules, ends[2][0], *worded(TELEPORTS.crowded, digit, len(ends)))
         labels[chars == ord(digit)] = -1
         for end in exits or ends:
             middle = sum(column for _, column in end) / len(end)

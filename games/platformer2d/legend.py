@@ -1,9 +1,23 @@
 """The 2D platformer's tiles and settings."""
 
-from gpagents.games.legend import Tile
+from gpagents.games.legend import Link, Tile
 from gpagents.games.platformer2d.presets import PRESET
-from gpagents.games.settings import TIME_LIMIT, Setting
+from gpagents.games.settings import TIME_LIMIT, Setting, headed
 from gpagents.games.shared.platforming import jump_settings
+
+TELEPORTS = Link(
+    is_patch=True,
+    alone=(
+        "teleport {char} has no partner",
+        "Put another `{char}` where it should lead, apart from this one.",
+    ),
+    crowded=(
+        "teleport {char} has {count} ends",
+        "Keep two, or put `@` on top of the one that the others lead to.",
+    ),
+    exit_char="@",
+    second_exit=("teleport {char} has a second `@`", "Keep only one."),
+)
 
 LEGEND = (
     Tile(".", "air", "empty", (150, 205, 245), "Open air."),
@@ -33,7 +47,14 @@ LEGEND = (
     Tile("m", "red_key", "key", (250, 110, 130), "Opens every red door."),
     Tile("M", "red_door", "door", (180, 60, 80), "Solid until the player has a red key."),
     *(
-        Tile(digit, f"teleport_{digit}", "teleport", (150, 90, 230), "Leads to the other of its number.")
+        Tile(
+            digit,
+            f"teleport_{digit}",
+            "teleport",
+            (150, 90, 230),
+            "Leads to the other of its number.",
+            TELEPORTS,
+        )
         for digit in "123456789"
     ),
     Tile(
@@ -49,15 +70,24 @@ SETTINGS = (
         "What wins: touching the goal's tile, or its column at any height, or taking every coin.",
         choices=("tile", "column", "coins"),
     ),
-    Setting("run_speed", 11.0, "The player's top speed, in tiles a second.", 1, 45),
+    Setting(
+        "run_speed", 11.0, "The player's top speed, in tiles a second.", 1, 45, heading="Running and climbing"
+    ),
     Setting("acceleration", 80.0, "Speeding up and braking, in tiles a second squared.", 5, 2000),
     Setting("air_acceleration", 60.0, "The same in the air.", 0, 2000),
     Setting("climb_speed", 6.0, "On a ladder, in tiles a second.", 1, 30),
-    *jump_settings(height=4.4, gravity=66, highest=30, strongest=400),
+    *headed("Jumping and falling", *jump_settings(height=4.4, gravity=66, highest=30, strongest=400)),
     Setting("bounce_height", 2.5, "Tiles that a stomp bounces the player while jump is held.", 0, 10),
-    Setting("body_width", 0.75, "The player's width, in tiles.", 0.25, 4),
+    Setting("body_width", 0.75, "The player's width, in tiles.", 0.25, 4, heading="Body"),
     Setting("body_height", 0.9, "The player's height, in tiles.", 0.25, 4),
-    Setting("air_jumps", 0, "Further jumps before the player lands again.", 0, 9),
+    Setting(
+        "air_jumps",
+        0,
+        "Further jumps before the player lands again.",
+        0,
+        9,
+        heading="Air jumps, walls and the dash",
+    ),
     Setting("air_jump_height", 0.0, "Tiles that each of those rises; 0 is as much as `jump_height`.", 0, 30),
     Setting(
         "wall_jump", False, "Whether the player slides down a wall that it presses on, and can jump off it."
@@ -70,7 +100,12 @@ SETTINGS = (
         "dash_distance", 0.0, "Tiles that a level dash covers, once before each landing; 0 for none.", 0, 30
     ),
     Setting("dash_speed", 24.0, "In tiles a second.", 1, 45),
-    Setting("drop_through", False, "Whether holding down drops the player through a ledge."),
+    Setting(
+        "drop_through",
+        False,
+        "Whether holding down drops the player through a ledge.",
+        heading="Tiles and the ceiling",
+    ),
     Setting("ceiling", "open", "What is above the top row.", choices=("open", "closed")),
     Setting("spring_height", 8.0, "Tiles above itself that a spring throws the player.", 0, 60),
     Setting("teleport_by", "touch", "What sets a teleport off.", choices=("touch", "up")),
@@ -79,8 +114,14 @@ SETTINGS = (
     ),
     Setting("crumble_seconds", 0.5, "From first being stood on until a block is gone.", 0, 30),
     Setting("regrow_seconds", 0.0, "Until a crumbled block is back; 0 for never.", 0, 600),
-    Setting("saw_speed", 3.0, "In tiles a second.", 0.5, 12),
-    Setting("enemy_size", 0.8, "The width and height of an enemy, in tiles.", 0.75, 1),
+    Setting(
+        "enemy_size",
+        0.8,
+        "The width and height of an enemy, in tiles.",
+        0.75,
+        1,
+        heading="Enemies and platforms",
+    ),
     Setting("enemy_speed", 2.5, "In tiles a second.", 0, 12),
     Setting("enemy_hop", 2.0, "Tiles that a winged enemy hops, where there is room.", 0, 6),
     Setting("patrol_range", 8, "The most tiles that an enemy walks from where it was put.", 0, 32),
@@ -90,9 +131,10 @@ SETTINGS = (
     Setting("cannon_seconds", 3.0, "The least time between a cannon's shots.", 0.5, 30),
     Setting("shot_speed", 6.0, "In tiles a second.", 1, 20),
     Setting("shot_range", 16, "The most tiles that a shot flies.", 1, 32),
+    Setting("saw_speed", 3.0, "In tiles a second.", 0.5, 12),
     Setting("platform_speed", 3.0, "In tiles a second.", 0.5, 12),
     Setting("enemy_scatter", 0.0, "Tiles by which the seed may shift an enemy. It shifts timers too.", 0, 32),
     Setting("platform_scatter", 0.0, "Tiles by which the seed may shift a platform or a saw.", 0, 64),
-    Setting("compass", False, "Whether the `compass` sensors work."),
+    Setting("compass", False, "Whether the `compass` sensors work.", heading="Sensors and time"),
     TIME_LIMIT,
 )

@@ -95,7 +95,9 @@ class SettingsPanel:
             if (text := self._value(setting, defaults)) != self._shown.get(setting.name):
                 self._shown[setting.name] = text
                 field.set_text(text)
-        stated = Counter(row.heading for row in self.rows if row.setting.name in self._desk.editor.level.settings)
+        stated = Counter(
+            row.heading for row in self.rows if row.setting.name in self._desk.editor.level.settings
+        )
         for heading, button in self.headings.items():
             count = f"  ({stated[heading]} set)" * bool(stated[heading])
             button.set_text(f"{'▾' if heading == self._unfolded else '▸'} {heading}{count}")
@@ -145,7 +147,11 @@ class SettingsPanel:
 
     def _value(self, setting: Setting, defaults: Settings) -> str:
         level = self._desk.editor.level
-        text = level.name if setting is _NAME else level.settings.get(setting.name, spelt(defaults[setting.name]))
+        text = (
+            level.name
+            if setting is _NAME
+            else level.settings.get(setting.name, spelt(defaults[setting.name]))
+        )
         with suppress(InputError):
             text = spelt(setting.read(text, Place(""))) if _choices(setting) else text
         return shortened(text, 10_000)

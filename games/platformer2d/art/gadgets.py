@@ -80,7 +80,9 @@ def _key(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
 def _door(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
     blob(sprite, tile.colour, patch(edges), 3)
     for x in (13, 48):
-        sprite.fill(shade(tile.colour, -0.25), (x, 3 * (Edge.TOP in edges), 3, 61 if Edge.BOTTOM in edges else 64))
+        sprite.fill(
+            shade(tile.colour, -0.25), (x, 3 * (Edge.TOP in edges), 3, 61 if Edge.BOTTOM in edges else 64)
+        )
     if Edge.TOP in edges and Edge.LEFT in edges:
         draw.polygon(sprite, shade(tile.colour, 0.6), _emblem(tile, (32, 34), 18))
         draw.circle(sprite, INK, (32, 30), 5)
@@ -102,6 +104,13 @@ def _teleport(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
         write(sprite, tile.char, (32, 33), 34, WHITE, "center", "DejaVuSans-Bold")
 
 
+def _way_out(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
+    """An arrow down to the teleport that it marks."""
+    arrow = [(23, 20), (41, 20), (41, 38), (54, 38), (32, 61), (10, 38), (23, 38)]
+    draw.polygon(sprite, tile.colour, arrow)
+    draw.polygon(sprite, INK, arrow, 3)
+
+
 BY_ROLE = {
     "spring": _spring,
     "breakable": _breakable,
@@ -109,4 +118,5 @@ BY_ROLE = {
     "key": _key,
     "door": _door,
     "teleport": _teleport,
+    "way_out": _way_out,
 }

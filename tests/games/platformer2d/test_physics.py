@@ -64,7 +64,9 @@ def test_each_preset_is_in_the_manual_and_jumps_its_height(play, level, name):
 
 
 def test_any_setting_overrides_a_preset_wherever_either_is_given(tmp_path):
-    (tmp_path / "gpagents.toml").write_text('game = "platformer2d"\n[settings]\npreset = "Floater"\ngravity = 30')
+    (tmp_path / "gpagents.toml").write_text(
+        'game = "platformer2d"\n[settings]\npreset = "Floater"\ngravity = 30'
+    )
     (tmp_path / "a.level").write_text("game = platformer2d\nair_jumps = 0\n[grid]\nS.G\n###")
     level = gpagents.load_level(tmp_path / "a.level")
     values = GAME.settings_of(level)

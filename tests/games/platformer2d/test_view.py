@@ -2,7 +2,8 @@ import pygame
 import pytest
 
 from gpagents.games.drawing.view import view_of
-from gpagents.games.platformer2d import GAME, art
+from gpagents.games.platformer2d import GAME
+from gpagents.games.platformer2d.art.tiles import TILES
 from gpagents.games.platformer2d.legend import LEGEND
 
 
@@ -18,7 +19,7 @@ def shows(game, char):
 
 
 def test_every_tile_but_air_has_a_picture():
-    assert {tile.name for tile in LEGEND} - set(art.TILES) == {"air"}
+    assert {tile.name for tile in LEGEND} - set(TILES) == {"air"}
 
 
 @pytest.mark.parametrize("char", "oe")
