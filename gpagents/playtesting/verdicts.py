@@ -66,12 +66,9 @@ def assumed_physics(level: Level) -> str:
     game = get_game(level.game, level.label)
     values = game.settings_of(level)
     # Whatever presets differ in is physics too, and is worth naming where it isn't as usual.
-    varied = {
-        name for each in game.settings for preset in each.presets.values() for name in (each.name, *preset)
-    }
-    unusual = [
-        each.name for each in game.settings if each.name in varied and values[each.name] != each.default
-    ]
+    varied = {name for each in game.settings for preset in each.presets.values() for name in preset}
+    changed = [each for each in game.settings if values[each.name] != each.default]
+    unusual = [each.name for each in changed if each.presets or each.name in varied]
     return ", ".join(f"{name}={spelt(values[name])}" for name in dict.fromkeys([*game.physics, *unusual]))
 
 

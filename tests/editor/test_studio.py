@@ -221,6 +221,42 @@ def test_settings_are_typed_and_a_bad_value_is_refused(sit):
     assert (fields["stamina"].get_text(), "can't be `many`" in seat.desk.notice.text) == ("55", True)
 
 
+def test_settings_unfold_and_follow_the_preset_until_they_are_stated(sit):
+    seat = sit(blank_level(get_game("platformer2d")), Mode.EDIT, size=(1100, 1000))
+    panel = seat.screen.settings
+    fields = {row.setting.name: row.field for row in panel.rows}
+    assert not fields["wall_jump"].visible
+    for widget in (panel.headings["Air jumps, walls and the dash"], *[fields["wall_jump"]] * 2):
+        seat.click(widget.rect.center)
+    for _ in range(2):
+        seat.click(fields["preset"].rect.center)
+    seat.tick()
+    assert seat.desk.editor.level.settings == {"preset": "climber"}
+    assert (fields["wall_jump"].text, fields["dash_distance"].get_text()) == ("yes", "4.5")
+    seat.click(fields["wall_jump"].rect.center)
+    assert seat.desk.editor.level.settings == {"preset": "climber", "wall_jump": "no"}
+
+
+def test_one_swatch_pairs_teleports(sit):
+    seat = sit(blank_level(get_game("platformer2d")), Mode.EDIT)
+    palette, editor = seat.screen.canvas.palette, seat.desk.editor
+    for cell, number in (((3, 5), "1"), ((6, 5), "1"), ((9, 5), "2")):
+        for pixel in (palette.swatch("#").center, palette.swatch("9").center, seat.cell(*cell)):
+            seat.click(pixel)
+        assert editor.pick(cell) == number
+    assert editor.problem().cause == "teleport 2 has no partner"
+    seat.click(palette.swatch("1").center)
+    assert palette.char == "3"
+
+
+def test_the_keyboard_dashes_and_the_help_says_so(sit):
+    level = load_level("platformer2d/first_steps", settings={"preset": "climber"})
+    seat = sit(level, Mode.PLAY)
+    seat.keys("x")
+    assert seat.screen.episode.world.s.dash_left > 0
+    assert ("X", "Dashing") in [(each.keys, each.description) for each in seat.screen.commands]
+
+
 def test_unsaved_work_is_dropped_and_files_are_replaced_only_when_asked(sit):
     Path("taken.level").write_text("precious")
     seat = sit("pathfinder/zigzag", Mode.EDIT)

@@ -9,6 +9,7 @@ import pytest
 
 import gpagents
 from gpagents.cli import main
+from gpagents.editor import LevelEditor
 from gpagents.editor.web import write_page
 
 TEXT = """\
@@ -190,6 +191,45 @@ def test_the_name_and_settings_are_edited_in_place(open_editor):
     editor.page.fill("[name=stamina]", "9")
     editor.page.keyboard.press("Enter")
     assert editor.text == TEXT.replace("two; rooms", "cellar").replace("= 70", "= 9")
+
+
+def test_settings_follow_the_preset_and_coins_need_no_goal(open_editor):
+    editor = open_editor(gpagents.parse_level("game = platformer2d\n[grid]\nS.o\n###"))
+    page = editor.page
+    assert "no goal" in page.inner_text("#problem")
+    page.click("summary")
+    page.select_option("[name=finish]", "coins")
+    page.select_option("[name=preset]", "floater")
+    assert (page.inner_text("#problem"), page.get_attribute("[name=gravity]", "placeholder")) == ("", "28")
+    assert editor.level.settings == {"finish": "coins", "preset": "floater"}
+    assert LevelEditor(editor.level).problem() is None
+
+
+@pytest.mark.parametrize(
+    "game, grids",
+    [
+        (
+            "platformer2d",
+            ["..... 11.2.", "1.... 11.1.", ".1... 1.1..", "@.... 1.1.1", "@.@.. 1.1..", "@.... 1...."],
+        ),
+        ("pathfinder", ["..... 11...", "..... 0....", "3.... 3.3.."]),
+    ],
+)
+def test_linked_tiles_are_checked_in_the_tools_own_words(open_editor, game, grids):
+    texts = ["\n".join([f"game = {game}", "[grid]", *grid.split(), "S...G", "#####"]) for grid in grids]
+    levels = list(map(gpagents.parse_level, texts))
+    problems = [LevelEditor(level).problem() for level in levels]
+    shown = open_editor(levels[0]).page.evaluate("texts => texts.map(t => new Level(t).problem())", texts)
+    assert shown == [f"{problem.cause}. {problem.remedy}" if problem else "" for problem in problems]
+    assert "" in shown and any(shown)
+
+
+def test_one_button_pairs_teleports(open_editor):
+    editor = open_editor(gpagents.parse_level("game = platformer2d\n[grid]\n1.1.2....\nS.......G\n#########"))
+    for cell in ((6, 0), (8, 0)):
+        editor.page.click("#palette [aria-label^=teleport]")
+        editor.drag(cell)
+    assert editor.rows()[0] == "1.1.2.2.3"
 
 
 def test_a_mistake_in_the_text_is_named_and_loses_nothing(open_editor):

@@ -116,7 +116,7 @@ class SettingsPanel:
                     self._desk.hover += f" Give {setting.expects}; the default is {default}."
 
     def _stack(self) -> None:
-        """Put what isn't folded away in a column."""
+        """Put what isn't folded away in a column, and scroll to what has been unfolded."""
         assert self._container
         lines: list[tuple[UIButton | UILabel | UITextEntryLine, ...]] = []
         for setting, label, field, heading in self.rows:
@@ -133,6 +133,10 @@ class SettingsPanel:
             for widget in widgets:
                 widget.set_relative_position((widget.relative_rect.left, index * (ROW + 2)))
                 widget.show()
+        if self._unfolded and (bar := self._container.vert_scroll_bar):
+            top = self.headings[self._unfolded].relative_rect.top
+            most = max(0, len(lines) * (ROW + 2) - self._container.rect.height)
+            bar.set_scroll_from_start_percentage(min(top, most) / (len(lines) * (ROW + 2)))
 
     def _folder(self, heading: str) -> Callable[[], None]:
         def fold() -> None:

@@ -31,6 +31,10 @@ class PlayScreen(EpisodeScreen):
         self.begun = False
         """Time stands still until the first key."""
         self.commands = [
+            *(
+                Command(key_name(keys[0]), label.replace("_", " ").capitalize())
+                for keys, label, _ in self.driver.hands.bindings
+            ),
             Command("p", "Pause or go on", self._pause, "Pause", "pause", lit=lambda: self.paused),
             Command("r", "Start again", self.restart, "Reset", "reset"),
             self.seed_command,

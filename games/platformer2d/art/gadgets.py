@@ -83,10 +83,9 @@ def _door(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
         sprite.fill(
             shade(tile.colour, -0.25), (x, 3 * (Edge.TOP in edges), 3, 61 if Edge.BOTTOM in edges else 64)
         )
-    if Edge.TOP in edges and Edge.LEFT in edges:
-        draw.polygon(sprite, shade(tile.colour, 0.6), _emblem(tile, (32, 34), 18))
-        draw.circle(sprite, INK, (32, 30), 5)
-        draw.polygon(sprite, INK, [(32, 28), (27, 43), (37, 43)])
+    draw.polygon(sprite, shade(tile.colour, 0.6), _emblem(tile, (32, 34), 18))
+    draw.circle(sprite, INK, (32, 30), 5)
+    draw.polygon(sprite, INK, [(32, 28), (27, 43), (37, 43)])
 
 
 def _teleport(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
@@ -100,8 +99,7 @@ def _teleport(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
     area.union_ip(area.move(32 * (area.right > SPRITE), 32 * (area.bottom > SPRITE)))
     for inset, amount in ((0, -0.75), (6, 0.45), (14, 0), (24, -0.45)):
         draw.rect(sprite, shade(colour, amount), area.inflate(-inset, -inset), border_radius=26 - inset // 2)
-    if Edge.TOP in edges and Edge.LEFT in edges:
-        write(sprite, tile.char, (32, 33), 34, WHITE, "center", "DejaVuSans-Bold")
+    write(sprite, tile.char, (32, 33), 34, WHITE, "center", "DejaVuSans-Bold")
 
 
 def _way_out(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
