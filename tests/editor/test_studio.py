@@ -237,6 +237,16 @@ def test_settings_unfold_and_follow_the_preset_until_they_are_stated(sit):
     assert seat.desk.editor.level.settings == {"preset": "climber", "wall_jump": "no"}
 
 
+def test_an_unfolded_heading_scrolls_into_sight_and_back(sit):
+    seat = sit(blank_level(get_game("platformer2d")), Mode.EDIT, size=(1100, 720))
+    panel = seat.screen.settings
+    fields = {row.setting.name: row.field for row in panel.rows}
+    for name in ("plant_seconds", "name"):
+        seat.click(panel.headings["Enemies and platforms"].rect.center)
+        seat.tick(2)
+        assert fields[name].visible and panel.area.contains(fields[name].rect)
+
+
 def test_one_swatch_pairs_teleports(sit):
     seat = sit(blank_level(get_game("platformer2d")), Mode.EDIT)
     palette, editor = seat.screen.canvas.palette, seat.desk.editor

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import pygame
+from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UILabel, UIScrollingContainer, UITextEntryLine
 
 from gpagents.editor.studio import theme
@@ -118,21 +119,23 @@ class SettingsPanel:
     def _stack(self) -> None:
         """Put what isn't folded away in a column, and scroll to what has been unfolded."""
         assert self._container
-        lines: list[tuple[UIButton | UILabel | UITextEntryLine, ...]] = []
+        lines: list[tuple[UIElement, ...]] = []
+        folded: list[UIElement] = []
         for setting, label, field, heading in self.rows:
             if setting.heading:
                 lines.append((self.headings[heading],))
             if heading in ("", self._unfolded):
                 lines.append((label, field))
             else:
-                label.hide()
-                field.hide()
+                folded += label, field
+        for widget in folded:
+            widget.hide()  # type: ignore[no-untyped-call]
         width = self._container.rect.width - _SCROLL_BAR - 4
         self._container.set_scrollable_area_dimensions((width, len(lines) * (ROW + 2)))
         for index, widgets in enumerate(lines):
             for widget in widgets:
                 widget.set_relative_position((widget.relative_rect.left, index * (ROW + 2)))
-                widget.show()
+                widget.show()  # type: ignore[no-untyped-call]
         if self._unfolded and (bar := self._container.vert_scroll_bar):
             top = self.headings[self._unfolded].relative_rect.top
             most = max(0, len(lines) * (ROW + 2) - self._container.rect.height)

@@ -19,8 +19,8 @@ def _pen(zoom: float) -> int:
 def streaks(surface: pygame.Surface, body: pygame.Rect, zoom: float, way: tuple[int, int]) -> None:
     """Behind a body that is rushing this way."""
     back = -pygame.Vector2(way)
-    across = pygame.Vector2(back.y, back.x).elementwise() * body.size
-    rear = body.center + back.elementwise() * body.size / 2
+    across = pygame.Vector2(back.y * body.width, back.x * body.height)
+    rear = body.center + pygame.Vector2(back.x * body.width, back.y * body.height) / 2
     for offset, length in ((-0.3, 0.8), (0, 1.4), (0.3, 1)):
         start = rear + across * offset + back * zoom / 8
         draw.line(surface, WHITE, start, start + back * length * zoom, _pen(zoom))

@@ -91,8 +91,8 @@ def _door(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
 def _teleport(sprite: pygame.Surface, tile: Tile, edges: Edge) -> None:
     """Each number has a hue of its own, so that pairs can be told apart from afar."""
     glow = pygame.Color(tile.colour)
-    hue, *others = glow.hsva
-    glow.hsva = ((hue + 160 * (int(tile.char) - 1)) % 360, *others)
+    hue, saturation, value, alpha = glow.hsva
+    glow.hsva = ((hue + 160 * (int(tile.char) - 1)) % 360, saturation, value, alpha)
     colour, area = (glow.r, glow.g, glow.b), pygame.Rect(patch(edges))
     # Round corners must lie beyond a side that joins a neighbour.
     area.union_ip(area.move(-32 * (area.left < 0), -32 * (area.top < 0)))
