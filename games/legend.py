@@ -85,6 +85,11 @@ def count_ends(tile: Tile, level: Level) -> int:
     return sum(int(count(grid == ord(tile.char))) for grid in level.grids)
 
 
+def tiles_in(legend: Sequence[Tile], level: Level) -> list[Tile]:
+    cells = b"".join(grid.tobytes() for grid in level.grids)
+    return [tile for tile in legend if ord(tile.char) in cells]
+
+
 def count_roles(legend: Sequence[Tile], level: Level) -> dict[str, int]:
     counts = Counter({tile.role: 0 for tile in legend})
     for grid in level.grids:

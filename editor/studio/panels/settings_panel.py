@@ -130,16 +130,15 @@ class SettingsPanel:
                 folded += label, field
         for widget in folded:
             widget.hide()  # type: ignore[no-untyped-call]
-        width = self._container.rect.width - _SCROLL_BAR - 4
-        self._container.set_scrollable_area_dimensions((width, len(lines) * (ROW + 2)))
         for index, widgets in enumerate(lines):
             for widget in widgets:
                 widget.set_relative_position((widget.relative_rect.left, index * (ROW + 2)))
                 widget.show()  # type: ignore[no-untyped-call]
-        if self._unfolded and (bar := self._container.vert_scroll_bar):
-            top = self.headings[self._unfolded].relative_rect.top
-            most = max(0, len(lines) * (ROW + 2) - self._container.rect.height)
-            bar.set_scroll_from_start_percentage(min(top, most) / (len(lines) * (ROW + 2)))
+        window, height = self._container.rect, len(lines) * (ROW + 2)
+        top = self.headings[self._unfolded].relative_rect.top if self._unfolded else 0
+        # The scroll bar follows this position once the size is set.
+        self._container.scrollable_container.set_relative_position((0, min(0, max(-top, window.height - height))))
+        self._container.set_scrollable_area_dimensions((window.width - _SCROLL_BAR - 4, height))
 
     def _folder(self, heading: str) -> Callable[[], None]:
         def fold() -> None:
