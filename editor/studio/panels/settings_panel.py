@@ -135,10 +135,11 @@ class SettingsPanel:
                 widget.set_relative_position((widget.relative_rect.left, index * (ROW + 2)))
                 widget.show()  # type: ignore[no-untyped-call]
         window, height = self._container.rect, len(lines) * (ROW + 2)
-        top = self.headings[self._unfolded].relative_rect.top if self._unfolded else 0
-        # The scroll bar follows this position once the size is set.
-        self._container.scrollable_container.set_relative_position((0, min(0, max(-top, window.height - height))))
+        # A container that shrinks keeps its offset, even once it has no scroll bar to undo that.
+        self._container.scrollable_container.set_relative_position((0, 0))
         self._container.set_scrollable_area_dimensions((window.width - _SCROLL_BAR - 4, height))
+        if self._unfolded and height > window.height and (bar := self._container.vert_scroll_bar):
+            bar.set_scroll_from_start_percentage(self.headings[self._unfolded].relative_rect.top / height)
 
     def _folder(self, heading: str) -> Callable[[], None]:
         def fold() -> None:
