@@ -78,7 +78,7 @@ def summary_of(game: GameInfo) -> str:
 
 
 def _switch(mechanic: Mechanic) -> str:
-    return f"{mechanic.setting.name} = {_default(mechanic.setting)}" if mechanic.setting else ""
+    return f"{mechanic.setting.name} = {spelt(mechanic.setting.default)}" if mechanic.setting else ""
 
 
 def _range(word: Word) -> str:
