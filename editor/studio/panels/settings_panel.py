@@ -129,11 +129,11 @@ class SettingsPanel:
             else:
                 folded += label, field
         for widget in folded:
-            widget.hide()  # type: ignore[no-untyped-call]
+            widget.hide()
         for index, widgets in enumerate(lines):
             for widget in widgets:
                 widget.set_relative_position((widget.relative_rect.left, index * (ROW + 2)))
-                widget.show()  # type: ignore[no-untyped-call]
+                widget.show()
         window, height = self._container.rect, len(lines) * (ROW + 2)
         # A container that shrinks keeps its offset, even once it has no scroll bar to undo that.
         self._container.scrollable_container.set_relative_position((0, 0))
