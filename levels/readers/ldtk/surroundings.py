@@ -14,18 +14,17 @@ from gpagents.levels.caveats import Caveat, Cells, cells_where
 from gpagents.levels.model import EMPTY, Grid, Level, Mask
 from gpagents.levels.readers import Source
 from gpagents.levels.readers.ldtk.layers import Layout, MapBuilder
-from gpagents.levels.readers.maps.customs import PLATFORMER
+from gpagents.levels.readers.maps.customs import SEEN_FROM_THE_SIDE, SOLID
 from gpagents.levels.readers.maps.document import Shape
-from gpagents.levels.readers.maps.roles import TILES
+from gpagents.levels.readers.maps.roles import code_of
 
 MAX_LINKED_CELLS = 2**22
-
-_SOLID, _HAZARD = (ord(TILES[PLATFORMER][role]) for role in ("solid", "hazard"))
 
 
 def with_surroundings(level: Level, builder: MapBuilder, source: Source) -> Level:
     layout, grid, origin = builder.layout, level.grids[0], level.origin
     notes, caveats = [], [*_links(builder, source)]
+    has_gravity, solid = level.game in SEEN_FROM_THE_SIDE, code_of(level.game, SOLID)
     if len(layout.rooms) > 1:
         spans = {room.name: layout.span(room) for room in layout.rooms}
         places = listed([f"{name[:60]!r} at {x.start},{y.start}" for name, (y, x) in spans.items()])
@@ -36,19 +35,17 @@ def with_surroundings(level: Level, builder: MapBuilder, source: Source) -> Leve
             void[layout.span(room)] = False
         if void.any():
             grid = grid.copy()
-            caveats += _close_void(grid, void, level.game == PLATFORMER)
+            caveats += _close_void(grid, void, level.game)
             if origin.mark_advice:  # It may have named cells of the void.
                 is_free = grid == EMPTY
-                if level.game == PLATFORMER:
-                    is_free = is_free[:-1] & (grid[1:] == _SOLID)
-                origin = replace(
-                    origin, mark_advice=suggest_marks(is_free, connected=level.game != PLATFORMER)
-                )
+                if has_gravity:
+                    is_free = is_free[:-1] & (grid[1:] == solid)
+                origin = replace(origin, mark_advice=suggest_marks(is_free, connected=not has_gravity))
     elif neighbours := layout.project.neighbours(layout.rooms[0]):
         notes.append(
             f"Left out: the levels that it touches, {listed([repr(n.name[:60]) for n in neighbours])}."
         )
-        caveats += _ways_out(grid, layout, level.game == PLATFORMER)
+        caveats += _ways_out(grid != solid, layout, has_gravity)
     origin = replace(origin, notes=(*origin.notes, *notes), caveats=(*origin.caveats, *caveats))
     return replace(level, grids=(grid,), origin=origin)
 
@@ -57,12 +54,13 @@ def _cells(mask: Mask, left: int = 0, top: int = 0) -> Cells:
     return cells_where(mask) + np.array([left, top, 0], np.int64)
 
 
-def _close_void(grid: Grid, void: Mask, has_gravity: bool) -> Iterator[Caveat]:
+def _close_void(grid: Grid, void: Mask, game: str) -> Iterator[Caveat]:
     """Walls off the void in `grid`. Under an opening it is deadly instead, so that nobody stands on it."""
-    grid[void] = _SOLID
-    is_open = np.pad(grid != _SOLID, 1)
-    if has_gravity:
-        grid[void & is_open[:-2, 1:-1]] = _HAZARD
+    solid = code_of(game, SOLID)
+    grid[void] = solid or EMPTY
+    is_open = np.pad(grid != solid, 1)
+    if game in SEEN_FROM_THE_SIDE:
+        grid[void & is_open[:-2, 1:-1]] = code_of(game, "hazard") or solid or EMPTY
         is_open[0] = is_open[1].any()  # A player who jumps out at the top can come down anywhere.
     edge = void & (is_open[:-2, 1:-1] | is_open[2:, 1:-1] | is_open[1:-1, :-2] | is_open[1:-1, 2:])
     if edge.any():
@@ -71,16 +69,16 @@ def _close_void(grid: Grid, void: Mask, has_gravity: bool) -> Iterator[Caveat]:
         yield Caveat("guessed", "the space between levels", _cells(edge), True, True, condition, remedy)
 
 
-def _ways_out(grid: Grid, layout: Layout, has_gravity: bool) -> Iterator[Caveat]:
+def _ways_out(is_free: Mask, layout: Layout, has_gravity: bool) -> Iterator[Caveat]:
     """The open cells along each edge that a room shares with one that wasn't read."""
     room = layout.rooms[0]
     for other in layout.project.neighbours(room):
         (left, top, right, bottom), (rows, columns) = other.box, layout.span(other)
-        rows = _near(rows, top >= room.box[3], bottom <= room.box[1], len(grid))
-        columns = _near(columns, left >= room.box[2], right <= room.box[0], grid.shape[1])
+        rows = _near(rows, top >= room.box[3], bottom <= room.box[1], len(is_free))
+        columns = _near(columns, left >= room.box[2], right <= room.box[0], is_free.shape[1])
         # In a room that is read alone, there is open sky where the room above would be.
         is_above = has_gravity and top < room.box[1] and rows.start == 0
-        if (is_open := grid[rows, columns] != _SOLID).any():
+        if (is_open := is_free[rows, columns]).any():
             cells = _cells(is_open, columns.start, rows.start)
             condition = f"the level {other.name!r} beside it lets the player through"
             remedy = "Name the project without #NAME, which joins the levels that touch."

@@ -22,7 +22,7 @@ _ENEMY = "enemy enemies monster mob baddie slime"
 _SOLID = f"solid wall {COLLISION} block blocked blocker obstacle impassable"
 _UNSEEN = "checkpoint camera text sound music"
 
-_WORDS = {
+WORDS = {
     PLATFORMER: {
         MECHANIC: MECHANICS,
         "hazard": _HAZARD,
@@ -47,6 +47,8 @@ _WORDS = {
     },
 }
 """In order of precedence: deadly beats solid, and `Player Death Zones` is a hazard."""
+
+SEEN_FROM_THE_SIDE = {PLATFORMER}
 
 _MARKS = {
     GOAL: "goal exit finish flag end endpoint",
@@ -80,11 +82,18 @@ def is_only(name: str, words: str) -> bool:
 @lru_cache(4096)
 def custom_role(game: str, name: str) -> str | None:
     """It is never a mark: see `mark_of`."""
-    return next((role for role, words in _WORDS[game].items() if has_word(name, words)), None)
+    return next((role for role, words in WORDS[game].items() if has_word(name, words)), None)
+
+
+def define_words(game: str, words: dict[str, str], from_side: bool) -> None:
+    """For a user's game, which may be defined anew while the process runs."""
+    WORDS[game] = words
+    (SEEN_FROM_THE_SIDE.add if from_side else SEEN_FROM_THE_SIDE.discard)(game)
+    custom_role.cache_clear()
 
 
 def precedence(game: str, role: str) -> int:
-    return list(_WORDS[game]).index(role)
+    return list(WORDS[game]).index(role)
 
 
 @lru_cache(4096)

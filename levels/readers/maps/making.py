@@ -9,25 +9,26 @@ from gpagents.errors import InputError, suggest
 from gpagents.levels.advice import listed, suggest_marks
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point
 from gpagents.levels.readers import Source
-from gpagents.levels.readers.maps.customs import GOAL, PATHFINDER, PLATFORMER, START
+from gpagents.levels.readers.maps.customs import GOAL, PATHFINDER, PLATFORMER, SOLID, START
 from gpagents.levels.readers.maps.document import Document
 from gpagents.levels.readers.maps.doubts import LARGEST_BODY, SMALLEST_BODY, tight_spots
 from gpagents.levels.readers.maps.painting import Mark, Painter
-from gpagents.levels.readers.maps.roles import choose_game_advice, plain_game
+from gpagents.levels.readers.maps.roles import choose_game_advice, code_of, plain_game
 
 BODY_SETTINGS = ("body_width", "body_height")
 
 
-def _is_free(grid: Grid, cell: Point | None) -> bool:
-    height, width = grid.shape
-    return bool(cell and 0 <= cell.x < width and 0 <= cell.y < height and grid[cell.y, cell.x] != ord("#"))
+def _is_free(grid: Grid, cell: Point | None, game: str) -> bool:
+    (height, width), solid = grid.shape, code_of(game, SOLID)
+    return bool(cell and 0 <= cell.x < width and 0 <= cell.y < height and grid[cell.y, cell.x] != solid)
 
 
 def mark_advice(painter: Painter, grid: Grid) -> str:
-    if painter.game == PATHFINDER:
-        cells = suggest_marks(grid != ord("#"), tuple(painter.low))
+    solid, ledge = (code_of(painter.game, role) for role in (SOLID, "one_way"))
+    if not painter.from_side:
+        cells = suggest_marks(grid != solid, tuple(painter.low))
     else:
-        standable = (grid[:-1] == EMPTY) & ((grid[1:] == ord("#")) | (grid[1:] == ord("-")))
+        standable = (grid[:-1] == EMPTY) & ((grid[1:] == solid) | (grid[1:] == ledge))
         cells = suggest_marks(standable, tuple(painter.low), connected=False)
     return f"In {painter.document.editor}, objects named `start` and `goal` are the marks. {cells}".strip()
 
@@ -43,7 +44,8 @@ def painted(document: Document, source: Source) -> tuple[str | None, Painter, Gr
         for _, (x, y, _) in painter.marks(role)
     ]
     on_ground = [
-        _is_free(grid, Point(x, y)) and y + 1 < len(grid) and chr(grid[y + 1, x]) in "#-" for x, y in ends
+        _is_free(grid, Point(x, y), painter.game) and y + 1 < len(grid) and chr(grid[y + 1, x]) in "#-"
+        for x, y in ends
     ]
     if not game and on_ground == [True, True] and np.mean(grid[0] == EMPTY) > 0.5:
         painter.account.remark("Taken as seen from the side: both marks stand on ground under an open sky.")
@@ -81,7 +83,8 @@ def paint_level(document: Document, source: Source) -> Level:
     start, goal = (
         next((Point(x - left, y - top, z) for _, (x, y, z) in found), None) for found in marks.values()
     )
-    advice = "" if _is_free(grid, start) and _is_free(grid, goal) else mark_advice(painter, grid)
+    are_free = all(_is_free(grid, mark, painter.game) for mark in (start, goal))
+    advice = "" if are_free else mark_advice(painter, grid)
     if not (start or goal):
         advice = f"It has no goal either: give --goal X,Y. {advice}"
     caveats = painter.doubts.caveats(painter.low, painter.high)

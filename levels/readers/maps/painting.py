@@ -15,7 +15,7 @@ from gpagents.levels.readers.maps.customs import (
     GOAL,
     IGNORE,
     MOVING,
-    PLATFORMER,
+    SEEN_FROM_THE_SIDE,
     SOLID,
     START,
     mentions,
@@ -49,7 +49,7 @@ class Painter:
     """Gathers cells by role, in the map's own coordinates."""
 
     def __init__(self, document: Document, game: str, source: Source) -> None:
-        self.document, self.game = document, game
+        self.document, self.game, self.from_side = document, game, game in SEEN_FROM_THE_SIDE
         self.roles = Roles(game, document, {**source.project_roles, **source.roles}, source.role_places)
         self.cells: dict[str, list[Cells]] = defaultdict(list)
         self.masks: dict[str, list[Patch]] = defaultdict(list)
@@ -148,7 +148,7 @@ class Painter:
         if role is None or role == IGNORE:
             return
         if role in _FIGURES + _SMALL_THINGS:
-            cells = outline.foot() if role in _FIGURES and self.game == PLATFORMER else outline.middle()
+            cells = outline.foot() if role in _FIGURES and self.from_side else outline.middle()
             if role not in self._marks:
                 self.cells[role].append(cells)
                 return
@@ -212,7 +212,7 @@ class Painter:
             has_floor = any(
                 height - 0.5 < each.low[1] < height + 1 and each.high[0] - each.low[0] >= 1 for each in floors
             )
-            return np.zeros(2, int), np.array([width, height + (has_floor and self.game == PLATFORMER)])
+            return np.zeros(2, int), np.array([width, height + (has_floor and self.from_side)])
         every = np.concatenate(drawn)
         low, high = np.minimum(0, every.min(axis=0)), every.max(axis=0) + 1
         check_size(str(self.document.path), *(high - low).tolist())

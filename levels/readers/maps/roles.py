@@ -20,6 +20,7 @@ from gpagents.levels.readers.maps.customs import (
     PATHFINDER,
     PLATFORMER,
     SCENERY,
+    SEEN_FROM_THE_SIDE,
     SIDE_VIEW,
     SOLID,
     START,
@@ -84,6 +85,11 @@ class _Cue(NamedTuple):
     """False for a property such as `damage = 3`, which only the user can give a role."""
 
 
+def code_of(game: str, role: str) -> int:
+    """The character code of a role's tile, or 0 in a game without one."""
+    return ord(TILES[game].get(role, "\0")[0])
+
+
 def layer_names(document: Document) -> set[str]:
     layers = {tiles.layer for tiles in document.tile_layers} | {shape.layer for shape in document.shapes}
     return {name for layer in layers for name in layer.names}
@@ -134,6 +140,8 @@ class Roles:
         self.seen.update(cue.name.casefold() for tier in tiers for cue in tier)
         given = next(filter(None, map(self._given, tiers)), None)
         custom = self._custom(tiers, denied, shape, layer)
+        if custom.role not in (*TILES[self.game], START, GOAL, IGNORE):
+            custom = custom._replace(role=None)  # A user's game may lack a usual role.
         if not given:
             return custom
         is_general = given.name in (cue.name for cue in tiers[2]) and custom.kind != "layer"
@@ -270,14 +278,15 @@ class Roles:
             (each for each in found if each.role in ("one_way", MOVING) and each.kind != "object"), None
         ):
             return special
-        if self.game == PLATFORMER and has_word(best.name, "platform"):
+        if self.game in SEEN_FROM_THE_SIDE and has_word(best.name, "platform"):
             if mentions(names, "moving") or (
                 shape and any(key.startswith("boundary_") for key in shape.properties)
             ):
                 return best._replace(role=MOVING)
             is_line = shape is not None and not shape.outline.closed
             beside_ground = self._has_terrain or (in_collision_layer and best.kind != "layer")
-            if is_line or (beside_ground and is_only(best.name, "platform")):
+            is_ledge = is_line or (beside_ground and is_only(best.name, "platform"))
+            if is_ledge and "one_way" in TILES[self.game]:
                 return best._replace(role="one_way")
         return best
 
