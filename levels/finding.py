@@ -105,7 +105,8 @@ class Finder:
         raise InputError(address or "LEVEL", "isn't a file, a folder or a built-in level", _nearest(address))
 
     def _source(self, path: Path, in_folder: bool = False) -> Source:
-        return Source(path, self.game, self.start, self.goal, self.roles, in_folder)
+        flags = (self.game, self.start, self.goal, self.roles)
+        return Source(path, *flags, in_folder, find_game=self.projects.check_game)
 
     def _file(self, path: Path) -> list[Level]:
         source = self._source(path)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gpagents.errors import InputError, Place, suggest
 from gpagents.levels.files import find_file
@@ -15,6 +15,9 @@ from gpagents.levels.names import valid_text
 from gpagents.levels.options import read_point
 from gpagents.levels.toml_files import TomlFile, as_table, as_text, plain_key, read_toml
 
+if TYPE_CHECKING:
+    from gpagents.levels.readers.maps.palette import Paintable
+
 PROJECT_FILE = "gpagents.toml"
 
 _SHARED_KEYS = ("game", "roles", "settings", "levels")
@@ -22,7 +25,7 @@ _LEVEL_KEYS = ("game", "roles", "settings", "start", "goal")
 _EXAMPLES = '`game = "platformer2d"`, `"Lava" = "hazard"` and `start = [3, 12]`'
 
 Keys = tuple[str, ...]
-CheckGame = Callable[[str, Place], object]
+CheckGame = Callable[[str, Place], "Paintable"]
 
 
 class Entry(NamedTuple):

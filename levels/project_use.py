@@ -23,7 +23,7 @@ class Projects:
     """Finds each level's project file, and reads it once."""
 
     def __init__(self, check_game: CheckGame) -> None:
-        self._check_game = check_game
+        self.check_game = check_game
         self._read_earlier = set(files_read())
         """By an earlier load of the same command, which has already told the user of them."""
         self._by_folder: dict[Path, Project | None] = {}
@@ -36,7 +36,7 @@ class Projects:
         if file.parent not in self._by_folder:
             path = find_project(file.parent)
             if path and path not in self._by_path:
-                project = self._by_path[path] = read_project(path, self._check_game)
+                project = self._by_path[path] = read_project(path, self.check_game)
                 if identity_of(path) not in self._read_earlier:
                     log.warning("Using %s", path)
                     _point_out_missing_files(project)

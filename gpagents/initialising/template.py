@@ -17,7 +17,7 @@ from gpagents.levels.names import valid_text
 from gpagents.levels.project import address_in
 from gpagents.levels.readers.maps.customs import IGNORE, PATHFINDER, PLATFORMER
 from gpagents.levels.readers.maps.inventory import Name
-from gpagents.levels.readers.maps.roles import TILES
+from gpagents.levels.readers.maps.palette import Palette
 
 _MOST_NAMES, _MOST_CANDIDATES = 1000, 8
 _OPEN_GAME = (
@@ -92,7 +92,7 @@ def project_text(folder: Path, levels: Sequence[Surveyed], flags: Surveyor) -> s
 
 def _roles(game: str, names: Sequence[Name], given: Mapping[str, str]) -> Iterator[str]:
     if names:
-        yield f"# Choose from: {', '.join([*TILES[game], *MARKS, IGNORE])}."
+        yield f"# Choose from: {', '.join([*Palette(get_game(game)).roles, *MARKS, IGNORE])}."
     yield from _given_roles(given)
     said = set(map(str.casefold, given))
     left = [name for name in names if name.name.casefold() not in said]

@@ -19,6 +19,7 @@ from gpagents.levels.model import Level, Point
 
 if TYPE_CHECKING:
     from gpagents.levels.readers.maps.document import Document
+    from gpagents.levels.readers.maps.palette import Paintable
 
 _SAMPLE = 2**16
 _TEXT_SUFFIXES = (".txt", ".lvl", ".json")
@@ -41,6 +42,8 @@ class Source:
     role_places: Mapping[str, Place] = field(default_factory=dict)
     """The line of each of those."""
     narrow: "Callable[[Source, str, str], Source] | None" = None
+    find_game: "Callable[[str, Place], Paintable] | None" = None
+    """A map is painted in the tiles of its game's legend."""
 
     def for_map(self, name: str, stated_game: str = "") -> "Source":
         """With what `gpagents.toml` says of one map of the file, given any game that the map names itself."""

@@ -66,10 +66,6 @@ class MapBuilder:
         self.layout, self.definitions = layout, definitions
         name = project.name_of(layout.rooms)
         self.document = Document(project.path, layout.size, (cell, cell), name=name, editor="LDtk")
-        self.entities: dict[str, Shape] = {}
-        """By `iid`."""
-        self.references: list[tuple[Shape, str]] = []
-        """Each entity that refers to another, with the other's `iid`."""
         for room in layout.rooms:
             rows, columns = layout.span(room)
             area = (rows.stop - rows.start) * (columns.stop - columns.start)
@@ -177,10 +173,10 @@ class MapBuilder:
             steps = np.array([_pair(entity["__grid"]), *stops]) - _pair(entity["__grid"])
             path = (outline.low + outline.high) / 2 + steps * grid / cell
         names = tuple(map(str, (entity["__identifier"], *(entity.get("__tags") or ()))))
-        shape = Shape(layer, names, None, outline, _properties(entity), path=path)
+        id = str(entity.get("iid"))
+        refers_to = tuple(str(other["entityIid"]) for other in _field_values(entity, "EntityRef"))
+        shape = Shape(layer, names, None, outline, _properties(entity), path=path, id=id, refers_to=refers_to)
         self.document.shapes.append(shape)
-        self.entities[str(entity.get("iid"))] = shape
-        self.references += [(shape, str(other["entityIid"])) for other in _field_values(entity, "EntityRef")]
 
 
 def _pair(values: Any) -> NDArray[np.float64]:

@@ -13,7 +13,7 @@ from gpagents.levels.readers.ldtk.layers import Layout, MapBuilder
 from gpagents.levels.readers.ldtk.project import Room, open_project
 from gpagents.levels.readers.ldtk.surroundings import with_surroundings
 from gpagents.levels.readers.maps.document import Document
-from gpagents.levels.readers.maps.making import paint_level
+from gpagents.levels.readers.maps.making import paint_level, palette_of
 
 
 class LdtkFile:
@@ -52,4 +52,5 @@ class LdtkFile:
     def _level(self, layout: Layout) -> Level:
         builder = MapBuilder(layout, self.definitions)
         source = self.source.for_map(builder.document.name)
-        return with_surroundings(paint_level(builder.document, source), builder, source)
+        level = paint_level(builder.document, source)
+        return with_surroundings(level, layout, palette_of(level.game, source))

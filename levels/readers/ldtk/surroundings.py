@@ -1,9 +1,8 @@
-"""What a map doesn't hold: the void between its rooms, rooms that weren't picked, and links between entities.
+"""What a map doesn't hold: the void between its rooms, and rooms that weren't picked.
 
 Only the game knows what happens there, so each becomes a caveat.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,19 +11,14 @@ import numpy as np
 from gpagents.levels.advice import listed, suggest_marks
 from gpagents.levels.caveats import Caveat, Cells, cells_where
 from gpagents.levels.model import EMPTY, Grid, Level, Mask
-from gpagents.levels.readers import Source
-from gpagents.levels.readers.ldtk.layers import Layout, MapBuilder
-from gpagents.levels.readers.maps.customs import SEEN_FROM_THE_SIDE, SOLID
-from gpagents.levels.readers.maps.document import Shape
-from gpagents.levels.readers.maps.roles import code_of
-
-MAX_LINKED_CELLS = 2**22
+from gpagents.levels.readers.ldtk.layers import Layout
+from gpagents.levels.readers.maps.customs import SOLID
+from gpagents.levels.readers.maps.palette import Palette
 
 
-def with_surroundings(level: Level, builder: MapBuilder, source: Source) -> Level:
-    layout, grid, origin = builder.layout, level.grids[0], level.origin
-    notes, caveats = [], [*_links(builder, source)]
-    has_gravity, solid = level.game in SEEN_FROM_THE_SIDE, code_of(level.game, SOLID)
+def with_surroundings(level: Level, layout: Layout, palette: Palette) -> Level:
+    grid, origin, notes, caveats = level.grids[0], level.origin, [], list[Caveat]()
+    has_gravity, solid = palette.from_side, palette.code(SOLID)
     if len(layout.rooms) > 1:
         spans = {room.name: layout.span(room) for room in layout.rooms}
         places = listed([f"{name[:60]!r} at {x.start},{y.start}" for name, (y, x) in spans.items()])
@@ -35,7 +29,7 @@ def with_surroundings(level: Level, builder: MapBuilder, source: Source) -> Leve
             void[layout.span(room)] = False
         if void.any():
             grid = grid.copy()
-            caveats += _close_void(grid, void, level.game)
+            caveats += _close_void(grid, void, palette)
             if origin.mark_advice:  # It may have named cells of the void.
                 is_free = grid == EMPTY
                 if has_gravity:
@@ -54,13 +48,13 @@ def _cells(mask: Mask, left: int = 0, top: int = 0) -> Cells:
     return cells_where(mask) + np.array([left, top, 0], np.int64)
 
 
-def _close_void(grid: Grid, void: Mask, game: str) -> Iterator[Caveat]:
+def _close_void(grid: Grid, void: Mask, palette: Palette) -> Iterator[Caveat]:
     """Walls off the void in `grid`. Under an opening it is deadly instead, so that nobody stands on it."""
-    solid = code_of(game, SOLID)
+    solid = palette.code(SOLID)
     grid[void] = solid or EMPTY
     is_open = np.pad(grid != solid, 1)
-    if game in SEEN_FROM_THE_SIDE:
-        grid[void & is_open[:-2, 1:-1]] = code_of(game, "hazard") or solid or EMPTY
+    if palette.from_side:
+        grid[void & is_open[:-2, 1:-1]] = palette.code("hazard") or solid or EMPTY
         is_open[0] = is_open[1].any()  # A player who jumps out at the top can come down anywhere.
     edge = void & (is_open[:-2, 1:-1] | is_open[2:, 1:-1] | is_open[1:-1, :-2] | is_open[1:-1, 2:])
     if edge.any():
@@ -103,25 +97,3 @@ def _overlaps(layout: Layout) -> Iterator[Caveat]:
         condition = "the levels that overlap there are both as drawn"
         remedy = "Move them apart in LDtk, or pick one with FILE#NAME."
         yield Caveat("guessed", "overlapping levels", _cells(shared), True, True, condition, remedy)
-
-
-def _links(builder: MapBuilder, source: Source) -> Iterator[Caveat]:
-    """An entity that refers to another may carry the player there, or open it."""
-    settled = {name.casefold() for name in (*source.roles, *source.project_roles)}
-    ends: dict[str, dict[Shape, None]] = defaultdict(dict)
-    for shape, iid in builder.references:
-        if not settled.intersection(name.casefold() for name in shape.names):
-            ends[shape.names[0]] |= dict.fromkeys([shape, builder.entities.get(iid, shape)])
-    last = np.array(builder.layout.size) - 1
-    for name, shapes in ends.items():
-        cells = []
-        for shape in shapes:
-            low = np.clip(shape.outline.low, 0, last).astype(int)
-            width, height = (
-                (np.clip(np.ceil(shape.outline.high) - 1, low, last) + 1 - low).astype(int).tolist()
-            )
-            builder.document.spend("cells under linked entities", width * height, MAX_LINKED_CELLS)
-            cells.append(_cells(np.ones((height, width), bool), *low))
-        condition = f"what {name!r} refers to opens a way"
-        remedy = f"If {name!r} opens no way, give it a role with --map."
-        yield Caveat("left out", name, np.concatenate(cells), False, True, condition, remedy)

@@ -1,15 +1,15 @@
 """Telling the user what became of everything in a map."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 from gpagents.levels.advice import listed
-from gpagents.levels.readers.maps.customs import IGNORE
+from gpagents.levels.readers.maps.customs import GOAL, IGNORE, START
+from gpagents.levels.readers.maps.palette import Palette
 
 
 class Account:
-    def __init__(self, roles: Sequence[str]) -> None:
-        self.roles = roles
+    def __init__(self, palette: Palette) -> None:
+        self._palette = palette
         self.things: dict[str | None, Counter[tuple[str, str]]] = defaultdict(Counter)
         self.remarks: dict[str, None] = {}
 
@@ -21,7 +21,8 @@ class Account:
         self.remarks[text] = None
 
     def notes(self) -> tuple[str, ...]:
-        headings: dict[str | None, str] = {role: f"Taken as {role}" for role in self.roles}
+        roles = [*reversed(self._palette.codes), START, GOAL]
+        headings: dict[str | None, str] = {role: f"Taken as {role}" for role in roles}
         headings |= {IGNORE: "Left out as scenery", None: "Left out"}
         lines = []
         for role, heading in headings.items():
@@ -31,7 +32,8 @@ class Account:
         if not self.things["solid"]:
             lines.append("Nothing was taken as solid.")
         if self.things[None] or not self.things["solid"]:
-            lines.append(f"Give a name a role with --map NAME=ROLE: {', '.join([*self.roles, IGNORE])}.")
+            choices = ", ".join([*reversed(self._palette.roles), START, GOAL, IGNORE])
+            lines.append(f"Give a name a role with --map NAME=ROLE: {choices}.")
         return (*lines, *self.remarks)
 
 

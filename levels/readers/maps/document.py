@@ -67,6 +67,8 @@ class Shape:
     """The places that its middle travels through, in cells, where the format says so."""
     id: str = ""
     """What other objects' properties call it."""
+    refers_to: tuple[str, ...] = ()
+    """The ids in those of its properties that the format types as references."""
 
 
 @dataclass

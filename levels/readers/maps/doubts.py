@@ -1,21 +1,15 @@
 """The caveats of a map: what was left out, guessed or approximated, gathered by name."""
 
-import math
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from gpagents.levels.caveats import Caveat, Kind, cells_where
-from gpagents.levels.model import Grid
+from gpagents.levels.caveats import Caveat, Kind
 from gpagents.levels.readers.maps.patch import Cells, Patch
 
-LARGEST_BODY = 0.95
-"""The most that the 2D platformer's body measures, in tiles."""
-SMALLEST_BODY = 0.25
 _MOST_CELLS = 2**20
 """A caveat with more cells than this stands for the whole level."""
-_SLACK = 0.05
 
 
 class Doubt(NamedTuple):
@@ -25,6 +19,7 @@ class Doubt(NamedTuple):
     condition: str
     remedy: str
     """Both have `{}` for the name."""
+    settled_by: tuple[str, ...] = ()
 
 
 _GIVE_ROLE = "Give {} a role in gpagents.toml or with --map; `ignore` says that it is scenery."
@@ -34,8 +29,48 @@ SQUARED = Doubt("approximated", False, True, "the true outline of {} leaves a wa
 STANDS_STILL = Doubt("approximated", True, True, "{} can be passed while it moves", _GIVE_ROLE)
 STRAIGHTENED = Doubt("approximated", True, True, "{} moves as it does here", "Give {} a straight path.")
 ABOVE_THE_MAP = Doubt(
-    "approximated", True, False, "{} above the map isn't in the way", "Make the map taller."
+    "approximated",
+    True,
+    False,
+    "{} above the map isn't in the way",
+    'Make the map taller, or set ceiling = "closed".',
+    ("ceiling",),
 )
+REFERS = Doubt(
+    "left out", False, True, "what {} refers to opens a way", "If {} opens no way, give it a role with --map."
+)
+
+_CLEAR_PATH = "Keep other things off the path of {}."
+ON_A_TRACK = Doubt("approximated", True, False, "the hazard on the path of {} is avoided", _CLEAR_PATH)
+CUT_SHORT = Doubt("approximated", False, True, "the rest of the path of {} opens a way", _CLEAR_PATH)
+CROSSED = Doubt("approximated", True, True, "{} turns where it does here", _CLEAR_PATH)
+
+_PAIR = "Give {} and its key a role each, such as `red_door` and `red_key`, or give it `solid` or `ignore`."
+UNCLEAR_LOCK = Doubt("approximated", True, True, "any one key that was paired with {} opens it", _PAIR)
+NO_COLOUR = Doubt(
+    "approximated", True, False, "{}, for which the game has no more colours, is unlocked in time", _PAIR
+)
+SHUT = Doubt("approximated", False, True, "something other than a key opens {}", _PAIR)
+LOCKED_GOAL = Doubt(
+    "approximated",
+    False,
+    True,
+    "{} needs no key, or can be walked past while it is locked",
+    "If {} needs no key, give the key the role `coin` or `ignore`.",
+)
+SPARE_KEY = Doubt("left out", False, True, "{} opens a way", _GIVE_ROLE)
+
+_JOIN = "Give {} and its partner one role, such as `teleport_1`, or give it `ignore`."
+NO_PARTNER = Doubt("left out", True, True, "{}, whose partner wasn't found, lets the player through", _JOIN)
+UNJOINED = Doubt(
+    "approximated",
+    True,
+    True,
+    "{}, for which the game has no number or no room, lets the player through",
+    "Keep both ends of {} clear and apart, and give the teleports that no route needs the role `ignore`.",
+)
+BOTH_WAYS = Doubt("approximated", True, True, "{} also leads back", "Keep the cell above {} clear.")
+ONE_WAY = Doubt("guessed", False, True, "{} also leads back", "If {} leads back, give it a target too.")
 LOCKED = Doubt("left out", True, False, "{} is unlocked", _GIVE_ROLE)
 
 
@@ -48,7 +83,7 @@ class Doubts:
         self._found[doubt, name].append(cells)
 
     def names(self) -> set[str]:
-        return {name for doubt, name in self._found if doubt.remedy == _GIVE_ROLE}
+        return {name for doubt, name in self._found if doubt.remedy in (_GIVE_ROLE, _PAIR, _JOIN)}
 
     def caveats(self, low: Cells, high: Cells) -> list[Caveat]:
         caveats = []
@@ -65,26 +100,8 @@ class Doubts:
                 condition, remedy = (
                     text.format(f"'{name[:60]}'") for text in (doubt.condition, doubt.remedy)
                 )
+                hinders, helps = doubt.may_hinder, doubt.may_help
                 caveats.append(
-                    Caveat(doubt.kind, name, cells, doubt.may_hinder, doubt.may_help, condition, remedy)
+                    Caveat(doubt.kind, name, cells, hinders, helps, condition, remedy, doubt.settled_by)
                 )
         return caveats
-
-
-def tight_spots(grid: Grid, name: str, body: tuple[float, float]) -> list[Caveat]:
-    """Where our body fits, and the map's larger player may not."""
-    width, height = (math.ceil(length - _SLACK) for length in body)
-    if max(width, height) <= 1:
-        return []
-    from scipy import ndimage
-
-    free = ~np.isin(grid, list(b"#^"))
-    headroom = ndimage.minimum_filter1d(
-        free, height, axis=0, mode="constant", cval=True, origin=(height - 1) // 2
-    )
-    fits = ndimage.grey_opening(headroom, size=(1, width), mode="constant", cval=False)
-    size = f"{body[0]:.3g} by {body[1]:.3g} tiles"
-    condition = f"'{name[:60]}', which is {size}, fits through"
-    remedy = "If its hitbox is under one tile, set body_width and body_height."
-    cells = cells_where(free & ~fits)
-    return [Caveat("approximated", name, cells, True, False, condition, remedy)] if len(cells) else []

@@ -1,16 +1,19 @@
-"""How far a map's moving things travel."""
+"""How far a map's moving things travel, and the platforms and saws that stand for them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
 
-from gpagents.levels.readers.maps.customs import has_word
+from gpagents.levels.readers.maps.area import Area
+from gpagents.levels.readers.maps.customs import MOVING, SAW, has_word
 from gpagents.levels.readers.maps.document import Document, Shape
 from gpagents.levels.readers.maps.shapes import Points
+from gpagents.levels.readers.maps.tracks import Mover
 
 _LINKS = "path line track route target waypoint destination"
 """Words of the properties that name another object as a path."""
+_PLATFORM_WIDTH = 2
 
 
 class Paths:
@@ -60,6 +63,34 @@ class Paths:
         else:
             return None
         return np.array([travel[0].clip(max=0), travel[1].clip(min=0)])
+
+
+def movers_for(
+    shape: Shape, name: str, role: str, travel: Points | None, area: Area
+) -> tuple[list[Mover], bool]:
+    """The game's nearest movers, and whether they are faithful. They travel along one axis."""
+    cells, outline, extent = area.cells_under(shape.outline), shape.outline, area.high - area.low
+    corner, size = cells.min(axis=0), np.ptp(cells, axis=0) + 1
+    if role == MOVING and travel is None and not shape.tile:
+        # A plain shape that has no path is itself the path of a small platform.
+        travel = np.array([(0, 0), (max(0, size[0] - _PLATFORM_WIDTH), size[1] - 1)], float)
+        size[0] = _PLATFORM_WIDTH
+    else:
+        size = np.clip((outline.high - outline.low).round(), 1, size).astype(int)
+    size[1] = 1 if role == MOVING else size[1]
+    shifts = np.zeros((2, 2), int) if travel is None else travel.round().clip(-extent, extent).astype(int)
+    spans = np.ptp(shifts, axis=0)
+    axis, is_faithful = int(spans[1] > spans[0]), travel is not None and spans.min() <= 1
+    area.spend(float((spans[axis] + size[axis]) * size[1 - axis]))
+    (x, y), (width, height), (before, after) = corner.tolist(), size.tolist(), shifts[:, axis].tolist()
+    if role != SAW:
+        return [Mover(name, role, (x, y), (width, height), axis, -before, after)], is_faithful
+    # A saw fills one cell, so a larger hazard is a line of them that sweeps the same ground.
+    corners = [(x + step, y) for step in range(width)] if axis else [(x, y + step) for step in range(height)]
+    more = int(size[axis]) - 1
+    return [
+        Mover(name, role, each, (1, 1), axis, -before, after + more) for each in corners
+    ], is_faithful and not more
 
 
 def _pixels(shape: Shape, sides: Sequence[str]) -> list[int]:

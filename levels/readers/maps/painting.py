@@ -6,37 +6,45 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.errors import InputError
-from gpagents.levels.model import EMPTY, Grid, Point, check_size
+from gpagents.levels.model import EMPTY, Grid, Point
 from gpagents.levels.readers import Source
 from gpagents.levels.readers.maps import doubts
 from gpagents.levels.readers.maps.account import Account, counted
+from gpagents.levels.readers.maps.area import OFF_THE_GRID, Area
+from gpagents.levels.readers.maps.canvas import Canvas
 from gpagents.levels.readers.maps.customs import (
+    BLOCK,
     GOAL,
     IGNORE,
+    KEY,
     MOVING,
-    SEEN_FROM_THE_SIDE,
+    SAW,
     SOLID,
     START,
     mentions,
     resembles_mark,
 )
-from gpagents.levels.readers.maps.document import Document, Layer, Shape, Tiles
-from gpagents.levels.readers.maps.movers import Paths
+from gpagents.levels.readers.maps.document import Document, Layer, Shape, TileName, Tiles
+from gpagents.levels.readers.maps.linking import Links
+from gpagents.levels.readers.maps.movers import Paths, movers_for
+from gpagents.levels.readers.maps.palette import Palette
 from gpagents.levels.readers.maps.patch import Cells, Patch
-from gpagents.levels.readers.maps.roles import TILES, Meaning, Roles
-from gpagents.levels.readers.maps.shapes import Outline, box
+from gpagents.levels.readers.maps.roles import Meaning, Roles
+from gpagents.levels.readers.maps.shapes import Outline
+from gpagents.levels.readers.maps.tracks import Mover, lay_tracks
 
-MAX_COVER_WORK = 2**26
-"""Cells times corners, over all of a map's shapes."""
-
-_FIGURES = (START, GOAL, "enemy", "spiky")
-_SMALL_THINGS = ("coin", "food")
+_FIGURES = (START, GOAL, "enemy")
+_SMALL_THINGS = ("coin", "food", KEY)
 _LARGEST_MARK = 4
 """Cells across. A door drawn with a few tiles is one goal."""
-_PLATFORM_WIDTH = 2
-_OFF_THE_GRID = 0.1
-"""An edge that misses the grid by more than this many cells is approximated."""
+_ON_THE_MOVE = {"hazard": SAW, SOLID: BLOCK}
+_MOTION = "speed velocity vertical horizontal patrol amplitude"
+"""Words of the properties that say that a hazard moves."""
+_MOVER_REMARKS = {
+    MOVING: "Moving platforms are one-way, and travel at platform_speed. The role block_platform is solid.",
+    BLOCK: "Solid moving platforms travel at platform_speed.",
+    SAW: "Moving hazards are saws, which travel at saw_speed.",
+}
 
 
 class Mark(NamedTuple):
@@ -48,17 +56,18 @@ class Mark(NamedTuple):
 class Painter:
     """Gathers cells by role, in the map's own coordinates."""
 
-    def __init__(self, document: Document, game: str, source: Source) -> None:
-        self.document, self.game, self.from_side = document, game, game in SEEN_FROM_THE_SIDE
-        self.roles = Roles(game, document, {**source.project_roles, **source.roles}, source.role_places)
+    def __init__(self, document: Document, palette: Palette, source: Source) -> None:
+        self.document, self.palette, self.game = document, palette, palette.game
+        self.roles = Roles(palette, document, {**source.project_roles, **source.roles}, source.role_places)
         self.cells: dict[str, list[Cells]] = defaultdict(list)
         self.masks: dict[str, list[Patch]] = defaultdict(list)
         """Tiles and filled shapes are gathered here, and the rest in `cells`."""
-        self.tracks: list[tuple[str, Cells]] = []
-        self.account, self.doubts = Account([*reversed(TILES[game]), START, GOAL]), doubts.Doubts()
+        self.movers: list[Mover] = []
+        self.links = Links(document, palette, self.roles)
+        self.account, self.doubts = Account(palette), doubts.Doubts()
         self.counts = Counter[Meaning]()
         self._marks: dict[str, list[Mark]] = {START: [], GOAL: []}
-        self._paths, self._work = Paths(document), 0.0
+        self._paths = Paths(document)
         self.shapes = [(shape, self._meaning_of(shape)) for shape in document.shapes]
         edges = np.array(document.tilesets.edges(self.roles.range_ends), np.uint32)
         layers = [(tiles, *_stretches(tiles, edges)) for tiles in document.tile_layers]
@@ -76,14 +85,14 @@ class Painter:
         self._given_marks = {
             role: mark for role, mark in ((START, source.start), (GOAL, source.goal)) if mark
         }
-        placed = [shape.outline for shape, meaning in self.shapes if meaning.role not in (None, IGNORE)]
-        self.low, self.high = self._bounds(placed, list(self._given_marks.values()))
+        self.area = self._area()
+        self.shapes = self.links.add_shapes(self.shapes, self.area)
         for shape, meaning in self.shapes:
             self._add_shape(shape, meaning)
         for name in document.pictures:
             self.account.count(IGNORE, name, "image")
-        if self.low.any():
-            self.account.remark("The level's cell 0,0 is the map's {},{}.".format(*self.low))
+        if self.area.low.any():
+            self.account.remark("The level's cell 0,0 is the map's {},{}.".format(*self.area.low))
 
     def _record(
         self, meaning: Meaning, layer: Layer, unit: str, hidden: bool = False, count: int = 1
@@ -93,9 +102,6 @@ class Painter:
             meaning.role, meaning.name, f"hidden {unit}" if hidden or layer.hidden else unit, count
         )
 
-    def _is_given(self, meaning: Meaning) -> bool:
-        return meaning.name.casefold() in self.roles.mapping
-
     def _tile_meaning(self, tiles: Tiles, gid: int) -> Meaning:
         return self.roles.of(None, self.document.tilesets.name(int(gid)), tiles.layer)
 
@@ -103,16 +109,18 @@ class Painter:
         self, tiles: Tiles, edges: NDArray[np.uint32], stretches: Cells, counts: Counter[int]
     ) -> None:
         """The numbers from one of `edges` to the next all mean the same, so each stretch is judged once."""
-        groups: dict[tuple[Meaning, bool], list[int]] = defaultdict(list)
+        groups: dict[tuple[Meaning, bool, TileName | None], list[int]] = defaultdict(list)
         x, y = map(round, tiles.layer.offset)
-        is_shifted = np.abs(np.subtract(tiles.layer.offset, (x, y))).max() > _OFF_THE_GRID
+        is_shifted = np.abs(np.subtract(tiles.layer.offset, (x, y))).max() > OFF_THE_GRID
         for stretch in sorted(counts):
             meaning = self._tile_meaning(tiles, edges[stretch])
             self._record(meaning, tiles.layer, "tile", count=counts[stretch])
-            is_partial = self.document.tilesets.name(int(edges[stretch])).collision == "partial"
+            tile = self.document.tilesets.name(int(edges[stretch]))
+            # Only its names and properties tell one key from another.
+            own = TileName("", 0, tile.names, tile.properties) if meaning.role in self.links.roles else None
             if meaning.role != IGNORE or not meaning.sure:
-                groups[meaning, bool(is_partial or is_shifted)].append(stretch)
-        for (meaning, is_squared), listed in groups.items():
+                groups[meaning, bool(tile.collision == "partial" or is_shifted), own].append(stretch)
+        for (meaning, is_squared, own), listed in groups.items():
             chosen = np.zeros(len(edges), bool)
             chosen[listed] = True
             patch = Patch(tiles.gids.left + x, tiles.gids.top + y, chosen[stretches]).trimmed()
@@ -120,6 +128,8 @@ class Painter:
             if meaning.role in self._marks:
                 # More cells than a mark can cover are bound to be too far apart.
                 self._mark(meaning, patch.cells(_LARGEST_MARK**2 + 1))
+            elif own is not None:
+                self.links.add_tiles(meaning, own, tiles.layer, patch)
             elif meaning.role and meaning.role != IGNORE:
                 self.masks[meaning.role].append(patch)
 
@@ -135,55 +145,63 @@ class Painter:
     def _meaning_of(self, shape: Shape) -> Meaning:
         meaning = self.roles.of(shape, shape.tile, shape.layer)
         is_point = not (shape.names or shape.properties or np.ptp(shape.outline.points, axis=0).any())
-        if shape in self._paths.used or (is_point and meaning.role is None):
+        is_path = shape in self._paths.used and meaning.role not in (*self.links.roles, START, GOAL)
+        if is_path or (is_point and meaning.role is None):
             return meaning._replace(role=IGNORE)
         return meaning
 
     def _add_shape(self, shape: Shape, meaning: Meaning) -> None:
-        role, outline = meaning.role, shape.outline
+        role, outline, is_given = meaning.role, shape.outline, self.roles.is_given(meaning)
         self._record(meaning, shape.layer, "object", shape.hidden)
         # A door in which the user puts the goal is that goal.
         if (role is None or not meaning.sure) and not self._holds_a_given_mark(shape):
             self._doubt(meaning, self._swept(shape), False)
-        if role is None or role == IGNORE:
+        for end in self.links.ends_of_reference(shape, self._paths.used):
+            self.doubts.add(
+                doubts.REFERS, next(iter(shape.names), meaning.name), self.area.swept(end.outline)
+            )
+        if role is None or role == IGNORE or role in self.links.roles:
             return
-        if role in _FIGURES + _SMALL_THINGS:
-            cells = outline.foot() if role in _FIGURES and self.from_side else outline.middle()
-            if role not in self._marks:
+        kind = self.palette.kinds.get(role, role)
+        if kind in _FIGURES + _SMALL_THINGS:
+            cells = outline.foot() if kind in _FIGURES and self.palette.from_side else outline.middle()
+            if role in self._marks:
+                self._mark(meaning, cells)
+            else:
                 self.cells[role].append(cells)
-                return
-            self._mark(meaning, cells)
-            locks = (key for key, value in shape.properties.items() if value.lower() not in ("", "false"))
-            if role == GOAL and mentions(locks, "key lock locked") and not self._is_given(meaning):
-                self.doubts.add(doubts.LOCKED, meaning.name, cells)
-        elif role == MOVING:
-            self._add_platform(shape, meaning)
-        elif self._paths.travel(shape) is not None or mentions((*shape.names, *shape.layer.names), "moving"):
-            self.account.remark(
-                "Moving things other than platforms stand still, in the middle of their paths."
-            )
-            self.cells[role].append(outline.middle())
-            if not self._is_given(meaning):
+            return
+        travel, moving = self._paths.travel(shape), _ON_THE_MOVE.get(role, role)
+        can_move = moving in self.palette.codes and bool(self.palette.tiles_of("track"))
+        if can_move and (role in (MOVING, BLOCK) or (moving in (SAW, BLOCK) and travel is not None)):
+            self._add_mover(shape, meaning, moving)
+            return
+        self._add_cover(outline, role, meaning)
+        is_said_to_move = mentions((*shape.names, *shape.layer.names), "moving") or (
+            kind == "hazard" and mentions(shape.properties, _MOTION)
+        )
+        if travel is not None or is_said_to_move:
+            self.account.remark(f"{meaning.name[:60]!r} stands still, though the map says that it moves.")
+            if not is_given:
                 self.doubts.add(doubts.STANDS_STILL, meaning.name, self._swept(shape))
+
+    def _add_cover(self, outline: Outline, role: str, meaning: Meaning) -> None:
+        covered = self.area.cover(outline)
+        if isinstance(covered, Patch):
+            self.masks[role].append(covered)
         else:
-            covered = self._cover(outline)
-            (self.masks if isinstance(covered, Patch) else self.cells)[role].append(covered)  # type: ignore[arg-type]
-            is_box = (
-                outline.closed
-                and len(outline.points) == 4
-                and all(len(set(axis)) == 2 for axis in outline.points.T.tolist())
-            )
-            self._doubt(
-                meaning._replace(sure=True),
-                covered,
-                not is_box or np.abs(outline.points - outline.points.round()).max() > _OFF_THE_GRID,
-            )
-            if outline.low[1] < self.low[1] - _OFF_THE_GRID and role in (SOLID, "hazard"):
-                left, right = np.clip(
-                    [np.floor(outline.low[0]), np.ceil(outline.high[0])], self.low[0], self.high[0]
-                ).astype(int)
-                above = Patch(int(left), int(self.low[1]) - 1, np.ones((1, max(1, right - left)), bool))
-                self.doubts.add(doubts.ABOVE_THE_MAP, meaning.name, above)
+            self.cells[role].append(covered)
+        is_off_the_grid = np.abs(outline.points - outline.points.round()).max() > OFF_THE_GRID
+        self._doubt(meaning._replace(sure=True), covered, is_off_the_grid or not outline.is_box)
+        if role in (SOLID, "hazard") and (above := self.area.above(outline)):
+            self.doubts.add(doubts.ABOVE_THE_MAP, meaning.name, above)
+
+    def _add_mover(self, shape: Shape, meaning: Meaning, role: str) -> None:
+        self.account.remark(_MOVER_REMARKS[role])
+        movers, is_faithful = movers_for(shape, meaning.name, role, self._paths.travel(shape), self.area)
+        if not (is_faithful or self.roles.is_given(meaning)):
+            self.doubts.add(doubts.STRAIGHTENED, meaning.name, self._swept(shape))
+        self.movers += movers
+        self.cells[role] += [mover.cells() for mover in movers]
 
     def _holds_a_given_mark(self, shape: Shape) -> bool:
         low, high = np.floor(shape.outline.low), np.ceil(shape.outline.high)
@@ -191,79 +209,24 @@ class Painter:
         return holds and any(map(resembles_mark, shape.names))
 
     def _swept(self, shape: Shape) -> Patch:
-        """Every cell that the shape's box touches, anywhere on its path."""
-        travel, outline = self._paths.travel(shape), shape.outline
-        low, high = np.array([outline.low, outline.high]) + (0 if travel is None else travel)
-        first = np.clip(np.floor(low + 0.01), self.low - 1, self.high).astype(int)
-        size = np.maximum(np.clip(np.ceil(high - 0.01), self.low, self.high).astype(int) - first, 1)
-        self._spend(float(size.prod()))
-        return Patch(int(first[0]), int(first[1]), np.ones(size[::-1], bool))
+        return self.area.swept(shape.outline, self._paths.travel(shape))
 
-    def _bounds(self, outlines: list[Outline], marks: list[Point]) -> tuple[Cells, Cells]:
-        """The first cell, and the one past the last. An infinite map ends where its content does."""
+    def _area(self) -> Area:
+        placed = [shape.outline for shape, meaning in self.shapes if meaning.role not in (None, IGNORE)]
         drawn = [tiles.gids.corners() for tiles in self.document.tile_layers]
         drawn += [mask.corners() for masks in self.masks.values() for mask in masks]
-        drawn += [np.array([np.floor(each.low), np.ceil(each.high) - 1], int) for each in outlines]
-        drawn += [np.array([mark[:2]]) for mark in marks]
-        if not self.document.infinite or not drawn:
-            # A floor just below the map still bears the player. The sides are walls already.
-            width, height = self.document.size
-            floors = (shape.outline for shape, meaning in self.shapes if meaning.role in (SOLID, "one_way"))
-            has_floor = any(
-                height - 0.5 < each.low[1] < height + 1 and each.high[0] - each.low[0] >= 1 for each in floors
-            )
-            return np.zeros(2, int), np.array([width, height + (has_floor and self.from_side)])
-        every = np.concatenate(drawn)
-        low, high = np.minimum(0, every.min(axis=0)), every.max(axis=0) + 1
-        check_size(str(self.document.path), *(high - low).tolist())
-        return low, high
-
-    def _spend(self, work: float) -> None:
-        self._work += work
-        if self._work > MAX_COVER_WORK:
-            raise InputError(
-                self.document.path, "its shapes are too many or too large", "Draw them on a tile layer."
-            )
-
-    def _cover(self, outline: Outline) -> Cells | Patch:
-        self._spend(outline.work(self.low, self.high))
-        return outline.cover(self.low, self.high)
-
-    def _cells_under(self, outline: Outline) -> Cells:
-        covered = self._cover(outline)
-        return covered.cells() if isinstance(covered, Patch) else covered
-
-    def _add_platform(self, shape: Shape, meaning: Meaning) -> None:
-        """A plain shape that has no path is itself the path of a small platform."""
-        self.account.remark("Moving platforms are one-way, and travel at the game's own speed.")
-        cells, travel = self._cells_under(shape.outline), self._paths.travel(shape)
-        (left, top), (right, bottom) = cells.min(axis=0), cells.max(axis=0)
-        if travel is not None or shape.tile:
-            width, shifts = (
-                right + 1 - left,
-                np.zeros((2, 2), int) if travel is None else travel.round().astype(int),
-            )
-        else:
-            width, shifts = (
-                _PLATFORM_WIDTH,
-                np.array([(0, 0), (max(0, right + 1 - left - _PLATFORM_WIDTH), bottom - top)]),
-            )
-        across, down = np.ptp(shifts, axis=0)
-        if (min(across, down) > 1 or (travel is None and shape.tile)) and not self._is_given(meaning):
-            self.doubts.add(doubts.STRAIGHTENED, meaning.name, self._swept(shape))
-        if down > across:
-            self.tracks.append(("|", self._cells_under(box(left, top + shifts[0, 1], 1, down + 1))))
-        else:
-            self.tracks.append(("~", self._cells_under(box(left + shifts[0, 0], top, across + width, 1))))
-        self.cells[MOVING].append(np.array([(left + x, top) for x in range(width)]))
+        drawn += [np.array([np.floor(each.low), np.ceil(each.high) - 1], int) for each in placed]
+        drawn += [np.array([mark[:2]]) for mark in self._given_marks.values()]
+        floors = [shape.outline for shape, meaning in self.shapes if meaning.role in (SOLID, "one_way")]
+        return Area(self.document, drawn, floors if self.palette.from_side else ())
 
     def grid(self) -> Grid:
-        grid = np.full((self.high - self.low)[::-1], EMPTY, np.uint8)
-        for track, cells in self.tracks:
-            grid[self._inside(cells)] = ord(track)
-        whole = Patch(int(self.low[0]), int(self.low[1]), grid)
-        chars = {role: ord(char) for role, char in TILES[self.game].items()}
-        covered = {role: self._inside(self._shape_cells(role)) for role in chars}
+        grid = np.full((self.area.high - self.area.low)[::-1], EMPTY, np.uint8)
+        whole = Patch(int(self.area.low[0]), int(self.area.low[1]), grid)
+        chars = {
+            role: code for role, code in self.palette.codes.items() if self.cells[role] or self.masks[role]
+        }
+        covered = {role: self.area.index(self._shape_cells(role)) for role in chars}
         for role, char in chars.items():
             grid[covered[role]] = char
             for mask in self.masks[role]:
@@ -276,15 +239,14 @@ class Painter:
             if lost and role != "floor":
                 hidden = counted(int(lost), f"{role} cell")
                 self.account.remark(f"{hidden}: under something else, or off the map.")
+        canvas = Canvas(grid, self.area.low, self.palette, self.doubts, self.account)
+        lay_tracks(canvas, self.movers)
+        marks = (self.marks(role) for role in (START, GOAL))
+        self.links.paint(canvas, *(found[0].cell if len(found) == 1 else None for found in marks))
         return grid
 
     def _shape_cells(self, role: str) -> Cells:
         return np.concatenate([np.empty((0, 2), np.int64), *self.cells[role]])
-
-    def _inside(self, cells: Cells) -> tuple[Cells, Cells]:
-        """An index into the grid, for the cells that are on it."""
-        x, y = (cells[((cells >= self.low) & (cells < self.high)).all(axis=1)] - self.low).T
-        return y, x
 
     def marks(self, role: str) -> list[Mark]:
         """The starts or the goals. Cells that lie close together are one, which stands at the lowest."""

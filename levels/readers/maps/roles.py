@@ -11,52 +11,26 @@ from typing import Literal, NamedTuple
 
 from gpagents.errors import InputError, Place, suggest
 from gpagents.levels.readers.maps.customs import (
+    BLOCK,
     COLLISION,
+    DOOR,
     DRAWING_ORDER,
     GOAL,
     IGNORE,
-    MECHANIC,
+    KEY,
     MOVING,
-    PATHFINDER,
-    PLATFORMER,
     SCENERY,
-    SEEN_FROM_THE_SIDE,
-    SIDE_VIEW,
     SOLID,
     START,
-    custom_role,
+    TELEPORT,
     has_word,
     is_only,
+    label_of,
     mark_of,
     mentions,
-    precedence,
 )
 from gpagents.levels.readers.maps.document import Document, Layer, Shape, TileName
-
-TILES = {
-    PLATFORMER: {
-        MOVING: "=",
-        "coin": "o",
-        "one_way": "-",
-        "ladder": "H",
-        "enemy": "e",
-        "spiky": "y",
-        "hazard": "^",
-        "solid": "#",
-        "empty": ".",
-    },
-    PATHFINDER: {
-        "floor": ".",
-        "water": "~",
-        "swamp": "%",
-        "sand": ":",
-        "concrete": "_",
-        "food": "f",
-        "solid": "#",
-        "empty": ".",
-    },
-}
-"""Each game's roles and their tiles. Where two fall on one cell, the later one stays."""
+from gpagents.levels.readers.maps.palette import Palette, spelt
 
 _TILE_RANGES = re.compile(r"(.*):([0-9]{1,9}(?:-[0-9]{1,9})?(?:,[0-9]{1,9}(?:-[0-9]{1,9})?)*)")
 
@@ -64,7 +38,8 @@ _TILE_RANGES = re.compile(r"(.*):([0-9]{1,9}(?:-[0-9]{1,9})?(?:,[0-9]{1,9}(?:-[0
 _NO = ("false", "no", "0", "none", "off")
 _NAMING = ("type", "class", "kind", "role")
 """Properties whose value is one more name."""
-_SPECIAL_GROUND = ("hazard", "one_way", MOVING, "ladder")
+_KINDS_OF_GROUND = ("one_way", MOVING, BLOCK, "breakable", "crumbling", "spring", DOOR)
+_SPECIAL_TILES = (*_KINDS_OF_GROUND, "hazard", "ladder", KEY, TELEPORT)
 
 Kind = Literal["layer", "object", "tile", "property"]
 
@@ -85,43 +60,24 @@ class _Cue(NamedTuple):
     """False for a property such as `damage = 3`, which only the user can give a role."""
 
 
-def code_of(game: str, role: str) -> int:
-    """The character code of a role's tile, or 0 in a game without one."""
-    return ord(TILES[game].get(role, "\0")[0])
-
-
 def layer_names(document: Document) -> set[str]:
     layers = {tiles.layer for tiles in document.tile_layers} | {shape.layer for shape in document.shapes}
     return {name for layer in layers for name in layer.names}
-
-
-def plain_game(document: Document, asked: str | None) -> str | None:
-    """The game that is asked for, that the map names, or that its names make plain."""
-    game = asked or document.properties.get("game", "").lower()
-    if game and game not in TILES:
-        raise InputError(document.path, f"a map can't be a level of {game}", choose_game_advice())
-    names = {*layer_names(document), *(name for shape in document.shapes for name in shape.names)}
-    return game or (PLATFORMER if mentions([*names, *document.properties], SIDE_VIEW) else None)
-
-
-def choose_game_advice() -> str:
-    return f"Add --game {PLATFORMER} if it is seen from the side, or --game {PATHFINDER} if from above."
 
 
 class Roles:
     """Gives everything in one map its meaning."""
 
     def __init__(
-        self, game: str, document: Document, mapping: Mapping[str, str], places: Mapping[str, Place]
+        self, palette: Palette, document: Document, mapping: Mapping[str, str], places: Mapping[str, Place]
     ) -> None:
-        self.game = game
-        known = [*TILES[game], START, GOAL, IGNORE]
-        self.mapping = {name.casefold(): re.sub("[ -]", "_", role.lower()) for name, role in mapping.items()}
+        self.palette = palette
+        known = [*palette.codes, START, GOAL, IGNORE]
+        self.mapping = {name.casefold(): spelt(role) for name, role in mapping.items()}
         for name, role in self.mapping.items():
             if role not in known:
-                raise InputError(
-                    places.get(name, "--map"), f"{game} has no role `{role}`", suggest(role, known)
-                )
+                cause = f"{palette.game} has no role `{role}`"
+                raise InputError(places.get(name, "--map"), cause, suggest(role, known))
         self.ranges = [
             (name, found[1], int(span.partition("-")[0]), int(span.rpartition("-")[2]))
             for name in self.mapping
@@ -140,18 +96,19 @@ class Roles:
         self.seen.update(cue.name.casefold() for tier in tiers for cue in tier)
         given = next(filter(None, map(self._given, tiers)), None)
         custom = self._custom(tiers, denied, shape, layer)
-        if custom.role not in (*TILES[self.game], START, GOAL, IGNORE):
-            custom = custom._replace(role=None)  # A user's game may lack a usual role.
+        if custom.role not in (*self.palette.codes, START, GOAL, IGNORE):
+            custom = custom._replace(role=None)
         if not given:
             return custom
         is_general = given.name in (cue.name for cue in tiers[2]) and custom.kind != "layer"
         if is_general and given.role != IGNORE and custom.role and custom.sure:
             # A role for a whole layer leaves its marks, its lava and the like as they are.
-            is_own = (
-                custom.role in _SPECIAL_GROUND or (shape and custom.role != SOLID) or given.role in denied
-            )
+            is_own = custom.role in _SPECIAL_TILES or (shape and custom.role != SOLID) or given.role in denied
             return custom if is_own else given
         return given
+
+    def is_given(self, meaning: Meaning) -> bool:
+        return meaning.name.casefold() in self.mapping
 
     def _tiers(
         self, shape: Shape | None, tile: TileName | None, layer: Layer
@@ -184,9 +141,12 @@ class Roles:
         return tiers, denied
 
     def _denied_by(self, key: str, value: str) -> Iterator[str]:
-        role = self.mapping.get(key.casefold()) or (value != "0" and custom_role(self.game, key))
-        if role and (key.casefold() in self.mapping or not has_word(key, "platform")):
+        if role := self.mapping.get(key.casefold()):
             yield role
+        elif value != "0" and (custom := self.palette.custom_role(key)) and not has_word(key, "platform"):
+            # `teleport_exit = false` is said of a teleport, and `door_open = false` of a door.
+            if custom[1] not in (TELEPORT, DOOR, KEY) or not label_of(key):
+                yield custom[1]
 
     def _property_cues(self, key: str, value: str, is_named: bool) -> list[_Cue]:
         """An object with no name is what its properties say, whatever their values."""
@@ -213,18 +173,7 @@ class Roles:
         own, cues = tiers[0] or tiers[1], [cue for tier in tiers for cue in tier]
         if mark := self._mark(own, shape, layer):
             return mark
-        ranked = [
-            sorted(
-                (
-                    Meaning(role, cue.name, cue.kind)
-                    for cue in tier
-                    if (role := custom_role(self.game, cue.name)) and role not in denied
-                ),
-                key=lambda meaning: precedence(self.game, meaning.role or ""),
-            )
-            for tier in tiers
-        ]
-        found = [meaning for tier in ranked for meaning in tier]
+        found = [meaning for tier in tiers for meaning in self._suggested(tier) if meaning.role not in denied]
         # Many objects share a class, so that is the name to ask the user about.
         named = [cue for cue in own if cue.kind == "object"][-1:]
         best, first = found[0] if found else None, (named or own or tiers[2] or [_Cue("unnamed", "layer")])[0]
@@ -239,11 +188,19 @@ class Roles:
         if best is None:
             is_drawn = not (shape or own) and (self.tiles_are_art or mentions(layer.names, DRAWING_ORDER))
             return Meaning(IGNORE if is_drawn or SOLID in denied else None, first.name, first.kind)
-        if best.role == MECHANIC:
-            return Meaning(None, best.name, best.kind)
+        if best.role == DOOR and is_stated and named:
+            return best._replace(sure=False)  # A chest can be locked too.
+        if best.role == MOVING and any(each.role == SOLID and each.kind == "property" for each in found):
+            return best._replace(role=BLOCK)
         if best.role == SOLID:
             return self._ground(best, found, [cue.name for cue in cues], shape, layer)
         return best
+
+    def _suggested(self, cues: Sequence[_Cue]) -> list[Meaning]:
+        """In order of precedence."""
+        ranked = [(custom, cue) for cue in cues if (custom := self.palette.custom_role(cue.name))]
+        ranked.sort(key=lambda each: each[0])
+        return [Meaning(role, cue.name, cue.kind) for (_, role), cue in ranked]
 
     def _mark(self, own: Sequence[_Cue], shape: Shape | None, layer: Layer) -> Meaning | None:
         """Only a thing with no name of its own is a mark by its layer's name."""
@@ -275,18 +232,19 @@ class Roles:
         if shape is None and self.has_collision_layer and not in_collision_layer:
             return Meaning(IGNORE, layer.names[0], "layer")
         if special := next(
-            (each for each in found if each.role in ("one_way", MOVING) and each.kind != "object"), None
+            (each for each in found if each.role in _KINDS_OF_GROUND and each.kind != "object"), None
         ):
             return special
-        if self.game in SEEN_FROM_THE_SIDE and has_word(best.name, "platform"):
+        if self.palette.from_side and has_word(best.name, "platform"):
             if mentions(names, "moving") or (
                 shape and any(key.startswith("boundary_") for key in shape.properties)
             ):
-                return best._replace(role=MOVING)
+                is_solid = any(each.role == SOLID and each.kind == "property" for each in found)
+                return best._replace(role=BLOCK if is_solid else MOVING)
             is_line = shape is not None and not shape.outline.closed
             beside_ground = self._has_terrain or (in_collision_layer and best.kind != "layer")
             is_ledge = is_line or (beside_ground and is_only(best.name, "platform"))
-            if is_ledge and "one_way" in TILES[self.game]:
+            if is_ledge and "one_way" in self.palette.codes:
                 return best._replace(role="one_way")
         return best
 

@@ -30,6 +30,12 @@ class Outline:
     def high(self) -> Points:
         return np.asarray(self.points.max(axis=0))
 
+    @property
+    def is_box(self) -> bool:
+        """Whether it is a rectangle with level sides."""
+        has_corners = self.closed and len(self.points) == 4
+        return has_corners and all(len(set(axis)) == 2 for axis in self.points.T.tolist())
+
     def middle(self) -> Cells:
         return _cell((self.low + self.high) / 2)
 

@@ -98,9 +98,8 @@ class _Builder:
         names = raw.names(plain, "name") + classes
         if template is not None and not names:
             names = (Path(node.get("template").replace("\\", "/")).stem,)
-        return Shape(
-            layer, names, tile, outline, properties, raw.is_hidden(plain), id=str(node.get("id", ""))
-        )
+        id, hidden = str(node.get("id", "")), raw.is_hidden(plain)
+        return Shape(layer, names, tile, outline, properties, hidden, id=id, refers_to=raw.references(node))
 
     def _template(self, node: Node) -> tuple[Node | None, TiledSets]:
         if not (name := node.get("template")):

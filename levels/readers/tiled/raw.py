@@ -129,6 +129,13 @@ def properties(node: Node) -> dict[str, str]:
     return {str(name): str(value).lower() if isinstance(value, bool) else str(value) for name, value in pairs}
 
 
+def references(node: Node) -> tuple[str, ...]:
+    """The ids in its properties of the type `object`, where 0 stands for none."""
+    listed = node.findall("properties/property") if isinstance(node, Element) else node.get("properties")
+    typed = (each for each in listed if each.get("type") == "object") if isinstance(listed, list) else ()
+    return tuple(id for each in typed if (id := str(each.get("value", 0))) != "0")
+
+
 def template_parts(template: Node) -> tuple[Node, Node | None]:
     """Its object, and the tileset that the object's tile is from."""
     if isinstance(template, Element):
