@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gpagents.errors import InputError
 from gpagents.games import state
 from gpagents.games.hints import SearchHints
@@ -14,7 +17,9 @@ from gpagents.games.state import Controls, World
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.levels.model import Level, Point
 
-Offset = tuple[int, int, int]
+Offset = tuple[float, float, float]
+COINS = "coins"
+"""The name of the fitness term that counts coins, in a game that has one."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,8 @@ class Game:
     """Which of `start` and `goal` a level must have."""
     scale: int = 1
     """Units of `s.x`, `s.y` and `s.z` in a cell."""
+    middle: tuple[float, float] | None = None
+    """From the player's position to its middle, in cells, if `to_middle` would guess wrongly."""
     frame_rate: int = 60
     """Frames a second for a person watching or playing."""
     terms: tuple[Term, ...] = ()
@@ -90,6 +97,16 @@ class Game:
     @property
     def name(self) -> str:
         return self.vocabulary.game
+
+    @property
+    def to_middle(self) -> tuple[float, float, float]:
+        """In cells. A position in whole cells names its cell, and a finer one is the player's middle."""
+        x, y = self.middle or ((0.5, 0.5) if self.scale == 1 else (0, 0))
+        return x, y, 0
+
+    def cells_at(self, positions: NDArray[Any]) -> NDArray[np.int64]:
+        """The cells of the player's middle, for rows of x, y and z."""
+        return np.asarray(np.floor(positions / self.scale + self.to_middle), np.int64)
 
     def settings_of(self, level: Level) -> Settings:
         return read_settings(self.settings, level)

@@ -2,6 +2,7 @@
 
 from gpagents.games.contract import Term
 from gpagents.games.custom.definition import axis_value, define_game, mark, mark_at, random_between
+from gpagents.games.custom.tracking import path_progress
 from gpagents.games.legend import Tile
 from gpagents.games.records import Record
 from gpagents.games.settings import Setting
@@ -28,6 +29,7 @@ __all__ = [
     "is_held",
     "mark",
     "mark_at",
+    "path_progress",
     "random_below",
     "random_between",
 ]

@@ -13,8 +13,10 @@ from gpagents.games.compiling import as_int, compiled
 from gpagents.games.contract import Game
 from gpagents.games.custom.faults import blaming, place_in
 from gpagents.games.custom.game import Draw, LevelSettings, adopt
+from gpagents.games.custom.goals import with_tracking
 from gpagents.games.custom.options import check_options, check_state
 from gpagents.games.custom.reach import Reach
+from gpagents.games.custom.tracking import TrackedState, is_tracked
 from gpagents.games.hints import SearchHints
 from gpagents.games.marks import new_marks, set_mark
 from gpagents.games.records import dtype_of, record
@@ -141,7 +143,18 @@ def define_game(
         vocabulary = Vocabulary(name, _words(sensors), _words(controls), _words(actions), _words(axes))
         limit = replace(TIME_LIMIT, default=time_limit, description="Frames before a timeout.", low=1)
         declared = (*settings, limit)
-        varies = bool(Reach([reset, step, sense]).names & {"random", "random_below", "random_between"})
+        reach = Reach([reset, step, sense])
+        if (
+            details.get("legend")
+            and "goal" in details.get("marks", ())
+            and details.get("winning_mean") is None
+        ):
+            details.setdefault("has_goal", True)
+        may_track = details.get("has_goal") and details.get("legend") and "start" in details.get("marks", ())
+        if may_track:
+            state = type(state.__name__, (TrackedState,) if state is BaseState else (state, TrackedState), {})
+        given = set(details)
+        varies = bool(reach.names & {"random", "random_below", "random_between"})
         world = namedtuple("World", ["s", "rules", "marks", "grid"])  # type: ignore[name-match]
         prepare = _preparer(world, state, declared, varies, board)
         hints = {hint: details.pop(hint) for hint in _HINTS & details.keys()}
@@ -149,4 +162,12 @@ def define_game(
             hints.setdefault("program_size", _SIZE_WITH_AXES)
         details.setdefault("hints", SearchHints(**hints))
         game = Game(description, vocabulary, declared, world, prepare, reset, step, sense, **details)
+        if may_track:
+            game = with_tracking(game, given, reach.stored)
+        if "path_progress" in reach.names and not is_tracked(game):
+            cause = "`path_progress` can't tell where the player and the goal are"
+            remedy = (
+                'Give a legend and marks=["start", "goal"], and put w.s.x and w.s.y at the start in `reset`.'
+            )
+            raise InputError(name, cause, remedy)
         return adopt(game, home, levels, draw)

@@ -16,10 +16,12 @@ from gpagents.games.contract import Game
 from gpagents.games.custom.declaration import check_declaration
 from gpagents.games.custom.faults import blaming, from_compiler
 from gpagents.games.custom.reach import Reach
+from gpagents.games.custom.tracking import is_tracked, track
 from gpagents.games.numba_internals import NO_ALLOCATION
 from gpagents.games.settings import Settings
 from gpagents.games.state import Controls, World, reset, sense, step
 from gpagents.levels.model import Level, Origin
+from gpagents.levels.readers.maps.legends import read_maps_for
 
 Draw = Callable[[Any, Any], None]
 """Takes a pygame surface and the world."""
@@ -83,6 +85,16 @@ def _calls_of(game: Game) -> dict[str, Any]:
     def sense(w: World, sensor: int) -> float:
         return users_sense(w, sensor)
 
+    def tracked_reset(w: World) -> None:
+        users_reset(w)
+        track(w)
+
+    def tracked_step(w: World, controls: Controls) -> None:
+        users_step(w, controls)
+        track(w)
+
+    if is_tracked(game):
+        return {"reset": tracked_reset, "step": tracked_step, "sense": sense}
     return {"reset": reset, "step": step, "sense": sense}
 
 
@@ -96,7 +108,8 @@ def adopt(
         _compile(function)
     written = [*reach.functions, *filter(inspect.isfunction, (game.generate, draw))]
     files = frozenset({str(home.file), *(function.__code__.co_filename for function in written)})
-    world = _world_class(reach.fingerprint, game.world._fields)  # type: ignore[attr-defined]
+    fingerprint = reach.fingerprint + "t" * is_tracked(game)
+    world = _world_class(fingerprint, game.world._fields)  # type: ignore[attr-defined]
 
     def prepare(level: Level, settings: Settings) -> Any:
         with blaming(files, home):
@@ -127,12 +140,16 @@ def adopt(
     }
     adopted = CustomGame(
         **{each.name: getattr(game, each.name) for each in fields(Game)} | changes,
-        fingerprint=reach.fingerprint,
+        fingerprint=fingerprint,
         files=files,
         home=home,
         levels=tuple(_level(game, name, settings) for name, settings in (levels or plain).items()),
         draw=draw,
     )
+    if game.legend:
+        read_maps_for(
+            game.name, [(each.char, each.name, each.role) for each in game.legend], game.down == "+y"
+        )
     KNOWN[adopted.name] = GAME_OF_WORLD[world] = adopted
     return adopted
 

@@ -66,6 +66,8 @@ class Reach:
         """The plain Python ones, which are still to be compiled."""
         self.names: set[str] = set()
         """Every global and attribute that is mentioned."""
+        self.stored: set[str] = set()
+        """The attributes that are assigned to."""
         self._seen: set[object] = set()
         self._hash = hashlib.sha256()
         for root in roots:
@@ -108,6 +110,7 @@ class Reach:
                 code.co_code, code.co_names, [c for c in code.co_consts if not isinstance(c, CodeType)]
             )
             steps = list(dis.get_instructions(code))
+            self.stored.update(step.argval for step in steps if step.opname == "STORE_ATTR")
             for index, instruction in enumerate(steps):
                 if instruction.opname == "LOAD_GLOBAL":
                     _check_global(function, known, steps[index : index + 3])

@@ -104,8 +104,8 @@ class TileView(View):
 
     def centre(self, position: Position) -> tuple[float, float]:
         """Hook: the middle of a player at this position, in cells."""
-        within = 0.5 if self.game.scale == 1 else 0
-        return position[0] / self.game.scale + within, position[1] / self.game.scale + within
+        x, y, _ = self.game.to_middle
+        return position[0] / self.game.scale + x, position[1] / self.game.scale + y
 
     def status(self, w: Any) -> str:
         """Hook: a line for the `status_corner`."""

@@ -18,6 +18,7 @@ from gpagents.engine.arena import Arena
 from gpagents.engine.brains import Brain
 from gpagents.engine.rollout import Start
 from gpagents.engine.runner import EpisodeRunner, Snapshot, requests
+from gpagents.games.contract import COINS
 from gpagents.games.state import Outcome
 from gpagents.levels.model import Point
 
@@ -60,6 +61,7 @@ class CoinSearch:
         self._cells = np.array(self._coins, float).reshape(-1, 3)
         self._columns = self._cells[:, 0].copy()
         self._marks, self._bits = np.array([coins[coin] for coin in self._coins], np.int32).reshape(-1, 2).T
+        self._coin_terms = [index for index, term in enumerate(arena.game.terms) if term.name == COINS]
         self._left = np.ones(len(coins), bool)
         self._places: dict[int, _Place] = {}
         self._queue: list[tuple[float, int]] = []
@@ -137,7 +139,7 @@ class CoinSearch:
         key = int(end["place"])
         if end["outcome"] != Outcome.PLAYING or (key in self._places and not again):
             return
-        cell = np.array([end[axis] for axis in "xyz"]) // self._arena.game.scale
+        cell = self._arena.game.cells_at(np.array([end[axis] for axis in "xyz"])).astype(float)
         place = _Place(cell, runner.snapshot(), int(end["first_frame"] + end["frames"]))
         if key in self._places:
             place.tries = self._places[key].tries
@@ -160,7 +162,8 @@ class CoinSearch:
         before = self._play(runner, 0, 0, start)
         results = requests(np.arange(len(stretches.frames)), self._seed, stretches.frames)
         runner.play(results, start)
-        for agent in np.flatnonzero(results["score"] > before["score"]).tolist():
+        has_counted = (results["tally"] > before["tally"])[:, self._coin_terms].any(axis=1)
+        for agent in np.flatnonzero(has_counted | (results["score"] > before["score"])).tolist():
             self._play(runner, agent, stretches.frames[agent], start)
             self._take(runner, slice(None))
         waits = results["place_frame"] - results["first_frame"]

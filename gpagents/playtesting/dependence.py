@@ -34,11 +34,14 @@ class Footprint:
         game, s = episode.game, episode.world.s
         low, high = game.body(world) if game.body else ((0, 0, 0), (0, 0, 0))
         # Points at most a cell apart miss no cell of a body that is larger than one.
-        offsets = list(product(*([*range(a, b, game.scale), b] for a, b in zip(low, high, strict=True))))
+        offsets = list(product(*([*np.arange(a, b, game.scale), b] for a, b in zip(low, high, strict=True))))
 
         def contacts(positions: NDArray[np.float64]) -> Cells:
             """Rows of the cell that holds the position, and a cell that is touched from there."""
-            pairs = [np.hstack([positions, positions + offset]) // game.scale for offset in offsets]
+            pairs = [
+                np.hstack([game.cells_at(positions), (positions + offset) // game.scale])
+                for offset in offsets
+            ]
             rows = np.stack(pairs).astype(np.int64)
             moved = np.diff(rows, axis=1, prepend=rows[:, :1] + 1).any(axis=2)
             return np.unique(rows[moved], axis=0)

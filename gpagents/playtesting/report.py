@@ -93,9 +93,9 @@ def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
 
     height, width = level.grids[z].shape
     cell = min(_LARGEST_CELL, _HEIGHT / height, max(_WIDTH / width, _SMALLEST_CELL))
-    middle = 0.5 * (game.scale == 1)
+    right, down, _ = game.to_middle
     route = [
-        f"{'L' if shown(before) and before is not at else 'M'}{at[0] + middle:.2f} {at[1] + middle:.2f}"
+        f"{'L' if shown(before) and before is not at else 'M'}{at[0] + right:.2f} {at[1] + down:.2f}"
         for before, at in pairwise(finding.route[:1] + finding.route)
         if shown(at)
     ]

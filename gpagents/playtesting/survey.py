@@ -13,6 +13,7 @@ from gpagents.evolution.search import Generation, Search
 from gpagents.evolution.settings import SearchSettings
 from gpagents.evolution.standing import Standing
 from gpagents.games import get_game
+from gpagents.games.contract import Game
 from gpagents.games.state import Outcome, World
 from gpagents.levels.model import Level, Point
 from gpagents.methods import open_search
@@ -47,9 +48,9 @@ class Survey:
         return coins + ["the survey ran out of time"] * (not self.complete)
 
 
-def cells_of(level: Level, scale: int, positions: np.ndarray) -> np.ndarray:
+def cells_of(level: Level, game: Game, positions: np.ndarray) -> np.ndarray:
     """The cell, as a row of x, y and z, of each record's position; the nearest one if it is outside."""
-    cells = np.stack([positions[axis] // scale for axis in "xyz"], axis=-1).astype(np.int64)
+    cells = game.cells_at(np.stack([positions[axis] for axis in "xyz"], axis=-1))
     height, width = (max(grid.shape[axis] for grid in level.grids) for axis in (0, 1))
     return np.asarray(cells.clip(0, (width - 1, height - 1, len(level.grids) - 1)))
 
@@ -88,7 +89,7 @@ def survey(
 
         def observe(generation: Generation) -> None:
             results, batch = generation.scores.results[0], generation.batch
-            died = cells_of(level, game.scale, results[np.isin(results["outcome"], _DEATHS)])
+            died = cells_of(level, game, results[np.isin(results["outcome"], _DEATHS)])
             deaths.update(map(Point._make, died.tolist()))
             for task in batch.tasks:
                 if isinstance(task.start, Snapshot):

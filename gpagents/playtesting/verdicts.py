@@ -92,7 +92,7 @@ def _way_of(
         positions.append((s.x, s.y, s.z))
     last = np.array(positions[-1], [(axis, float) for axis in "xyz"])
     route = [(x / scale, y / scale, z / scale) for x, y, z in np.array(positions, float).tolist()]
-    return Point(*cells_of(episode.level, scale, last).tolist()), route
+    return Point(*cells_of(episode.level, episode.game, last).tolist()), route
 
 
 def _without_search(game: Game, level: Level, reason: str) -> Finding:

@@ -64,6 +64,8 @@ class Guide:
         self._step = 1 if game.down == "+y" else -1
         self._depth = max(map(len, self._grids), default=0) if game.down == "+y" else 0
         low, high = np.array(game.body(world) if game.body else np.zeros((2, 3))) / game.scale
+        self._to_middle = np.array((*(game.middle or (0, 0)), 0))
+        low, high = low - self._to_middle, high - self._to_middle
         if self._vertical is not None:
             low[self._vertical] = high[self._vertical] = 0
         self._corners = np.unique(list(product(*zip(low, high, strict=True))), axis=0)
@@ -121,6 +123,7 @@ class Guide:
 
     def comments(self, moves: Sequence[Move], path: Positions, is_firm: NDArray[np.bool_]) -> dict[int, str]:
         """By the index of each stretch's first move. `is_firm` is, like `path`, for each decision."""
+        path = path + self._to_middle
         times = np.minimum([0, *accumulate(move.frames for move in moves)], len(path) - 1)
         times[-1], firsts = len(path) - 1, [0]
         for index in range(1, len(moves)):
