@@ -42,6 +42,7 @@ from gpagents.training.generation_files import keep_front, keep_generation
 from gpagents.training.interrupting import ctrl_c_sets
 from gpagents.training.level_sample import LevelSample
 from gpagents.training.provenance import claim, made_by, traits, with_header
+from gpagents.training.rerouting import another_route, routes_due
 
 log = logging.getLogger("gpagents")
 
@@ -276,8 +277,12 @@ class Run:
     def _search_and_save(self) -> None:
         log.info("Steadying" if self.search.judge.slip else "Searching")
         search, next_save = self.search, time.perf_counter() + _SAVE_EVERY
+        due = routes_due(search)
         with ctrl_c_sets(self._stop):
             for _ in search.generations(self._observe, self._schedule.searching):
+                if routes_due(search) > due and search.spent < 1:
+                    due = routes_due(search)
+                    self._offer_another_route()
                 is_news = self._on_first_win and search.champion.wins_all_levels and not search.satisfied
                 if ((began := time.perf_counter()) >= next_save or is_news) and search.spent < 1:
                     self._save_the_search()
@@ -325,6 +330,11 @@ class Run:
         if search.settings.simplify and not self._sample.is_sample:
             route = readable(search.champion, search.judge, search.settings)
             search.offer(route, now() - began)
+
+    def _offer_another_route(self) -> None:
+        is_plain, began = not (self._sample.is_sample or self._hooks.get("method")), now()
+        if is_plain and (route := another_route(self.search, self._schedule.searching)):
+            self.search.offer(route, now() - began)
 
     def _search_and_steady(self) -> None:
         if self._slip and not self.search.judge.slip:
