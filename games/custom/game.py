@@ -21,7 +21,6 @@ from gpagents.games.numba_internals import NO_ALLOCATION
 from gpagents.games.settings import Settings
 from gpagents.games.state import Controls, World, reset, sense, step
 from gpagents.levels.model import Level, Origin
-from gpagents.levels.readers.maps.legends import read_maps_for
 
 Draw = Callable[[Any, Any], None]
 """Takes a pygame surface and the world."""
@@ -146,10 +145,6 @@ def adopt(
         levels=tuple(_level(game, name, settings) for name, settings in (levels or plain).items()),
         draw=draw,
     )
-    if game.legend:
-        read_maps_for(
-            game.name, [(each.char, each.name, each.role) for each in game.legend], game.down == "+y"
-        )
     KNOWN[adopted.name] = GAME_OF_WORLD[world] = adopted
     return adopted
 

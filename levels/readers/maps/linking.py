@@ -75,7 +75,7 @@ class Links:
         return Linked(meaning, cells, names, properties, self._meanings.is_given(meaning), shape)
 
     def ends_of_reference(self, shape: Shape, paths: Container[Shape]) -> Sequence[Shape]:
-        """An object and those it refers to, if that isn't understood: it may move the player, or open them."""
+        """An object and those it refers to, unless that is understood: it may open a way."""
         if any(name.casefold() in self._meanings.mapping for name in shape.names):
             return ()
         others = [self._by_id.get(id, shape) for id in shape.refers_to]

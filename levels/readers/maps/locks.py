@@ -88,7 +88,7 @@ def _matched(keys: Sequence[Linked], doors: Sequence[Linked]) -> list[_Set]:
 
 
 def _left_over(keys: list[Linked], doors: list[Linked], worked: set[str]) -> _Set | None:
-    """`worked` has the ids of the doors that something else, such as a lever, refers to or is referred to by."""
+    """`worked` has the ids that are referred to. Such a door may be opened by a lever."""
     colours = _colours(keys)
     doors = [
         door
@@ -113,7 +113,7 @@ def _sets(keys: list[Linked], doors: list[Linked], goal: Linked | None, worked: 
     keys, doors = ([thing for thing in things if thing not in taken] for things in (keys, doors))
     last = [goal] if goal and goal not in taken else []
     rest = _left_over(keys, doors + [each for each in last if says_locked(each)], worked)
-    # A key that opens nothing else is most likely for the way out, and a win that fetches it holds either way.
+    # A key that opens nothing else is likely for the way out, and a win that fetches it holds either way.
     if rest := rest or (_Set(keys, last) if keys and last and not doors else None):
         sets.append(rest)
     for each in sets:

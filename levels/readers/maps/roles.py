@@ -143,9 +143,10 @@ class Roles:
     def _denied_by(self, key: str, value: str) -> Iterator[str]:
         if role := self.mapping.get(key.casefold()):
             yield role
-        elif value != "0" and (custom := self.palette.custom_role(key)) and not has_word(key, "platform"):
+        elif value != "0" and (custom := self.palette.custom_role(key)):
             # `teleport_exit = false` is said of a teleport, and `door_open = false` of a door.
-            if custom[1] not in (TELEPORT, DOOR, KEY) or not label_of(key):
+            is_aside = custom[1] in (TELEPORT, DOOR, KEY) and label_of(key)
+            if not (is_aside or has_word(key, "platform")):
                 yield custom[1]
 
     def _property_cues(self, key: str, value: str, is_named: bool) -> list[_Cue]:

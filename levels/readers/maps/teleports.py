@@ -136,7 +136,7 @@ def _are_apart(ends: Sequence[Cells]) -> bool:
 
 
 def _way_out(canvas: Canvas, target: Linked, taken: set[tuple[int, int]]) -> Cells | None:
-    """The cell to arrive in and the one above it: at the target's foot, or beside it if that is an entrance."""
+    """The cell to arrive in and the one above it: at the target's foot, or beside an entrance."""
     foot = np.array([np.median(target.cells[:, 0]), target.cells[:, 1].max()], np.int64)
     for aside in _ASIDE:
         cells = foot + np.array([(aside, 0), (aside, -1)])
