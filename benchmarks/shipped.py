@@ -60,6 +60,7 @@ PROJECTS = {
         climb_speed = 4.2
         body_height = 1.75
         drop_through = true
+        ceiling = "closed"
         spring_height = 11.5
         {NO_GRACE}
         [levels."forest.tmx"]
@@ -72,6 +73,7 @@ PROJECTS = {
         [roles]
         MovingPlatform = "block_platform"
         CircularSaw = "spiky"
+        background = "ignore"
         Bird = "winged_walker"
         [settings]
         run_speed = 9.4

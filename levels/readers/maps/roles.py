@@ -94,8 +94,10 @@ class Roles:
     def of(self, shape: Shape | None, tile: TileName | None, layer: Layer) -> Meaning:
         tiers, denied = self._tiers(shape, tile, layer)
         self.seen.update(cue.name.casefold() for tier in tiers for cue in tier)
-        given = next(filter(None, map(self._given, tiers)), None)
         custom = self._custom(tiers, denied, shape, layer)
+        # Ignoring a map's `sprite` objects spares a platform that has the property `sprite`.
+        spared = custom.kind == "object" and custom.role is not None
+        given = next(filter(None, (self._given(tier, spared) for tier in tiers)), None)
         if custom.role not in (*self.palette.codes, START, GOAL, IGNORE):
             custom = custom._replace(role=None)
         if not given:
@@ -157,11 +159,12 @@ class Roles:
         is_flag = value.lower() in ("true", "yes", "1", "")
         return [*cues, _Cue(key, "property", is_flag or not (is_named or re.fullmatch(r"[-\d.]+", value)))]
 
-    def _given(self, cues: Sequence[_Cue]) -> Meaning | None:
+    def _given(self, cues: Sequence[_Cue], is_spared: bool) -> Meaning | None:
         found = [
-            Meaning(self.mapping[cue.name.casefold()], cue.name, cue.kind)
+            Meaning(role, cue.name, cue.kind)
             for cue in cues
-            if cue.name.casefold() in self.mapping
+            if (role := self.mapping.get(cue.name.casefold()))
+            and not (is_spared and role == IGNORE and not cue.speaks and "=" not in cue.name)
         ]
         return min(
             found, key=lambda meaning: meaning.role != "hazard" or found[0].role != SOLID, default=None
