@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpagents.games.compiling import as_int, compiled
-from gpagents.games.platformer2d.world import COIN_TAKEN, NO_TABLE, Stop, World
+from gpagents.games.platformer2d.world import COIN_TAKEN, NO_TABLE, Stop, World, by_world
 
 
 @compiled
@@ -20,7 +20,11 @@ def _next_stop(w: World) -> Stop:
 
 
 @compiled
-def progress_at(w: World, cell: int) -> float:
+def _towards_goal(w: World, cell: int) -> float:
+    return (w.rules.start_distance - _steps(w, 0, cell)) * w.rules.progress_a_step
+
+
+def _with_mechanics(w: World, cell: int) -> float:
     s, rules = w.s, w.rules
     if rules.coins_to_win:
         stop, width = _next_stop(w), rules.width
@@ -31,7 +35,9 @@ def progress_at(w: World, cell: int) -> float:
         # The way to the next coin is worth less than the coin, however far off the tour the player strays.
         progress = (s.score + (stop.leg - steps) / (stop.leg + steps + 1)) / rules.coins_to_win
     else:
-        steps = _steps(w, 0, cell)
-        progress = (rules.start_distance - steps) * rules.progress_a_step
+        steps, progress = _steps(w, 0, cell), _towards_goal(w, cell)
     # Only places to push off from have a distance, so a jump in the open air leaves progress as it was.
     return s.progress if steps == rules.no_distance and not (s.on_ground or s.climbing) else progress
+
+
+progress_at = by_world(_towards_goal, _with_mechanics)
