@@ -7,7 +7,7 @@ take over at any stage of an earlier one.
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from gpagents.games.platformer2d.world import Rules
+from gpagents.games.platformer2d.world import SPRING, STRONG, Rules
 from gpagents.games.records import Record, records
 from gpagents.games.shared.platforming import SHIFT, TILE
 
@@ -71,7 +71,8 @@ def flying_arcs() -> list[Arc]:
     return _packed(_Flight("us".ljust(STAGES, "d"), FOOTING))
 
 
-def player_arcs(rules: Rules, has_springs: bool) -> list[Arc]:
+def player_arcs(rules: Rules, present: int) -> list[Arc]:
+    """`present` has the bits of all the level's cells. Every spring counts as the strongest there."""
     gravity, jump, air_jump = int(rules.gravity), int(rules.jump_speed), int(rules.air_jump_speed)
     moves_of = partial(_moves, int(rules.run_speed), gravity, int(rules.fall_speed))
     # The whole cells of a wide body's overhang are already counted as footing.
@@ -80,8 +81,10 @@ def player_arcs(rules: Rules, has_springs: bool) -> list[Arc]:
     flights = [_Flight(moves_of(jump, ahead, 0), FOOTING)]
     if rules.wall_jump:
         flights.append(_Flight(moves_of(jump), BY_WALL))
-    if has_springs and rules.spring_speed:
-        flights.append(_Flight(moves_of(int(rules.spring_speed), ahead), ON_SPRING))
+    if present & SPRING and (
+        throw := max(rules.spring_speed, rules.strong_spring_speed * bool(present & STRONG))
+    ):
+        flights.append(_Flight(moves_of(int(throw), ahead), ON_SPRING))
     dashes, height = range(2 if rules.dash_distance else 1), sum(range(jump, 0, -gravity))
     for count in range(1, rules.air_jumps + 1):
         moves = moves_of(air_jump, y=height % TILE)

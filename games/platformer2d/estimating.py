@@ -11,7 +11,7 @@ from gpagents.games.platformer2d.distances import UNREACHABLE, Distances, Graph,
 from gpagents.games.platformer2d.layout import ALL_KEYS, Layout, Places
 from gpagents.games.platformer2d.placing import Movers
 from gpagents.games.platformer2d.terrain import has
-from gpagents.games.platformer2d.world import COIN, FLOOR, GOAL, NO_TABLE, SPRING, Stop, cell_at
+from gpagents.games.platformer2d.world import COIN, FLOOR, GOAL, NO_TABLE, Stop, cell_at
 from gpagents.games.records import dtype_of
 
 MOST_WORK = 1 << 23
@@ -33,7 +33,7 @@ class Estimator:
     def __init__(self, layout: Layout, movers: Movers) -> None:
         self._layout, self._tiles, self._rules, self._movers = layout, layout.tiles, layout.rules, movers
         rules, useful = layout.rules, layout.useful_keys()
-        self._arcs = player_arcs(rules, layout.present & SPRING != 0)
+        self._arcs = player_arcs(rules, layout.present)
         self._key_sets = [keys for keys in range(ALL_KEYS + 1) if not keys & ~useful]
         if layout.size * len(self._key_sets) > MOST_WORK:
             self._key_sets = [useful]

@@ -41,7 +41,7 @@ def air_jump_height(settings: Settings) -> float:
 
 def more_sky(level: Level, settings: Settings) -> int:
     """The rows above the level that springs, air jumps and a tall body need, besides those of a jump."""
-    spring = settings["spring_height"] * bool((level.grids[0] == ord("s")).any())
+    spring = max(settings[name] * (ord(char) in level.grids[0]) for char, name in _SPRINGS.items())
     return int(ceil(spring + settings["air_jumps"] * air_jump_height(settings) + settings["body_height"]) - 1)
 
 
@@ -57,6 +57,7 @@ def _read_settings(settings: Settings, rules: Rules) -> None:
     rules.dash_distance, rules.dash_speed = units(settings["dash_distance"]), speed(settings["dash_speed"])
     rules.drop_through = settings["drop_through"]
     rules.spring_speed = launch_speed(settings["spring_height"], int(rules.gravity))
+    rules.strong_spring_speed = launch_speed(settings["strong_spring_height"], int(rules.gravity))
     rules.teleports_by_up = settings["teleport_by"] == "up"
     rules.breaks_by_touch = settings["break_by"] == "touch"
     rules.crumble_frames = max(round(settings["crumble_seconds"] * FRAME_RATE), 1)

@@ -38,6 +38,7 @@ LEGEND = (
     Tile("%", "block_platform", "platform", (70, 96, 168), "A rectangle of these is one solid moving block."),
     Tile("x", "saw", "hazard", (200, 70, 90), "Kills on touch, and travels along any track beside it."),
     Tile("s", "spring", "spring", (60, 200, 110), "Throws a player who touches it upwards."),
+    Tile("z", "strong_spring", "spring", (235, 90, 70), "A spring with a height of its own."),
     Tile("B", "breakable", "breakable", (190, 110, 70), "Solid until the player breaks it."),
     Tile("c", "crumbling", "crumbling", (196, 170, 120), "Solid until it has been stood on for a moment."),
     Tile("k", "gold_key", "key", (245, 200, 60), "Opens every gold door."),
@@ -108,6 +109,7 @@ SETTINGS = (
     ),
     Setting("ceiling", "open", "What is above the top row.", choices=("open", "closed")),
     Setting("spring_height", 8.0, "Tiles above itself that a spring throws the player.", 0, 60),
+    Setting("strong_spring_height", 16.0, "The same for a strong spring.", 0, 60),
     Setting("teleport_by", "touch", "What sets a teleport off.", choices=("touch", "up")),
     Setting(
         "break_by", "head", "What breaks a block: a bump from below, or any push.", choices=("head", "touch")

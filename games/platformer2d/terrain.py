@@ -20,6 +20,7 @@ from gpagents.games.platformer2d.world import (
     SIGHT,
     SOLID,
     SPRING,
+    STRONG,
     TELEPORT,
     Column,
     Sight,
@@ -39,6 +40,7 @@ _BITS[list(b"-H^o")] = FLOOR, LADDER, HAZARD, COIN
 _BITS[list(b"sBc")] = SPRING, SOLID | FLOOR | BREAKABLE, SOLID | FLOOR | CRUMBLING
 _BITS[list(b"klm")] = KEY
 _BITS[list(b"KLM")] = SOLID | FLOOR | DOOR
+_BITS[ord("z")] = SPRING | STRONG
 _BITS[list(b"123456789")] = TELEPORT
 
 

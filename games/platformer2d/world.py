@@ -17,6 +17,8 @@ from gpagents.games.vocabulary import Word, Words
 SOLID, FLOOR, LADDER, HAZARD, COIN, GOAL, BUSY, OVER_DANGER = (1 << bit for bit in range(8))
 # Doors and blocks are SOLID and FLOOR as well, until they have gone: see `tile_now`.
 SPRING, KEY, DOOR, TELEPORT, BREAKABLE, CRUMBLING = (1 << bit for bit in range(8, 14))
+STRONG = 1 << 14
+"""Of a SPRING."""
 CHANGING = DOOR | BREAKABLE | CRUMBLING
 # A cell's mark. A key is taken as a coin is. The bits from ERA_SHIFT up say in which era it was stood on.
 COIN_TAKEN, STOOD_ON, BROKEN = 1, 2, 4
@@ -198,6 +200,7 @@ class Rules(JumpRules):
     dash_speed: int
     drop_through: bool
     spring_speed: int
+    strong_spring_speed: int
     teleports_by_up: bool
     arrival_x: Annotated[list[int], MOST_ARRIVALS]
     arrival_y: Annotated[list[int], MOST_ARRIVALS]

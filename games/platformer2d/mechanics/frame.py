@@ -123,7 +123,9 @@ def _use_tiles(w: World, held: int) -> bool:
                 hold_off_regrowth(w, cell)
     if s.on_ground and (s.y + w.rules.half_height) % TILE == 0:
         crumble_underfoot(w)
-    return s.outcome == Outcome.PLAYING and (teleport(w, held, arrival) or (bits & SPRING != 0 and spring(w)))
+    return s.outcome == Outcome.PLAYING and (
+        teleport(w, held, arrival) or (bits & SPRING != 0 and spring(w, bits))
+    )
 
 
 @out_of_line

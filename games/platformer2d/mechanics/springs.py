@@ -1,19 +1,20 @@
 """Springs: touching one throws the player `spring_height` above it, whether or not jump is held."""
 
 from gpagents.games.compiling import compiled
-from gpagents.games.platformer2d.world import World
+from gpagents.games.platformer2d.world import STRONG, World
 from gpagents.games.shared.platforming import pull_down
 
 
 @compiled
-def spring(w: World) -> bool:
-    s = w.s
-    if w.rules.spring_speed:
+def spring(w: World, bits: int) -> bool:
+    """`bits` are those of the cells that the body overlaps."""
+    s, speed = w.s, w.rules.strong_spring_speed if bits & STRONG else w.rules.spring_speed
+    if speed:
         # Gravity acts before the next move.
-        s.rise, s.thrown = w.rules.spring_speed + w.rules.gravity, True
+        s.rise, s.thrown = speed + w.rules.gravity, True
         s.air_jumps_used, s.has_dashed, s.dash_left = 0, False, 0
         s.on_ground, s.climbing, s.riding, s.footing, s.carry_y = False, False, False, 0, 0
-    return w.rules.spring_speed > 0
+    return speed > 0
 
 
 @compiled

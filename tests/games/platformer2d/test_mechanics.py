@@ -45,6 +45,12 @@ LESSONS = {
     "drop": (".S. --- .G. ###", {"drop_through": "yes"}, "down:20", {"drop_through": "no"}),
     "open ceiling": ("S#G ###", {}, "right jumping:60", {"ceiling": "closed"}),
     "spring": (WALL.replace(".S.", ".Ss"), {}, "right:90", "s."),
+    "strong spring": (
+        WALL.replace(".S.", ".Sz"),
+        {"spring_height": 1, "strong_spring_height": 8},
+        "right:90",
+        "zs",
+    ),
     "key": ("##### kS.KG #####", {}, "left:15, right:40", "kl"),
     "teleport": ("###### S.1#1G ######", {}, "right:40", "1."),
     "teleport by up": ("#### S1#@ ###1 1##G ####", {"teleport_by": "up"}, "right:8, up:30", "1."),
