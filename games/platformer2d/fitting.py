@@ -32,6 +32,7 @@ Cell = tuple[int, int]
 
 _COLOURS = np.zeros(256, np.int8)
 _COLOURS[list(b"klmKLM")] = 1, 2, 4, 1, 2, 4
+_SPRINGS = {"s": "spring_height", "z": "strong_spring_height"}
 MAX_TELEPORT_TILES = 10_000
 
 
