@@ -25,8 +25,10 @@ _TOLLS = {"hazard": 40, "enemy": 2, "breakable": 3}
 """In steps, on top of the step into such a cell."""
 _WALL_TOLL, _LEDGE_TOLL = 10, 40
 """For going through a wall where there is no other way, and down through a ledge."""
-_EASY_RISE, _TOLL_OF_HEIGHT, _SIDESTEP = 3, 4, 0.3
-"""A jump is taken to rise so many cells. Each cell beyond costs more, and a step aside uses up a little."""
+_EASY_RISE, _TOLL_OF_HEIGHT, _DEAREST_RISE = 3, 4, 10
+"""A jump is taken to rise so many cells. A step beyond that costs more for each cell, up to a limit."""
+_EFFORTS = {"u": (1, np.inf), "s": (0.3, 0.01)}
+"""Before a step up or sideways: how much of the jump each step aside and each step down has used."""
 
 
 def locks_of(legend: Sequence[Tile], grid: Grid) -> list[tuple[str, str]]:
@@ -87,13 +89,13 @@ class _Steps:
     def _add_gravity(self, ways: NDArray[np.str_]) -> None:
         footing, solid = self.having(*_FOOTHOLDS), self.having(BLOCKING_ROLE)
         footing[:-1] |= (self.having(*_FLOORS)[1:] & ~solid[:-1]) & ~self.having("hazard")[:-1]
-        efforts = np.select(
-            [solid.ravel()[self.ends], ways == "u", ways == "s"], [np.inf, 1, _SIDESTEP], 0.01
-        )
-        heights = _distances(np.where(footing.ravel(), 0.0, np.inf), self.starts, self.ends, efforts)
-        # A step counts as a jump from where it starts, or else any foothold would be within reach.
-        beyond = np.clip(heights[self.starts] + np.minimum(efforts, 1) - _EASY_RISE, 0, 10)
-        self.costs += _TOLL_OF_HEIGHT * beyond * (ways != "d")
+        sources = np.where(footing.ravel(), 0.0, np.inf)
+        for way, (aside, down) in _EFFORTS.items():
+            efforts = np.select([ways == "u", ways == "s"], [1, aside], down)
+            usable = np.where(solid.ravel()[self.ends], np.inf, efforts)
+            # Counted from where a step starts, or else a foothold at any height would be within reach.
+            heights = _distances(sources, self.starts, self.ends, usable)[self.starts] + efforts
+            self.costs += _TOLL_OF_HEIGHT * np.clip(heights - _EASY_RISE, 0, _DEAREST_RISE) * (ways == way)
         self.costs += _LEDGE_TOLL * (self.having("one_way").ravel()[self.ends] & (ways == "d"))
 
 

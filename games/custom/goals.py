@@ -41,7 +41,7 @@ def with_tracking(game: Game, given: Collection[str], stored: Collection[str]) -
         "down": "+y" if falls else "",
         "middle": traits.to_middle,
         "body": lambda world: _body(traits, falls),
-        "hints": replace(game.hints, **{} if "landmarks" in given else {"landmarks": traits.landmarks}),
+        "hints": game.hints if "landmarks" in given else replace(game.hints, landmarks=traits.landmarks),
     }
     terms, coin_term = game.terms, -1
     if any(tile.role == "coin" for tile in game.legend):

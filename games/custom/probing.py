@@ -20,8 +20,8 @@ from gpagents.games.records import dtype_of
 from gpagents.games.state import NO_ACTION, BaseState, Controls, Outcome
 from gpagents.levels.model import EMPTY, Level, Point
 
-_WIDTH, _HEIGHT = 16, 12
-_START, _OTHER_START, _GOAL = Point(4, 6), Point(7, 4), Point(_WIDTH - 2, 1)
+ROOM_WIDTH, ROOM_HEIGHT = 16, 12
+_START, _OTHER_START, _GOAL = Point(4, 6), Point(7, 4), Point(ROOM_WIDTH - 2, 1)
 _FURTHEST_FROM_START = 3
 """In cells. The position may be that of the player's feet, or of a corner of its body."""
 _FALL_FRAMES, _PLAY_FRAMES, _FRAMES_A_PRESS, _ACTIONS_TRIED = 90, 150, 5, 8
@@ -43,8 +43,9 @@ class Traits:
 def room(game: Game, start: Point = _START, goal: Point = _GOAL) -> Level:
     """It has walls all round, if the game has any."""
     wall = next((ord(tile.char) for tile in game.legend if tile.role == BLOCKING_ROLE), EMPTY)
-    grid = np.pad(np.full((_HEIGHT - 2, _WIDTH - 2), EMPTY, np.uint8), 1, constant_values=wall)
-    return Level(game.name, "room", (grid,), start, goal if "goal" in game.marks else None)
+    grid = np.pad(np.full((ROOM_HEIGHT - 2, ROOM_WIDTH - 2), EMPTY, np.uint8), 1, constant_values=wall)
+    marks = {name: cell for name, cell in (("start", start), ("goal", goal)) if name in game.marks}
+    return Level(game.name, "room", (grid,), marks.get("start"), marks.get("goal"))
 
 
 @contextmanager

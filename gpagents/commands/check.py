@@ -5,10 +5,22 @@ from pathlib import Path
 
 from gpagents.errors import InputError
 from gpagents.games import choose_game
+from gpagents.games.contract import Game
 from gpagents.games.custom.game import CustomGame
 from gpagents.levels.options import LevelSources
 from gpagents.loading import load_levels
 from gpagents.testing import CHECKS, ContractError, check_game
+
+
+def _as_input_error(error: ContractError, game: Game, name: str) -> InputError:
+    """The level that was made up comes last, so that it can be copied."""
+    found = error.__cause__
+    if not isinstance(found, InputError):
+        place = game.home if isinstance(game, CustomGame) else game.name
+        found = InputError(
+            place, f"the check `{name}` failed: {error.args[0]}", "Make the game keep this promise."
+        )
+    return InputError(found.place, found.cause, f"{found.remedy}\n\n{error.level_text}".strip())
 
 
 def check(
@@ -25,12 +37,7 @@ def check(
         try:
             check_game(chosen, samples, [name])
         except ContractError as error:
-            if isinstance(error.__cause__, InputError):
-                raise error.__cause__ from None
-            place = chosen.home if isinstance(chosen, CustomGame) else chosen.name
-            raise InputError(
-                place, f"the check `{name}` failed: {error}", "Make the game keep this promise."
-            ) from None
+            raise _as_input_error(error, chosen, name) from None
         if on_pass:
             on_pass(name)
     return list(CHECKS)

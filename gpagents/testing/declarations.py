@@ -12,7 +12,7 @@ from gpagents.games.vocabulary import MAX_CONTROLS
 from gpagents.languages.words import RESERVED, instruction_words, light_words
 from gpagents.levels.format import format_level, parse_level
 from gpagents.levels.model import Level
-from gpagents.testing.failure import require
+from gpagents.testing.failure import made_up, on_each_level, require, showing
 
 
 def check_vocabulary(game: Game, levels: Sequence[Level], random: Random) -> None:
@@ -49,9 +49,9 @@ def check_legend(game: Game, levels: Sequence[Level], random: Random) -> None:
             require(setting.low <= setting.default <= setting.high, subject, "a default is within its range")
 
 
-def check_level_format(game: Game, levels: Sequence[Level], random: Random) -> None:
-    for level in levels:
-        require(parse_level(format_level(level)) == level, level.label, "a saved level reads back the same")
+@on_each_level
+def check_level_format(game: Game, level: Level, random: Random) -> None:
+    require(parse_level(format_level(level)) == level, level.label, "a saved level reads back the same")
 
 
 def check_generator(game: Game, levels: Sequence[Level], random: Random) -> None:
@@ -63,8 +63,9 @@ def check_generator(game: Game, levels: Sequence[Level], random: Random) -> None
         seed = random.randrange(2**31)
         level, subject = game.generate(seed, difficulty), f"{game.name}, seed {seed}, difficulty {difficulty}"
         require(level == game.generate(seed, difficulty), subject, "the generator repeats itself")
-        world = game.build(level)
-        reason = game.why_impossible and game.why_impossible(level, world)
-        require(not reason, subject, f"a generated level can be won, but {reason}")
+        with showing(shown := made_up(level, f"by generate({seed}, {difficulty})")):
+            world = game.build(shown)
+            reason = game.why_impossible and game.why_impossible(level, world)
+            require(not reason, subject, f"a generated level can be won, but {reason}")
         made.add(format_level(replace(level, name="", description="")))
     require(len(made) > 1, game.name, "other seeds and difficulties give other levels")

@@ -1,4 +1,4 @@
-"""Damaged levels, which reach corners that sensible ones never do."""
+"""Levels for a game that has none, and damaged ones, which reach corners that sensible ones never do."""
 
 from dataclasses import replace
 from random import Random
@@ -6,9 +6,20 @@ from random import Random
 import numpy as np
 
 from gpagents.games.contract import Game
+from gpagents.games.custom.probing import ROOM_HEIGHT, ROOM_WIDTH, room
 from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.games.settings import Setting
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point
+from gpagents.testing.failure import made_up
+
+
+def plain_level(game: Game) -> Level:
+    """For a game on grids, a walk along the floor of an empty room."""
+    if not game.legend:
+        return Level(game.name, "default")
+    return made_up(
+        room(game, Point(2, ROOM_HEIGHT - 2), Point(ROOM_WIDTH - 3, ROOM_HEIGHT - 2)), "an empty room"
+    )
 
 
 def scrambled(game: Game, level: Level, random: Random) -> Level:

@@ -25,6 +25,9 @@ def from_format_1(search: dict[str, Any], settings: dict[str, Any], game: str) -
     if game.startswith("gym:") and settings["method"] == "auto" and settings["agent"] in ("lisp", "basic"):
         # The one method of such a run is now a part among others.
         method = {"methods": {"slow": method}, "work": {"slow": 0}, "grace": {"slow": 0}}
+    elif "places" in search["method"]:
+        # In a user's game with a goal, routes now grow beside the archive.
+        method = method | {"methods": {"reflexes": method}}
     return {
         "tally": search["tally"],
         "sampler": {"climb": search["climb"]},
