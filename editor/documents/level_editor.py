@@ -38,8 +38,8 @@ def blank_level(game: Game, name: str = "untitled") -> Level:
         grids[0] = SOLID
         marks = {"start": Point(1, 6, 1), "goal": Point(14, 6, 1)}
     else:
-        if any(ord(tile.char) == SOLID for tile in game.legend):
-            grids[0, [0, -1]] = grids[0, :, [0, -1]] = SOLID
+        if walls := [ord(tile.char) for tile in game.legend if tile.role == BLOCKING_ROLE]:
+            grids[0, [0, -1]] = grids[0, :, [0, -1]] = SOLID if SOLID in walls else walls[0]
         marks = {"start": Point(1, 12), "goal": Point(22, 12)}
     start, goal = (cell if mark in game.marks else None for mark, cell in marks.items())
     return Level(game.name, name, tuple(grids), start, goal)

@@ -3,19 +3,24 @@
 import json
 import sys
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pytest
 
 import gpagents
+from gpagents.editor import blank_level
 from gpagents.errors import InputError
+from gpagents.evolution.settings import SearchSettings
 from gpagents.games import choose_game
 from gpagents.games.custom import game as adopting
 from gpagents.games.custom import loading
 from gpagents.games.marks import marks_to_play
 from gpagents.games.state import Controls, Outcome
 from gpagents.levels.model import Point
+from gpagents.methods import open_search
 from gpagents.testing import ContractError, check_game, goals
+from gpagents.training.rerouting import another_route
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 CAVE, CAVE_LEVEL, VAULT = EXAMPLES / "cave.py", EXAMPLES / "cave.level", Path(__file__).with_name("vault.py")
@@ -127,6 +132,23 @@ def test_playtest_proves_a_level_and_finds_the_coin_that_is_walled_in():
     assert result.finding.verdict == "beatable" and result.finding.survey.coins == 2
     assert result.finding.survey.coins_missed == [Point(20, 1)]
     assert gpagents.run(result.agent, CAVE_LEVEL).results[0].won
+
+
+def test_a_shaky_champion_is_offered_a_steadier_route():
+    level = gpagents.load_level(CAVE_LEVEL, game=str(CAVE))
+    settings = SearchSettings(agent="basic", frames=10**7)
+    with open_search([level], settings, 1) as first, open_search([level], settings, 1, slip=0.25) as search:
+        search.champion = search.judge.try_agent(first.run().agent)
+        route = another_route(search, Event())
+        assert (
+            route.wins_all_levels
+            and route.steadiness > search.champion.steadiness
+            and "wait_until" in str(route.agent)
+        )
+
+
+def test_a_new_level_is_walled_with_the_games_own_tile():
+    assert blank_level(choose_game(VAULT)).grids[0][-1].tobytes() == b"X" * 24
 
 
 def test_a_level_of_unknown_rules_is_never_called_impossible():
