@@ -68,6 +68,13 @@ def test_generate_saves_batches_side_by_side(cli):
     assert load_levels("ant-0") == generate("ant", 2) + generate("ant", seed=1)
 
 
+def test_generate_uses_mechanics_on_request(cli):
+    cli("generate", "platformer2d", "--with", "spring,dash", "--with", "key", "--set", "air_jumps=2")
+    wanted = generate("platformer2d", mechanics=["dash", "key", "spring"], settings={"air_jumps": 2})
+    assert load_levels("platformer2d-0") == wanted != generate("platformer2d")
+    assert "the generator of ant has no mechanic `key`" in cli("generate", "ant", "--with", "key", status=2)
+
+
 @pytest.mark.parametrize("game", [name for name in game_names() if get_game(name).generate])
 def test_batches_of_different_seeds_share_no_level(game):
     levels = [level for seed in (0, 1, MAX_SEED) for level in generate(game, 2, seed=seed)]
