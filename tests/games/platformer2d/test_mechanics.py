@@ -14,8 +14,8 @@ from gpagents.games.state import Outcome
 from gpagents.levels.builtin import builtin_levels
 
 WALL = "....G" + " ...##" * 6 + " .S.## #####"
-SHAFT = "#..G# " + "#..## " * 8 + "#.S## #####"
-# A level, its settings, presses that win, and what takes the mechanic away: settings, or a tile's replacement.
+SHAFT = "#.G## " + "#..## " * 8 + "#.S## #####"
+# A level, its settings, presses that win, and what takes the mechanic away: settings, or another tile.
 LESSONS = {
     "tall body": (
         "..G.. ..... ..... ..S.. #####",
@@ -32,7 +32,7 @@ LESSONS = {
     "air jump": (WALL, {"air_jumps": 1}, "right jumping:20, right:1, right jumping:50", {"air_jumps": 0}),
     "wall jump": (
         SHAFT,
-        {"wall_jump": "yes", "wall_push": 4, "ceiling": "closed"},
+        {"wall_jump": "yes", "wall_push": 4},
         "right jumping:20" + ", right:1, right jumping:20" * 4,
         {"wall_jump": "no"},
     ),
@@ -229,3 +229,9 @@ def test_random_play_never_ends_a_frame_inside_a_solid(level, seed):
         assert not any(tile_now(w, cell_in(w.rules, box, index)) & SOLID for index in range(box.cells))
         assert game.outcome == Outcome.KILLED or not is_in_block(w, w.s.x, w.s.y)
         assert frame % 20 or np.isfinite(game.sensors()).all()
+
+
+def test_the_contract_holds_with_every_mechanic(level):
+    lessons = [level(rows, **settings) for rows, settings, *_ in LESSONS.values()]
+    checks = ["imagining", "determinism", "snapshots", "sensors"]
+    gpagents.check_game(GAME, [*lessons, jumble(level, 0), jumble(level, 1)], checks)
