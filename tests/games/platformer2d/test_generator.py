@@ -54,7 +54,9 @@ def test_a_seed_keeps_its_level():
     assert zlib.crc32(text.encode()) == 4256910288
 
 
-@pytest.mark.parametrize("names", [*([name] for name in HELPS), ["air_jumps", "wall_jump", "spring"], HELPS], ids="+".join)
+@pytest.mark.parametrize(
+    "names", [*([name] for name in HELPS), ["air_jumps", "wall_jump", "spring"], HELPS], ids="+".join
+)
 def test_a_level_needs_each_mechanic_that_was_asked_for(has_a_way, names):
     for seed, difficulty in enumerate((0, 1) if names != HELPS else (0,)):
         [level] = generate(GAME.name, seed=seed, difficulty=difficulty, mechanics=names)
@@ -62,21 +64,28 @@ def test_a_level_needs_each_mechanic_that_was_asked_for(has_a_way, names):
         assert [name for name in names if has_a_way(without(level, name))] == []
 
 
-@pytest.mark.parametrize("names", [["air_jumps", "wall_jump", "spring"], [each.name for each in GAME.mechanics][2:]])
+@pytest.mark.parametrize(
+    "names", [["air_jumps", "wall_jump", "spring"], [each.name for each in GAME.mechanics][2:]]
+)
 def test_a_level_with_mechanics_can_be_won(names):
     assert search_wins(*generate(GAME.name, difficulty=0.3, mechanics=names))
 
 
 def test_difficulty_raises_the_walls():
-    easy, hard = (generate(GAME.name, 10, difficulty=one, mechanics="wall_jump") for one in (0, 1))
-    assert sum(len(level.grids[0]) for level in hard) > sum(len(level.grids[0]) for level in easy) + 20
+    def highest_step(difficulty):
+        levels = generate(GAME.name, 10, difficulty=difficulty, mechanics="wall_jump")
+        return np.mean([np.diff((level.grids[0] == ord("#")).sum(0)).max() for level in levels])
+
+    assert highest_step(1) > highest_step(0) + 3
 
 
 def test_a_setting_asks_for_its_mechanic():
     by_name = generate(GAME.name, mechanics="Wall-Jumps, air_jump,springs")
     settings = {"air_jumps": 1, "WALL_JUMP": True, "drop_through": "no", "gravity": 66}
     assert by_name == generate(GAME.name, mechanics=["spring"], settings=settings)
-    assert generate(GAME.name, mechanics="air_jumps", settings={"air_jumps": 2})[0].settings["air_jumps"] == "2"
+    assert (
+        generate(GAME.name, mechanics="air_jumps", settings={"air_jumps": 2})[0].settings["air_jumps"] == "2"
+    )
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,8 @@ def test_no_level_that_is_won_is_called_impossible():
             assert not why_impossible(replace(level, settings={**level.settings, "time_limit": str(frames)}))
         elif GAME.why_impossible(level, world):
             counts["impossible"] += 1
-            with open_search([level], search_settings({"agent": "basic", "evaluations": 600, "slip": 0}), 1) as search:
+            with open_search(
+                [level], search_settings({"agent": "basic", "evaluations": 600, "slip": 0}), 1
+            ) as search:
                 assert not search.run().solved
     assert min(counts["won"], counts["impossible"]) >= 25
