@@ -35,6 +35,7 @@ LEGEND = (
     Tile("=", "platform", "platform", (90, 120, 200), "A run of these is one moving ledge."),
     Tile("~", "track", "track", (128, 170, 225), "Beside a platform: where it travels sideways."),
     Tile("|", "lift_track", "track", (128, 180, 215), "Above or below a platform: where it travels."),
+    Tile("!", "track_hazard", "hazard", (214, 60, 110), "Kills on touch, and a track runs on through it."),
     Tile("%", "block_platform", "platform", (70, 96, 168), "A rectangle of these is one solid moving block."),
     Tile("x", "saw", "hazard", (200, 70, 90), "Kills on touch, and travels along any track beside it."),
     Tile("s", "spring", "spring", (60, 200, 110), "Throws a player who touches it upwards."),

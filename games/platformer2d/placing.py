@@ -117,7 +117,7 @@ def _on_tracks(
     (rows, columns), (height, width) = np.nonzero(corners), chars.shape
     movers = _put(rules, kind, rows - 1, columns)
     if len(movers):
-        off_track, off_lift = chars != ord("~"), chars != ord("|")
+        off_track, off_lift = ((chars != ord(char)) & (chars != ord("!")) for char in "~|")
         left = _longest_beside(steps_left(off_track).T, (columns - 1) * height + rows, tall)
         right = _longest_beside(steps_right(off_track).T, (columns + wide) * height + rows, tall)
         up = _longest_beside(steps_up(off_lift), (rows - 1) * width + columns, wide)

@@ -36,7 +36,7 @@ PIT_ROWS = 2
 
 _BITS = np.zeros(256, np.uint16)
 _BITS[list(b"#TC")] = SOLID | FLOOR
-_BITS[list(b"-H^o")] = FLOOR, LADDER, HAZARD, COIN
+_BITS[list(b"-H^!o")] = FLOOR, LADDER, HAZARD, HAZARD, COIN
 _BITS[list(b"sBc")] = SPRING, SOLID | FLOOR | BREAKABLE, SOLID | FLOOR | CRUMBLING
 _BITS[list(b"klm")] = KEY
 _BITS[list(b"KLM")] = SOLID | FLOOR | DOOR

@@ -115,7 +115,7 @@ TILES = {
     "one_way": _plank,
     "platform": _plank,
     "ladder": _ladder,
-    "hazard": _hazard,
+    **dict.fromkeys(("hazard", "track_hazard"), _hazard),
     "coin": _coin,
     "pipe": _pipe,
     "cannon": _cannon,

@@ -58,6 +58,12 @@ LESSONS = {
     "breakable by touch": ("##### S.BBG #####", {"break_by": "touch"}, "right:70", {"break_by": "head"}),
     "crumbling": (".S. #c# .G. ###", {}, ":50", "c#"),
     "saw": ("##|## ##|## S.x.G #####", {"saw_speed": 6}, ":5, right:40", "|#"),
+    "hazard on a track": (
+        "S.......G %%~~!~~~~ %%.......",
+        {"jump_height": 0, "platform_speed": 6},
+        ":70, right:20",
+        "!^",
+    ),
     "moving block": (
         "S.......G %%~~~~~~~ %%.......",
         {"jump_height": 0, "platform_speed": 6},
