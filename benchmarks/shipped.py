@@ -74,6 +74,7 @@ PROJECTS = {
         MovingPlatform = "block_platform"
         CircularSaw = "spiky"
         background = "ignore"
+        "type=red" = "strong_spring"
         Bird = "winged_walker"
         [settings]
         run_speed = 9.4
@@ -88,6 +89,8 @@ PROJECTS = {
         wall_slide_speed = 5
         wall_push = 3.6
         spring_height = 10.8
+        strong_spring_height = 21
+        ceiling = "closed"
         platform_speed = 1.56
         {NO_GRACE}
         [levels."level1.tmx"]
@@ -191,4 +194,8 @@ def main() -> None:
                 found, spent = result.finding, time.process_time() - began
                 verdict = f"{found.verdict}{': ' * bool(found.depends_on)}{', '.join(found.depends_on)}"
                 cells = (f"{game}/{level.name}", len(project_lines(game)), verdict)
-                print("|", *(f"{cell} |" for cell in (*cells, f"{found.seconds:.1f} s", f"{spent:.1f} s")), flush=True)
+                print(
+                    "|",
+                    *(f"{cell} |" for cell in (*cells, f"{found.seconds:.1f} s", f"{spent:.1f} s")),
+                    flush=True,
+                )

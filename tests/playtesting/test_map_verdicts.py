@@ -102,6 +102,19 @@ BEATABLE = {
         MARKS,
         {"tileset": {"tileproperties": {"0": {"collides": True}}}},
     ),
+    "a key before its door": (
+        {"Terrain": TUNNEL},
+        [*MARKS, thing("Door", 5, 1, 1, 3), thing("Key", 3, 1)],
+        {},
+    ),
+    "a key for the exit": ({"Terrain": TUNNEL}, [*MARKS, thing("Key", 3, 1)], {}),
+    "a teleport": ({"Terrain": SPLIT}, [*MARKS, thing("Teleporter", 3, 3), thing("Teleporter", 8, 3)], {}),
+    "breakable blocks": ({"Terrain": TUNNEL, "Breakable Blocks": PILLAR}, MARKS, {}),
+    "a spring": (
+        {"Terrain": "............ " * 3 + "......###### " * 6 + "############"},
+        [thing("Start", 1, 8), thing("Exit", 10, 2), thing("Trampoline", 4, 8)],
+        {},
+    ),
     "a wide platform moves": (
         {"Terrain": CHASM},
         [
@@ -123,17 +136,43 @@ def test_maps_that_are_surely_beatable(tmp_path, case):
     ("layers", "things", "name"),
     [
         ({"Terrain": TUNNEL}, [*MARKS, thing("Locked Door", 5, 1, 1, 3)], "Locked Door"),
-        ({"Terrain": SPLIT}, [*MARKS, thing("Teleporter", 3, 3), thing("Teleporter", 8, 3)], "Teleporter"),
-        ({"Terrain": TUNNEL, "Breakable Blocks": PILLAR}, MARKS, "Breakable Blocks"),
-        ({"Terrain": CHASM}, [*FAR_MARKS, thing("Spring", 2, 2)], "Spring"),
+        ({"Terrain": SPLIT}, [*MARKS, thing("Teleporter", 3, 3)], "Teleporter"),
+        (
+            {"Terrain": TUNNEL},
+            [*MARKS, thing("Gate", 5, 1, 1, 3), *[thing("Key", x, 3) for x in (2, 8)]],
+            "Gate",
+        ),
     ],
 )
-def test_a_mechanic_that_is_left_out_is_named(tmp_path, layers, things, name):
+def test_a_thing_without_a_clear_partner_is_named(tmp_path, layers, things, name):
     assert verdict_of(load_map(tmp_path, layers, things), 0.3) == ("unproven", [name])
 
 
+IMPOSSIBLE = {
+    "a tall player": ({"Terrain": CRAWLWAY}, [thing("Player", 1, 2, 1, 2), MARKS[1]]),
+    "a key behind its door": ({"Terrain": TUNNEL}, [*MARKS, thing("Door", 5, 1, 1, 3), thing("Key", 8, 3)]),
+    "a ceiling outside the map": (
+        {"Terrain": ".....#...... " * 4 + "############"},
+        [*MARKS, thing("Wall", 0, -1, 12)],
+    ),
+    "a teleport that leads the wrong way": (
+        {"Terrain": SPLIT},
+        [*MARKS, thing("Warp Exit", 3, 3), thing("Warp Entrance", 8, 3)],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", IMPOSSIBLE)
+def test_maps_that_are_surely_impossible(tmp_path, case):
+    assert verdict_of(load_map(tmp_path, *IMPOSSIBLE[case]), 0.3) == ("impossible", [])
+
+
+def test_a_wide_box_may_be_only_a_sprites_frame(tmp_path):
+    level = load_map(tmp_path, {"Terrain": CRAWLWAY}, [thing("Player", 1, 2, 2, 2), MARKS[1]])
+    assert verdict_of(level, 0.3) == ("unproven", ["Player"])
+
+
 NOT_BEATABLE = {
-    "a tall player": ({"Terrain": CRAWLWAY}, [thing("Player", 1, 2, 1, 2), MARKS[1]], {}),
     "deadly beats solid": (
         {"Tiles": CHASM.replace(f"#{'.' * 24}#", f"#{'2' * 24}#")},
         FAR_MARKS,
@@ -143,9 +182,9 @@ NOT_BEATABLE = {
             }
         },
     ),
-    "a ceiling outside the map": (
+    "a roof over part of the map": (
         {"Terrain": ".....#...... " * 4 + "############"},
-        [*MARKS, thing("Wall", 0, -1, 12)],
+        [*MARKS, thing("Wall", 2, -1, 7)],
         {},
     ),
 }

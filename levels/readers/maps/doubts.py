@@ -41,7 +41,6 @@ REFERS = Doubt(
 )
 
 _CLEAR_PATH = "Keep other things off the path of {}."
-ON_A_TRACK = Doubt("approximated", True, False, "the hazard on the path of {} is avoided", _CLEAR_PATH)
 CUT_SHORT = Doubt("approximated", False, True, "the rest of the path of {} opens a way", _CLEAR_PATH)
 CROSSED = Doubt("approximated", True, True, "{} turns where it does here", _CLEAR_PATH)
 

@@ -128,5 +128,6 @@ class Palette:
             code if name != "floor" else 0: name
             for name, code in sorted(self.codes.items(), key=lambda each: each[0] == self.kinds[each[0]])
             if name == self.kinds[name] or self.kinds[name] not in (KEY, DOOR, TELEPORT)
+            if not name.startswith("track_")
         }
         return [name for name in self.codes if name in names.values()]

@@ -166,6 +166,8 @@ class Roles:
             if (role := self.mapping.get(cue.name.casefold()))
             and not (is_spared and role == IGNORE and not cue.speaks and "=" not in cue.name)
         ]
+        # `type=red` picks out some of the things that share a name.
+        found.sort(key=lambda meaning: "=" not in meaning.name)
         return min(
             found, key=lambda meaning: meaning.role != "hazard" or found[0].role != SOLID, default=None
         )

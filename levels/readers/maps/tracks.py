@@ -34,8 +34,8 @@ class Mover(NamedTuple):
 
 
 def lay_tracks(canvas: Canvas, movers: Sequence[Mover]) -> None:
-    """A cell holds one tile, so a track takes the clearest lane. What it still displaces is a caveat."""
-    codes = canvas.palette.codes_of("track")
+    """A cell holds one tile, so a track takes the clearest lane. Whatever still cuts it is a caveat."""
+    codes, crossing = canvas.palette.codes_of("track"), canvas.palette.code("track_hazard")
     if not codes:
         return
 
@@ -47,16 +47,17 @@ def lay_tracks(canvas: Canvas, movers: Sequence[Mover]) -> None:
     for mover in movers:
         index = min(range(mover.size[1 - mover.axis]), key=lambda index: obstacles(mover.lane(index)))
         lane, code = mover.lane(index), codes[-mover.axis]
-        if (hazards := canvas.at(lane) == canvas.palette.code("hazard")).any():
-            canvas.doubts.add(doubts.ON_A_TRACK, mover.name, lane[hazards])
+        hazards = (canvas.at(lane) == canvas.palette.code("hazard")) & bool(crossing)
         if canvas.has(lane, "coin").any():
             canvas.account.remark("Coins that lie on the track of a moving thing are left out.")
-        is_laid = canvas.has(lane, "empty", "coin") | hazards
-        canvas.put(lane[is_laid], code)
+        is_free = canvas.has(lane, "empty", "coin")
+        canvas.put(lane[is_free], code)
+        canvas.put(lane[hazards], crossing)
+        is_laid = is_free | hazards
         laid.append((mover, index, code, ~is_laid & canvas.holds(lane)))
     for mover, index, code, is_barred in laid:
         lane, longer = mover.lane(index), mover.lane(index, 1)
-        is_joined = (canvas.at(longer[[0, -1]]) == code).any()
+        is_joined = np.isin(canvas.at(longer[[0, -1]]), (code, crossing or code)).any()
         is_cut = (is_barred & ~canvas.has(lane, SOLID)).any() if mover.role == SAW else is_barred.any()
         if is_joined or is_cut:
             doubt = doubts.CROSSED if is_joined or mover.role == SAW else doubts.CUT_SHORT

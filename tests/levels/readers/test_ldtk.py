@@ -184,6 +184,17 @@ def test_both_ends_of_a_reference_may_open_a_way(samples):
     assert not caveat_cells(load_level("world.ldtk", roles={"lever": "ignore"}, **SIDE), "Lever")
 
 
+def test_entity_references_join_teleports_and_locks(project, rows):
+    def entity(name, x, other=None):
+        fields = [field("other", "EntityRef", {"entityIid": f"at {other}"})] if other else []
+        return ldtk_entity(name, x, 0, fieldInstances=fields) | {"iid": f"at {x}"}
+
+    portals = [entity("Portal", x, other) for x, other in ((1, 5), (3, 7), (5, 1), (7, 3))]
+    locks = [entity("Key", 8), entity("Key", 9), entity("Door", 10, 9), entity("Door", 11, 8)]
+    level = load_level(project(room("A", 0, 0, "S00000000000G", entities(*portals, *locks))), **SIDE)
+    assert (rows(level), level.origin.caveats) == ([".1.2.1.2lkKL."], ())
+
+
 @pytest.mark.parametrize("place", ["Cellar.ldtkl", "world/Cellar.ldtkl", "renamed/Cellar.ldtkl"])
 def test_a_level_file_finds_its_project_and_is_read_once(samples, edit, caplog, refusal, place):
     expected = load_level("world.ldtk#Cellar", **SIDE)

@@ -225,7 +225,13 @@ def thing(name="", x=0, y=0, width=10, height=10, **properties):
         ("Collision", thing("Platform"), {}, "-"),
         ("Things", thing("lava"), {"Things": "solid"}, "^"),
         ("Things", thing("lava"), {"Things": "ignore"}, "."),
-        ("Walls", thing("crumbling block"), {}, "."),
+        ("Walls", thing("crumbling block"), {}, "c"),
+        ("Walls", thing("switch block"), {}, "."),
+        ("Walls", thing("Block", breakable=True), {}, "B"),
+        ("Things", thing("JumpPad"), {}, "s"),
+        ("Things", thing("JumpPad", type="red"), {"JumpPad": "spring", "type=red": "strong_spring"}, "z"),
+        ("Things", thing("Crab"), {"Crab": "winged spiky"}, "Y"),
+        ("Things", thing("Spring", sprite="coil.png"), {"sprite": "ignore"}, "s"),
     ],
 )
 def test_the_most_specific_cue_decides(samples, rows, layer, shape, roles, cell):
@@ -247,11 +253,11 @@ def test_a_floor_just_below_the_map_bears_the_player(samples, rows):
     assert rows(side(write_map(objects("Collision", thing("", 0, 30, 40)))))[3] == "####"
 
 
-def test_a_tall_player_is_doubted_only_where_it_may_not_fit(samples):
-    name = write_map(
-        tiles("Walls", [0, 0, 1] + [0] * 5 + [1] * 4), objects("Things", thing("Hero", height=20))
-    )
-    assert [each.cells.tolist() for each in side(name).origin.caveats] == [[[2, 1, 0]]]
+def test_a_player_too_tall_for_the_game_is_doubted_only_where_it_may_not_fit(samples):
+    walls = tiles("Walls", [0, 0, 1, 0] + [0] * 16 + [1] * 4) | {"height": 6}
+    name = write_map(walls, objects("Things", thing("Hero", height=50)), height=6)
+    assert side(name).settings == {"body_height": "4"}
+    assert [each.cells.tolist() for each in side(name).origin.caveats] == [[[2, 4, 0]]]
     assert not side(name, settings={"body_height": 0.9}).origin.caveats
 
 
