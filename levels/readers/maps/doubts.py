@@ -84,6 +84,10 @@ class Doubts:
     def names(self) -> set[str]:
         return {name for doubt, name in self._found if doubt.remedy in (_GIVE_ROLE, _PAIR, _JOIN)}
 
+    def left_out(self) -> set[str]:
+        """Of the names, those of which something isn't in the level, whatever its role."""
+        return {name for doubt, name in self._found if doubt in (LEFT_OUT, NO_PARTNER)}
+
     def caveats(self, low: Cells, high: Cells) -> list[Caveat]:
         caveats = []
         for (doubt, name), parts in self._found.items():

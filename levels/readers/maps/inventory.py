@@ -49,9 +49,15 @@ def inventory(source: Source) -> list[Inventory]:
 
 def inventory_of(document: Document, source: Source) -> Inventory:
     game, painter, grid = painted(document, source)
-    doubted, player = painter.doubts.names(), painter.player()
+    doubted, left_out, player = painter.doubts.names(), painter.doubts.left_out(), painter.player()
     names = [
-        Name(meaning.name, meaning.kind, meaning.role, count, meaning.name not in doubted)
+        Name(
+            meaning.name,
+            meaning.kind,
+            None if meaning.name in left_out else meaning.role,
+            count,
+            meaning.name not in doubted,
+        )
         for meaning, count in painter.counts.items()
     ]
     lookalikes = [

@@ -65,16 +65,22 @@ class Paths:
         return np.array([travel[0].clip(max=0), travel[1].clip(min=0)])
 
 
+def is_own_path(shape: Shape) -> bool:
+    """Whether it is a plain strip, as a designer draws the path of a saw."""
+    size = shape.outline.high - shape.outline.low
+    return not shape.tile and size.min() <= 1 and size.max() >= 2
+
+
 def movers_for(
     shape: Shape, name: str, role: str, travel: Points | None, area: Area
 ) -> tuple[list[Mover], bool]:
     """The game's nearest movers, and whether they are faithful. They travel along one axis."""
     cells, outline, extent = area.cells_under(shape.outline), shape.outline, area.high - area.low
     corner, size = cells.min(axis=0), np.ptp(cells, axis=0) + 1
-    if role == MOVING and travel is None and not shape.tile:
-        # A plain shape that has no path is itself the path of a small platform.
-        travel = np.array([(0, 0), (max(0, size[0] - _PLATFORM_WIDTH), size[1] - 1)], float)
-        size[0] = _PLATFORM_WIDTH
+    if role in (MOVING, SAW) and travel is None and not shape.tile:
+        # A plain shape that has no path is itself the path of a small platform, or of a saw.
+        small = np.array([_PLATFORM_WIDTH if role == MOVING else 1, 1])
+        travel, size = np.array([(0, 0), (size - small).clip(min=0)], float), small
     else:
         size = np.clip((outline.high - outline.low).round(), 1, size).astype(int)
     size[1] = 1 if role == MOVING else size[1]

@@ -26,7 +26,7 @@ from gpagents.levels.readers.maps.customs import (
 )
 from gpagents.levels.readers.maps.document import Document, Layer, Shape, TileName, Tiles
 from gpagents.levels.readers.maps.linking import Links
-from gpagents.levels.readers.maps.movers import Paths, movers_for
+from gpagents.levels.readers.maps.movers import Paths, is_own_path, movers_for
 from gpagents.levels.readers.maps.palette import Palette
 from gpagents.levels.readers.maps.patch import Cells, Patch
 from gpagents.levels.readers.maps.roles import Meaning, Roles
@@ -171,15 +171,17 @@ class Painter:
                 self.cells[role].append(cells)
             return
         travel, moving = self._paths.travel(shape), _ON_THE_MOVE.get(role, role)
+        is_called_moving = mentions((*shape.names, *shape.layer.names), "moving")
+        has_path = travel is not None or (is_called_moving and moving == SAW and is_own_path(shape))
         can_move = moving in self.palette.codes and bool(self.palette.tiles_of("track"))
-        if can_move and (role in (MOVING, BLOCK) or (moving in (SAW, BLOCK) and travel is not None)):
+        if can_move and (role in (MOVING, BLOCK) or (moving in (SAW, BLOCK) and has_path)):
             self._add_mover(shape, meaning, moving)
             return
-        self._add_cover(outline, role, meaning)
-        is_said_to_move = mentions((*shape.names, *shape.layer.names), "moving") or (
-            kind == "hazard" and mentions(shape.properties, _MOTION)
-        )
-        if travel is not None or is_said_to_move:
+        if has_path or is_called_moving:
+            self.cells[role].append(outline.middle())  # The shape may be its whole path.
+        else:
+            self._add_cover(outline, role, meaning)
+        if has_path or is_called_moving or (kind == "hazard" and mentions(shape.properties, _MOTION)):
             self.account.remark(f"{meaning.name[:60]!r} stands still, though the map says that it moves.")
             if not is_given:
                 self.doubts.add(doubts.STANDS_STILL, meaning.name, self._swept(shape))

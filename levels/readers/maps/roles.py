@@ -65,6 +65,12 @@ def layer_names(document: Document) -> set[str]:
     return {name for layer in layers for name in layer.names}
 
 
+def _is_said_to_block(found: Sequence[Meaning]) -> bool:
+    """By a property such as `solid`, which makes a moving platform more than a ledge."""
+    stated = (each.name for each in found if each.role == SOLID and each.kind == "property")
+    return any(not has_word(name, "platform") for name in stated)
+
+
 class Roles:
     """Gives everything in one map its meaning."""
 
@@ -196,7 +202,7 @@ class Roles:
             return Meaning(IGNORE if is_drawn or SOLID in denied else None, first.name, first.kind)
         if best.role == DOOR and is_stated and named:
             return best._replace(sure=False)  # A chest can be locked too.
-        if best.role == MOVING and any(each.role == SOLID and each.kind == "property" for each in found):
+        if best.role == MOVING and _is_said_to_block(found):
             return best._replace(role=BLOCK)
         if best.role == SOLID:
             return self._ground(best, found, [cue.name for cue in cues], shape, layer)
@@ -245,8 +251,7 @@ class Roles:
             if mentions(names, "moving") or (
                 shape and any(key.startswith("boundary_") for key in shape.properties)
             ):
-                is_solid = any(each.role == SOLID and each.kind == "property" for each in found)
-                return best._replace(role=BLOCK if is_solid else MOVING)
+                return best._replace(role=BLOCK if _is_said_to_block(found) else MOVING)
             is_line = shape is not None and not shape.outline.closed
             beside_ground = self._has_terrain or (in_collision_layer and best.kind != "layer")
             is_ledge = is_line or (beside_ground and is_only(best.name, "platform"))

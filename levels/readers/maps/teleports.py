@@ -68,17 +68,20 @@ _CLUES: tuple[Callable[[Linked], set[Label]], ...] = (
 """The last pairs `portal_1a` with `portal_1b`."""
 
 
+def _is_whole(group: Sequence[Linked]) -> bool:
+    """A pair, or any number of entrances that share one way out."""
+    return len(group) == 2 or (len(group) > 2 and sum(map(_is_arrival, group)) == 1)
+
+
 def _by_likeness(things: list[Linked]) -> Iterable[Sequence[Linked]]:
     for clue in _CLUES:
         paired: set[Linked] = set()
         for group in by_label(things, clue).values():
-            # Any number of entrances can share one way out.
-            is_set = len(group) == 2 or (len(group) > 2 and sum(map(_is_arrival, group)) == 1)
-            if is_set and paired.isdisjoint(group):
+            if _is_whole(group) and paired.isdisjoint(group):
                 paired.update(group)
                 yield group
         things = [thing for thing in things if thing not in paired]
-    if len(things) == 2 and not any(_shared(each.stated) or each.values(_TARGETS) for each in things):
+    if _is_whole(things) and not any(_shared(each.stated) or each.values(_TARGETS) for each in things):
         yield things
 
 

@@ -171,15 +171,16 @@ def test_a_pair_too_many_is_a_caveat(read):
 
 def test_hazards_and_solids_with_a_path_move(read):
     def moving(name, **values):
-        return picture(read(thing(name, 2, 1, path=(5,), **values), thing("", 5, 1.5, 0, 0) | {"x": 55}))
+        return picture(read(thing(name, 2, 1, path=(5,), **values), thing("", 5, 1, 0, 0)))
 
     assert moving("Saw") == "..x~~~"
     assert moving("Wall") == moving("Lift", solid=True) == "..%~~~"
-    assert moving("Lift") == "..=~~~"
+    assert moving("Lift") == moving("Lift", platform=True) == "..=~~~"
+    assert picture(read(thing("Moving Saw", 2, 1, 4))) == "..x~~~"
 
 
 def test_a_track_runs_through_a_hazard_and_is_cut_by_a_wall(read):
-    lift = thing("Lift", 2, 1, path=(6,)), thing("", 6, 1.5, 0, 0) | {"x": 65}
+    lift = thing("Lift", 2, 1, path=(6,)), thing("", 6, 1, 0, 0)
     level = read(*lift, thing("Spikes", 4, 1))
     assert (picture(level), level.origin.caveats) == ("..=~!~~", ())
     assert [each.name for each in read(*lift, thing("Wall", 4, 1)).origin.caveats] == ["Lift"]
