@@ -145,7 +145,7 @@ def test_it_never_runs_code(game, refusal, monkeypatch):
         (f'{SIDE}[roles]\ngoo = "hazzard"', 3, "Did you mean `hazard`"),
         (f"{SIDE}roles = 3", 2, "isn't a table"),
         (f"{SIDE}[settings]\n\njump_hieght = 3", 4, "Did you mean `jump_height`"),
-        (f"{SIDE}[settings]\njump_height = 300", 3, "from 0 to 10"),
+        (f"{SIDE}[settings]\njump_height = 300", 3, "from 0 to 30"),
         pytest.param(SIDE + "a." * 9000 + "a = 1", 2, "dots", id="a very long key"),
     ],
 )

@@ -205,7 +205,7 @@ def test_one_outside_map_in_every_encoding(data, rows):
 def test_the_outside_pirate_levels_need_no_help(data):
     level = load_level(data / "tiled/pirate/levels/3.tmx")
     assert (level.game, level.start, level.goal) == ("platformer2d", Point(11, 6), Point(26, 3))
-    assert [(level.grids[0] == ord(char)).sum() for char in "#-^x"] == [94, 14, 3, 3]
+    assert [(level.grids[0] == ord(char)).sum() for char in "#-^x"] == [94, 14, 4, 2]
 
 
 def thing(name="", x=0, y=0, width=10, height=10, **properties):
