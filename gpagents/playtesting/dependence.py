@@ -96,9 +96,9 @@ def _within_reach(game: Game, level: Level) -> Mask:
     x, y, z = level.start
     # In cubes, a start may be given on the ground under it.
     entered[regions[z + 1 : z + 2 + is_cubic, y + 1, x + 1]] = True
-    # Between maps, a door leads to its like.
-    doors = [ord(tile.char) for tile in game.legend if tile.role == "door" and game.grids_are == "maps"]
-    ends = [regions[tiles == door] for door in doors]
+    # A teleport leads to its like, and so does a door between maps.
+    links = ("teleport", "door") if game.grids_are == "maps" and game.max_grids > 1 else ("teleport",)
+    ends = [regions[tiles == ord(tile.char)] for tile in game.legend if tile.role in links]
     for joined in ends * len(ends):
         entered[joined] |= entered[joined].any()
     entered[0] = False

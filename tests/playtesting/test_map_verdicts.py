@@ -167,6 +167,12 @@ def test_maps_that_are_surely_impossible(tmp_path, case):
     assert verdict_of(load_map(tmp_path, *IMPOSSIBLE[case]), 0.3) == ("impossible", [])
 
 
+def test_what_was_left_out_beyond_a_teleport_may_open_a_way(tmp_path):
+    rooms = "############ " + "#..#....#..# " * 3 + "############"
+    things = [*MARKS, thing("Portal", 2, 3), thing("Portal", 5, 3), thing("Zorb", 7, 3)]
+    assert verdict_of(load_map(tmp_path, {"Terrain": rooms}, things), 0.3) == ("unproven", ["Zorb"])
+
+
 def test_a_wide_box_may_be_only_a_sprites_frame(tmp_path):
     level = load_map(tmp_path, {"Terrain": CRAWLWAY}, [thing("Player", 1, 2, 2, 2), MARKS[1]])
     assert verdict_of(level, 0.3) == ("unproven", ["Player"])
