@@ -41,7 +41,6 @@ REFERS = Doubt(
 )
 
 _CLEAR_PATH = "Keep other things off the path of {}."
-ON_A_TRACK = Doubt("approximated", True, False, "the hazard on the path of {} is avoided", _CLEAR_PATH)
 CUT_SHORT = Doubt("approximated", False, True, "the rest of the path of {} opens a way", _CLEAR_PATH)
 CROSSED = Doubt("approximated", True, True, "{} turns where it does here", _CLEAR_PATH)
 
@@ -84,6 +83,10 @@ class Doubts:
 
     def names(self) -> set[str]:
         return {name for doubt, name in self._found if doubt.remedy in (_GIVE_ROLE, _PAIR, _JOIN)}
+
+    def left_out(self) -> set[str]:
+        """Of the names, those of which something isn't in the level, whatever its role."""
+        return {name for doubt, name in self._found if doubt in (LEFT_OUT, NO_PARTNER)}
 
     def caveats(self, low: Cells, high: Cells) -> list[Caveat]:
         caveats = []
