@@ -12,11 +12,21 @@ from pathlib import Path
 
 import gpagents
 from benchmarks.common import data
+from gpagents.games.platformer2d import GAME
 from gpagents.levels.model import Level
 
+SETS = ("mario", "2d", "3d", "mechanics")
 STEADY = 0.8
 _NO_LIMIT = 10_000
 """Seconds. Steadying ends by its count of frames, so a busy machine gives the same champions."""
+
+
+def levels_of(name: str) -> list[Level]:
+    """The built-in 2D levels are two sets: the plain ones, and those that teach a mechanic."""
+    if name in ("mario", "3d"):
+        return gpagents.load_levels(data("mario/original") if name == "mario" else "platformer3d/")
+    levels = gpagents.load_levels("platformer2d/")
+    return [level for level in levels if (type(GAME.build(level)) is GAME.world) == (name == "2d")]
 
 
 def evolved(level: Level, agent: str, seed: int, jobs: int | None) -> tuple[gpagents.Evolved, float]:
@@ -51,18 +61,16 @@ def report(name: str, levels: Sequence[Level], agent: str, seed: int, jobs: int 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.steady", description=__doc__)
-    parser.add_argument("--sets", nargs="+", default=["mario/original", "platformer2d/", "platformer3d/"])
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--agents", nargs="+", default=["lisp", "basic"])
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument("--jobs", type=int)
     given = parser.parse_args()
-    print(
-        "| Levels | Agent | Seed | Steady | At 95% | Look ahead | Size | First win | In all, slowest | Shaky |"
-    )
+    print("| Levels | Agent | Seed | Steady | 95% | Look ahead | Size | First win | Time, slowest | Shaky |")
     print("|---" * 10 + "|")
     for seed in given.seeds:
         for name in given.sets:
-            levels = gpagents.load_levels(data(name) if name.startswith("mario") else name)
+            levels = levels_of(name)
             for agent in given.agents:
                 report(name, levels, agent, seed, given.jobs)
 

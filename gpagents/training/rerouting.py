@@ -17,13 +17,16 @@ from gpagents.simplifier.landmarks.rewriting import readable
 from gpagents.simplifier.shrinking import shrink
 
 _FRAMES_BETWEEN, _FRAMES_TO_WIN = 20_000_000, 15_000_000
+_MOST_ROUTES = 6
+"""Each takes about a second, which steadying's frames don't count."""
 _STEADY_ENOUGH = 0.9
 
 
 def routes_due(search: Search) -> int:
     """How many other routes the frames of steadying so far have earned."""
     tally = search.tally
-    return 0 if tally.won_frames is None else (tally.frames - tally.won_frames) // _FRAMES_BETWEEN
+    since = 0 if tally.won_frames is None else tally.frames - tally.won_frames
+    return min(since // _FRAMES_BETWEEN, _MOST_ROUTES)
 
 
 def _would_help(search: Search) -> bool:
