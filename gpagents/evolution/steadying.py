@@ -9,8 +9,10 @@ from gpagents.languages.program import Program
 DEFAULT_SLIP = 0.25
 _STEADY, SHORT = 0.97, 60
 """Agents that win this share of their episodes with slips, at no more than this size, count as equal."""
+_FAIRLY_STEADY = 0.88
+"""A short agent that wins this share beats any long one, such as a route."""
 _COST_OF_SIZE, _DEAREST_SIZE = 0.001, 110
-"""Any other is marked down for its size, so that a short program beats a route that is a little steadier."""
+"""Agents that aren't equal are marked down for their size, up to a limit."""
 _FRAMES, _EVALUATIONS = 600_000_000, 400_000
 """Steadying ends at either of these."""
 _POLISH_FRAMES, _POLISH_EVALUATIONS = 80_000_000, 40_000
@@ -30,9 +32,11 @@ def worth(standing: Standing) -> float:
     """How well an agent does under slips, up to 1. It is 0 where there were none."""
     if standing.steadiness is None:
         return 0
-    if standing.steadiness >= _STEADY and (standing.size <= SHORT or not isinstance(standing.agent, Program)):
+    is_short = standing.size <= SHORT or not isinstance(standing.agent, Program)
+    if is_short and standing.steadiness >= _STEADY:
         return 1
-    return standing.steadiness - _COST_OF_SIZE * min(standing.size, _DEAREST_SIZE)
+    marked_down = standing.steadiness - _COST_OF_SIZE * min(standing.size, _DEAREST_SIZE)
+    return (marked_down + (is_short and standing.steadiness >= _FAIRLY_STEADY)) / 2
 
 
 def is_over(tally: Tally) -> bool:
