@@ -33,7 +33,7 @@ class _Reach:
         # With every link turned round, the search backwards from the start goes where the player can.
         graph = self.layout.graph({keys: self.layout.flying(keys)}, reverse=True)
         _, steps = search_back(np.array([self.layout.start], np.intp), flying_arcs(), *graph)
-        return np.not_equal(steps, UNREACHABLE)
+        return steps > UNREACHABLE
 
     def gets_to(self, cells: Mask, keys: int) -> bool:
         return bool(self.places(keys)[self.layout.touching(cells)].any())

@@ -78,7 +78,8 @@ class Layout:
         """The keys or the doors of some colours."""
         if not self.present & kind:
             return np.zeros(self.tiles.shape, np.bool_)
-        return has(self.tiles, kind) & (self._labels.reshape(self.tiles.shape) & keys != 0)
+        of_colour: Mask = self._labels.reshape(self.tiles.shape) & keys != 0
+        return has(self.tiles, kind) & of_colour
 
     def useful_keys(self) -> int:
         """Those that the level has, and has a door for."""
