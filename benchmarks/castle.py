@@ -1,17 +1,11 @@
-"""The castle: the shareware maps, the built-in levels, unseen levels, and frames a second."""
+"""The castle: the shareware maps, the built-in levels, and frames a second."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from benchmarks.common import data, one_core, searched
 from benchmarks.common.yardstick import yardstick
 from benchmarks.frames import frame_rate
-from gpagents.agents import agent_text, brain_of
-from gpagents.engine.arena import Arena, Case
-from gpagents.games.castle.generator import generate
-from gpagents.games.state import Outcome
 from gpagents.levels.model import Level
 from gpagents.loading import load_levels
 
@@ -28,25 +22,12 @@ def each_by_itself(title: str, levels: Sequence[Level], **options: Any) -> None:
     print(f"  {wins} of {len(levels)}")
 
 
-def one_for_all(shareware: Sequence[Level], **options: Any) -> None:
-    generated = [generate(seed, 0.5) for seed in range(200)]
-    agent = searched(generated[:100], **options).champion.agent
-    print(f"One program from 100 generated levels, {options}\n{agent_text(agent)}")
-    unseen = {"generated": generated[100:], "built-in": load_levels("castle/"), "shareware": shareware}
-    for name, levels in unseen.items():
-        with Arena(levels) as arena:
-            results = arena.play(brain_of([agent]), 1, [Case(index) for index in range(len(levels))])
-        print(f"  unseen, {name}: {np.sum(results['outcome'] == Outcome.WON)} of {len(levels)}")
-
-
 def main() -> None:
     shareware, built_in = load_levels(data("wolf/GAMEMAPS.WL1")), load_levels("castle/")
     each_by_itself("Shareware maps, basic", shareware, agent="basic", seconds=180)
     each_by_itself("Shareware maps, random search", shareware, agent="basic", method="random", seconds=10)
     for agent in ("basic", "lisp", "neat"):
         each_by_itself(f"Built-in levels, {agent}", built_in, agent=agent)
-    for seed in range(3):
-        one_for_all(shareware, seconds=300, seed=seed)
     with one_core():
         (rate, _), peer = frame_rate(shareware), yardstick()
     print(f"Shareware maps on one core: {rate / 1e6:.1f}M frames a second, {rate / peer:.2f} x gymnax")

@@ -13,6 +13,7 @@ from gpagents.evolution.method import Batch, Problem, Scores
 from gpagents.evolution.restarts import Restarts
 from gpagents.evolution.state import Finite, Stored, require
 from gpagents.evolution.steadying import SHORT
+from gpagents.games.contract import Game
 from gpagents.languages.limits import MAX_LATE_FRAMES, MAX_MOVES
 from gpagents.languages.machine import pack
 from gpagents.languages.operator_words import forbidden_operators
@@ -45,6 +46,14 @@ class _Parent(NamedTuple):
     scores: list[Finite]
 
 
+def share_in(game: Game) -> float:
+    """Of the work, beside the other parts of `auto`. At 0, `choose` isn't evolved in this game."""
+    if game.hints.look_ahead_share is not None:
+        return game.hints.look_ahead_share
+    # It pays most where a player reaches a goal by held controls, and a wrong press is costly.
+    return (0, 0.25, 24)[game.has_goal + bool(game.vocabulary.controls)]
+
+
 class MoveSearch:
     episodes = 2
     random: Stored[Random]
@@ -61,10 +70,7 @@ class MoveSearch:
         needed = {Op.CHOOSE, *[Op.CHOOSE_LINE, Op.RETURN] * (settings.agent == "basic")}
         if problem.single or not settings.look_ahead or problem.customise or barred & needed:
             return 0
-        if game.hints.look_ahead_share is not None:
-            return game.hints.look_ahead_share
-        # It pays most where a player reaches a goal by held controls, and a wrong press is costly.
-        return (0, 0.25, 24)[game.has_goal + bool(game.vocabulary.controls)]
+        return share_in(game)
 
     def __init__(self, problem: Problem) -> None:
         settings, factory = problem.settings, ProgramFactory(problem, "moves")
