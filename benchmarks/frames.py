@@ -15,10 +15,13 @@ from gpagents.loading import load_levels
 from gpagents.methods import open_search
 
 
-def frame_rate(levels: Sequence[Level], **switches: str) -> tuple[float, float]:
-    """Of the programs that sense, in a population evolved on these levels; and their mean size."""
+def frame_rate(levels: Sequence[Level], look_ahead: bool = False, **switches: str) -> tuple[float, float]:
+    """Of the programs that sense, in a population evolved on these levels; and their mean size.
+
+    Imagined frames count.
+    """
     settings = search_settings(
-        {"evaluations": 8000, "keep_going": True, "look_ahead": False, "tuning": {"auto": switches}}
+        {"evaluations": 8000, "keep_going": True, "look_ahead": look_ahead, "tuning": {"auto": switches}}
     )
     with open_search(levels, settings, jobs=1) as search:
         search.run()
@@ -42,10 +45,11 @@ def main() -> None:
     with one_core():
         peer = yardstick()
         print(f"{'gymnax FourRooms':<26}{peer / 1e6:6.1f}M")
-        rows = [(name, levels, {"racing": "no", "rules": "no"}) for name, levels in sets.items()]
-        rows.insert(1, ("mario/test, forecasts", sets["mario/test"], {"racing": "no", "lexicase": "no"}))
-        for name, levels, switches in rows:
-            rate, size = frame_rate(levels, **switches)
+        rows = [(name, levels, False) for name, levels in sets.items()]
+        rows.insert(1, ("mario/test, choose", sets["mario/test"], True))
+        for name, levels, look_ahead in rows:
+            lexicase = "no" if look_ahead else "yes"
+            rate, size = frame_rate(levels, look_ahead, racing="no", rules="no", lexicase=lexicase)
             print(
                 f"{name:<26}{rate / 1e6:6.1f}M  {rate / peer:4.1f} x  (programs of {size:.0f} nodes)",
                 flush=True,

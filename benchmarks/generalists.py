@@ -65,18 +65,18 @@ def _standard(game: str, millions: int) -> Task:
 
 
 TASKS = {
-    "pathfinder": _generated("pathfinder", 100, MovingAI=_small_scenarios),
+    "pathfinder": _generated("pathfinder", 50, MovingAI=_small_scenarios),
     "mario": Task(
         _outside("mario/train"),
         {f"`{name}`": _outside(f"mario/{name}") for name in ("test", "original")},
         100,
     ),
     "platformer3d": _generated("platformer3d", 100),
-    "castle": _generated("castle", 40, shareware=_outside("wolf/GAMEMAPS.WL1")),
-    "asteroids": _standard("asteroids", 40),
-    "flappy": _standard("flappy", 100),
-    "swimmy": _standard("swimmy", 100),
-    "ant": _generated("ant", 100),
+    "castle": _generated("castle", 30, shareware=_outside("wolf/GAMEMAPS.WL1")),
+    "asteroids": _standard("asteroids", 30),
+    "flappy": _standard("flappy", 50),
+    "swimmy": _standard("swimmy", 50),
+    "ant": _generated("ant", 50),
 }
 
 
