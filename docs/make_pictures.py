@@ -1,17 +1,18 @@
-"""Makes the manual's pictures in docs/images, from real searches in an invisible studio.
+"""Makes the manual's pictures in docs/images, from real searches in an invisible studio, and the
+README's program.
 
 Run it as `python docs/make_pictures.py`.
 """
 
 import os
 import tempfile
-import time
 from contextlib import chdir
 from pathlib import Path
 
 import pygame
 
 import gpagents
+from gpagents.commands.demo import LEVEL as DEMO_LEVEL
 from gpagents.editor import LevelEditor, SourceEditor
 from gpagents.editor.gif import image_of, write_gif
 from gpagents.editor.studio.desk import Mode
@@ -19,8 +20,9 @@ from gpagents.editor.studio.opening import open_studio
 from gpagents.games import get_game
 
 IMAGES = Path(__file__).resolve().parent / "images"
+README = IMAGES.parents[1] / "README.md"
 PLATFORM_LEVEL = "platformer2d/patrol"
-GIF_SECONDS = 0.08
+GIF_SECONDS = 0.1
 """A picture."""
 CHOOSER = """steps_per_frame 16
 (define land (wait_until on_ground))
@@ -73,27 +75,18 @@ def paths_picture() -> None:
         pygame.image.save(studio.desk.host.surface, IMAGES / "paths.png")
 
 
-def demo_gif() -> None:
-    """The key that evolves, and then the champion in the debugger."""
-    editor, pictures = LevelEditor(gpagents.load_level("pathfinder/hedge-maze")), []
-    with open_studio(editor, Mode.EDIT, size=(960, 540)) as studio:
-
-        def film(count: int) -> None:
-            for _ in range(count):
-                studio.tick(GIF_SECONDS)
-                pictures.append(image_of(studio.desk.host.surface))
-
-        film(10)
-        studio.modes.evolve()
-        while not studio.desk.evolution.done:
-            time.sleep(GIF_SECONDS)
-        while studio.modes.mode == Mode.EVOLVE:
-            film(1)
-        studio.desk.say("")
-        studio.modes.screen.speed = 4
+def first_screen() -> None:
+    """The demo's champion in the debugger, and its text in the README."""
+    evolved, level, pictures = gpagents.demo(), gpagents.load_level(DEMO_LEVEL), []
+    source = SourceEditor(evolved.agent, level)
+    with open_studio(LevelEditor(level), Mode.WATCH, source, size=(1320, 580)) as studio:
+        studio.modes.screen.senses_command.action()
         while studio.modes.screen.running:
-            film(1)
+            studio.tick(GIF_SECONDS)
+            pictures.append(image_of(studio.desk.host.surface))
     write_gif(pictures, IMAGES / "demo.gif", round(1000 * GIF_SECONDS))
+    before, opening, rest = README.read_text(encoding="utf-8").partition("```lisp champion.lisp\n")
+    README.write_text(before + opening + evolved.source + rest[rest.index("```") :], encoding="utf-8")
 
 
 if __name__ == "__main__":
@@ -102,4 +95,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         debugger_picture()
         paths_picture()
-        demo_gif()
+        first_screen()

@@ -11,7 +11,8 @@ from gpagents.output_folder import OutputFolder
 from gpagents.training.folder import RUN_FOLDER, free_folders
 from gpagents.training.run import Evolved, Hooks
 
-LEVEL = "platformer2d/stepping_stones"
+LEVEL = "platformer2d/garden"
+"""Its plants and cannons keep time, so no blind loop of running and hopping wins it."""
 FILM = "champion.gif"
 
 

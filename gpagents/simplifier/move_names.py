@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gpagents.games.vocabulary import Vocabulary
 from gpagents.languages.operators import Op
 from gpagents.languages.program import Program
-from gpagents.languages.tokens import op_of, token, value_of, word_of
+from gpagents.languages.tokens import op_of, sensors_in, token, value_of, word_of
 from gpagents.simplifier.moves import moves_in
 from gpagents.simplifier.naming import with_routines_called
 
@@ -47,12 +47,14 @@ def _listed(words: Sequence[str]) -> str:
 
 
 def _names(steps: Sequence[int], vocabulary: Vocabulary) -> tuple[str, str]:
-    """By what it presses and does, and also by what it lets go of."""
+    """By what it presses and does, and also by what it lets go of or waits for."""
     deeds = _listed(list(dict.fromkeys(_deeds(steps, vocabulary))))
     released = _listed([vocabulary.controls[control].name for control in _first_switches(steps, Op.STOP)])
     if deeds:
         return deeds, f"{deeds}_without_{released}" if released else deeds
     name = f"without_{released}" if released else "on" if vocabulary.controls else "pause"
+    if not released and len(steps) == 2 and op_of(steps[0]) == Op.WAIT_UNTIL and sensors_in(steps):
+        return name, f"until_{vocabulary.sensors[word_of(steps[1])].name}"
     return name, name
 
 

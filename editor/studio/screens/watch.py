@@ -46,7 +46,8 @@ class WatchScreen(EpisodeScreen):
         self._agent, self._used = self.debugger.agent, sensors_of(self.debugger.agent)
         self.commands = self._commands()
         if self.debugger.program:
-            self.side_width = min(max(self.side_width, self.panel.wanted_width), desk.host.surface.width // 2)
+            widest = desk.host.surface.width * 3 // 5
+            self.side_width = min(max(self.side_width, self.panel.wanted_width), widest)
 
     def _commands(self) -> list[Command]:
         debugger = self.debugger
