@@ -68,6 +68,11 @@ def test_moves_are_named_for_what_sets_them_apart(language):
     assert str(with_named_moves(program)) == str(program)
 
 
+def test_of_two_moves_that_press_nothing_one_is_named_for_what_it_waits_for():
+    program = parse("(choose (wait_until on_ground) (wait 30))", "lisp", WORDS)
+    assert names_of(with_named_moves(program)) == ["until_on_ground", "on"]
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_given_names_stay_on_their_moves_and_others_are_renewed(language):
     own = ["a", "b", "c", "d", "e", "f"]
