@@ -6,6 +6,12 @@ from gpagents.games.platformer2d import details, generator, legend, movers, prep
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.vocabulary import Vocabulary
 
+_SUPERSEDED = """
+    collide_left collide_right edge_ahead gap_ahead ceiling_above wall_height landing_distance gap_dy
+    enemy_ahead enemy_behind enemy_below spiky_ahead enemy_distance enemy_dy
+"""
+"""Sensors that add little to the `detail` ones. With fewer, search meets each good pair of tests sooner."""
+
 GAME = Game(
     description="Run, jump and climb to the goal, past pits, hazards and enemies.",
     vocabulary=Vocabulary("platformer2d", senses.Sensor.declared(), controls=world.Control.declared()),
@@ -33,7 +39,7 @@ GAME = Game(
         variation={"enemy_scatter": "2", "platform_scatter": "2"},
         reflex_steps={"lisp": 2, "basic": 8},
         reflex_pace=2,
-        reflex_sensors=("default", "detail"),
+        reflex_sensors=("default", "detail", *(f"-{name}" for name in _SUPERSEDED.split())),
         network_pace=4,
         landmarks=("on_ground",),
     ),

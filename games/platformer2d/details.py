@@ -6,56 +6,85 @@ from gpagents.games.compiling import as_int, compiled
 from gpagents.games.platformer2d import senses
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.senses import Sensor
-from gpagents.games.platformer2d.world import FAR, SIGHT, World, cell_at, distance_to
+from gpagents.games.platformer2d.world import Column, Kind, World, cell_at, distance_to, sight_of
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 
-_HIGHEST_FLOOR = 4
-_UNDERNEATH = 3 * TILE // 2
-"""How far to either side an enemy still counts as underneath."""
+_HALF = TILE // 2
+_HIGHEST_LEDGE = 4
 
 
 @compiled
-def _floor_dy(w: World, tiles: int) -> float:
+def _cell_ahead(w: World, length: int) -> int:
     # The arrays end with one column of wall on either side of the level.
-    x = min(max(w.s.x + tiles * TILE * w.s.facing, -TILE), (w.rules.width - 2) * TILE)
-    cell, up = cell_at(w.rules, x, w.s.y), 0
-    column = w.columns[np.uint64(cell)]
-    if column.floor >= 0:
-        return float(max(-column.floor, 1 - SIGHT) if column.safe else -SIGHT)
-    while up < _HIGHEST_FLOOR and (cell < 0 or w.columns[np.uint64(cell)].floor < 0):
-        cell, up = cell - w.rules.width, up + 1
-    return float(up)
+    x = min(max(w.s.x + length * w.s.facing, -TILE), (w.rules.width - 2) * TILE)
+    return cell_at(w.rules, x, w.s.y)
 
 
 @compiled
-def _brink_distance(w: World) -> float:
+def _column(w: World, cell: int) -> Column:
+    return w.columns[np.uint64(cell)]
+
+
+@compiled
+def _is_gap(w: World, cell: int) -> bool:
+    return _column(w, cell).floor >= 0 and not _column(w, cell).safe
+
+
+@compiled
+def _floor_ends(w: World) -> bool:
     s = w.s
-    for cells in range(SIGHT):
-        cell = s.cell + cells * s.facing
-        column = w.columns[np.uint64(cell)]
-        if column.floor < 0:
+    below = _column(w, s.cell)
+    for cells in range(1, 3):
+        if not below.safe or distance_to(w, cells) >= 3 * _HALF:
             break
-        if column.safe:
-            gap = w.sights[np.uint64(2 * cell + (s.facing > 0))].gap
-            return min(distance_to(w, cells + int(gap)), FAR) / TILE
-    return float(SIGHT)
+        cell = s.cell + cells * s.facing
+        if _column(w, cell).floor != below.floor or _is_gap(w, cell):
+            return _column(w, cell).floor >= below.floor
+    return False
 
 
 @compiled
-def _sense_enemies(w: World, sensor: int) -> float:
+def _is_on_flat(w: World) -> bool:
+    s, sight = w.s, sight_of(w)
+    if not s.on_ground or sight.edge == 0 or distance_to(w, as_int(sight.wall)) - w.rules.half_width < TILE:
+        return False
+    last = _cell_ahead(w, 9 * _HALF)
+    for cells in range(abs(last - s.cell) + 1):
+        cell = s.cell + cells * s.facing
+        for _ in range(_HIGHEST_LEDGE):
+            cell -= w.rules.width
+            if cell >= 0 and _column(w, cell).floor == 0 and _column(w, cell).safe:
+                return False
+    return True
+
+
+@compiled
+def _is_in_view(sensor: int, forwards: int, upwards: int, spiky: bool, shows: bool) -> bool:
+    """Whether a sensor reports an enemy that is so many half tiles ahead and higher."""
+    if sensor == Sensor.ENEMY_NEAR:
+        return -3 <= forwards < 4 and -1 <= upwards < 4
+    if sensor == Sensor.ENEMY_HIGH:
+        return shows and 1 <= forwards < 6 and -1 <= upwards < 9
+    if sensor == Sensor.ENEMY_LOW:
+        return 3 <= forwards < 6 and -3 <= upwards < 0
+    if sensor == Sensor.SPIKY_LOW:
+        return spiky and 2 <= forwards < 10 and upwards < 3
+    return spiky and -6 <= forwards < 3 and upwards < 0
+
+
+@compiled
+def _sense_enemies(w: World, sensor: int) -> bool:
     s = w.s
-    nearest, spiky_below = FAR, False
     for slot in range(s.enemies_near):
         index = as_int(s.near[slot].mover)
+        enemy = w.movers[np.uint64(index)]
         x, y, height, _ = enemy_at(w, index, s.frame)
-        forwards, upwards = (x - s.x) * s.facing, s.y + w.rules.half_height - y
-        if not height:
-            continue
-        if forwards >= 0 and abs(upwards) < TILE:
-            nearest = min(nearest, forwards)
-        if upwards < 0 and abs(forwards) < _UNDERNEATH and w.movers[np.uint64(index)].spiky:
-            spiky_below = True
-    return spiky_below if sensor == Sensor.SPIKY_BELOW else nearest / TILE
+        forwards, upwards = (x - s.x) * s.facing // _HALF, (s.y + w.rules.half_height - y) // _HALF
+        if (height or enemy.kind == Kind.PLANT) and _is_in_view(
+            sensor, forwards, upwards, enemy.spiky, height > 0
+        ):
+            return True
+    return False
 
 
 @compiled
@@ -64,14 +93,14 @@ def sense(w: World, sensor: int) -> float:
     s = w.s
     if sensor < Sensor.VERTICAL_SPEED:
         return senses.sense(w, sensor)
-    if sensor >= Sensor.LEVEL_ENEMY_DISTANCE:
+    if sensor >= Sensor.ENEMY_NEAR:
         return _sense_enemies(w, sensor)
     if sensor == Sensor.VERTICAL_SPEED:
         return s.rise * FRAME_RATE / TILE
     if sensor == Sensor.OVER_GAP:
-        return not w.columns[np.uint64(s.cell)].safe
-    if sensor == Sensor.PAST_GAP:
-        return s.crossing and w.columns[np.uint64(s.cell)].safe
-    if sensor == Sensor.BRINK_DISTANCE:
-        return _brink_distance(w)
-    return _floor_dy(w, 2 if sensor == Sensor.FLOOR_DY_2 else 6)
+        return not _column(w, s.cell).safe
+    if sensor == Sensor.FLOOR_ENDS:
+        return _floor_ends(w)
+    if sensor == Sensor.BRINK_AHEAD:
+        return _is_gap(w, _cell_ahead(w, 2 * TILE)) and not _is_gap(w, _cell_ahead(w, TILE))
+    return _is_on_flat(w)

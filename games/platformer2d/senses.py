@@ -97,12 +97,14 @@ class Sensor(Words):
     COMPASS_DOWN = Word("The goal is more than a tile lower.", group="compass")
     VERTICAL_SPEED = Word("Upward speed, in tiles a second.", -24, 24, 4, group="detail")
     OVER_GAP = Word("A pit or a hazard is straight below.", group="detail")
-    PAST_GAP = Word("The player is in the air above the far side of a gap.", group="detail")
-    BRINK_DISTANCE = Word("To where the next gap begins, beyond any below.", 0, SIGHT, 0.5, group="detail")
-    FLOOR_DY_2 = Word("How much higher the floor is 2 tiles ahead; -8 for a gap.", -8, 4, group="detail")
-    FLOOR_DY_6 = Word("How much higher the floor is 6 tiles ahead; -8 for a gap.", -8, 4, group="detail")
-    LEVEL_ENEMY_DISTANCE = Word("To the next enemy at the player's height.", 0, SIGHT, 0.5, group="detail")
-    SPIKY_BELOW = Word("An enemy that can't be stomped is underneath.", group="detail")
+    FLOOR_ENDS = Word("The floor below, however far down, drops away within 1.5 tiles.", group="detail")
+    BRINK_AHEAD = Word("There is a gap two tiles ahead, but none one tile ahead.", group="detail")
+    ON_FLAT = Word("The player stands on a floor, with no higher one within 4.5 tiles ahead.", group="detail")
+    ENEMY_NEAR = Word("An enemy is from 1.5 tiles behind to 2 ahead, and 0 to 2 higher.", group="detail")
+    ENEMY_HIGH = Word("An enemy is 0.5 to 3 tiles ahead, and 0 to 4.5 higher.", group="detail")
+    ENEMY_LOW = Word("An enemy is 1.5 to 3 tiles ahead, and up to 1.5 lower.", group="detail")
+    SPIKY_LOW = Word("An enemy that can't be stomped is 1 to 5 tiles ahead, level or lower.", group="detail")
+    SPIKY_BELOW = Word("Such an enemy is lower, from 3 tiles behind to 1.5 ahead.", group="detail")
 
 
 @compiled

@@ -117,7 +117,7 @@ class Scores(NamedTuple):
     frames: int
     """What the batch cost."""
     finish: Finish | None
-    pool: Callable[[], list[Case]]
+    pool: Callable[..., list[Case]]
     """Gives a large set of cases to breed on, which stays the same for many batches."""
 
 

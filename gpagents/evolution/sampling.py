@@ -22,9 +22,9 @@ _LEVELS_A_RUNG = 24
 _PASS_MARK = 0.7
 _LONGEST_ON_A_RUNG = 30
 _GENERATIONS_A_SEED = 4
-_GENERATIONS_A_POOL = 40
+_GENERATIONS_A_POOL, _GENERATIONS_A_FRESH_POOL = 40, 14
 _VARIED = 0.8
-"""The share of a pool that is of varied copies, where there are any."""
+"""The share of a pool that is of varied copies, where the levels can't fill it."""
 _SMALLEST_POOL, _LARGEST_POOL = 120, 500
 
 
@@ -37,8 +37,8 @@ def curriculum_levels(game: Game, seed: int) -> list[Level]:
 
 
 def varied_copies(game: Game, levels: Sequence[Level]) -> list[Level]:
-    """Each level again with the game's variation, where they suit a generalist but can't fill a pool."""
-    if not game.hints.variation or not _FEWEST_TO_HOLD_OUT <= len(levels) < _SMALLEST_POOL:
+    """Each level again with the game's variation, if there are enough for a generalist but not plenty."""
+    if not game.hints.variation or not _FEWEST_TO_HOLD_OUT <= len(levels) <= _LARGEST_POOL:
         return []
     return [replace(level, settings={**game.hints.variation, **level.settings}) for level in levels]
 
@@ -86,12 +86,18 @@ class Sampler:
         levels = np.resize(np.concatenate([hard, shuffled[~np.isin(shuffled, hard)]]), count)
         return self._cases(levels, random, None if episodes else generation)
 
-    def pool(self, generation: int, champion: Standing) -> list[Case]:
-        """As many cases as it takes to tell two good agents apart. A sample is drawn anew now and then."""
-        random = np.random.default_rng([self._seed, generation // _GENERATIONS_A_POOL, 1])
+    def pool(self, generation: int, champion: Standing, fresh: bool = False) -> list[Case]:
+        """As many cases as it takes to tell two good agents apart. A sample is drawn anew now and then.
+
+        A `fresh` one is all of varied copies, where there are any, and is then drawn anew more often.
+        """
+        fresh = fresh and self._copies > 0
+        lasting = _GENERATIONS_A_FRESH_POOL if fresh else _GENERATIONS_A_POOL
+        random = np.random.default_rng([self._seed, generation // lasting, 1])
         levels = random.permutation(self._usable(champion))[:_LARGEST_POOL]
         if self.difficulty is None:
-            levels += self._copies * (random.random(len(levels)) < _VARIED)
+            varied = 1 if fresh else _VARIED * (self._copies < _SMALLEST_POOL)
+            levels += self._copies * (random.random(len(levels)) < varied)
         return self._cases(np.resize(levels, max(len(levels), _SMALLEST_POOL)), random, generation)
 
     def _cases(

@@ -42,6 +42,8 @@ _BLOCKS = sum(1 << op for op in (Op.SEQUENCE, Op.WHILE, Op.REPEAT, Op.DEFINE))
 _BRANCHES_GROWN, _BRANCHES_ADDED, _BRANCHES_RECEIVED, _BESIDE = 45, 50, 35, 40
 """In percent: how often a new statement goes under a condition, and a received one beside the old."""
 _SPROUT = 8
+_EXCEPTIONS = 60
+"""In percent: how often a rule's condition gains an exception, rather than a test at any depth."""
 _TWEAK, _ADD, _WIDEN, _REMOVE = 13, 35, 62, 83
 """A draw below 100 picks the last kind of mutation that it reaches. Below them all, a subtree is regrown."""
 _RULE_CHANGES = (_TWEAK, _TWEAK, _WIDEN, _WIDEN, _WIDEN, _WIDEN, _REMOVE, _ADD)
@@ -261,6 +263,36 @@ def crossed(language: Trees, tree: Code, donor: Code) -> Code:
 
 
 @allocating
+def _condition_of_a_rule(tables: TokenTables, tree: Code) -> int:
+    """Of a random `if`, or -1. A short rule is as likely as a long one, as it has more to gain."""
+    chosen, seen = -1, 0
+    for at in range(len(tree)):
+        if op_of(tree[at]) == _IF:
+            seen += 1
+            chosen = chosen if below(tables, seen) else at + 1
+    return chosen
+
+
+@allocating
+def _with_exception(tables: TokenTables, tree: Code, at: int) -> Code:
+    """A rule's condition, or less often the one at `at`, is overruled where up to three tests all hold.
+
+    One random test holds about half of the time, and so often spoils a good rule. Two seldom both hold.
+    """
+    whole = _condition_of_a_rule(tables, tree)
+    at = whole if whole >= 0 and chance(tables, 75) else at
+    count = 1 + chance(tables, 70) + chance(tables, 20)
+    case = alone(with_value(Op.AND.value, count))
+    for _ in range(count):
+        own = _subtree(tree, _node_of_type(tables, tree, tree[at]))
+        test = own if len(own) == 1 and chance(tables, 20) else drawn(tables, TEST)
+        case = joined(case, negated(test) if chance(tables, 35) else test)
+    holds = chance(tables, 50)
+    group = alone(with_value(Op.OR.value if holds else Op.AND.value, 2))
+    return _replaced(tree, at, joined(joined(group, case if holds else negated(case)), _subtree(tree, at)))
+
+
+@allocating
 def mutated(language: Trees, tree: Code, focus: int) -> Code:
     """With one change of a random kind."""
     tables = language.tables
@@ -279,6 +311,8 @@ def mutated(language: Trees, tree: Code, focus: int) -> Code:
                 if chance(tables, 35)
                 else _with_statement(tables, tree, at, _rule(tables), 0)
             )
+        if kind == _WIDEN and can_ask(tables) and chance(tables, _EXCEPTIONS):
+            return _with_exception(tables, tree, at)
     # Expressions change in `rewriting`, which costs no compiling. Here they go with what holds them.
     while is_number(tree[at]):
         at -= 1

@@ -1,0 +1,18 @@
+; game: platformer2d
+steps_per_frame 2
+decide_every 2
+(prog2
+  ; Run, except to come down on a floor or to keep away from an enemy.
+  (if (or (and (not on_ground)
+               (not spiky_below)
+               (or (and (< vertical_speed -12) (not over_gap))
+                   (and floor_ends (or falling (not stalled)))))
+          (and (not on_ground) brink_ahead (> speed 10))
+          (and falling spiky_low)
+          (and (not over_gap) (or enemy_high (and enemy_low (not on_ground)))))
+      stop_right
+      start_right)
+  ; Walk on the flat, and otherwise jump to full height, which takes the high road.
+  (if (or falling (and on_flat (not enemy_near) (not stalled)))
+      stop_jumping
+      start_jumping))
