@@ -4,10 +4,12 @@ import numpy as np
 
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.platformer2d import senses
+from gpagents.games.platformer2d.looking import column_at, distance_to, sight_of
+from gpagents.games.platformer2d.mechanics.senses import sense_mechanics
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.senses import Sensor
-from gpagents.games.platformer2d.world import Column, Kind, World, cell_at, distance_to, sight_of
-from gpagents.games.shared.platforming import FRAME_RATE, TILE
+from gpagents.games.platformer2d.world import Kind, World, cell_at
+from gpagents.games.shared.platforming import FRAME_RATE, TILE, approach
 
 _HALF = TILE // 2
 _HIGHEST_LEDGE = 4
@@ -17,29 +19,25 @@ _HIGHEST_LEDGE = 4
 def _cell_ahead(w: World, length: int) -> int:
     # The arrays end with one column of wall on either side of the level.
     x = min(max(w.s.x + length * w.s.facing, -TILE), (w.rules.width - 2) * TILE)
-    return cell_at(w.rules, x, w.s.y)
-
-
-@compiled
-def _column(w: World, cell: int) -> Column:
-    return w.columns[np.uint64(cell)]
+    return cell_at(w.rules, x, w.s.y + w.rules.foot)
 
 
 @compiled
 def _is_gap(w: World, cell: int) -> bool:
-    return _column(w, cell).floor >= 0 and not _column(w, cell).safe
+    column = column_at(w, cell)
+    return column.floor >= 0 and not column.safe
 
 
 @compiled
 def _floor_ends(w: World) -> bool:
     s = w.s
-    below = _column(w, s.cell)
+    below = column_at(w, s.cell)
     for cells in range(1, 3):
         if not below.safe or distance_to(w, cells) >= 3 * _HALF:
             break
-        cell = s.cell + cells * s.facing
-        if _column(w, cell).floor != below.floor or _is_gap(w, cell):
-            return _column(w, cell).floor >= below.floor
+        ahead = column_at(w, s.cell + cells * s.facing)
+        if ahead.floor != below.floor or not ahead.safe:
+            return ahead.floor >= below.floor
     return False
 
 
@@ -53,7 +51,8 @@ def _is_on_flat(w: World) -> bool:
         cell = s.cell + cells * s.facing
         for _ in range(_HIGHEST_LEDGE):
             cell -= w.rules.width
-            if cell >= 0 and _column(w, cell).floor == 0 and _column(w, cell).safe:
+            column = column_at(w, max(cell, 0))
+            if column.floor == 0 and column.safe:
                 return False
     return True
 
@@ -79,26 +78,31 @@ def _sense_enemies(w: World, sensor: int) -> bool:
         index = as_int(s.near[slot].mover)
         enemy = w.movers[np.uint64(index)]
         x, y, height, _ = enemy_at(w, index, s.frame)
-        forwards, upwards = (x - s.x) * s.facing // _HALF, (s.y + w.rules.half_height - y) // _HALF
-        if (height or enemy.kind == Kind.PLANT) and _is_in_view(
-            sensor, forwards, upwards, enemy.spiky, height > 0
-        ):
+        if not height and enemy.kind != Kind.PLANT:
+            continue
+        # A large body measures as if it were a tile in size, from the side or the top that is nearer.
+        forwards, upwards = (x - s.x) * s.facing, s.y + w.rules.half_height - y
+        forwards = approach(forwards, 0, w.rules.bulk)
+        upwards -= min(max(upwards, 0), 2 * w.rules.foot)
+        if _is_in_view(sensor, forwards // _HALF, upwards // _HALF, enemy.spiky, height > 0):
             return True
     return False
 
 
 @compiled
 def sense(w: World, sensor: int) -> float:
-    """Any of the game's sensors. The details come last in `Sensor`, and end with those of enemies."""
+    """Any of the game's sensors. The details end with those of enemies, and the mechanics' follow them."""
     s = w.s
     if sensor < Sensor.VERTICAL_SPEED:
         return senses.sense(w, sensor)
+    if sensor >= Sensor.SPRING_DX:
+        return sense_mechanics(w, sensor)
     if sensor >= Sensor.ENEMY_NEAR:
         return _sense_enemies(w, sensor)
     if sensor == Sensor.VERTICAL_SPEED:
         return s.rise * FRAME_RATE / TILE
     if sensor == Sensor.OVER_GAP:
-        return not _column(w, s.cell).safe
+        return not column_at(w, s.cell).safe
     if sensor == Sensor.FLOOR_ENDS:
         return _floor_ends(w)
     if sensor == Sensor.BRINK_AHEAD:

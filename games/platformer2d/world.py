@@ -1,12 +1,13 @@
 """The records and arrays of a 2D platformer level. Lengths are in `TILE` units, and y runs downwards."""
 
+from collections.abc import Callable
 from enum import IntEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import F, as_int, compiled, resolve_by_class
 from gpagents.games.marks import Marks
 from gpagents.games.records import Int8, Int32, Record
 from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules
@@ -15,12 +16,22 @@ from gpagents.games.vocabulary import Word, Words
 # What a cell is, as bits. FLOOR is whatever can be landed on; BUSY is within a cell of something to touch.
 # A straight fall from a cell that is OVER_DANGER ends in a pit or a hazard.
 SOLID, FLOOR, LADDER, HAZARD, COIN, GOAL, BUSY, OVER_DANGER = (1 << bit for bit in range(8))
-# A cell's mark.
-COIN_TAKEN, STOOD_ON = 1, 2
+# Doors and blocks are SOLID and FLOOR as well, until they have gone: see `tile_now`.
+SPRING, KEY, DOOR, TELEPORT, BREAKABLE, CRUMBLING = (1 << bit for bit in range(8, 14))
+CHANGING = DOOR | BREAKABLE | CRUMBLING
+# A cell's mark. A key is taken as a coin is. The bits from ERA_SHIFT up say in which era it was stood on.
+COIN_TAKEN, STOOD_ON, BROKEN = 1, 2, 4
+ERA_SHIFT = 3
+KEY_COLOURS = ("gold", "blue", "red")
+"""In the order of their bits."""
+MOST_ARRIVALS = 18
+FASTEST = TILE - TILE // 32
+"""A frame's longest move. It is under a tile, so that nothing can pass through one."""
 
 SIGHT = 8
 """Tiles. Sensors read this for anything further off."""
 FAR = SIGHT * TILE
+OUT_OF_SIGHT = 100
 MOST_NEAR = 12
 """Sensors consider this many of the nearest enemies. The rules consider them all."""
 ZONE_WIDTH_SHIFT, ZONE_HEIGHT_SHIFT = 2, 4
@@ -30,8 +41,18 @@ class Control(Words):
     LEFT = Word("Run left.", key="left,a")
     RIGHT = Word("Run right.", key="right,d")
     JUMPING = Word("Jump: higher the longer it is held. Each jump needs a new press.", key="space,z")
-    UP = Word("Climb up a ladder.", key="up,w", needs="ladder")
-    DOWN = Word("Climb down a ladder.", key="down,s", needs="ladder")
+    UP = Word("Climb up a ladder, or enter a teleport.", key="up,w", needs="ladder teleport_by=up")
+    DOWN = Word(
+        "Climb down a ladder, drop through a ledge, or break the block underfoot.",
+        key="down,s",
+        needs="ladder drop_through break_by=touch",
+    )
+    DASHING = Word(
+        "Dash the way ahead. Each dash needs a new press.",
+        key="x,left shift",
+        needs="dash_distance",
+        optional=True,
+    )
 
 
 class Kind(IntEnum):
@@ -39,6 +60,8 @@ class Kind(IntEnum):
     PLANT = 1
     CANNON = 2
     PLATFORM = 3
+    BLOCK = 4
+    SAW = 5
 
 
 class Mover(Record):
@@ -49,8 +72,12 @@ class Mover(Record):
     winged: bool
     x: Int32
     y: Int32
-    """Its middle and its underside, where the level puts it; for a platform, its top."""
+    """Its middle and its underside, where the level puts it; for a platform or a block, its top."""
     half_width: Int32
+    height: Int32
+    """Of a block."""
+    speed: Int32
+    """Of whatever runs on a track."""
     low: Int32
     length: Int32
     """Its path runs from `low` to `low + length`: along y if it is `upright`, and otherwise along x."""
@@ -94,6 +121,19 @@ class Column(Record):
     ceiling: Int8
 
 
+class Stop(Record):
+    """A coin on the tour that progress follows when taking them all is what wins."""
+
+    cell: int
+    table: int
+    """Where the distances to it begin in `World.distance`; `NO_TABLE` leaves only the straight line."""
+    leg: int
+    """Steps from the coin before."""
+
+
+NO_TABLE = -1
+
+
 class Rules(JumpRules):
     width: int
     origin: int
@@ -131,10 +171,45 @@ class Rules(JumpRules):
     """The index of the first mover's marks, which follow the cells'."""
     patience: int
     walled_off: bool
-    """Whether solid cells part the start from the goal."""
+    """Whether no way from the start was found, to the goal or to a coin that must be taken."""
     start_distance: int
+    no_distance: int
+    """What `World.distance` holds for a cell from which no way was found."""
+    key_layers: Annotated[list[int], 1 << len(KEY_COLOURS)]
+    """For each set of keys held, where its layer begins in a table of distances."""
     progress_a_step: float
     compass: bool
+    has_mechanics: bool
+    """Whether the level uses anything in `mechanics/`, or a body over a tile. See `WorldWithMechanics`."""
+    tables_hold: bool
+    """Whether `sights` and `columns` stay true: they know nothing of a tall body or of cells that change."""
+    jump_tiles: int
+    has_blocks: bool
+    starts_in_teleport: bool
+    foot: int
+    """How far below the body's middle the point lies whose cell is the player's: 0 up to a tile's height."""
+    bulk: int
+    """How much further each side of the body reaches than if it were a tile wide."""
+    air_jumps: int
+    air_jump_speed: int
+    wall_jump: bool
+    wall_slide_speed: int
+    wall_push: int
+    dash_distance: int
+    dash_speed: int
+    drop_through: bool
+    spring_speed: int
+    teleports_by_up: bool
+    arrival_x: Annotated[list[int], MOST_ARRIVALS]
+    arrival_y: Annotated[list[int], MOST_ARRIVALS]
+    """Where teleports put the middle of the body."""
+    breaks_by_touch: bool
+    crumble_frames: int
+    regrow_frames: int
+    crumble_marks: int
+    """Add a crumbling cell to this for the mark that holds the frame in which it was first stood on."""
+    coins_to_win: int
+    """0 unless taking them all is what wins."""
 
 
 class State(Jumper):
@@ -165,14 +240,34 @@ class State(Jumper):
     enemies_near: int
     near: Annotated[list[Near], MOST_NEAR]
     platform_dx: int
+    air_jumps_used: int
+    wall_side: int
+    """1 or -1 while the player is in the air beside a wall that it can jump off."""
+    sliding: bool
+    dash_left: int
+    """The length that the present dash has still to cover."""
+    has_dashed: bool
+    dropping: bool
+    thrown: bool
+    """Whether the player is rising from a spring."""
+    in_teleport: bool
+    """Whether the body overlaps a teleport that leads somewhere."""
+    keys: int
+    """A bit for each colour."""
+    era: int
+    """Counts what has changed the way ahead: keys, broken blocks, and coins if they are what wins."""
+    next_stop: int
+    """The coins of `World.tour` before this one are taken."""
 
 
 class World(NamedTuple):
     s: State
     rules: Rules
     marks: Marks
-    """One for each cell, then two for each mover."""
-    tiles: NDArray[np.uint8]
+    """One for each cell, then two for each mover, then one more for each cell if any crumbles."""
+    tiles: NDArray[np.uint16]
+    labels: NDArray[np.int8]
+    """For a key's or a door's cell, its colour's bit. For a teleport's, its index in `arrival_x`, or -1."""
     sights: list[Sight]
     """Two for each cell: leftwards, then rightwards."""
     columns: list[Column]
@@ -180,7 +275,26 @@ class World(NamedTuple):
     zones: NDArray[np.int32]
     """The movers that matter in zone `z` are listed in `zones[zones[z] : zones[z + 1]]`."""
     distance: NDArray[np.int32]
-    """Steps to the goal. For fitness only."""
+    """Steps to the goal, or to each coin of the tour, in a layer for each set of keys. For fitness only."""
+    tour: list[Stop]
+
+
+class WorldWithMechanics(World):
+    """Of a level that needs `mechanics/`. Other levels neither compile that code nor run it."""
+
+
+WorldWithMechanics.__name__ = "platformer2d_with_mechanics"
+
+
+def by_world(plain: F, with_mechanics: Callable[..., Any]) -> F:
+    """A function of a world that is one of these two, by the world's class."""
+    functions: dict[type, Callable[..., Any]] = {World: plain, WorldWithMechanics: with_mechanics}
+
+    def either(w: World, *more: Any) -> Any:
+        return functions[type(w)](w, *more)
+
+    resolve_by_class(either, functions)
+    return cast(F, either)
 
 
 @compiled
@@ -194,30 +308,83 @@ def tile_at(w: World, x: int, y: int) -> int:
 
 
 @compiled
+def crumbling_since(w: World, cell: int) -> int:
+    """The frame in which a crumbling block began to give way; 0 if it is whole."""
+    first = as_int(w.marks.values[np.uint64(w.rules.crumble_marks + cell)])
+    regrow = w.rules.regrow_frames
+    return 0 if regrow and w.s.frame >= first + w.rules.crumble_frames + regrow else first
+
+
+def _fixed_tile(w: World, cell: int) -> int:
+    return as_int(w.tiles[np.uint64(cell)])
+
+
+def _changing_tile(w: World, cell: int) -> int:
+    """A cell's bits. Those of an open door, or of a block that has broken or crumbled, are air's."""
+    bits = as_int(w.tiles[np.uint64(cell)])
+    if not bits & CHANGING:
+        return bits
+    if bits & DOOR:
+        is_gone = w.s.keys & w.labels[np.uint64(cell)] != 0
+    elif bits & BREAKABLE:
+        is_gone = w.marks.values[np.uint64(cell)] & BROKEN != 0
+    else:
+        is_gone = 0 < crumbling_since(w, cell) <= w.s.frame - w.rules.crumble_frames
+    return 0 if is_gone else bits
+
+
+tile_now = by_world(_fixed_tile, _changing_tile)
+
+
+def _bits_at_ends(w: World, first: int, last: int, stride: int) -> int:
+    return tile_now(w, first) | tile_now(w, last)
+
+
+def _bits_between(w: World, first: int, last: int, stride: int) -> int:
+    bits = 0
+    while first <= last:
+        bits, first = bits | tile_now(w, first), first + stride
+    return bits
+
+
+_bits_along = by_world(_bits_at_ends, _bits_between)
+"""The bits of the cells of a row or a column that the body spans: two at most, without mechanics."""
+
+
+@compiled
 def beside(w: World, x: int) -> int:
     """The bits of the cells that the player's height spans at `x`."""
-    return tile_at(w, x, w.s.y - w.rules.half_height) | tile_at(w, x, w.s.y + w.rules.half_height - 1)
+    rules, top = w.rules, w.s.y - w.rules.half_height
+    return _bits_along(w, cell_at(rules, x, top), cell_at(rules, x, top + rules.body_height - 1), rules.width)
 
 
 @compiled
 def across(w: World, y: int) -> int:
     """The bits of the cells that the player's width spans at `y`."""
-    return tile_at(w, w.s.x - w.rules.half_width, y) | tile_at(w, w.s.x + w.rules.half_width - 1, y)
+    rules, x = w.rules, w.s.x
+    return _bits_along(
+        w, cell_at(rules, x - rules.half_width, y), cell_at(rules, x + rules.half_width - 1, y), 1
+    )
+
+
+class Box(NamedTuple):
+    """A rectangle of cells."""
+
+    first: int
+    columns: int
+    cells: int
 
 
 @compiled
-def sight_of(w: World) -> Sight:
-    return w.sights[np.uint64(2 * w.s.cell + (w.s.facing > 0))]
+def body_box(rules: Rules, x: int, y: int) -> Box:
+    """The cells that the body overlaps when its middle is here."""
+    left, top = x - rules.half_width, y - rules.half_height
+    columns = ((x + rules.half_width - 1) >> SHIFT) - (left >> SHIFT) + 1
+    rows = ((y + rules.half_height - 1) >> SHIFT) - (top >> SHIFT) + 1
+    return Box(cell_at(rules, left, top), columns, columns * rows)
 
 
 @compiled
-def floor_below(w: World) -> int:
-    """Where the feet would be after a straight fall."""
-    return (w.s.y & -TILE) + (int(w.columns[np.uint64(w.s.cell)].floor) + 1) * TILE
-
-
-@compiled
-def distance_to(w: World, cells: int) -> int:
-    """From the player's middle to the near side of the cell that is `cells` ahead."""
-    within = w.s.x & (TILE - 1)
-    return int(cells) * TILE - (within if w.s.facing > 0 else TILE - 1 - within)
+def cell_in(rules: Rules, box: Box, index: int) -> int:
+    row, column = divmod(np.uint32(index), np.uint32(box.columns))
+    return box.first + int(row) * rules.width + int(column)
