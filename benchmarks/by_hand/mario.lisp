@@ -1,4 +1,5 @@
 ; game: platformer2d
+; Written by hand, and tuned on mario/train. Wins 268 of its 400 levels, and 131 of the 200 in mario/test.
 steps_per_frame 2
 decide_every 2
 (prog2
