@@ -9,7 +9,7 @@ from gpagents.games.platformer2d.mechanics.senses import sense_mechanics
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.senses import Sensor
 from gpagents.games.platformer2d.world import Kind, World, cell_at
-from gpagents.games.shared.platforming import FRAME_RATE, TILE
+from gpagents.games.shared.platforming import FRAME_RATE, TILE, approach
 
 _HALF = TILE // 2
 _HIGHEST_LEDGE = 4
@@ -24,7 +24,8 @@ def _cell_ahead(w: World, length: int) -> int:
 
 @compiled
 def _is_gap(w: World, cell: int) -> bool:
-    return column_at(w, cell).floor >= 0 and not column_at(w, cell).safe
+    column = column_at(w, cell)
+    return column.floor >= 0 and not column.safe
 
 
 @compiled
@@ -34,9 +35,9 @@ def _floor_ends(w: World) -> bool:
     for cells in range(1, 3):
         if not below.safe or distance_to(w, cells) >= 3 * _HALF:
             break
-        cell = s.cell + cells * s.facing
-        if column_at(w, cell).floor != below.floor or _is_gap(w, cell):
-            return column_at(w, cell).floor >= below.floor
+        ahead = column_at(w, s.cell + cells * s.facing)
+        if ahead.floor != below.floor or not ahead.safe:
+            return ahead.floor >= below.floor
     return False
 
 
@@ -50,7 +51,8 @@ def _is_on_flat(w: World) -> bool:
         cell = s.cell + cells * s.facing
         for _ in range(_HIGHEST_LEDGE):
             cell -= w.rules.width
-            if cell >= 0 and column_at(w, cell).floor == 0 and column_at(w, cell).safe:
+            column = column_at(w, max(cell, 0))
+            if column.floor == 0 and column.safe:
                 return False
     return True
 
@@ -76,10 +78,13 @@ def _sense_enemies(w: World, sensor: int) -> bool:
         index = as_int(s.near[slot].mover)
         enemy = w.movers[np.uint64(index)]
         x, y, height, _ = enemy_at(w, index, s.frame)
-        forwards, upwards = (x - s.x) * s.facing // _HALF, (s.y + w.rules.half_height - y) // _HALF
-        if (height or enemy.kind == Kind.PLANT) and _is_in_view(
-            sensor, forwards, upwards, enemy.spiky, height > 0
-        ):
+        if not height and enemy.kind != Kind.PLANT:
+            continue
+        # A large body measures as if it were a tile in size, from the side or the top that is nearer.
+        forwards, upwards = (x - s.x) * s.facing, s.y + w.rules.half_height - y
+        forwards = approach(forwards, 0, w.rules.bulk)
+        upwards -= min(max(upwards, 0), 2 * w.rules.foot)
+        if _is_in_view(sensor, forwards // _HALF, upwards // _HALF, enemy.spiky, height > 0):
             return True
     return False
 

@@ -108,7 +108,7 @@ class Sensor(Words):
     OVER_GAP = Word("A pit or a hazard is straight below.", group="detail")
     FLOOR_ENDS = Word("The floor below, however far down, drops away within 1.5 tiles.", group="detail")
     BRINK_AHEAD = Word("There is a gap two tiles ahead, but none one tile ahead.", group="detail")
-    ON_FLAT = Word("The player stands on a floor, with no higher one within 4.5 tiles ahead.", group="detail")
+    ON_FLAT = Word("The player stands on a floor, with no wall or higher ledge close ahead.", group="detail")
     ENEMY_NEAR = Word("An enemy is from 1.5 tiles behind to 2 ahead, and 0 to 2 higher.", group="detail")
     ENEMY_HIGH = Word("An enemy is 0.5 to 3 tiles ahead, and 0 to 4.5 higher.", group="detail")
     ENEMY_LOW = Word("An enemy is 1.5 to 3 tiles ahead, and up to 1.5 lower.", group="detail")
