@@ -13,7 +13,7 @@ _FAIRLY_STEADY = 0.88
 """A short agent that wins this share beats any long one, such as a route."""
 _COST_OF_SIZE, _DEAREST_SIZE = 0.001, 110
 """Agents that aren't equal are marked down for their size, up to a limit."""
-_FRAMES, _EVALUATIONS = 600_000_000, 400_000
+_FRAMES, _EVALUATIONS = 380_000_000, 400_000
 """Steadying ends at either of these."""
 _POLISH_FRAMES, _POLISH_EVALUATIONS = 80_000_000, 40_000
 """Or so soon after there is a steady champion, in which time a plainer one may turn up."""
