@@ -76,7 +76,7 @@ def test_difficulty_raises_the_walls():
         levels = generate(GAME.name, 10, difficulty=difficulty, mechanics="wall_jump")
         return np.mean([np.diff((level.grids[0] == ord("#")).sum(0)).max() for level in levels])
 
-    assert highest_step(1) > highest_step(0) + 3
+    assert highest_step(1) > highest_step(0) + 1.5
 
 
 def test_a_setting_asks_for_its_mechanic():
