@@ -146,7 +146,7 @@ def _way_out(canvas: Canvas, target: Linked, taken: set[tuple[int, int]]) -> Cel
         way = foot + np.array([(x, 0) for x in range(min(aside, 0), max(aside, 0) + 1)])
         is_free = canvas.has(cells, "empty", "coin").all() and taken.isdisjoint(map(tuple, cells.tolist()))
         if is_free and not canvas.has(way, SOLID).any():
-            return cells
+            return np.asarray(cells)
     return None
 
 
