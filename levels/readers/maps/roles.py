@@ -101,13 +101,16 @@ class Roles:
         tiers, denied = self._tiers(shape, tile, layer)
         self.seen.update(cue.name.casefold() for tier in tiers for cue in tier)
         custom = self._custom(tiers, denied, shape, layer)
-        # Ignoring a map's `sprite` objects spares a platform that has the property `sprite`.
+        # A role for a map's `sprite` or `key` objects spares a door that has a property of that name.
         spared = custom.kind == "object" and custom.role is not None
         given = next(filter(None, (self._given(tier, spared) for tier in tiers)), None)
         if custom.role not in (*self.palette.codes, START, GOAL, IGNORE):
             custom = custom._replace(role=None)
         if not given:
             return custom
+        is_named_mark = custom.kind == "object" and custom.role in (START, GOAL)
+        if is_named_mark and given.role == IGNORE and given.kind == "object" and not self.is_given(custom):
+            return custom  # Ignoring the class `door` spares the one that is called `exit`.
         is_general = given.name in (cue.name for cue in tiers[2]) and custom.kind != "layer"
         if is_general and given.role != IGNORE and custom.role and custom.sure:
             # A role for a whole layer leaves its marks, its lava and the like as they are.
@@ -170,7 +173,9 @@ class Roles:
             Meaning(role, cue.name, cue.kind)
             for cue in cues
             if (role := self.mapping.get(cue.name.casefold()))
-            and not (is_spared and role == IGNORE and not cue.speaks and "=" not in cue.name)
+            and not (
+                is_spared and role in (IGNORE, KEY, DOOR, TELEPORT) and not cue.speaks and "=" not in cue.name
+            )
         ]
         # `type=red` picks out some of the things that share a name.
         found.sort(key=lambda meaning: "=" not in meaning.name)

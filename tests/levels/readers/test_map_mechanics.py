@@ -101,6 +101,16 @@ def test_an_unclear_pairing_is_a_caveat_until_the_user_settles_it(read):
     assert (picture(level), level.origin.caveats) == (".llL.L", ())
 
 
+def test_confirming_the_roles_that_init_suggests_keeps_a_locked_exit(read):
+    things = (
+        thing("brass", 1, kind="key"),
+        thing("exit", 3, kind="door", key="brass"),
+        thing("", 5, kind="door"),
+    )
+    level = read(*things, goal=None, roles={"key": "key", "door": "ignore"})
+    assert (picture(level), level.goal[:2], hindrances(level)) == (".k.K", (3, 2), [])
+
+
 def test_a_door_of_another_colour_or_with_a_lever_is_left_open(read):
     assert hindrances(read(thing("Red Key", 1), thing("Blue Door", 2))) == ["Blue Door"]
     assert "Gate" in hindrances(read(thing("Key", 1), thing("Gate", 2), thing("Lever", 3, works=(2,))))
