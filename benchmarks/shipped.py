@@ -118,7 +118,6 @@ PROJECTS = {
     "pixel": f"""
         [roles]
         Chicken = "enemy"
-        Saw = "hazard"
         [settings]
         run_speed = 6.25
         gravity = 36.75
