@@ -35,7 +35,7 @@ def hasty_clock(monkeypatch):
         "engine.clock",
         "commands.evolve",
         "evolution.search",
-        "training.interface",
+        "training.run",
         "playtesting.verdicts",
     ):
         monkeypatch.setattr(f"gpagents.{module}.now", lambda: next(ticks) / 100)
