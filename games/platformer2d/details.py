@@ -4,11 +4,12 @@ import numpy as np
 
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.platformer2d import senses
+from gpagents.games.platformer2d.cells import cell_at
 from gpagents.games.platformer2d.looking import column_at, distance_to, sight_of
 from gpagents.games.platformer2d.mechanics.senses import sense_mechanics
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.senses import Sensor
-from gpagents.games.platformer2d.world import Kind, World, cell_at
+from gpagents.games.platformer2d.world import Kind, World
 from gpagents.games.shared.platforming import FRAME_RATE, TILE, approach
 
 _HALF = TILE // 2

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.platformer2d.arcs import Arc, flying_arcs, player_arcs
+from gpagents.games.platformer2d.cells import cell_at
 from gpagents.games.platformer2d.distances import UNREACHABLE, Distances, Graph, search_back
 from gpagents.games.platformer2d.layout import ALL_KEYS, Layout, Places
 from gpagents.games.platformer2d.placing import Movers
 from gpagents.games.platformer2d.terrain import has
-from gpagents.games.platformer2d.world import COIN, FLOOR, GOAL, NO_TABLE, Stop, cell_at
+from gpagents.games.platformer2d.world import COIN, FLOOR, GOAL, NO_TABLE, Stop
 from gpagents.games.records import dtype_of
 
 MOST_WORK = 1 << 23

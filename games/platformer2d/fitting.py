@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from gpagents.errors import InputError
 from gpagents.games.legend import worded
+from gpagents.games.platformer2d.cells import body_box, cell_in
 from gpagents.games.platformer2d.legend import TELEPORTS
 from gpagents.games.platformer2d.terrain import Tiles, has
 from gpagents.games.platformer2d.world import (
@@ -20,8 +21,6 @@ from gpagents.games.platformer2d.world import (
     SPRING,
     TELEPORT,
     Rules,
-    body_box,
-    cell_in,
 )
 from gpagents.games.settings import Settings
 from gpagents.games.shared.platforming import FRAME_RATE, SHIFT, TILE, launch_speed, speed, units

@@ -19,6 +19,7 @@ from gpagents.games.platformer2d.arcs import (
     FROM_RIGHT,
     ON_SPRING,
 )
+from gpagents.games.platformer2d.cells import cell_at
 from gpagents.games.platformer2d.distances import Graph
 from gpagents.games.platformer2d.placing import Movers, territories
 from gpagents.games.platformer2d.terrain import PIT_ROWS, Tiles, has
@@ -36,7 +37,6 @@ from gpagents.games.platformer2d.world import (
     TELEPORT,
     Kind,
     Rules,
-    cell_at,
 )
 from gpagents.games.shared.platforming import SHIFT, TILE
 from gpagents.levels.model import Grid, Mask

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpagents.games.compiling import as_int, compiled, out_of_line
+from gpagents.games.platformer2d.cells import tile_now
 from gpagents.games.platformer2d.world import (
     FLOOR,
     HAZARD,
@@ -19,7 +20,6 @@ from gpagents.games.platformer2d.world import (
     Sight,
     World,
     by_world,
-    tile_now,
 )
 from gpagents.games.shared.platforming import SHIFT, TILE
 

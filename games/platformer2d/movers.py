@@ -5,6 +5,7 @@ import numpy as np
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import set_mark
+from gpagents.games.platformer2d.cells import across
 from gpagents.games.platformer2d.world import (
     FAR,
     MOST_NEAR,
@@ -14,7 +15,6 @@ from gpagents.games.platformer2d.world import (
     Kind,
     Mover,
     World,
-    across,
 )
 from gpagents.games.shared.platforming import SHIFT, TILE, shuttle
 from gpagents.games.state import Outcome, scramble

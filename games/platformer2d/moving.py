@@ -1,7 +1,8 @@
 """Running, climbing, rising and falling among the cells."""
 
 from gpagents.games.compiling import compiled
-from gpagents.games.platformer2d.world import FLOOR, LADDER, SOLID, Control, World, across, beside, tile_at
+from gpagents.games.platformer2d.cells import across, beside, tile_at
+from gpagents.games.platformer2d.world import FLOOR, LADDER, SOLID, Control, World
 from gpagents.games.shared.platforming import TILE, approach, jump_or_fall
 from gpagents.games.state import held_way, is_held
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.marks import set_mark
+from gpagents.games.platformer2d.cells import tile_now
 from gpagents.games.platformer2d.progress import progress_at
-from gpagents.games.platformer2d.world import ERA_SHIFT, FLOOR, STOOD_ON, World, tile_now
+from gpagents.games.platformer2d.world import ERA_SHIFT, FLOOR, STOOD_ON, World
 from gpagents.games.shared.platforming import TILE
 
 _ERAS = 1 << 12

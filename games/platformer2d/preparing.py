@@ -9,6 +9,7 @@ from gpagents.errors import InputError
 from gpagents.games.contract import Offset
 from gpagents.games.marks import new_marks
 from gpagents.games.platformer2d import fitting, terrain
+from gpagents.games.platformer2d.cells import cell_at
 from gpagents.games.platformer2d.estimating import Estimator
 from gpagents.games.platformer2d.layout import Layout
 from gpagents.games.platformer2d.placing import movers_of, zones_of
@@ -26,7 +27,6 @@ from gpagents.games.platformer2d.world import (
     Stop,
     World,
     WorldWithMechanics,
-    cell_at,
 )
 from gpagents.games.records import record
 from gpagents.games.settings import Settings, time_limit

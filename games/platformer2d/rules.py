@@ -3,6 +3,7 @@
 import numpy as np
 
 from gpagents.games.compiling import compiled
+from gpagents.games.platformer2d.cells import across, cell_at
 from gpagents.games.platformer2d.mechanics.frame import step_with_mechanics
 from gpagents.games.platformer2d.movers import meet_movers
 from gpagents.games.platformer2d.moving import (
@@ -14,7 +15,7 @@ from gpagents.games.platformer2d.moving import (
 )
 from gpagents.games.platformer2d.places import cell_stood_in, note_place
 from gpagents.games.platformer2d.touching import touch
-from gpagents.games.platformer2d.world import BUSY, FAR, FLOOR, OVER_DANGER, World, across, by_world, cell_at
+from gpagents.games.platformer2d.world import BUSY, FAR, FLOOR, OVER_DANGER, World, by_world
 from gpagents.games.state import NEVER, Controls, Outcome
 
 

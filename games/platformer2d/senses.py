@@ -1,18 +1,13 @@
 """What the 2D platformer's player can sense. "Ahead" is the way it last ran; distances are in tiles."""
 
 from gpagents.games.compiling import as_int, compiled
+from gpagents.games.platformer2d.cells import cell_at
 from gpagents.games.platformer2d.forecasts import Plan, forecast
 from gpagents.games.platformer2d.looking import column_at, distance_to, floor_below, sight_of
 from gpagents.games.platformer2d.mechanics.walls import touches_wall
 from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.moving import ladder_in_reach
-from gpagents.games.platformer2d.world import (
-    FAR,
-    SIGHT,
-    Control,
-    World,
-    cell_at,
-)
+from gpagents.games.platformer2d.world import FAR, SIGHT, Control, World
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.state import is_held
 from gpagents.games.vocabulary import Word, Words

@@ -4,17 +4,9 @@ import numpy as np
 
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.marks import set_mark
+from gpagents.games.platformer2d.cells import body_box, cell_at, cell_in
 from gpagents.games.platformer2d.movers import COINS
-from gpagents.games.platformer2d.world import (
-    COIN,
-    COIN_TAKEN,
-    GOAL,
-    HAZARD,
-    World,
-    body_box,
-    cell_at,
-    cell_in,
-)
+from gpagents.games.platformer2d.world import COIN, COIN_TAKEN, GOAL, HAZARD, World
 from gpagents.games.shared.platforming import SHIFT, TILE
 from gpagents.games.state import Outcome
 

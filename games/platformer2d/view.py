@@ -21,13 +21,7 @@ from gpagents.games.platformer2d.legend import LEGEND
 from gpagents.games.platformer2d.movers import enemy_at, platform_at
 from gpagents.games.platformer2d.placing import territories
 from gpagents.games.platformer2d.senses import Sensor, sense
-from gpagents.games.platformer2d.world import (
-    SIGHT,
-    Kind,
-    Mover,
-    State,
-    World,
-)
+from gpagents.games.platformer2d.world import SIGHT, Kind, Mover, State, World
 from gpagents.games.settings import Settings, defaults_of
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.state import Outcome

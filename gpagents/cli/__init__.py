@@ -29,9 +29,10 @@ def main(arguments: list[str] | None = None) -> None:
         # Loading Numba makes so many lasting objects that scanning them is a third of a short run.
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)
-    # A name that the terminal's encoding lacks is shown with escapes, as Python already does on stderr.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # A name that the terminal's encoding lacks is shown with escapes.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     add_commands()
     try:

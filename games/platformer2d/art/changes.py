@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.legend import Tile
+from gpagents.games.platformer2d.cells import cell_at, crumbling_since
 from gpagents.games.platformer2d.legend import LEGEND
-from gpagents.games.platformer2d.world import BROKEN, COIN_TAKEN, KEY_COLOURS, World, cell_at, crumbling_since
+from gpagents.games.platformer2d.world import BROKEN, COIN_TAKEN, KEY_COLOURS, World
 from gpagents.games.shared.platforming import TILE
 from gpagents.levels.model import Grid, Mask
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from gpagents.games.compiling import as_int, out_of_line
 from gpagents.games.marks import set_mark
-from gpagents.games.platformer2d.world import BREAKABLE, BROKEN, World, body_box, cell_in, tile_now
+from gpagents.games.platformer2d.cells import body_box, cell_in, tile_now
+from gpagents.games.platformer2d.world import BREAKABLE, BROKEN, World
 
 
 @out_of_line

@@ -2,7 +2,8 @@
 
 from gpagents.games.compiling import compiled
 from gpagents.games.marks import set_mark
-from gpagents.games.platformer2d.world import CRUMBLING, World, cell_at, crumbling_since, tile_now
+from gpagents.games.platformer2d.cells import cell_at, crumbling_since, tile_now
+from gpagents.games.platformer2d.world import CRUMBLING, World
 
 
 @compiled

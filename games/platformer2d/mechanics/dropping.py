@@ -1,8 +1,9 @@
 """Dropping through: while down is held, ledges and platforms don't hold the player up."""
 
 from gpagents.games.compiling import compiled
+from gpagents.games.platformer2d.cells import across
 from gpagents.games.platformer2d.mechanics.moving_blocks import is_in_block
-from gpagents.games.platformer2d.world import SOLID, Control, World, across
+from gpagents.games.platformer2d.world import SOLID, Control, World
 from gpagents.games.state import is_held
 
 

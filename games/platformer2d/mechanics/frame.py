@@ -3,6 +3,7 @@
 import numpy as np
 
 from gpagents.games.compiling import as_int, compiled, out_of_line
+from gpagents.games.platformer2d.cells import body_box, cell_at, cell_in
 from gpagents.games.platformer2d.looking import column_at
 from gpagents.games.platformer2d.mechanics.air_jumps import jump_in_the_air
 from gpagents.games.platformer2d.mechanics.breaking import break_blocks
@@ -25,18 +26,7 @@ from gpagents.games.platformer2d.moving import (
 )
 from gpagents.games.platformer2d.places import cell_stood_in, note_place, situation
 from gpagents.games.platformer2d.touching import touch
-from gpagents.games.platformer2d.world import (
-    CRUMBLING,
-    FASTEST,
-    KEY,
-    SPRING,
-    TELEPORT,
-    Control,
-    World,
-    body_box,
-    cell_at,
-    cell_in,
-)
+from gpagents.games.platformer2d.world import CRUMBLING, FASTEST, KEY, SPRING, TELEPORT, Control, World
 from gpagents.games.shared.platforming import TILE
 from gpagents.games.state import Outcome, is_held
 

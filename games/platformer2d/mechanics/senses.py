@@ -3,6 +3,7 @@
 import numpy as np
 
 from gpagents.games.compiling import as_int, compiled, out_of_line
+from gpagents.games.platformer2d.cells import across, beside
 from gpagents.games.platformer2d.mechanics.dash import can_dash
 from gpagents.games.platformer2d.mechanics.dropping import is_on_ledge
 from gpagents.games.platformer2d.movers import platform_at, zone_of
@@ -21,8 +22,6 @@ from gpagents.games.platformer2d.world import (
     TELEPORT,
     Kind,
     World,
-    across,
-    beside,
     by_world,
 )
 from gpagents.games.shared.platforming import SHIFT, TILE

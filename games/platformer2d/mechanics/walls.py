@@ -1,8 +1,9 @@
 """Wall slides and wall jumps. The sides of the level give no grip, or they would lead over everything."""
 
 from gpagents.games.compiling import compiled
+from gpagents.games.platformer2d.cells import beside
 from gpagents.games.platformer2d.mechanics.moving_blocks import is_in_block
-from gpagents.games.platformer2d.world import SOLID, Control, World, beside, by_world
+from gpagents.games.platformer2d.world import SOLID, Control, World, by_world
 from gpagents.games.shared.platforming import TILE
 from gpagents.games.state import held_way
 

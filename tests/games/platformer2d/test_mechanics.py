@@ -8,8 +8,9 @@ import gpagents
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.games.platformer2d import GAME
+from gpagents.games.platformer2d.cells import body_box, cell_in, tile_now
 from gpagents.games.platformer2d.mechanics.moving_blocks import is_in_block
-from gpagents.games.platformer2d.world import SOLID, WorldWithMechanics, body_box, cell_in, tile_now
+from gpagents.games.platformer2d.world import SOLID, WorldWithMechanics
 from gpagents.games.state import Outcome
 from gpagents.levels.builtin import builtin_levels
 

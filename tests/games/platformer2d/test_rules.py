@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from gpagents.games.platformer2d.cells import across
 from gpagents.games.platformer2d.legend import SETTINGS
-from gpagents.games.platformer2d.world import SOLID, across
+from gpagents.games.platformer2d.world import SOLID
 from gpagents.games.state import Outcome
 
 FLAT = ".S...... ########"
