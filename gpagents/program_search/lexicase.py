@@ -18,6 +18,8 @@ from gpagents.program_search.operators import Offspring
 
 _ELITES, _FROM_CHAMPION, _NEWCOMERS = 0.05, 0.1, 0.03
 """Shares of a generation. The rest are children of parents picked by lexicase."""
+_POPULATION_IF_LONG = 120
+"""Where episodes are long, a budget covers few candidates, and more generations of fewer get further."""
 _PATIENCE, _GAIN, _SMOOTHING = 30, 0.02, 8
 """Restart when the best fitness, smoothed over 8 generations, gains under 0.02 in 30."""
 
@@ -81,6 +83,8 @@ class Lexicase(Breeder):
     crossover = 0.3
 
     def __init__(self, problem: Problem) -> None:
+        if problem.game.hints.most_episodes < Lexicase.episodes:
+            self.population_size = _POPULATION_IF_LONG
         super().__init__(problem)
         # Compiling now keeps it off the search's clock.
         compile_selection()
