@@ -19,7 +19,7 @@ from gpagents.errors import InputError
 from gpagents.evolution.steadying import DEFAULT_SLIP
 from gpagents.games.drawing.shapes import Colour
 from gpagents.levels.names import valid_text
-from gpagents.playtesting.verdicts import Finding
+from gpagents.playtesting.findings import Finding
 
 Save = Callable[[Path | None, bool], Path]
 """Saves under a name, or in the file's own for None, and replaces what is there if told to."""

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -16,7 +16,8 @@ from gpagents.games.contract import Game
 from gpagents.levels.caveats import Caveat
 from gpagents.levels.model import EMPTY, Level
 from gpagents.pages import data_url, render
-from gpagents.playtesting.verdicts import Finding, assumed_physics
+from gpagents.playtesting.findings import Finding
+from gpagents.playtesting.verdicts import assumed_physics
 
 _WIDTH, _HEIGHT = 1150, 620
 _SMALLEST_CELL, _LARGEST_CELL = 7, 32
@@ -34,7 +35,7 @@ class Sheet:
     pixels: int
     picture: str
     route: str
-    deaths: list[tuple[int, int, int, float]]
+    deaths: list[tuple[int, int, float, float]]
     """x, y, how many, and that as an opacity."""
     coins: list[tuple[int, int]]
     coins_not_looked_for: list[tuple[int, int]]
@@ -99,8 +100,8 @@ def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
         for before, at in pairwise(finding.route[:1] + finding.route)
         if shown(at)
     ]
-    deaths: Counter[tuple[int, int]] = Counter()
-    for spot, count in finding.survey.deaths.items():
+    deaths: dict[tuple[int, int], float] = defaultdict(float)
+    for spot, count in finding.survey.heat.items():
         deaths[spot.x, spot.y] += count * shown(spot)
     most = max([1, *deaths.values()])
     stopped = [finding.furthest] if finding.furthest and finding.progress < 1 else []
@@ -115,7 +116,8 @@ def _sheet(game: Game, level: Level, z: int, finding: Finding) -> Sheet:
         "".join(route),
         [
             (x, y, count, round(0.12 + 0.75 * math.sqrt(count / most), 2))
-            for (x, y), count in (+deaths).items()
+            for (x, y), count in deaths.items()
+            if count
         ],
         [(coin.x, coin.y) for coin in filter(shown, finding.survey.coins_missed)],
         [(coin.x, coin.y) for coin in filter(shown, finding.survey.coins_not_looked_for)],

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from gpagents.games.state import Outcome, World
 from gpagents.levels.model import Level, Point
 from gpagents.methods import open_search
 from gpagents.playtesting.coins import CoinSearch, Stretches
+from gpagents.playtesting.findings import Survey
 
 _EVALUATIONS, _FRAMES = 40_000, 4_000_000
 _EASIEST, _HARDEST = 500, 500_000
@@ -25,27 +25,6 @@ _EASIEST, _HARDEST = 500, 500_000
 _DEATHS = [Outcome.FELL.value, Outcome.KILLED.value, Outcome.STARVED.value]
 _TIME_FOR_COINS = 0.4
 """The share of a time limit that is kept for the coins, on a level that has some."""
-
-
-@dataclass(frozen=True)
-class Survey:
-    deaths: dict[Point, int]
-    coins: int
-    coins_missed: list[Point]
-    """Those that were looked for and not reached."""
-    difficulty: float | None
-    """From 0 to 1, by the logarithm of the work that search needs for a win. None if time ran out first."""
-    coins_not_looked_for: list[Point] = field(default_factory=list)
-    """Those that no search came near, or had the time to look for in full."""
-    complete: bool = True
-    """False if it was stopped, or ran out of time."""
-
-    @property
-    def remarks(self) -> list[str]:
-        """What a designer should hear beside the verdict."""
-        counts = {"never reached": self.coins_missed, "not looked for": self.coins_not_looked_for}
-        coins = [f"{len(cells):,} of {self.coins:,} coins {how}" for how, cells in counts.items() if cells]
-        return coins + ["the survey ran out of time"] * (not self.complete)
 
 
 def cells_of(level: Level, game: Game, positions: np.ndarray) -> np.ndarray:
@@ -105,7 +84,14 @@ def survey(
         follow(champion)
         complete &= coin_search.run(repertoire)
     missed, not_looked_for = coin_search.not_taken()
-    return Survey(dict(deaths), len(coins), missed, difficulty, not_looked_for, complete)
+    return Survey(
+        difficulty=difficulty,
+        deaths={"killed": dict(deaths)},
+        coins=len(coins),
+        coins_missed=missed,
+        coins_not_looked_for=not_looked_for,
+        complete=complete,
+    )
 
 
 def _difficulty(search: Search) -> float:

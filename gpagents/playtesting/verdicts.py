@@ -1,9 +1,7 @@
 """The verdict on one level."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from threading import Event
-from typing import Literal
 
 import numpy as np
 
@@ -19,46 +17,20 @@ from gpagents.games import get_game
 from gpagents.games.contract import Game
 from gpagents.games.settings import spelt
 from gpagents.games.state import World
-from gpagents.levels.caveats import Caveat, conditions_of, names_of
+from gpagents.levels.caveats import Caveat, conditions_of
 from gpagents.levels.model import Level, Point
 from gpagents.methods import open_search
 from gpagents.playtesting.dependence import Footprint, possible_helps
 from gpagents.playtesting.detours import Win, clearest_win
-from gpagents.playtesting.survey import Survey, cells_of, survey
+from gpagents.playtesting.findings import Finding, Survey
+from gpagents.playtesting.survey import cells_of, survey
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.provenance import claim, with_header
 from gpagents.wording import percent
 
 DEFAULT_SECONDS = 20.0
-Verdict = Literal["beatable", "impossible", "unproven"]
 
 _ROUTE_POINTS = 4000
-
-
-@dataclass(frozen=True)
-class Finding:
-    verdict: Verdict
-    reason: str
-    agent: Agent | None
-    """The proof, or for an unproven level the best attempt, which may be a win that depends on caveats."""
-    progress: float
-    furthest: Point | None
-    """The last safe cell of that agent's furthest reach."""
-    route: list[tuple[float, float, float]]
-    """Its way there, in cells."""
-    survey: Survey
-    seconds: float
-    """Spent on the search for a proof."""
-    caveats: tuple[Caveat, ...] = ()
-    """Those of the importer that could change the verdict."""
-
-    @property
-    def depends_on(self) -> list[str]:
-        return names_of(self.caveats)
-
-    @property
-    def remedies(self) -> list[str]:
-        return list(dict.fromkeys(caveat.remedy for caveat in self.caveats if caveat.remedy))
 
 
 def assumed_physics(level: Level) -> str:
@@ -99,7 +71,7 @@ def _without_search(game: Game, level: Level, reason: str) -> Finding:
     if helps := tuple(possible_helps(game, level)):
         reason = f"as imported, {reason}; there may be a way if {conditions_of(helps, 'or')}"
     return Finding(
-        "unproven" if helps else "impossible", reason, None, 0, None, [], Survey({}, 0, [], 1), 0, helps
+        "unproven" if helps else "impossible", reason, None, 0, None, [], Survey(difficulty=1), 0, helps
     )
 
 

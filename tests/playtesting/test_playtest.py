@@ -41,7 +41,7 @@ def test_each_verdict_comes_with_its_evidence(tmp_path):
     assert beatable["verdict"] == "beatable"
     assert gpagents.run(beatable["agent"], tmp_path / "0.level").solved == 1
     assert beatable["coins_missed"] == [(21, 0)]
-    assert any(cell.x in (6, 7) for cell in tested.results[0].finding.survey.deaths)
+    assert any(cell.x in (6, 7) for cell in tested.results[0].finding.survey.heat)
     assert (impossible["verdict"], impossible["agent"]) == ("impossible", None)
     assert (unproven["verdict"], unproven["agent"], unproven["furthest"]) == ("unproven", None, (5, 0))
     page = tested.report.read_text()

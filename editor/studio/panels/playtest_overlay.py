@@ -8,7 +8,8 @@ from gpagents.editor.studio.canvas import Canvas
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
 from gpagents.levels.model import Level
-from gpagents.playtesting.verdicts import Finding, assumed_physics, examine
+from gpagents.playtesting.findings import Finding
+from gpagents.playtesting.verdicts import assumed_physics, examine
 
 _COLOURS = {"beatable": theme.GREEN, "unproven": theme.AMBER, "impossible": theme.RED}
 
@@ -42,7 +43,7 @@ class PlaytestOverlay:
             return None
         text = f"{finding.verdict.title()}: {finding.reason}."
         if finding.agent:
-            survey, deaths = finding.survey, sum(finding.survey.deaths.values())
+            survey, deaths = finding.survey, sum(finding.survey.heat.values())
             difficulty = "" if survey.difficulty is None else f" Difficulty {survey.difficulty:.2f}."
             remarks = "; ".join([f"{deaths:,} deaths in the heat map", *survey.remarks])
             text += f"{difficulty} {remarks}."
@@ -62,8 +63,8 @@ class PlaytestOverlay:
         finding = job.outcome()
         if job.stop.is_set():
             return
-        most = math.log1p(max(finding.survey.deaths.values(), default=1))
-        self._canvas.heat = {cell: math.log1p(count) / most for cell, count in finding.survey.deaths.items()}
+        most = math.log1p(max(finding.survey.heat.values(), default=1))
+        self._canvas.heat = {cell: math.log1p(count) / most for cell, count in finding.survey.heat.items()}
         self.finding, self._canvas.route = finding, finding.route
         if finding.agent and self._desk.source is None:
             self._desk.newcomer = finding.agent
