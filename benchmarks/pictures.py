@@ -14,8 +14,8 @@ from gpagents.editor.gif import save_gif
 from gpagents.editor.web import write_page
 from gpagents.games import get_game
 from gpagents.networks.diagram import network_svg
+from gpagents.playtesting.examining import examine
 from gpagents.playtesting.report import report_page
-from gpagents.playtesting.verdicts import examine
 
 _IN_THE_PAGE = {
     "open": "level = new Level(text); refresh()",

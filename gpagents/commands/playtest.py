@@ -23,9 +23,10 @@ from gpagents.levels.options import LevelOptions, LevelSources
 from gpagents.loading import load_levels
 from gpagents.output_folder import FolderKind, OutputFolder, digest_of
 from gpagents.parallel import spread
+from gpagents.playtesting.examining import examine
 from gpagents.playtesting.findings import Finding
 from gpagents.playtesting.report import report_page
-from gpagents.playtesting.verdicts import DEFAULT_SECONDS, examine, game_with_goal
+from gpagents.playtesting.verdicts import DEFAULT_SECONDS, game_with_goal
 
 DEFAULT_FOLDER = Path("runs", "playtest")
 _PROOFS, _ATTEMPTS = "proofs", "attempts"

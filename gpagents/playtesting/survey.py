@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 
-from gpagents.agents import brain_of
-from gpagents.engine.clock import Deadline, Stop
+from gpagents.agents import Agent, brain_of
+from gpagents.engine.clock import Deadline
 from gpagents.engine.runner import Snapshot
 from gpagents.evolution.search import Generation, Search
 from gpagents.evolution.settings import SearchSettings
@@ -35,19 +35,10 @@ def cells_of(level: Level, game: Game, positions: np.ndarray) -> np.ndarray:
 
 
 def survey(
-    level: Level,
-    seed: int,
-    jobs: int | None,
-    stop: Stop | None,
-    seconds: float | None = None,
-    best: Standing | None = None,
-    world: World | None = None,
+    level: Level, world: World, best: Agent, seed: int, jobs: int | None, deadline: Deadline
 ) -> Survey:
-    """Its budget of work is fixed, so one level gets one answer unless `seconds` run out.
-
-    `best` is the proof or the best attempt, whose coins count as reached. `world` saves preparing again.
-    """
-    game, deadline = get_game(level.game, level.label), Deadline(seconds, stop)
+    """Its budget of work is fixed, so one level gets one answer. `best` is the proof or the best attempt."""
+    game = get_game(level.game, level.label)
     settings = SearchSettings(
         agent="basic",
         evaluations=_EVALUATIONS,
@@ -76,8 +67,7 @@ def survey(
                     coin_search.visit(batch.brain, task.start)
                     repertoire.append(Stretches(batch.brain, task.results["allowance"].copy()))
 
-        if best:
-            follow(best)
+        coin_search.follow(brain_of([best]), world.rules.time_limit)
         champion = search.run(observe, deadline.share(1 - _TIME_FOR_COINS * bool(coins)))
         complete = search.spent == 1
         difficulty = _difficulty(search) if complete or champion.wins_all_levels else None

@@ -1,7 +1,6 @@
 """The verdict on one level."""
 
 from collections.abc import Callable
-from threading import Event
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from gpagents.methods import open_search
 from gpagents.playtesting.dependence import Footprint, possible_helps
 from gpagents.playtesting.detours import Win, clearest_win
 from gpagents.playtesting.findings import Finding, Survey
-from gpagents.playtesting.survey import cells_of, survey
+from gpagents.playtesting.survey import cells_of
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.provenance import claim, with_header
 from gpagents.wording import percent
@@ -117,19 +116,18 @@ def _prove(
     return best, win.hindrances
 
 
-def examine(
+def judge(
     level: Level,
-    *,
-    earlier: Agent | None = None,
-    seconds: float = DEFAULT_SECONDS,
-    seed: int = 0,
-    jobs: int | None = None,
+    world: World,
+    earlier: Agent | None,
+    seconds: float,
+    seed: int,
+    jobs: int | None,
+    schedule: Schedule,
     on_progress: Callable[[Progress], None] | None = None,
-    stop: Event | None = None,
 ) -> Finding:
-    """Replay an `earlier` proof or attempt, and search on from it. Levels that vary get `seed`."""
-    game, schedule = game_with_goal(level), Schedule(seconds, now(), stop)
-    world = game.build(level)
+    """The verdict alone, with an empty survey."""
+    game = game_with_goal(level)
     if game.why_impossible and (reason := game.why_impossible(level, world)):
         return _without_search(game, level, reason)
 
@@ -178,7 +176,7 @@ def examine(
         result.progress,
         furthest,
         route,
-        survey(level, seed, jobs, stop, schedule.finishing.seconds_left, best, world),
+        Survey(),
         round(search.tally.seconds, 3),
         tuple(caveats),
     )

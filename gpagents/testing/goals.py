@@ -21,8 +21,8 @@ from gpagents.games.state import Outcome
 from gpagents.languages.program import Program
 from gpagents.levels.model import Level
 from gpagents.methods import open_search
+from gpagents.playtesting.examining import examine
 from gpagents.playtesting.report import report_page
-from gpagents.playtesting.verdicts import examine
 from gpagents.simplifier.landmarks.rewriting import landmark_route
 from gpagents.testing.failure import require, showing
 from gpagents.testing.play import fidgeting

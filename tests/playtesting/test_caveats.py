@@ -13,7 +13,7 @@ from gpagents.levels.caveats import Caveat
 from gpagents.levels.format import parse_level
 from gpagents.loading import load_level
 from gpagents.playtesting.dependence import possible_helps
-from gpagents.playtesting.verdicts import examine
+from gpagents.playtesting.examining import examine
 
 
 def caveat(name, *cells, hinder=False, kind="left out"):

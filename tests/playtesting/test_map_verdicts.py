@@ -7,7 +7,7 @@ import pytest
 
 from gpagents.errors import InputError
 from gpagents.loading import load_level
-from gpagents.playtesting.verdicts import examine
+from gpagents.playtesting.examining import examine
 
 CELL = 16
 NONSENSE = ("Zorb", "Quux", "Blint", "Wug")

@@ -8,8 +8,9 @@ from gpagents.editor.studio.canvas import Canvas
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
 from gpagents.levels.model import Level
+from gpagents.playtesting.examining import examine
 from gpagents.playtesting.findings import Finding
-from gpagents.playtesting.verdicts import assumed_physics, examine
+from gpagents.playtesting.verdicts import assumed_physics
 
 _COLOURS = {"beatable": theme.GREEN, "unproven": theme.AMBER, "impossible": theme.RED}
 

@@ -5,7 +5,7 @@ import pytest
 from gpagents.games import get_game
 from gpagents.levels.model import Point
 from gpagents.loading import load_level, load_levels
-from gpagents.playtesting.verdicts import examine
+from gpagents.playtesting.examining import examine
 
 
 def test_ant_trails(samples, rows, edit):
