@@ -13,6 +13,10 @@ def percent(share: float) -> str:
     return "<1%" if whole == 0 and share > 0 else f"{whole}%"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def with_slip(slip: float) -> str:
     """The end of a phrase about episodes, if they were played with slips."""
     return f" with --slip {slip:g}" if slip else ""

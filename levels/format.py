@@ -10,9 +10,11 @@ from pathlib import Path
 from gpagents.errors import InputError, Place
 from gpagents.levels.files import write_file
 from gpagents.levels.guard import LEVEL_FILE, check_output
+from gpagents.levels.limits import read_limits, spelt_limit
 from gpagents.levels.lines import Line, find_mark, lines_of, read_grid, skip_title
 from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
 from gpagents.levels.options import read_point
+from gpagents.levels.required import REQUIRED_KEY, read_places, spelt_place
 
 VERSION = 1
 SUFFIX = ".level"
@@ -27,6 +29,8 @@ _GRID_HEADING = re.compile(r"\[\s*grid\s*\]", re.IGNORECASE)
 _NO_TITLE = re.compile(r";.*|[A-Za-z][\w.-]*\s*=.*|\[\s*(?i:grid)\s*\].*|[a-z_]+[\s:]+\S+")
 """Comments, entries, headings, and what looks like an entry that lacks its `=`."""
 _END = ""
+_LIMIT = "limits."
+"""What the key of a limit starts with."""
 
 
 @dataclass
@@ -153,25 +157,28 @@ def parse_level(
         sections.comments["format"] = title
     for line in body:
         sections.add(line)
-    values = sections.values
+    values, places = sections.values, sections.places
     if not (game := values.get("game") or game):
         raise InputError(file, "doesn't name its game", "Add a line such as `game = pathfinder` at the top.")
-    reserved = ("format", "game", "order", *_FREE_TEXT, *_MARKS)
+    reserved = ("format", "game", "order", REQUIRED_KEY, *_FREE_TEXT, *_MARKS)
+    limits = [key for key in values if key.startswith(_LIMIT)]
     return Level(
         game=game if ":" in game else game.lower(),  # Letter case counts in `gym:` ids.
         name=values.get("name") or Path(file).stem,
         grids=sections.read_grids(),
         start=sections.mark("start"),
         goal=sections.mark("goal"),
-        settings={key: value for key, value in values.items() if key not in reserved},
+        settings={key: value for key, value in values.items() if key not in (*reserved, *limits)},
         origin=Origin(
             address=str(file),
-            setting_places=sections.places,
+            setting_places=places,
             row_lines=tuple([row.number for row in rows] for rows in sections.grids),
         ),
         description=values.get("description", ""),
         order=sections.whole_number("order") if "order" in values else None,
         comments=dict(sections.comments),
+        required_places=read_places(values.get(REQUIRED_KEY, ""), places.get(REQUIRED_KEY, Place(file))),
+        limits=read_limits({key.removeprefix(_LIMIT): (values[key], places[key]) for key in limits}),
     )
 
 
@@ -194,8 +201,11 @@ def format_level(level: Level) -> str:
         if cell and _drawable(level, cell):
             grids[cell.z][cell.y, cell.x] = ord(_MARKS[name])
         elif cell:
-            entries[name] = ",".join(map(str, level.coordinates(cell)))
+            entries[name] = level.spelt(cell)
+    if level.required_places:
+        entries[REQUIRED_KEY] = "  ".join(spelt_place(level, box) for box in level.required_places)
     entries.update(level.settings)
+    entries.update({_LIMIT + name: spelt_limit(value) for name, value in level.limits.items()})
 
     unwritten = dict(level.comments)
 

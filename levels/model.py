@@ -30,6 +30,13 @@ class Point(NamedTuple):
     z: int = 0
 
 
+class Box(NamedTuple):
+    """The cells from one corner to the other, both included."""
+
+    low: Point
+    high: Point
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where a level came from, for messages, and for finding it again."""
@@ -51,6 +58,8 @@ class Origin:
     """For each grid, the line of each of its rows."""
     mark_advice: str = ""
     """Cells that would do as a start or a goal, for the message about a missing one."""
+    folder_limits: Mapping[str, float | None] = field(default_factory=dict)
+    """The `[limits]` of its `gpagents.toml`. They are kept here so that a saved level doesn't copy them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +77,10 @@ class Level(Displayed):
     """Its rank in a built-in set, easiest first."""
     comments: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """A file's comment lines, by what they stand above: a key, `[z]` for a grid, or "" for the end."""
+    required_places: tuple[Box, ...] = ()
+    """A playtest flags a win that skips one of them."""
+    limits: Mapping[str, float | None] = field(default_factory=dict)
+    """On what a playtest may find, such as `max_traps`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", valid_text(self.name))
@@ -79,6 +92,9 @@ class Level(Displayed):
     def coordinates(self, cell: Point) -> tuple[int, ...]:
         """A cell as people write it: without z if that is 0, for the start and the goal too."""
         return tuple(cell if any(each and each.z for each in (cell, self.start, self.goal)) else cell[:2])
+
+    def spelt(self, cell: Point) -> str:
+        return ",".join(map(str, self.coordinates(cell)))
 
     def with_origin(self, **changes: Any) -> "Level":
         return replace(self, origin=replace(self.origin, **changes))
@@ -98,6 +114,7 @@ class Level(Displayed):
             isinstance(other, Level)
             and (self.game, self.name, self.start, self.goal, self.settings, len(self.grids))
             == (other.game, other.name, other.start, other.goal, other.settings, len(other.grids))
+            and (self.required_places, self.limits) == (other.required_places, other.limits)
             and all(map(np.array_equal, self.grids, other.grids))
         )
 

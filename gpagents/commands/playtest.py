@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from gpagents.agents import Agent, agent_text, load_agent
 from gpagents.displayed import Displayed
@@ -26,6 +26,7 @@ from gpagents.parallel import spread
 from gpagents.playtesting.examining import examine
 from gpagents.playtesting.findings import Finding
 from gpagents.playtesting.report import report_page
+from gpagents.playtesting.results import Playtested as Playtested
 from gpagents.playtesting.verdicts import DEFAULT_SECONDS, game_with_goal
 
 DEFAULT_FOLDER = Path("runs", "playtest")
@@ -41,33 +42,6 @@ def _recognise(folder: Path) -> dict[str, list[str]] | None:
 
 
 _PLAYTEST_FOLDER = FolderKind("playtest", _recognise, may_share=True)
-
-
-@dataclass(frozen=True)
-class Playtested:
-    level: Level
-    finding: Finding
-    agent: Path | None
-    """The file of the proof, for a beatable level."""
-
-    def summary(self) -> dict[str, Any]:
-        finding, coordinates = self.finding, self.level.coordinates
-        return {
-            "level": self.level.label,
-            "verdict": finding.verdict,
-            "agent": self.agent and str(self.agent),
-            "reason": finding.reason,
-            "depends_on": finding.depends_on,
-            "remedies": finding.remedies,
-            "assumed": dict(game_with_goal(self.level).settings_of(self.level)),
-            "progress": finding.progress,
-            "furthest": finding.furthest and coordinates(finding.furthest),
-            "difficulty": finding.survey.difficulty,
-            "coins_missed": list(map(coordinates, finding.survey.coins_missed)),
-            "coins_not_looked_for": list(map(coordinates, finding.survey.coins_not_looked_for)),
-            "survey_complete": finding.survey.complete,
-            "seconds": finding.seconds,
-        }
 
 
 @dataclass(frozen=True)
