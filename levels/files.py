@@ -17,6 +17,8 @@ from gpagents.levels.names import valid_text
 MAX_FILE_BYTES = 64 * 2**20
 DRAFTS = f".{'[0-9a-f]' * 32}.part"
 """The pattern of the names that `draft_beside` gives."""
+REPAIRED_LEVEL = "suggested-repair.level"
+"""What a playtest calls the level that it writes beside a repair's proof."""
 
 FileIdentity = tuple[int, int] | str | None
 _reads: ContextVar[set[FileIdentity] | None] = ContextVar("reads", default=None)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from gpagents.errors import InputError, Place
 from gpagents.levels.builtin import builtin_games, builtin_levels
-from gpagents.levels.files import FileIdentity, identity_of, noting_reads
+from gpagents.levels.files import REPAIRED_LEVEL, FileIdentity, identity_of, noting_reads
 from gpagents.levels.guesses import name_guesses
 from gpagents.levels.model import Level, Point
 from gpagents.levels.options import LevelOptions, LevelSource, read_point
@@ -173,7 +173,7 @@ class Finder:
     def _holds_levels(self, folder: Path, used: Set[FileIdentity]) -> bool:
         """Apart from those that other files have used. With too many files to look into, it is taken to."""
         paths = filter(has_level_suffix, _files_under(folder))
-        candidates = (path for path in paths if identity_of(path) not in used)
+        candidates = (path for path in paths if identity_of(path) not in used and path.name != REPAIRED_LEVEL)
         return any(
             number > _MOST_LOOKED_INTO or self._is_level(path) for number, path in enumerate(candidates, 1)
         )

@@ -1,4 +1,4 @@
-"""`gpagents.toml`, the project file: the game, roles, settings and marks for the levels of a folder."""
+"""`gpagents.toml`, the project file: the game, roles, settings, marks and limits for a folder's levels."""
 
 import os
 import re
@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gpagents.errors import InputError, Place, suggest
 from gpagents.levels.files import find_file
-from gpagents.levels.model import Point
+from gpagents.levels.limits import LIMITS, Limits, read_limits
+from gpagents.levels.model import Box, Point
 from gpagents.levels.names import valid_text
 from gpagents.levels.options import read_point
+from gpagents.levels.required import REQUIRED_KEY, read_places
 from gpagents.levels.toml_files import TomlFile, as_table, as_text, plain_key, read_toml
 
 if TYPE_CHECKING:
@@ -20,8 +22,8 @@ if TYPE_CHECKING:
 
 PROJECT_FILE = "gpagents.toml"
 
-_SHARED_KEYS = ("game", "roles", "settings", "levels")
-_LEVEL_KEYS = ("game", "roles", "settings", "start", "goal")
+_SHARED_KEYS = ("game", "roles", "settings", "limits", "levels")
+_LEVEL_KEYS = ("game", "roles", "settings", "limits", "start", "goal", REQUIRED_KEY)
 _EXAMPLES = '`game = "platformer2d"`, `"Lava" = "hazard"` and `start = [3, 12]`'
 
 Keys = tuple[str, ...]
@@ -48,6 +50,8 @@ class Section:
     roles: Mapping[str, Entry] = field(default_factory=dict)
     """By names in lower case."""
     settings: Mapping[str, Entry] = field(default_factory=dict)
+    limits: Limits = field(default_factory=dict)
+    required_places: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -124,6 +128,8 @@ class _Reading:
             remedy = suggest(key, known)
             if key in _LEVEL_KEYS:
                 remedy = 'Put it under a heading such as [levels."cave.tmx"].'
+            elif key in LIMITS:
+                remedy = f"Write it as limits.{key}." if keys else "Put it under the heading [limits]."
             elif keys and isinstance(value, dict):
                 remedy += f' A name with a dot goes in quotes: [levels."{".".join(path[1:])}"].'
             elif not isinstance(value, dict):
@@ -140,7 +146,16 @@ class _Reading:
             goal=self._point(*parts["goal"]) if "goal" in parts else None,
             roles=self._entries(*parts.get("roles", ((), {})), str.casefold),
             settings=self._entries(*parts.get("settings", ((), {})), plain_key),
+            limits=self._limits(*parts.get("limits", ((), {}))),
+            required_places=self._places(*parts[REQUIRED_KEY]) if REQUIRED_KEY in parts else (),
         )
+
+    def _limits(self, keys: Keys, table: object) -> Limits:
+        entries = self.items(keys, table, plain_key)
+        return read_limits({path[-1]: (value, self.file.place(*path)) for _, path, value in entries})
+
+    def _places(self, keys: Keys, value: object) -> tuple[Box, ...]:
+        return read_places(value, self.file.place(*keys))
 
     def _game(self, keys: Keys, value: object) -> str:
         game, place = as_text(value).strip().lower(), self.file.place(*keys)

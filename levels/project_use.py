@@ -15,6 +15,7 @@ from gpagents.levels.files import files_read, find_file, identity_of
 from gpagents.levels.model import Level
 from gpagents.levels.project import CheckGame, Entry, Project, Section, find_project, level_key, read_project
 from gpagents.levels.readers import Source
+from gpagents.levels.required import REQUIRED_KEY
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +73,15 @@ class Projects:
             if (section := _last_with(own, mark)) and (level.origin.imported or not getattr(level, mark)):
                 level = replace(level, **{mark: getattr(section, mark)})
         places = {key: entry.place for key, entry in entries.items()}
-        return level.with_origin(setting_places={**level.origin.setting_places, **places})
+        if (section := _last_with(own, REQUIRED_KEY)) and not level.required_places:
+            level, places[REQUIRED_KEY] = (
+                replace(level, required_places=section.required_places),
+                section.place,
+            )
+        limits = {name: value for each in own for name, value in each.limits.items()}
+        return replace(level, limits={**limits, **level.limits}).with_origin(
+            setting_places={**level.origin.setting_places, **places}, folder_limits=shared.limits
+        )
 
     def _note_roles(
         self, project: Project, file: Path, level: Level, own: Sequence[Section], is_shared: bool

@@ -13,6 +13,7 @@ from gpagents.errors import InputError, Place, suggest
 from gpagents.games import get_game
 from gpagents.games.settings import defaults_of
 from gpagents.initialising.survey import MARKS, Surveyed, Surveyor
+from gpagents.levels.limits import LIMITS
 from gpagents.levels.model import Point
 from gpagents.levels.names import valid_text
 from gpagents.levels.project import address_in
@@ -82,8 +83,13 @@ def project_text(folder: Path, levels: Sequence[Surveyed], flags: Surveyor) -> s
         f"# The physics and rules of {likely}, at their defaults. A verdict holds for these values.",
         *_settings(likely, sharing, flags.settings),
         "",
+        "[limits]",
+        "# A level that breaks one of these fails its playtest. The values are examples.",
+        *(f"# {name} = {limit.example}  # {limit.description}" for name, limit in LIMITS.items()),
+        "",
         "# Marks by level. A cell is [x, y], counted from 0 at the top left.",
-        '# A level can also have its own game, roles."Name" = "solid" and settings.NAME = VALUE.',
+        '# A level can also have its own game, roles."Name" = "solid", settings.NAME and limits.NAME.',
+        '# A playtest flags a win that skips a cell or a box of its required_places = [[5, 1], "7,0 to 9,2"]',
     ]
     for level in levels:
         if own := list(_level(level, game, likely, flags)):

@@ -14,8 +14,9 @@ from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.games.state import Outcome, World
 from gpagents.levels.caveats import Caveat, Cells
 from gpagents.levels.model import EMPTY, Level, Mask
+from gpagents.playtesting.findings import Way
 
-_FRAMES_AT_ONCE = 20_000
+_FRAMES_AT_ONCE, _WAY_POINTS = 20_000, 4000
 _FARTHEST = 2**18
 """A coordinate that is past every level, and small enough for three to share one number."""
 
@@ -46,13 +47,19 @@ class Footprint:
             moved = np.diff(rows, axis=1, prepend=rows[:, :1] + 1).any(axis=2)
             return np.unique(rows[moved], axis=0)
 
-        self._at_start = contacts(np.array([[s.x, s.y, s.z]], float))
+        positions = [np.array([[s.x, s.y, s.z]], float)]
+        self._at_start = contacts(positions[0])
         parts = [self._at_start]
         while not episode.over and not stop.is_set():
             trail = episode.record(_FRAMES_AT_ONCE)
-            parts.append(contacts(np.column_stack([trail[axis] for axis in "xyz"])))
+            played = np.column_stack([trail[axis] for axis in "xyz"])
+            parts.append(contacts(played))
+            positions.append(played[:: 1 + episode.frame // _WAY_POINTS])
+        self.way: Way = [(x, y, z) for x, y, z in (np.concatenate(positions) / game.scale).tolist()]
         self.won, self.frames = episode.outcome == Outcome.WON, episode.frame
         self._contacts = np.concatenate(parts)
+        self.cells = self._contacts[:, :3]
+        """Those that the player's middle passes through."""
         self._touched = set(_keys(self._contacts[:, 3:]).tolist())
 
     def hindrances(self, caveats: Iterable[Caveat]) -> list[Caveat]:
@@ -70,6 +77,17 @@ class Footprint:
     def touching_from(self, cells: Cells) -> Cells:
         """Where the player was while touching any of these cells."""
         return self._contacts[np.isin(_keys(self._contacts[:, 3:]), _keys(cells)), :3]
+
+    def touching_box(self, low: Cells, high: Cells) -> Cells:
+        """Where the player was while touching the box between two corners."""
+        return _touching(self._contacts, low, high)
+
+    def begins_in_box(self, low: Cells, high: Cells) -> bool:
+        return bool(len(_touching(self._at_start, low, high)))
+
+
+def _touching(contacts: Cells, low: Cells, high: Cells) -> Cells:
+    return np.asarray(contacts[((contacts[:, 3:] >= low) & (contacts[:, 3:] <= high)).all(axis=1), :3])
 
 
 def _within_reach(game: Game, level: Level) -> Mask:
