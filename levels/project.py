@@ -52,6 +52,7 @@ class Section:
     settings: Mapping[str, Entry] = field(default_factory=dict)
     limits: Limits = field(default_factory=dict)
     required_places: tuple[Box, ...] = ()
+    required_line: Place | None = None
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,7 @@ class _Reading:
             settings=self._entries(*parts.get("settings", ((), {})), plain_key),
             limits=self._limits(*parts.get("limits", ((), {}))),
             required_places=self._places(*parts[REQUIRED_KEY]) if REQUIRED_KEY in parts else (),
+            required_line=self.file.place(*parts[REQUIRED_KEY][0]) if REQUIRED_KEY in parts else None,
         )
 
     def _limits(self, keys: Keys, table: object) -> Limits:

@@ -74,10 +74,8 @@ class Projects:
                 level = replace(level, **{mark: getattr(section, mark)})
         places = {key: entry.place for key, entry in entries.items()}
         if (section := _last_with(own, REQUIRED_KEY)) and not level.required_places:
-            level, places[REQUIRED_KEY] = (
-                replace(level, required_places=section.required_places),
-                section.place,
-            )
+            level = replace(level, required_places=section.required_places)
+            places[REQUIRED_KEY] = section.required_line or section.place
         limits = {name: value for each in own for name, value in each.limits.items()}
         return replace(level, limits={**limits, **level.limits}).with_origin(
             setting_places={**level.origin.setting_places, **places}, folder_limits=shared.limits

@@ -14,8 +14,6 @@ Summary = Mapping[str, Any]
 NOT_RERUN = "not_rerun"
 """The key of `results.json` that keeps the last figures of the levels which this playtest left out."""
 _COINS = {"coins_at_a_cost": "coins at the cost of the run", "coins_missed": "coins never reached"}
-_COMPARED = ("id", "level", "verdict", "assumed", "survey_complete", "traps", "tightest", "difficulty")
-_COMPARED += ("par_frames", "flags", "coins", *_COINS)
 _MOST_NAMED = 3
 
 log = logging.getLogger("gpagents")
@@ -28,6 +26,7 @@ def _is_cells(value: object) -> bool:
 
 
 def _is_sound(key: str, value: object) -> bool:
+    """Whether this is a key that is compared, with a value of the right form."""
     match key, value:
         case ("id" | "level" | "verdict", str()) | ("survey_complete", bool()) | ("coins", int()):
             return True
@@ -43,7 +42,7 @@ def _is_sound(key: str, value: object) -> bool:
         case "traps", list():
             return all(cells and _is_cells(cells) for cells in value)
         case "flags", list():
-            return all(isinstance(flag, dict) for flag in value)
+            return True
     return key in _COINS and _is_cells(value)
 
 
@@ -58,7 +57,7 @@ def read_earlier(path: Path) -> list[Summary]:
         log.warning("%s can't be read, so this playtest can't say what changed.", path)
         return []
     sound = (
-        {key: entry[key] for key in _COMPARED if key in entry and _is_sound(key, entry[key])}
+        {key: value for key, value in entry.items() if _is_sound(key, value)}
         for entry in entries
         if isinstance(entry, dict)
     )

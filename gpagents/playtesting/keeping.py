@@ -86,7 +86,7 @@ class Keeper:
         # Results without an `id` know a level only by its address as it was typed.
         stems = {level.label: stem for level, stem in zip(levels, self._stems, strict=True)}
         self._earlier: dict[str, Summary] = {
-            entry.get("id") or stems.get(entry["level"], entry["level"]): entry
+            str(entry.get("id") or stems.get(entry["level"], entry["level"])): entry
             for entry in reversed(read_earlier(folder.path / RESULTS))
         }
 

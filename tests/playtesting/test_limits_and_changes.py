@@ -17,7 +17,7 @@ from gpagents.playtesting.findings import Diagnosis, Edit, Finding, Flag, Survey
 from gpagents.playtesting.limits import broken_limits, limits_of
 
 TEXT = "game = platformer2d\n{}\n[grid]\n.........\nS.......G\n#########\n"
-RUNNER = gpagents.parse_agent("(hold right)", game="platformer2d")
+RUNNER = gpagents.parse_agent("start_right\n", game="platformer2d")
 CLEAN = Survey(difficulty=0.3, par_frames=50, par=RUNNER, windows=[Window(Point(2, 1), 8, Point(5, 1))])
 WON = Finding("beatable", "won", RUNNER, 1, None, [], CLEAN, 0)
 GAP = Diagnosis("gap", "the gap is too wide", [Point(3, 2)], [Edit(Point(4, 0), "#")], RUNNER)
@@ -182,7 +182,7 @@ def test_evidence_is_kept_until_a_rerun_outdates_it(playtest, caplog):
     assert (summary["cause"], summary["repair"]) == (GAP.cause, [{"at": [4, 0], "tile": "#"}])
     assert load_level(summary["repaired_level"]).grids[0][0, 4] == ord("#")
     assert gpagents.run(summary["repair_agent"], summary["repaired_level"]).solved == 1
-    assert len(gpagents.load_levels(".")) == 2 and "skipped" not in caplog.text
+    assert len(gpagents.load_levels(".")) == 2 and "this folder's levels" not in caplog.text
     files = playtest(won(traps=[trap(1), trap(3)])).files
     files["trap-2"].write_text("mine")
     playtest(WON)
