@@ -7,7 +7,7 @@ from typing import Literal
 from gpagents.agents import Agent
 from gpagents.games import get_game
 from gpagents.levels.caveats import cells_in
-from gpagents.levels.model import Level, Point
+from gpagents.levels.model import EMPTY, Level, Point
 from gpagents.playtesting.findings import Edit, Finding, Way
 from gpagents.playtesting.limits import broken_limits
 from gpagents.wording import counted
@@ -57,11 +57,22 @@ def _listed(level: Level, cells: Sequence[Point]) -> str:
 
 
 def _repair(level: Level, edits: Sequence[Edit]) -> str:
-    names = {tile.char: tile.name for tile in get_game(level.game).legend}
-    tiles = dict.fromkeys(edit.tile for edit in edits)
-    places = {tile: " ".join(level.spelt(edit.at) for edit in edits if edit.tile == tile) for tile in tiles}
-    parts = (f"{names.get(tile, 'the tile')} (`{tile}`) at {cells}" for tile, cells in places.items())
-    return f"putting {' and '.join(parts)} makes it beatable"
+    names = {tile.char: tile.name.replace("_", " ") for tile in get_game(level.game).legend}
+
+    def edit_with(tile: str) -> str:
+        cells = [level.spelt(edit.at) for edit in edits if edit.tile == tile]
+        if tile == chr(EMPTY):
+            return f"clearing {' '.join(cells)}"
+        return f"putting the {names.get(tile, 'marking')} tile `{tile}` at {' '.join(cells)}"
+
+    return f"{' and '.join(map(edit_with, dict.fromkeys(edit.tile for edit in edits)))} makes it beatable"
+
+
+def _on_limits(level: Level, finding: Finding) -> Iterator[Advice]:
+    broken = broken_limits(level, finding)
+    yield from (Advice("limit", str(each), each.cells) for each in broken if each.found is not None)
+    if names := [each.name for each in broken if each.found is None]:
+        yield Advice("limit", f"the limit{'s' * (len(names) > 1)} {', '.join(names)} couldn't be checked")
 
 
 def _on_the_verdict(level: Level, finding: Finding) -> Iterator[Advice]:
@@ -108,7 +119,7 @@ def what_to_fix(level: Level, finding: Finding) -> list[Advice]:
     """The most important comes first. Empty for a level with nothing to fix."""
     advice = [
         *_on_the_verdict(level, finding),
-        *(Advice("limit", str(limit), limit.cells) for limit in broken_limits(level, finding)),
+        *_on_limits(level, finding),
         *_on_routes(level, finding),
         *_on_coins(level, finding),
     ]

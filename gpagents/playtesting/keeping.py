@@ -108,7 +108,9 @@ class Keeper:
         if finding.agent and not _holds(path, level, text := agent_text(finding.agent)):
             self._folder.write(name, text)
         files = self._renew_evidence(f"{_EVIDENCE}/{stem}", level, finding)
-        if finding.agent and not is_proven:
+        if is_proven:
+            self._remove(f"{_ATTEMPTS}/{stem}.bas")
+        elif finding.agent:
             files["attempt"] = path
         result = Playtested(level, finding, path if is_proven else None, files)
         if earlier := self._earlier.get(stem):
@@ -121,15 +123,17 @@ class Keeper:
             key: folder.write(f"{subfolder}/{name}", text) for key, name, text in _evidence(level, finding)
         }
         for outdated in set((folder.path / subfolder).glob("*")) - set(files.values()):
-            name = f"{subfolder}/{outdated.name}"
-            try:
-                folder.check_file(name)
-            except InputError:
-                continue  # This playtest reads it.
-            folder.remove(name)
+            self._remove(f"{subfolder}/{outdated.name}")
         with suppress(OSError):  # It is removed only if it is empty.
             (folder.path / subfolder).rmdir()
         return files
+
+    def _remove(self, name: str) -> None:
+        try:
+            self._folder.check_file(name)
+        except InputError:
+            return  # This playtest reads it, or it isn't a file of ours.
+        self._folder.remove(name)
 
     def write_results(self, results: Sequence[Playtested]) -> None:
         summaries = [{**one.summary(), "id": stem} for one, stem in zip(results, self._stems, strict=True)]

@@ -184,6 +184,7 @@ def test_evidence_is_kept_until_a_rerun_outdates_it(playtest, caplog):
     assert gpagents.run(summary["repair_agent"], summary["repaired_level"]).solved == 1
     assert len(gpagents.load_levels(".")) == 2 and "this folder's levels" not in caplog.text
     files = playtest(won(traps=[trap(1), trap(3)])).files
+    assert not list(Path("out/attempts").iterdir())
     files["trap-2"].write_text("mine")
     playtest(WON)
     left = {path.name.partition("-")[0]: path.read_text() for path in files["par"].parent.iterdir()}
