@@ -79,6 +79,8 @@ class Game:
     """What `generate` can use on request. It gets a keyword for each that is asked for."""
     why_impossible: Callable[[Level, Any], str | None] | None = None
     """A sound reason why nobody can win a level, given also its world, or None."""
+    why_lost: Callable[[Level, Any], str | None] | None = None
+    """The same for a world in the middle of an episode, from its state and marks. It ignores the clock."""
     body: Callable[[Any], tuple[Offset, Offset]] | None = None
     """Given a world, the corners of the box that the player touches, from its position. None is a point."""
     open_sides: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from gpagents.games.contract import Term
 from gpagents.games.custom.definition import axis_value, define_game, mark, mark_at, random_between
 from gpagents.games.custom.tracking import path_progress
 from gpagents.games.legend import Tile
+from gpagents.games.mechanics import Mechanic
 from gpagents.games.records import Record
 from gpagents.games.settings import Setting
 from gpagents.games.state import NO_ACTION, BaseState, Controls, Outcome, is_held, random_below
@@ -15,6 +16,7 @@ __all__ = [
     "BaseState",
     "Controls",
     "Level",
+    "Mechanic",
     "Outcome",
     "Point",
     "Record",

@@ -78,6 +78,7 @@ def _takes_two(value: Any) -> bool:
 
 _WORDS = (_is_words, "a class of words", 'Subclass Words, with lines such as NAME = Word("...").')
 _COUNT = (_is_count, "a whole number from 1 up", "Give one, or leave the option out.")
+_REASONS = ("why_impossible", "why_lost")
 _SHAPES: dict[str, tuple[Test, str, str]] = {
     **dict.fromkeys(("sensors", "controls", "actions", "axes"), _WORDS),
     **dict.fromkeys(("time_limit", "program_size", "network_pace"), _COUNT),
@@ -110,9 +111,10 @@ _SHAPES: dict[str, tuple[Test, str, str]] = {
     "levels": (_is_level_table, "a table of levels", 'Write levels={"easy": {"reach": 3}}.'),
     "draw": (_takes_two, "a function of two arguments", "Write it as `def draw(surface, w)`."),
     "generate": (_takes_two, "a function of two arguments", "Write it as `def generate(seed, difficulty)`."),
+    **dict.fromkeys(_REASONS, (_takes_two, "a function of two arguments", "Give it `(level, w)`.")),
 }
 """For each option: its test, what it should be, and the remedy."""
-_OPTIONAL = ("controls", "actions", "axes", "levels", "board", "draw", "generate", "winning_mean")
+_OPTIONAL = ("controls", "actions", "axes", "levels", "board", "draw", "generate", "winning_mean", *_REASONS)
 
 
 def check_options(**options: object) -> None:

@@ -2,7 +2,7 @@
 
 from gpagents.games.contract import Game
 from gpagents.games.hints import SearchHints
-from gpagents.games.pathfinder import classic, generator, legend, rules, senses, world
+from gpagents.games.pathfinder import classic, generator, impossible, legend, rules, senses, world
 from gpagents.games.shared.walking import Action
 from gpagents.games.vocabulary import Vocabulary
 
@@ -22,7 +22,8 @@ GAME = Game(
     step=rules.step,
     sense=senses.sense,
     generate=generator.generate,
-    why_impossible=world.why_impossible,
+    why_impossible=impossible.why_impossible,
+    why_lost=impossible.why_lost,
     physics=("hunger", "stamina", "wading"),
     hints=SearchHints(classic_fitness=classic.classic_fitness),
     view="gpagents.games.pathfinder.view",

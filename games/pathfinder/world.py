@@ -165,12 +165,3 @@ def prepare(level: Level, settings: Settings) -> World:
     rules.start_distance = distance[start]
     rules.progress_a_step = 1 / distance[start] if distance[start] > 0 else 0
     return world
-
-
-def why_impossible(level: Level, w: World) -> str | None:
-    if w.distance[w.rules.start] == UNREACHABLE:
-        water = "" if w.rules.sealed == WALL else ", as water can't be entered from land"
-        return f"the exit is walled off from the start{water}"
-    if w.distance[w.rules.start] > min(w.rules.max_moves, w.rules.time_limit):
-        return f"the exit is {w.distance[w.rules.start]} steps away, more than the level allows"
-    return None

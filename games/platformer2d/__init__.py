@@ -4,7 +4,7 @@ from gpagents.games.contract import Game
 from gpagents.games.hints import SearchHints
 from gpagents.games.platformer2d import details, generator, legend, movers, preparing, rules, senses, world
 from gpagents.games.platformer2d.challenges import MECHANICS
-from gpagents.games.platformer2d.impossible import why_impossible
+from gpagents.games.platformer2d.impossible import why_impossible, why_lost
 from gpagents.games.shared.platforming import FRAME_RATE, TILE
 from gpagents.games.vocabulary import Vocabulary
 
@@ -36,6 +36,7 @@ GAME = Game(
     mechanics=MECHANICS,
     coin_marks=preparing.coin_marks,
     why_impossible=why_impossible,
+    why_lost=why_lost,
     body=preparing.body,
     open_sides=("-y",),
     physics=("jump_height", "run_speed", "gravity", "body_width", "body_height"),

@@ -1,14 +1,17 @@
-"""Reasons why nobody can win a level. Each holds even for a player who flies, and breaks every block."""
+"""Sound reasons why nobody can win, from the start or from a state. Each grants more than the rules do."""
 
 from functools import cache
 
 import numpy as np
 
 from gpagents.games.platformer2d.arcs import flying_arcs
+from gpagents.games.platformer2d.ascent import Ascent, top_speed
 from gpagents.games.platformer2d.distances import UNREACHABLE, search_back
 from gpagents.games.platformer2d.layout import ALL_KEYS, KEYS, Layout
+from gpagents.games.platformer2d.rules import reset
 from gpagents.games.platformer2d.terrain import Tiles, has
-from gpagents.games.platformer2d.world import COIN, GOAL, KEY, TELEPORT, World
+from gpagents.games.platformer2d.world import COIN, COIN_TAKEN, GOAL, KEY, TELEPORT, State, World
+from gpagents.games.records import record
 from gpagents.games.shared.platforming import TILE
 from gpagents.levels.model import Level, Mask
 
@@ -23,7 +26,7 @@ def _coin_at(w: World, cell: int) -> str:
 
 
 class _Reach:
-    """Where a body can get to from the start, with a set of keys."""
+    """Where a body that flies, and breaks every block, can get to from the start with a set of keys."""
 
     def __init__(self, w: World, tiny: bool = False) -> None:
         self.layout = Layout(_tiles(w), w.labels, w.rules, tiny)
@@ -102,14 +105,38 @@ def _too_far(w: World) -> str | None:
     if teleports := cells_and_middles(TELEPORT)[1]:
         to_and_from = sum(min(abs(x - end) for x in teleports) for end in (start, target))
         across = min(across, to_and_from - 3 * reach)
-    own = max(
-        rules.run_speed, rules.dash_speed * (rules.dash_distance > 0), rules.wall_push * rules.wall_jump
-    )
     # A block may push a player whom a platform carries.
-    if across > rules.time_limit * (own + rules.platform_speed * (1 + int(rules.has_blocks))):
+    if across > rules.time_limit * (top_speed(rules) + rules.platform_speed * (1 + int(rules.has_blocks))):
         return f"{name} is too far away to reach in {rules.time_limit} frames"
     return None
 
 
+def why_lost(level: Level, w: World) -> str | None:
+    tiles = _tiles(w)
+    if w.rules.coins_to_win:
+        targets = has(tiles, COIN) & (w.marks.values[: tiles.size].reshape(tiles.shape) & COIN_TAKEN == 0)
+    else:
+        targets = has(tiles, GOAL)
+    ascent, name = Ascent(w, targets), "the goal"
+    missed = targets & ~ascent.touched()
+    if not missed.any() or not (w.rules.coins_to_win or (missed == targets).all()):
+        return None
+    if w.rules.coins_to_win:
+        name = _coin_at(w, coin := int(missed.argmax()))
+        missed.flat[coin + 1 :] = False
+    if ascent.touched(minds_height=False)[missed].any():
+        return f"no jump rises high enough to get to {name}"
+    if ascent.touched(minds_hazards=False, minds_height=False)[missed].any():
+        return f"hazards seal {name} off"
+    if ascent.touched(minds_hazards=False, minds_height=False, keys=ALL_KEYS)[missed].any():
+        return f"{name} lies behind a door whose key is out of reach"
+    return f"{name} is walled off"
+
+
 def why_impossible(level: Level, w: World) -> str | None:
-    return (_cut_off(w) if w.rules.walled_off else None) or _too_far(w)
+    reason = (_cut_off(w) if w.rules.walled_off else None) or _too_far(w)
+    # On an imported map, the height of a jump and the outline of a hazard are only assumed.
+    if reason or level.origin.imported:
+        return reason
+    reset(at_start := w._replace(s=record(State)))
+    return why_lost(level, at_start)

@@ -49,7 +49,7 @@ _ANY_WAY = FREE | FROM_BELOW | FROM_LEFT | FROM_RIGHT | FROM_ABOVE
 _FRAGILE = BREAKABLE | CRUMBLING
 
 
-def _any_at(mask: Mask, rows: Sequence[int], columns: Sequence[int]) -> Mask:
+def any_at(mask: Mask, rows: Sequence[int], columns: Sequence[int]) -> Mask:
     """The cells that have a true one at any of these offsets."""
     for axis, offsets in enumerate((rows, columns)):
         if tuple(offsets) != (0,):
@@ -87,7 +87,7 @@ class Layout:
         return sum(key for key in colours if all(self.coloured(kind, key).any() for kind in (KEY, DOOR)))
 
     def _covering(self, mask: Mask) -> Mask:
-        return _any_at(mask, self.rows, self.columns)
+        return any_at(mask, self.rows, self.columns)
 
     def touching(self, mask: Mask) -> Places:
         """The places in which the body covers any of these cells."""
@@ -117,18 +117,18 @@ class Layout:
         pushed = BREAKABLE if rules.breaks_by_touch else 0
         holding = SOLID if rules.drop_through else FLOOR
         firm_floor = tiles & (holding | LADDER | CRUMBLING | pushed) == holding
-        places[_any_at(firm_floor, rows[-1:], columns)] ^= FROM_ABOVE
+        places[any_at(firm_floor, rows[-1:], columns)] ^= FROM_ABOVE
         if self.present & _FRAGILE:
             firm_side = has(tiles, _FRAGILE & ~pushed)
-            places[_any_at(has(tiles, CRUMBLING), rows[:1], columns)] ^= FROM_BELOW
-            places[_any_at(firm_side, rows, columns[-1:])] ^= FROM_LEFT
-            places[_any_at(firm_side, rows, columns[:1])] ^= FROM_RIGHT
+            places[any_at(has(tiles, CRUMBLING), rows[:1], columns)] ^= FROM_BELOW
+            places[any_at(firm_side, rows, columns[-1:])] ^= FROM_LEFT
+            places[any_at(firm_side, rows, columns[:1])] ^= FROM_RIGHT
         floor = has(tiles, FLOOR) | self._decks(movers)
-        places[_any_at(floor, [len(rows)], columns) | self._covering(has(tiles, LADDER))] |= FOOTING
+        places[any_at(floor, [len(rows)], columns) | self._covering(has(tiles, LADDER))] |= FOOTING
         if rules.wall_jump:
             grips = has(tiles, SOLID)
             grips[:, 0] = grips[:, -1] = False
-            places[_any_at(grips, rows, (-1, len(columns)))] |= BY_WALL
+            places[any_at(grips, rows, (-1, len(columns)))] |= BY_WALL
         if self.present & SPRING:
             places[self._covering(has(tiles, SPRING))] |= ON_SPRING
         return places * self._fitting((tiles & (SOLID | _FRAGILE) == SOLID) | has(tiles, HAZARD))

@@ -24,14 +24,14 @@ def take(w: World, cell: int) -> bool:
 
 
 @compiled
-def _core(middle: int, half: int) -> tuple[int, int]:
+def core(middle: int, half: int) -> tuple[int, int]:
     """Along one axis, the ends of the part of the body that hazards hurt."""
     return middle + min(-2 * half // 3, _BRUSH - half), middle + max(2 * (half - 1) // 3, half - 1 - _BRUSH)
 
 
 @compiled
 def _is_hurt(w: World) -> bool:
-    (left, right), (top, bottom) = _core(w.s.x, w.rules.half_width), _core(w.s.y, w.rules.half_height)
+    (left, right), (top, bottom) = core(w.s.x, w.rules.half_width), core(w.s.y, w.rules.half_height)
     for row in range(top >> SHIFT, (bottom >> SHIFT) + 1):
         for cell in range(cell_at(w.rules, left, row << SHIFT), cell_at(w.rules, right, row << SHIFT) + 1):
             if w.tiles[np.uint64(cell)] & HAZARD:

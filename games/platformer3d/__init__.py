@@ -36,6 +36,7 @@ GAME = VoxelGame(
     generate=generator.generate,
     coin_marks=preparing.coin_marks,
     why_impossible=impossible.why_impossible,
+    why_lost=impossible.why_lost,
     # One unit more on every side takes in what the player stands on or leans against.
     body=lambda _: ((-world.RADIUS - 1, -world.RADIUS - 1, -1), (world.RADIUS, world.RADIUS, world.HEIGHT)),
     open_sides=("-x", "+x", "-y", "+y", "-z", "+z"),

@@ -1,4 +1,4 @@
-"""Sound reasons why a level can't be won. Each check grants the player more than the rules do."""
+"""Sound reasons why nobody can win, from the start or from a state. Each grants more than the rules do."""
 
 import heapq
 from math import hypot
@@ -99,10 +99,11 @@ def _launches(cells: NDArray[np.uint8], inside: NDArray[np.bool_]) -> NDArray[np
     return launches
 
 
-def _can_jump_to_goal(w: World, launches: NDArray[np.int8]) -> bool:
-    rules, start, physics = w.rules, w.spots[w.rules.start], Physics.of(w.rules)
+def _can_jump_to_goal(w: World, launches: NDArray[np.int8], x: int, y: int, z: int) -> bool:
+    rules, physics = w.rules, Physics.of(w.rules)
     tops = np.full(launches.shape[1:], _NOWHERE)
-    tops[start.y + SIDE_MARGIN, start.x + SIDE_MARGIN] = (int(start.z) + LOW_MARGIN) * TILE
+    underfoot = ([(end >> SHIFT) + SIDE_MARGIN for end in (at - RADIUS, at + RADIUS - 1)] for at in (y, x))
+    tops[np.ix_(*underfoot)] = z + LOW_MARGIN * TILE
     goal = (rules.goal_y >> SHIFT) + SIDE_MARGIN, (rules.goal_x >> SHIFT) + SIDE_MARGIN
     # A jump may begin some frames after leaving a ledge, and a frame's walk comes before its fall.
     late = int(rules.ledge_frames) + 3
@@ -112,6 +113,29 @@ def _can_jump_to_goal(w: World, launches: NDArray[np.int8]) -> bool:
         if tops[goal] + HEIGHT > rules.goal_z + LOW_MARGIN * TILE:
             return True
     return False
+
+
+def _out_of_reach(w: World, x: int, y: int, z: int, where: str, minds_lava: bool) -> str | None:
+    """For a player who stands at x, y, z."""
+    from scipy import ndimage  # slow to import, and seldom needed
+
+    rules = w.rules
+    cells = w.cells.reshape(-1, rules.layer // rules.row, rules.row)
+    here = cell_at(rules, x, y, z)
+    goal = np.unravel_index(cell_at(rules, rules.goal_x, rules.goal_y, rules.goal_z), cells.shape)
+    regions = ndimage.label(cells & SOLID == 0)[0]
+    inside = regions == regions.flat[here]
+    if not inside[goal]:
+        return f"the goal is sealed off from {where}"
+    if minds_lava and (inside & (cells & BURNS != 0)).any():
+        # The player's middle may pass between cubes that meet at a corner, and may win as it enters lava.
+        regions = ndimage.label(inside & (cells & BURNS == 0), np.ones((3, 3, 3)))[0]
+        if not (regions[tuple(slice(max(at - 2, 0), at + 3) for at in goal)] == regions.flat[here]).any():
+            return f"lava seals the goal off from {where}"
+    del regions
+    if not _can_jump_to_goal(w, _launches(cells, inside), x, y, z):
+        return f"the goal is too high or too far for any chain of jumps from {where}"
+    return None
 
 
 def why_impossible(level: Level, w: World) -> str | None:
@@ -127,14 +151,12 @@ def why_impossible(level: Level, w: World) -> str | None:
         return f"the goal is too far to walk to in {rules.time_limit} frames"
     if rules.has_route:
         return None
-    from scipy import ndimage  # slow to import, and seldom needed
+    # On an imported map, what counts as lava is only assumed.
+    position = middle(int(start.x)), middle(int(start.y)), int(start.z) * TILE
+    return _out_of_reach(w, *position, "the start", minds_lava=not level.origin.imported)
 
-    cells = w.cells.reshape(-1, rules.layer // rules.row, rules.row)
-    regions = ndimage.label(cells & SOLID == 0)[0]
-    inside = regions == regions.flat[start.cell]
-    del regions
-    if not inside.flat[cell_at(rules, rules.goal_x, rules.goal_y, rules.goal_z)]:
-        return "the goal is sealed off from the start"
-    if not _can_jump_to_goal(w, _launches(cells, inside)):
-        return "the goal is too high or too far for any chain of jumps from the start"
-    return None
+
+def why_lost(level: Level, w: World) -> str | None:
+    """A player in mid-air gets no answer."""
+    s = w.s
+    return _out_of_reach(w, int(s.x), int(s.y), int(s.z), "here", minds_lava=True) if s.on_ground else None

@@ -35,7 +35,7 @@ def playtest(folder, *texts, **options):
 
 
 def test_each_verdict_comes_with_its_evidence(tmp_path):
-    starving = "game = pathfinder\nstamina = 9\n[grid]\nS.........G\n"
+    starving = "game = pathfinder\nstamina = 9\n[grid]\nS.......f.G\n"
     tested = playtest(tmp_path, OPEN, WALLED, starving, seconds=1)
     beatable, impossible, unproven = (result.summary() for result in tested.results)
     assert beatable["verdict"] == "beatable"

@@ -16,7 +16,7 @@ from gpagents.games.settings import TIME_LIMIT
 from gpagents.levels.model import EMPTY, Level, Origin, Point
 from gpagents.playtesting.diagnosing.attempts import Searcher
 from gpagents.playtesting.diagnosing.edits import with_time_limit
-from gpagents.playtesting.diagnosing.terrain import Terrain, tile_of
+from gpagents.playtesting.diagnosing.terrain import Build, Terrain, tile_of
 from gpagents.playtesting.diagnosing.ways import Ways
 
 Column = tuple[int, int | None, int | None]
@@ -58,14 +58,20 @@ class Clearance:
 
         return self._largest(("width", rise, hazards), gap, most)
 
-    def body_height(self) -> int:
-        """The lowest tunnel."""
+    def build(self) -> Build:
+        """By the lowest tunnel that the player passes, and by a wall that reaches the top of the map."""
 
         def tunnel(size: int, ground: int) -> tuple[list[Column], int]:
             return [(ground, None, ground + _TALLEST - size)] * 2, ground
 
-        passed = self._game.down and self._cleared("body", tunnel, range(1, _TALLEST))
-        return _TALLEST - passed if passed else 1
+        def kerb(size: int, ground: int) -> tuple[list[Column], int]:
+            return [(ground + size, None, None)], ground
+
+        game, sides = self._game, set(self._game.open_sides)
+        tunnels = self._cleared("tunnel", tunnel, range(1, _TALLEST)) if game.down else 0
+        if game.down == "+y":
+            sides = sides | {"-y"} if self._cleared("sky", kerb, range(1, 2), headroom=0) else sides - {"-y"}
+        return Build(_TALLEST - tunnels if tunnels else 1, tuple(sorted(sides)))
 
     def _largest(self, name: Hashable, obstacle: Obstacle, most: int) -> int:
         size = 0
@@ -76,7 +82,7 @@ class Clearance:
             size += more
         return max(size, most) if size == _LARGEST else size
 
-    def _cleared(self, name: Hashable, obstacle: Obstacle, sizes: range) -> int:
+    def _cleared(self, name: Hashable, obstacle: Obstacle, sizes: range, headroom: int = _HEADROOM) -> int:
         """How many of these the player gets past, in turn."""
         key = self._physics, name, sizes
         if key not in _cleared:
@@ -89,14 +95,14 @@ class Clearance:
                 # A body that is stopped by the obstacle may already stand in the first column after it.
                 ends.append(len(columns) + len(more) + 1)
                 columns += more + [(ground, None, None)] * _RUN_UP
-            furthest = self._furthest(self._course(columns))
+            furthest = self._furthest(self._course(columns, headroom))
             _cleared[key] = sum(end <= furthest for end in ends)
         return _cleared[key]
 
-    def _course(self, columns: list[Column]) -> Level:
+    def _course(self, columns: list[Column], headroom: int) -> Level:
         game, grounds = self._game, [ground for ground, _, _ in columns if ground != _PIT]
         solid, hazard, coin = (ord(tile_of(game, role) or ".") for role in (BLOCKING_ROLE, "hazard", "coin"))
-        heights = np.arange(min(grounds) - _DEPTH, max(grounds) + _HEADROOM) + 1
+        heights = np.arange(min(grounds) - _DEPTH, max(grounds) + headroom) + 1
         side = np.full((len(heights), len(columns)), EMPTY, np.uint8)
         for x, (ground, burning, ceiling) in enumerate(columns):
             side[heights <= ground, x] = solid
@@ -126,5 +132,5 @@ class Clearance:
             return 0
         if attempt.won:
             return int(course.grids[0].shape[1])
-        stood = np.flatnonzero(attempt.reached & terrain.footing)
+        stood = np.flatnonzero(attempt.reached & terrain.footing).tolist()
         return terrain.point(max(stood, key=lambda cell: cell % terrain.shape[2], default=terrain.start)).x

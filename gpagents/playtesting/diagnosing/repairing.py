@@ -71,8 +71,8 @@ class _Repairer:
 
     def run(self, finding: Finding) -> None:
         level, world = self._edited([])
-        body_height = self._clearance.body_height()
-        terrain = self._terrain = Terrain(self._game, level, world, body_height)
+        build = self._clearance.build()
+        terrain = self._terrain = Terrain(self._game, level, world, build)
         attempt = Attempt(finding.agent, np.zeros(len(terrain.tiles), np.bool_))
         if not len(terrain.goals):
             return
@@ -93,7 +93,7 @@ class _Repairer:
             elif passed := self._pass(frontier, attempt):
                 attempt, avoided, failures = passed, [], 0
                 level, world = self._edited(self._breaks)
-                terrain = Terrain(self._game, level, world, body_height)
+                terrain = Terrain(self._game, level, world, build)
             else:
                 avoided, failures = avoided + frontier.crossing[1:], failures + 1
         self._prove(attempt, Ways(terrain, goals_left(terrain, attempt.reached)))

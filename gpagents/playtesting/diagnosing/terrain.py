@@ -3,10 +3,11 @@
 It only suggests where to look and what to try. Whether a repair works is left to the game's rules.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from scipy.sparse import coo_array, csgraph
 from gpagents.games.contract import Game
 from gpagents.games.legend import BLOCKING_ROLE, Tile
 from gpagents.games.state import World
-from gpagents.levels.model import EMPTY, Level, Mask, Point
+from gpagents.levels.model import EMPTY, Grid, Level, Mask, Point
 
 Cells = NDArray[np.intp]
 """Indices into a terrain's flat arrays."""
@@ -24,6 +25,16 @@ _MARGIN = 6
 """Cells round the level, so that the neighbours of a cell, and a body in it, need no checks of bounds."""
 _FOOTHOLDS = ("ladder", "spring", "water", "track", "teleport")
 _FLOORS = (BLOCKING_ROLE, "one_way", "breakable", "crumbling", "platform", "ladder", "track")
+
+
+class Build(NamedTuple):
+    """What the legend doesn't tell about the room that a player needs and has."""
+
+    body_height: int = 1
+    open_sides: tuple[str, ...] = ()
+
+
+_SMALL = Build()
 
 
 def tile_of(game: Game, role: str) -> str | None:
@@ -44,7 +55,7 @@ def key_of(game: Game, door: Tile) -> Tile | None:
 class Terrain:
     """Its arrays are flat, so that a step in any direction adds a number to a cell."""
 
-    def __init__(self, game: Game, level: Level, world: World, body_height: int = 1) -> None:
+    def __init__(self, game: Game, level: Level, world: World, build: Build = _SMALL) -> None:
         assert level.start
         self.game, self.level = game, level
         grids = level.grids[:1] if game.grids_are == "overlays" else level.grids
@@ -52,7 +63,7 @@ class Terrain:
         size = np.array([len(grids), *(max(grid.shape[axis] for grid in grids) for axis in (0, 1))])
         self._margin = np.array([2, 2, 2] if is_cubic else [0, _MARGIN, _MARGIN])
         self.shape = tuple((size + 2 * self._margin).tolist())
-        self.tiles = self._tiles(grids, size).ravel()
+        self.tiles = self._tiles(grids, size, build.open_sides).ravel()
         """Characters, and 0 where the player can't go at all."""
         row, layer = self.shape[2], self.shape[1] * self.shape[2]
         self.steps = [way * step for step in (1, row, layer)[: 2 + is_cubic] for way in (1, -1)]
@@ -60,24 +71,21 @@ class Terrain:
         """The step against gravity, or 0 without any."""
         low, high = game.body(world) if game.body and game.down else ((0, 0, 0), (0, 0, 0))
         self._columns = range(min(max(1, ceil((high[0] - low[0] - 1) / game.scale)), _MARGIN - 2))
-        self.body_height = min(body_height, int(self._margin.max()) - 1)
+        self.body_height = min(build.body_height, int(self._margin.max()) - 1)
         self.body = np.array([x + y * self.up for x, y in product(self._columns, range(self.body_height))])
         """From the cell of the player's feet to each cell that its body covers."""
         self.solid, self.hazard = self.having(BLOCKING_ROLE), self.having("hazard")
         self.blocked = self.solid | self.hazard
         self.start = self._above_ground(level.start)
 
-    def _tiles(self, grids: tuple[NDArray[np.uint8], ...], size: NDArray[np.int64]) -> NDArray[np.uint8]:
+    def _tiles(self, grids: Sequence[Grid], size: NDArray[np.int64], open_sides: Sequence[str]) -> Grid:
         tiles = np.zeros(self.shape, np.uint8)
         if self.game.down:
-            around = [
-                slice(margin - (f"-{axis}" in self.game.open_sides) * max(margin - 1, 0), margin + length)
+            usable = (
+                slice(1 if f"-{axis}" in open_sides else margin, margin + length + (f"+{axis}" in open_sides))
                 for axis, margin, length in zip("zyx", self._margin, size, strict=True)
-            ]
-            beyond = [f"+{axis}" in self.game.open_sides for axis in "zyx"]
-            tiles[tuple(slice(s.start, s.stop + more) for s, more in zip(around, beyond, strict=True))] = (
-                EMPTY
             )
+            tiles[tuple(usable)] = EMPTY
         first, top, left = self._margin
         for z, grid in enumerate(grids, first):
             tiles[z, top : top + grid.shape[0], left : left + grid.shape[1]] = grid
@@ -86,7 +94,7 @@ class Terrain:
     def _above_ground(self, mark: Point) -> int:
         """In cubes, a mark may be given on the ground under it."""
         cell = self.cell(mark)
-        return cell + self.up * int(self.solid[cell])
+        return int(cell + self.up * self.solid[cell])
 
     def cell(self, point: Point) -> int:
         return int(np.ravel_multi_index(tuple(self._margin + point[::-1]), self.shape))
