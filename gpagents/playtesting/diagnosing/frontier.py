@@ -1,6 +1,6 @@
 """Where the cheapest way to the goal leaves the ground that search has reached, and what lies there."""
 
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +10,12 @@ from gpagents.playtesting.diagnosing import obstacles
 from gpagents.playtesting.diagnosing.attempts import Attempt
 from gpagents.playtesting.diagnosing.leaps import Leap
 from gpagents.playtesting.diagnosing.measuring import Clearance
-from gpagents.playtesting.diagnosing.obstacles import Obstacle
+from gpagents.playtesting.diagnosing.obstacles import Obstacle, Repair
 from gpagents.playtesting.diagnosing.seals import seal
 from gpagents.playtesting.diagnosing.terrain import Cells, Terrain, key_of, tile_of
 from gpagents.playtesting.diagnosing.ways import LAST_RESORT, Ways
 
-_CHEAP_DIGGING = 12
+_CHEAP_DIGGING = 5
 
 
 class Frontier(NamedTuple):
@@ -34,7 +34,7 @@ class Frontier(NamedTuple):
 def goals_left(terrain: Terrain, reached: Mask) -> Cells:
     """Where every coin must be taken, those that the player hasn't been near."""
     goals = terrain.goals
-    if terrain.having("coin")[goals].all():
+    if terrain.takes_every_coin:
         far = goals[~reached[np.add.outer(goals, [0, *terrain.steps])].any(axis=1)]
         return far if len(far) else goals
     return goals
@@ -52,21 +52,16 @@ class FrontierFinder:
 
     def find(self) -> Frontier | None:
         goals = goals_left(self._terrain, self._attempt.reached)
-        is_coin = self._terrain.having("coin")[goals].all()
-        return self._towards(goals, "a coin" if is_coin else "the goal", ()) if len(goals) else None
+        name = "a coin" if self._terrain.takes_every_coin else "the goal"
+        return self._towards(goals, name, ()) if len(goals) else None
 
     def _towards(self, targets: Cells, name: str, keys_sought: tuple[str, ...]) -> Frontier | None:
         terrain = self._terrain
         ways = Ways(terrain, targets, _CHEAP_DIGGING if len(self._avoided) else LAST_RESORT, self._avoided)
-        stood = np.append(np.flatnonzero(self._attempt.reached & terrain.footing), terrain.start)
-        costs = ways.cost_on_foot(stood)
-        way = ways.way_from(int(stood[costs.argmin()]) if np.isfinite(costs).any() else terrain.start)
+        way = self._way_on(ways)
         if not np.isfinite(ways.cost[way[0]]):
             return None
-        stops = [0, *(at for at in range(1, len(way) - 1) if terrain.footing[way[at]]), len(way) - 1]
-        # Without gravity, only tiles stand in the way, so one repair can take them all.
-        for first, last in pairwise(stops) if terrain.up else [(0, len(way) - 1)]:
-            crossing = way[first : last + 1]
+        for crossing in self._crossings(way):
             if doors := self._doors_on(crossing):
                 key = key_of(terrain.game, terrain.tile(doors[0]))
                 assert key
@@ -80,10 +75,31 @@ class FrontierFinder:
                 cut = seal(terrain, way, targets).tolist()
                 return Frontier(obstacles.sealed(terrain, crossing[1:], cut, name), ways, crossing)
             if terrain.up and not (leap := Leap(terrain, crossing, self._clearance)).is_a_step_down:
-                return Frontier(leap.obstacle(name), ways, crossing)
+                obstacle = leap.obstacle(name)
+                tunnels = self._tunnels(targets) if obstacle.kind != "gap" else []
+                return Frontier(obstacle._replace(repairs=obstacle.repairs + tunnels), ways, crossing)
         if self._attempt.starved and tile_of(terrain.game, "food"):
             return Frontier(obstacles.hunger(terrain, way, self._reason), ways, way[:2])
         return Frontier(obstacles.unexplained(terrain, way), ways, way[:3])
+
+    def _way_on(self, ways: Ways) -> list[int]:
+        """From the best footing that was reached."""
+        terrain = self._terrain
+        stood = np.append(np.flatnonzero(self._attempt.reached & terrain.footing), terrain.start)
+        costs = ways.cost_on_foot(stood)
+        return ways.way_from(int(stood[costs.argmin()]) if np.isfinite(costs).any() else terrain.start)
+
+    def _crossings(self, way: list[int]) -> list[list[int]]:
+        """From each footing to the next. Without gravity only tiles are in the way, and one repair takes all."""
+        terrain = self._terrain
+        stops = [at for at in range(1, len(way) - 1) if terrain.up and terrain.footing[way[at]]]
+        return [way[first : last + 1] for first, last in pairwise([0, *stops, len(way) - 1])]
+
+    def _tunnels(self, targets: Cells) -> list[Repair]:
+        """Through a wall, in place of over it."""
+        way = self._way_on(Ways(self._terrain, targets, _CHEAP_DIGGING))
+        dug = (obstacles.in_the_way(self._terrain, crossing[1:]) for crossing in self._crossings(way))
+        return [obstacles.clearing(self._terrain, cells) for cells in islice(filter(None, dug), 1)]
 
     def _up_to(self, crossing: list[int], door: int) -> list[int]:
         steps = [door in cell + self._terrain.body for cell in crossing].index(True)

@@ -13,13 +13,11 @@ from gpagents.playtesting.diagnosing.obstacles import (
     Repair,
     building,
     clearing,
-    in_the_way,
     place,
 )
 from gpagents.playtesting.diagnosing.terrain import Terrain
 
 _DEEPEST_MEASURED = 12
-_THICKEST = 8
 _SPARE_TILES = 3
 """A repair is tried with the fewest tiles that the measures allow, and then with more, so often in all."""
 
@@ -31,7 +29,7 @@ class Leap:
         self._terrain, self._way, self._clearance = terrain, way, clearance
         self._heights = [terrain.height(cell) - terrain.height(way[0]) for cell in way]
         self._ends = np.array([terrain.point(way[0]), terrain.point(way[-1])])
-        offset = abs(self._ends[1] - self._ends[0])[: 1 if terrain.game.down == "+y" else 2]
+        offset = abs(self._ends[1] - self._ends[0])[: 1 if terrain.down == "+y" else 2]
         self._width = round(hypot(*np.maximum(offset - 1, 0)))
         self._peak = max(self._heights)
 
@@ -69,8 +67,8 @@ class Leap:
         if tops:
             cells = [cell + tops[-1] * terrain.up for cell in cells]
         name = f"the {'stretch of hazards' if tops else 'gap'} at {place(terrain, cells[0])}"
-        slope = f", with its far side {abs(rise)} {'higher' if rise > 0 else 'lower'}" * bool(rise)
-        cause = f"{name} is {width} wide, and the jump clears {clears}{slope}"
+        slope = f" and ends {abs(rise)} {'higher' if rise > 0 else 'lower'}" * bool(rise)
+        cause = f"{name} is {width} wide{slope}, and the jump clears {clears}"
         if not (is_plain := 0 < clears < width):
             cause = f"no way was found over {name}, which is {width} wide"
             cause += ", though the jump clears that in the open" * bool(clears)
@@ -81,6 +79,8 @@ class Leap:
     def _wall(self, target: str) -> Obstacle:
         terrain, way, up = self._terrain, self._way, self._terrain.up
         crest = self._heights.index(self._peak)
+        while self._heights[crest + 1 : crest + 2] == [self._peak] and not self._is_over_top(way[crest + 1]):
+            crest += 1
         # `beside` is level with the top, on the near side. A way that only rises ends at its target.
         beside, ahead = way[crest], way[crest + 1] - way[crest] if crest + 1 < len(way) else 0
         drop = next(
@@ -109,8 +109,10 @@ class Leap:
                 self._stairs(beside, ahead or 1, height, tiles),
                 self._stones(tiles) * (self._width > 0),
             ]
-        repairs += [self._tunnel(beside - height * up, ahead)] * (len(face) == height)
         return Obstacle(kind, cause, cells, repairs, is_plain)
+
+    def _is_over_top(self, cell: int) -> bool:
+        return bool(self._terrain.footing[cell] or self._terrain.hazard[cell - self._terrain.up])
 
     def _stairs(self, beside: int, ahead: int, height: int, tiles: int) -> Repair:
         """Steps of even height that rise towards the wall. They come from the side that has room."""
@@ -126,10 +128,3 @@ class Leap:
             if repair := building(terrain, cells):
                 return repair
         return []
-
-    def _tunnel(self, foot: int, ahead: int) -> Repair:
-        terrain, way = self._terrain, [foot + ahead]
-        while len(way) <= _THICKEST and terrain.has_room[way[-1]] and in_the_way(terrain, way[-1:]):
-            way.append(way[-1] + ahead)
-        is_through = len(way) <= _THICKEST and terrain.has_room[way[-1]]
-        return clearing(terrain, in_the_way(terrain, way)) if is_through else []

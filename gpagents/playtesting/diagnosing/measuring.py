@@ -14,9 +14,9 @@ from gpagents.games.contract import Game
 from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.games.settings import TIME_LIMIT
 from gpagents.levels.model import EMPTY, Level, Origin, Point
-from gpagents.playtesting.diagnosing.attempts import Searcher
+from gpagents.playtesting.diagnosing.attempts import BRIEF, Searcher
 from gpagents.playtesting.diagnosing.edits import with_time_limit
-from gpagents.playtesting.diagnosing.terrain import Build, Terrain, tile_of
+from gpagents.playtesting.diagnosing.terrain import Build, Terrain, gravity_of, tile_of
 from gpagents.playtesting.diagnosing.ways import Ways
 
 Column = tuple[int, int | None, int | None]
@@ -27,7 +27,7 @@ Obstacle = Callable[[int, int], tuple[list[Column], int]]
 _SIZES_A_COURSE, _LARGEST = 6, 48
 _RUN_UP, _HEADROOM, _DEPTH, _WIDTH_IN_CUBES = 14, 16, 10, 3
 _TALLEST = 5
-_PATIENCE = 80
+_PATIENCE, _FRAMES = 80, 30_000
 _PIT = -(2**20)
 _MOST_REMEMBERED = 1000
 
@@ -68,9 +68,13 @@ class Clearance:
             return [(ground + size, None, None)], ground
 
         game, sides = self._game, set(self._game.open_sides)
-        tunnels = self._cleared("tunnel", tunnel, range(1, _TALLEST)) if game.down else 0
-        if game.down == "+y":
-            sides = sides | {"-y"} if self._cleared("sky", kerb, range(1, 2), headroom=0) else sides - {"-y"}
+        tunnels = self._cleared("tunnel", tunnel, range(1, _TALLEST), BRIEF) if gravity_of(game) else 0
+        if gravity_of(game) == "+y":
+            sides = (
+                sides | {"-y"}
+                if self._cleared("sky", kerb, range(1, 2), BRIEF, headroom=0)
+                else sides - {"-y"}
+            )
         return Build(_TALLEST - tunnels if tunnels else 1, tuple(sorted(sides)))
 
     def _largest(self, name: Hashable, obstacle: Obstacle, most: int) -> int:
@@ -82,7 +86,14 @@ class Clearance:
             size += more
         return max(size, most) if size == _LARGEST else size
 
-    def _cleared(self, name: Hashable, obstacle: Obstacle, sizes: range, headroom: int = _HEADROOM) -> int:
+    def _cleared(
+        self,
+        name: Hashable,
+        obstacle: Obstacle,
+        sizes: range,
+        patience: int = _PATIENCE,
+        headroom: int = _HEADROOM,
+    ) -> int:
         """How many of these the player gets past, in turn."""
         key = self._physics, name, sizes
         if key not in _cleared:
@@ -95,7 +106,7 @@ class Clearance:
                 # A body that is stopped by the obstacle may already stand in the first column after it.
                 ends.append(len(columns) + len(more) + 1)
                 columns += more + [(ground, None, None)] * _RUN_UP
-            furthest = self._furthest(self._course(columns, headroom))
+            furthest = self._furthest(self._course(columns, headroom), patience)
             _cleared[key] = sum(end <= furthest for end in ends)
         return _cleared[key]
 
@@ -120,14 +131,14 @@ class Clearance:
             grids = [np.tile(row, (_WIDTH_IN_CUBES, 1)) for row in side]
             start, goal = (Point(x, _WIDTH_IN_CUBES // 2, row) for x, row in marks)
         course = replace(self._level, grids=tuple(grids), start=start, goal=goal, origin=Origin())
-        return with_time_limit(course, int(TIME_LIMIT.high))
+        return with_time_limit(course, _FRAMES)
 
-    def _furthest(self, course: Level) -> int:
+    def _furthest(self, course: Level, patience: int) -> int:
         """The last column that the player stands in."""
         try:
             world = self._game.build(course)
             terrain = Terrain(self._game, course, world)
-            attempt = self._searcher.attempt(course, world, Ways(terrain, terrain.goals), _PATIENCE)
+            attempt = self._searcher.attempt(course, world, Ways(terrain, terrain.goals), patience)
         except InputError:
             return 0
         if attempt.won:

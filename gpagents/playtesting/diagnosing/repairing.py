@@ -11,6 +11,7 @@ from gpagents.engine.clock import Stop
 from gpagents.engine.runner import Stopped
 from gpagents.errors import InputError
 from gpagents.games import get_game
+from gpagents.games.settings import TIME_LIMIT
 from gpagents.games.state import World
 from gpagents.levels.model import Level
 from gpagents.playtesting.diagnosing.attempts import BRIEF, THOROUGH, Attempt, Searcher
@@ -28,8 +29,8 @@ _GENERATIONS, _GENERATIONS_A_CELL = 1500, 3
 """The budget, which grows with the level's longest side."""
 _MOST_OBSTACLES, _MOST_FRONTIERS, _MOST_REPAIRS = 20, 3, 5
 """In a level; in vain for one obstacle; and at one frontier."""
-_SPARE_TIME = 50
-"""Obstacles are looked for with so many times the time limit, so that the clock isn't taken for one."""
+_SPARE_FRAMES = 50_000
+"""Obstacles are looked for with this much more time, so that the clock isn't taken for one."""
 _QUICKER_WINS = 4
 
 
@@ -42,12 +43,11 @@ class _Repairer:
     def __init__(self, level: Level, world: World, seed: int, jobs: int | None, stop: Stop) -> None:
         self._game, self._level, self._world = get_game(level.game, level.label), level, world
         self._limit = int(world.rules.time_limit)
-        self._unhurried = with_time_limit(level, _SPARE_TIME * max(self._limit, 1000))
+        is_fitted = not self._game.settings_of(level).get(TIME_LIMIT.name)
+        self._unhurried = level if is_fitted else with_time_limit(level, self._limit + _SPARE_FRAMES)
         budget = _GENERATIONS + _GENERATIONS_A_CELL * max(level.grids[0].shape)
-        self._searcher, self._clearance = (
-            Searcher(seed, jobs, stop, budget),
-            Clearance(self._game, level, jobs, stop),
-        )
+        self._searcher = Searcher(seed, jobs, stop, budget)
+        self._clearance = Clearance(self._game, level, jobs, stop)
         self._terrain = Terrain(self._game, level, world)
         self._breaks: list[_Break] = []
         self.diagnosis: Diagnosis | None = None
@@ -86,9 +86,17 @@ class _Repairer:
             frontier = FrontierFinder(terrain, attempt, self._clearance, reason or None, avoided).find()
             if not frontier or failures == _MOST_FRONTIERS or len(self._breaks) == _MOST_OBSTACLES:
                 return
-            if not failures and (frontier.obstacle.kind != "unknown" or self._breaks):
-                self._report([*self._breaks, _Break(frontier.obstacle, [])])
-            if not frontier.obstacle.is_plain and attempt.patience < THOROUGH:
+            if not failures:
+                first = frontier.obstacle
+            elif first.is_plain and not frontier.obstacle.is_plain:
+                # It is only another way round the first obstacle.
+                frontier = frontier._replace(obstacle=first._replace(repairs=frontier.obstacle.repairs))
+            # Beyond a repair, a wall may only look too high because nobody has tried the spring before it.
+            is_doubtful = not frontier.obstacle.is_plain or bool(self._breaks and terrain.up)
+            needs_longer = is_doubtful and attempt.patience < THOROUGH
+            if not failures and (not needs_longer if self._breaks else first.kind != "unknown"):
+                self._report([*self._breaks, _Break(first, [])])
+            if needs_longer:
                 attempt = self._searcher.attempt(level, world, frontier.ways, THOROUGH, attempt)
             elif passed := self._pass(frontier, attempt):
                 attempt, avoided, failures = passed, [], 0
@@ -103,7 +111,9 @@ class _Repairer:
         obstacle = frontier.obstacle
         repairs = sorted(dict.fromkeys(tuple(repair) for repair in obstacle.repairs if repair), key=len)
         trials = [(repair, BRIEF) for repair in repairs[:_MOST_REPAIRS]]
-        for repair, patience in trials + [(repair, THOROUGH) for repair in repairs[:1]]:
+        # The smallest repair gets a second, longer try before any larger one gets its first.
+        trials += [(repair, THOROUGH) for repair in repairs[:1]]
+        for repair, patience in sorted(trials, key=lambda trial: len(trial[0])):
             # A game may refuse an edit, such as one that leaves the start no room.
             with suppress(InputError):
                 edited = self._edited([*self._breaks, _Break(obstacle, list(repair))])
@@ -165,7 +175,7 @@ def diagnose(
 ) -> Diagnosis | None:
     """For a finding without a win. None for a level without a grid and a start, or of over `MAX_CELLS`.
 
-    Unless `deadline` cuts the work short, the answer is the same on every run.
+    Unless `deadline` cuts the work short, one finding always gets the same answer.
     """
     if not (level.start and 0 < sum(grid.size for grid in level.grids) <= MAX_CELLS):
         return None

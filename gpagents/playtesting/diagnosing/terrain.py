@@ -37,6 +37,11 @@ class Build(NamedTuple):
 _SMALL = Build()
 
 
+def gravity_of(game: Game) -> str:
+    """The way that the player falls, if the level's grids show it."""
+    return game.down if (game.down == "-z") == (game.grids_are == "layers") else ""
+
+
 def tile_of(game: Game, role: str) -> str | None:
     """The legend's first tile with this role."""
     return next((tile.char for tile in game.legend if tile.role == role), None)
@@ -57,7 +62,8 @@ class Terrain:
 
     def __init__(self, game: Game, level: Level, world: World, build: Build = _SMALL) -> None:
         assert level.start
-        self.game, self.level = game, level
+        self.game, self.level, self.down = game, level, gravity_of(game)
+        self._with_roles: dict[tuple[str, ...], Mask] = {}
         grids = level.grids[:1] if game.grids_are == "overlays" else level.grids
         is_cubic = game.grids_are == "layers"
         size = np.array([len(grids), *(max(grid.shape[axis] for grid in grids) for axis in (0, 1))])
@@ -67,9 +73,9 @@ class Terrain:
         """Characters, and 0 where the player can't go at all."""
         row, layer = self.shape[2], self.shape[1] * self.shape[2]
         self.steps = [way * step for step in (1, row, layer)[: 2 + is_cubic] for way in (1, -1)]
-        self.up = {"": 0, "+y": -row, "-z": layer}[game.down]
+        self.up = {"": 0, "+y": -row, "-z": layer}[self.down]
         """The step against gravity, or 0 without any."""
-        low, high = game.body(world) if game.body and game.down else ((0, 0, 0), (0, 0, 0))
+        low, high = game.body(world) if game.body and self.down else ((0, 0, 0), (0, 0, 0))
         self._columns = range(min(max(1, ceil((high[0] - low[0] - 1) / game.scale)), _MARGIN - 2))
         self.body_height = min(build.body_height, int(self._margin.max()) - 1)
         self.body = np.array([x + y * self.up for x, y in product(self._columns, range(self.body_height))])
@@ -80,7 +86,7 @@ class Terrain:
 
     def _tiles(self, grids: Sequence[Grid], size: NDArray[np.int64], open_sides: Sequence[str]) -> Grid:
         tiles = np.zeros(self.shape, np.uint8)
-        if self.game.down:
+        if self.down:
             usable = (
                 slice(1 if f"-{axis}" in open_sides else margin, margin + length + (f"+{axis}" in open_sides))
                 for axis, margin, length in zip("zyx", self._margin, size, strict=True)
@@ -104,7 +110,7 @@ class Terrain:
 
     def height(self, cell: int) -> int:
         point = self.point(cell)
-        return {"": 0, "+y": -point.y, "-z": point.z}[self.game.down]
+        return {"": 0, "+y": -point.y, "-z": point.z}[self.down]
 
     def tile(self, cell: int) -> Tile:
         return next(tile for tile in self.game.legend if ord(tile.char) == self.tiles[cell])
@@ -120,8 +126,10 @@ class Terrain:
         return cells
 
     def having(self, *roles: str) -> Mask:
-        chars = [ord(tile.char) for tile in self.game.legend if tile.role in roles]
-        return np.asarray(np.isin(np.arange(256), chars)[self.tiles])
+        if roles not in self._with_roles:
+            chars = [ord(tile.char) for tile in self.game.legend if tile.role in roles]
+            self._with_roles[roles] = np.isin(np.arange(256), chars)[self.tiles]
+        return self._with_roles[roles]
 
     def covered(self, values: NDArray[Any]) -> NDArray[Any]:
         """For a body in each cell, the sum of the values that it covers."""
@@ -144,15 +152,17 @@ class Terrain:
     @cached_property
     def goals(self) -> Cells:
         """The cells that win, or the coins where taking them all does."""
-        level, needs_goal = self.level, self.game.needs_goal
-        if self.takes_every_coin or (needs_goal and not needs_goal(self.game.settings_of(level))):
+        level = self.level
+        if self.takes_every_coin:
             return np.flatnonzero(self.having("coin"))
         marked = np.array([self._above_ground(level.goal)] if level.goal else [], np.intp)
         return np.append(np.flatnonzero(self.having("exit")), marked)
 
     @property
     def takes_every_coin(self) -> bool:
-        return not (self.level.goal or tile_of(self.game, "exit"))
+        game, level = self.game, self.level
+        is_excused = game.needs_goal and not game.needs_goal(game.settings_of(level))
+        return bool(is_excused or not (level.goal or tile_of(game, "exit")))
 
     @cached_property
     def links(self) -> Cells:

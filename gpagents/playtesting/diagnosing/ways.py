@@ -2,16 +2,31 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 from scipy.sparse import csgraph, csr_array
 
 from gpagents.playtesting.diagnosing.terrain import Cells, Terrain
 
-LAST_RESORT = 10_000
+LAST_RESORT = 100_000
 """A price of digging at which a way goes through as few tiles as it can."""
-_RISING, _GLIDING = 4, 3
-"""On top of the step itself, for a step up or sideways into mid-air."""
+_IN_THE_AIR, _FURTHEST_OUT = 2, 10
+"""A step up or sideways into mid-air costs the first, and more for each cell from a footing, up to the second."""
+_OVER_NOTHING = 40
+"""For a step up with no footing below: a way that dips under something can't rise again."""
 _LEDGE = 60
 """For going down through a ledge, which only some games allow."""
+
+
+def _prices_of_flying(terrain: Terrain) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Of rising into each cell, and of gliding into it. One long jump costs more than two short ones."""
+    footing = terrain.footing
+    is_airborne = ~(footing | (terrain.blocked & np.roll(terrain.solid, terrain.up)))
+    away = ndimage.distance_transform_cdt(~footing.reshape(terrain.shape), "taxicab").ravel()
+    gliding = is_airborne * (_IN_THE_AIR + away.clip(0, _FURTHEST_OUT))
+    columns = footing.reshape(terrain.shape)[:, :: -1 if terrain.up < 0 else 1]
+    is_over_footing = np.logical_or.accumulate(columns, axis=int(terrain.up < 0))
+    is_over_nothing = ~is_over_footing[:, :: -1 if terrain.up < 0 else 1].ravel()
+    return gliding + is_airborne * (1 + _OVER_NOTHING * is_over_nothing), gliding
 
 
 class Ways:
@@ -25,14 +40,15 @@ class Ways:
         entering = 1 + terrain.covered(prices)
         if avoided is not None:
             entering[avoided] += 2 * digging
-        airborne = ~(terrain.footing | np.roll(terrain.solid, terrain.up) & terrain.blocked) * bool(
-            terrain.up
-        )
         pairs = terrain.neighbours(terrain.has_room)
         starts, ends = np.hstack([pairs, pairs[::-1]])
-        rises, falls = ends - starts == terrain.up, starts - ends == terrain.up
-        costs = entering[ends] + airborne[ends] * np.where(rises, _RISING, _GLIDING * ~falls)
-        costs += _LEDGE * (falls & terrain.having("one_way")[ends])
+        costs = entering[ends]
+        if terrain.up:
+            (rising, gliding), moves = _prices_of_flying(terrain), ends - starts
+            falling = _LEDGE * terrain.having("one_way")[ends]
+            costs += np.select(
+                [moves == terrain.up, moves == -terrain.up], [rising[ends], falling], gliding[ends]
+            )
         backwards = csr_array(
             (costs, (ends.astype(np.int32), starts.astype(np.int32))), shape=(len(entering), len(entering))
         )
