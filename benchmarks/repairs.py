@@ -25,7 +25,7 @@ from gpagents.playtesting.verdicts import judge
 
 FIRST_SEED = 5000
 """Seeds under 1000 were used for tuning."""
-FIRST_SEARCH, BACKSTOP = 0.3, 60
+FIRST_SEARCH, BACKSTOP = 0.2, 60
 MOST_TILES = 3
 SOLID = ord("#")
 JUMP_WIDTH, JUMP_HEIGHT = 9, 4

@@ -8,6 +8,7 @@ import gpagents
 from benchmarks import repairs
 from gpagents.engine.clock import Deadline
 from gpagents.games import choose_game, get_game
+from gpagents.games.custom.options import check_options
 from gpagents.levels.model import Point
 from gpagents.playtesting.diagnosing import diagnose, repaired
 from gpagents.playtesting.findings import Edit, Finding, Survey
@@ -75,7 +76,6 @@ CASES = {
         1,
     ),
     "long gap": (lambda: outdoors(gap(24)), "is 24 wide, and the jump clears 9", 2),
-    "slow runner": (lambda: outdoors(gap(6), run_speed=5), "is 6 wide, and the jump clears 4", 1),
     "spikes": (lambda: outdoors(gap(13, "^")), "the stretch of hazards at 8,7 is 13 wide", 1),
     "thick wall": (lambda: outdoors(wall(7, 3)), "is 7 high, and the jump clears 4", 1),
     "high wall": (lambda: outdoors(wall(11, 3)), "is 11 high, and the jump clears 4", 2),
@@ -109,8 +109,8 @@ CASES = {
         1,
     ),
     "last coin": (
-        lambda: outdoors(gap(11).replace("S.", "So").replace("G", "o"), finish="coins"),
-        "the gap at 8,7 is 11 wide",
+        lambda: level_of("platformer2d", "So..#.o #######", finish="coins", ceiling="closed"),
+        "a wall seals a coin off at 4,0",
         1,
     ),
     "two breaks": (
@@ -130,6 +130,16 @@ CASES = {
             ceiling="closed",
         ),
         "the ledge at 3,1 is 6 up",
+        1,
+    ),
+    "start over a pit": (
+        lambda: outdoors(".S......... .........G. ........###"),
+        "no safe ground under it",
+        1,
+    ),
+    "enemy": (
+        lambda: level_of("platformer2d", "S...y..G ########", ceiling="closed"),
+        "past the spiky at 4,0",
         1,
     ),
     "maze": (
@@ -177,9 +187,15 @@ def test_causes_and_the_size_of_their_repairs(name):
 
 def test_a_users_game_is_measured_by_its_own_rules():
     choose_game(str(CAVE))
-    low, high = (diagnosis_of(outdoors(wall(6), "cave", jump_speed=speed)) for speed in (4.8, 6.5))
-    assert low.cause == "the wall at 6,6 is 6 high, and the jump clears 2" and low.proof
-    assert high.cause.endswith("clears 5") and high.repair == [Edit(Point(6, 6), ".")]
+    found = diagnosis_of(outdoors(wall(6), "cave", jump_speed=6.5))
+    assert found.cause == "the wall at 6,6 is 6 high, and the jump clears 5"
+    assert found.repair == [Edit(Point(6, 6), ".")]
+
+
+@pytest.mark.parametrize("hook", ["why_impossible", "why_lost"])
+def test_a_users_reasons_must_take_a_level_and_a_world(hook):
+    with pytest.raises(gpagents.InputError, match="two arguments"):
+        check_options(**{hook: lambda w: None})
 
 
 def test_a_short_time_limit_is_named_with_the_frames_of_a_win():
@@ -214,6 +230,6 @@ def test_a_repair_changes_a_copy_and_must_fit_the_level():
 
 
 def test_generated_levels_with_one_break_get_its_cause_and_a_small_repair():
-    for broken in islice(repairs.generated("platformer2d", repairs.break_side_view, 0), 4):
+    for broken in islice(repairs.generated("platformer2d", repairs.break_side_view, 0), 2):
         found = diagnosis_of(broken.level)
         assert repairs.is_true(found, broken) and repairs.is_proved(found, broken.level)

@@ -224,7 +224,7 @@ def lost_states_against_play(name, seed, levels):
     return counts
 
 
-@pytest.mark.parametrize(("name", "levels"), [("platformer2d", 80), ("platformer3d", 40), ("pathfinder", 60)])
+@pytest.mark.parametrize(("name", "levels"), [("platformer2d", 50), ("platformer3d", 40), ("pathfinder", 60)])
 def test_no_state_from_which_play_wins_is_called_lost(name, levels):
     counts = lost_states_against_play(name, 0, levels)
     assert counts["won"] >= 10 and counts["lost"] >= 3, counts

@@ -61,6 +61,8 @@ class FrontierFinder:
         way = self._way_on(ways)
         if not np.isfinite(ways.cost[way[0]]):
             return None
+        if terrain.up and not terrain.footing[way[0]]:
+            return Frontier(obstacles.bad_start(terrain), ways, way[:1])
         for crossing in self._crossings(way):
             if doors := self._doors_on(crossing):
                 key = key_of(terrain.game, terrain.tile(doors[0]))
@@ -90,7 +92,7 @@ class FrontierFinder:
         return ways.way_from(int(stood[costs.argmin()]) if np.isfinite(costs).any() else terrain.start)
 
     def _crossings(self, way: list[int]) -> list[list[int]]:
-        """From each footing to the next. Without gravity only tiles are in the way, and one repair takes all."""
+        """From each footing to the next. Without gravity it is the whole way, which one repair opens."""
         terrain = self._terrain
         stops = [at for at in range(1, len(way) - 1) if terrain.up and terrain.footing[way[at]]]
         return [way[first : last + 1] for first, last in pairwise([0, *stops, len(way) - 1])]

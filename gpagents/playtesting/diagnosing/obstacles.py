@@ -103,6 +103,11 @@ def hunger(terrain: Terrain, way: Sequence[int], reason: str | None) -> Obstacle
     return Obstacle("stamina", cause, way[:1], repairs, bool(reason))
 
 
+def bad_start(terrain: Terrain) -> Obstacle:
+    cause = f"the start at {place(terrain, terrain.start)} has no safe ground under it"
+    return Obstacle("start", cause, [terrain.start], [building(terrain, [terrain.start - terrain.up])])
+
+
 def unexplained(terrain: Terrain, way: Sequence[int]) -> Obstacle:
     """The suspects are whatever lies next on the way, and the nearest enemies."""
     here = terrain.point(way[0])

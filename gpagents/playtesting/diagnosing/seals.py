@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
 
 from gpagents.playtesting.diagnosing.terrain import Cells, Terrain
 
@@ -18,6 +17,8 @@ def seal(terrain: Terrain, way: Sequence[int], targets: Cells) -> Cells:
     Rooms that the way doesn't enter are left out, and so are walls if it meets only hazards.
     In a huge level, the seal is what borders the smaller side.
     """
+    from scipy.sparse import csgraph, csr_array  # Slow to import.
+
     source, regions = way[0], terrain.regions(terrain.blocked)
     near, far = regions == regions[source], np.isin(regions, regions[targets])
     if (near & far).any():

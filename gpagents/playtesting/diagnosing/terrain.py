@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csgraph
 
 from gpagents.games.contract import Game
 from gpagents.games.legend import BLOCKING_ROLE, Tile
@@ -180,6 +179,8 @@ class Terrain:
 
     def regions(self, barred: Mask) -> NDArray[np.int32]:
         """A number for each cell, which those share that something small could fly between."""
+        from scipy.sparse import coo_array, csgraph  # Slow to import.
+
         first, second = self.neighbours((self.tiles != 0) & ~barred)
         graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(len(barred), len(barred)))
         return np.asarray(csgraph.connected_components(graph, directed=False)[1])

@@ -2,15 +2,13 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
-from scipy.sparse import csgraph, csr_array
 
 from gpagents.playtesting.diagnosing.terrain import Cells, Terrain
 
 LAST_RESORT = 100_000
 """A price of digging at which a way goes through as few tiles as it can."""
 _IN_THE_AIR, _FURTHEST_OUT = 2, 10
-"""A step up or sideways into mid-air costs the first, and more for each cell from a footing, up to the second."""
+"""For a step up or sideways into mid-air, and the most that its distance from a footing adds."""
 _OVER_NOTHING = 40
 """For a step up with no footing below: a way that dips under something can't rise again."""
 _LEDGE = 60
@@ -19,6 +17,8 @@ _LEDGE = 60
 
 def _prices_of_flying(terrain: Terrain) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Of rising into each cell, and of gliding into it. One long jump costs more than two short ones."""
+    from scipy import ndimage  # Slow to import.
+
     footing = terrain.footing
     is_airborne = ~(footing | (terrain.blocked & np.roll(terrain.solid, terrain.up)))
     away = ndimage.distance_transform_cdt(~footing.reshape(terrain.shape), "taxicab").ravel()
@@ -34,6 +34,8 @@ class Ways:
         self, terrain: Terrain, targets: Cells, digging: int = LAST_RESORT, avoided: Cells | None = None
     ) -> None:
         """`digging` is the price of each tile in the way. The `avoided` cells cost as much as two."""
+        from scipy.sparse import csgraph, csr_array  # Slow to import.
+
         self.terrain = terrain
         # Of two seals, one of hazards is the likelier mistake, and a door that stays locked likelier still.
         prices = digging * (terrain.solid + 0.9 * terrain.hazard + 0.4 * terrain.locked)
