@@ -20,7 +20,7 @@ from gpagents.playtesting.diagnosing.terrain import Build, Terrain, gravity_of, 
 from gpagents.playtesting.diagnosing.ways import Ways
 
 Column = tuple[int, int | None, int | None]
-"""Heights above the start's floor: of the ground, of a hazard in place of its top, and of a ceiling."""
+"""Heights above the start's floor: of the top of the ground, of the top of any hazards, and of any ceiling."""
 Obstacle = Callable[[int, int], tuple[list[Column], int]]
 """From a size and the height of the ground before it: its columns, and the height of the ground after it."""
 
@@ -53,8 +53,7 @@ class Clearance:
         """The widest gap whose far side is `rise` higher. It may hold `hazards`, up to that height."""
 
         def gap(size: int, ground: int) -> tuple[list[Column], int]:
-            column = (_PIT, None, None) if hazards is None else (ground + hazards, ground + hazards, None)
-            return [column] * size, ground + rise
+            return [(_PIT, None if hazards is None else ground + hazards, None)] * size, ground + rise
 
         return self._largest(("width", rise, hazards), gap, most)
 
@@ -118,7 +117,7 @@ class Clearance:
         for x, (ground, burning, ceiling) in enumerate(columns):
             side[heights <= ground, x] = solid
             if burning is not None:
-                side[heights == burning, x] = hazard
+                side[heights <= burning, x] = hazard
             if ceiling is not None:
                 side[heights > ceiling, x] = solid
         marks = [(x, columns[x][0] + 1 - int(heights[0])) for x in (2, len(columns) - 3)]
