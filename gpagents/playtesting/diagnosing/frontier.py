@@ -61,7 +61,7 @@ class FrontierFinder:
         way = self._way_on(ways)
         if not np.isfinite(ways.cost[way[0]]):
             return None
-        if terrain.up and not terrain.footing[way[0]]:
+        if terrain.up and not (terrain.footing[way[0]] or terrain.solid[way[0] - terrain.up]):
             return Frontier(obstacles.bad_start(terrain), ways, way[:1])
         for crossing in self._crossings(way):
             if doors := self._doors_on(crossing):

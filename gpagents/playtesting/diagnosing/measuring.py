@@ -20,7 +20,7 @@ from gpagents.playtesting.diagnosing.terrain import Build, Terrain, gravity_of, 
 from gpagents.playtesting.diagnosing.ways import Ways
 
 Column = tuple[int, int | None, int | None]
-"""Heights above the start's floor: of the top of the ground, of the top of any hazards, and of any ceiling."""
+"""Heights above the start's floor: of the ground, of the top of any hazards, and of any ceiling."""
 Obstacle = Callable[[int, int], tuple[list[Column], int]]
 """From a size and the height of the ground before it: its columns, and the height of the ground after it."""
 
