@@ -14,20 +14,20 @@ from gpagents.games.contract import Game
 from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.games.settings import TIME_LIMIT
 from gpagents.levels.model import EMPTY, Level, Origin, Point
-from gpagents.playtesting.diagnosing.attempts import Searcher
+from gpagents.playtesting.diagnosing.attempts import BRIEF, Searcher
 from gpagents.playtesting.diagnosing.edits import with_time_limit
-from gpagents.playtesting.diagnosing.terrain import Terrain, tile_of
+from gpagents.playtesting.diagnosing.terrain import Build, Terrain, gravity_of, tile_of
 from gpagents.playtesting.diagnosing.ways import Ways
 
 Column = tuple[int, int | None, int | None]
-"""Heights above the start's floor: of the ground, of a hazard in place of its top, and of a ceiling."""
+"""Heights above the start's floor: of the ground, of the top of any hazards, and of any ceiling."""
 Obstacle = Callable[[int, int], tuple[list[Column], int]]
 """From a size and the height of the ground before it: its columns, and the height of the ground after it."""
 
 _SIZES_A_COURSE, _LARGEST = 6, 48
 _RUN_UP, _HEADROOM, _DEPTH, _WIDTH_IN_CUBES = 14, 16, 10, 3
 _TALLEST = 5
-_PATIENCE = 80
+_PATIENCE, _FRAMES = 80, 30_000
 _PIT = -(2**20)
 _MOST_REMEMBERED = 1000
 
@@ -53,19 +53,28 @@ class Clearance:
         """The widest gap whose far side is `rise` higher. It may hold `hazards`, up to that height."""
 
         def gap(size: int, ground: int) -> tuple[list[Column], int]:
-            column = (_PIT, None, None) if hazards is None else (ground + hazards, ground + hazards, None)
-            return [column] * size, ground + rise
+            return [(_PIT, None if hazards is None else ground + hazards, None)] * size, ground + rise
 
         return self._largest(("width", rise, hazards), gap, most)
 
-    def body_height(self) -> int:
-        """The lowest tunnel."""
+    def build(self) -> Build:
+        """By the lowest tunnel that the player passes, and by a wall that reaches the top of the map."""
 
         def tunnel(size: int, ground: int) -> tuple[list[Column], int]:
             return [(ground, None, ground + _TALLEST - size)] * 2, ground
 
-        passed = self._game.down and self._cleared("body", tunnel, range(1, _TALLEST))
-        return _TALLEST - passed if passed else 1
+        def kerb(size: int, ground: int) -> tuple[list[Column], int]:
+            return [(ground + size, None, None)], ground
+
+        game, sides = self._game, set(self._game.open_sides)
+        tunnels = self._cleared("tunnel", tunnel, range(1, _TALLEST), BRIEF) if gravity_of(game) else 0
+        if gravity_of(game) == "+y":
+            sides = (
+                sides | {"-y"}
+                if self._cleared("sky", kerb, range(1, 2), BRIEF, headroom=0)
+                else sides - {"-y"}
+            )
+        return Build(_TALLEST - tunnels if tunnels else 1, tuple(sorted(sides)))
 
     def _largest(self, name: Hashable, obstacle: Obstacle, most: int) -> int:
         size = 0
@@ -76,7 +85,14 @@ class Clearance:
             size += more
         return max(size, most) if size == _LARGEST else size
 
-    def _cleared(self, name: Hashable, obstacle: Obstacle, sizes: range) -> int:
+    def _cleared(
+        self,
+        name: Hashable,
+        obstacle: Obstacle,
+        sizes: range,
+        patience: int = _PATIENCE,
+        headroom: int = _HEADROOM,
+    ) -> int:
         """How many of these the player gets past, in turn."""
         key = self._physics, name, sizes
         if key not in _cleared:
@@ -89,19 +105,19 @@ class Clearance:
                 # A body that is stopped by the obstacle may already stand in the first column after it.
                 ends.append(len(columns) + len(more) + 1)
                 columns += more + [(ground, None, None)] * _RUN_UP
-            furthest = self._furthest(self._course(columns))
+            furthest = self._furthest(self._course(columns, headroom), patience)
             _cleared[key] = sum(end <= furthest for end in ends)
         return _cleared[key]
 
-    def _course(self, columns: list[Column]) -> Level:
+    def _course(self, columns: list[Column], headroom: int) -> Level:
         game, grounds = self._game, [ground for ground, _, _ in columns if ground != _PIT]
         solid, hazard, coin = (ord(tile_of(game, role) or ".") for role in (BLOCKING_ROLE, "hazard", "coin"))
-        heights = np.arange(min(grounds) - _DEPTH, max(grounds) + _HEADROOM) + 1
+        heights = np.arange(min(grounds) - _DEPTH, max(grounds) + headroom) + 1
         side = np.full((len(heights), len(columns)), EMPTY, np.uint8)
         for x, (ground, burning, ceiling) in enumerate(columns):
             side[heights <= ground, x] = solid
             if burning is not None:
-                side[heights == burning, x] = hazard
+                side[heights <= burning, x] = hazard
             if ceiling is not None:
                 side[heights > ceiling, x] = solid
         marks = [(x, columns[x][0] + 1 - int(heights[0])) for x in (2, len(columns) - 3)]
@@ -114,17 +130,17 @@ class Clearance:
             grids = [np.tile(row, (_WIDTH_IN_CUBES, 1)) for row in side]
             start, goal = (Point(x, _WIDTH_IN_CUBES // 2, row) for x, row in marks)
         course = replace(self._level, grids=tuple(grids), start=start, goal=goal, origin=Origin())
-        return with_time_limit(course, int(TIME_LIMIT.high))
+        return with_time_limit(course, _FRAMES)
 
-    def _furthest(self, course: Level) -> int:
+    def _furthest(self, course: Level, patience: int) -> int:
         """The last column that the player stands in."""
         try:
             world = self._game.build(course)
             terrain = Terrain(self._game, course, world)
-            attempt = self._searcher.attempt(course, world, Ways(terrain, terrain.goals), _PATIENCE)
+            attempt = self._searcher.attempt(course, world, Ways(terrain, terrain.goals), patience)
         except InputError:
             return 0
         if attempt.won:
             return int(course.grids[0].shape[1])
-        stood = np.flatnonzero(attempt.reached & terrain.footing)
+        stood = np.flatnonzero(attempt.reached & terrain.footing).tolist()
         return terrain.point(max(stood, key=lambda cell: cell % terrain.shape[2], default=terrain.start)).x

@@ -3,19 +3,19 @@
 It only suggests where to look and what to try. Whether a repair works is left to the game's rules.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csgraph
 
 from gpagents.games.contract import Game
 from gpagents.games.legend import BLOCKING_ROLE, Tile
 from gpagents.games.state import World
-from gpagents.levels.model import EMPTY, Level, Mask, Point
+from gpagents.levels.model import EMPTY, Grid, Level, Mask, Point
 
 Cells = NDArray[np.intp]
 """Indices into a terrain's flat arrays."""
@@ -24,6 +24,21 @@ _MARGIN = 6
 """Cells round the level, so that the neighbours of a cell, and a body in it, need no checks of bounds."""
 _FOOTHOLDS = ("ladder", "spring", "water", "track", "teleport")
 _FLOORS = (BLOCKING_ROLE, "one_way", "breakable", "crumbling", "platform", "ladder", "track")
+
+
+class Build(NamedTuple):
+    """What the legend doesn't tell about the room that a player needs and has."""
+
+    body_height: int = 1
+    open_sides: tuple[str, ...] = ()
+
+
+_SMALL = Build()
+
+
+def gravity_of(game: Game) -> str:
+    """The way that the player falls, if the level's grids show it."""
+    return game.down if (game.down == "-z") == (game.grids_are == "layers") else ""
 
 
 def tile_of(game: Game, role: str) -> str | None:
@@ -44,40 +59,38 @@ def key_of(game: Game, door: Tile) -> Tile | None:
 class Terrain:
     """Its arrays are flat, so that a step in any direction adds a number to a cell."""
 
-    def __init__(self, game: Game, level: Level, world: World, body_height: int = 1) -> None:
+    def __init__(self, game: Game, level: Level, world: World, build: Build = _SMALL) -> None:
         assert level.start
-        self.game, self.level = game, level
+        self.game, self.level, self.down = game, level, gravity_of(game)
+        self._with_roles: dict[tuple[str, ...], Mask] = {}
         grids = level.grids[:1] if game.grids_are == "overlays" else level.grids
         is_cubic = game.grids_are == "layers"
         size = np.array([len(grids), *(max(grid.shape[axis] for grid in grids) for axis in (0, 1))])
         self._margin = np.array([2, 2, 2] if is_cubic else [0, _MARGIN, _MARGIN])
         self.shape = tuple((size + 2 * self._margin).tolist())
-        self.tiles = self._tiles(grids, size).ravel()
+        self.tiles = self._tiles(grids, size, build.open_sides).ravel()
         """Characters, and 0 where the player can't go at all."""
         row, layer = self.shape[2], self.shape[1] * self.shape[2]
         self.steps = [way * step for step in (1, row, layer)[: 2 + is_cubic] for way in (1, -1)]
-        self.up = {"": 0, "+y": -row, "-z": layer}[game.down]
+        self.up = {"": 0, "+y": -row, "-z": layer}[self.down]
         """The step against gravity, or 0 without any."""
-        low, high = game.body(world) if game.body and game.down else ((0, 0, 0), (0, 0, 0))
+        low, high = game.body(world) if game.body and self.down else ((0, 0, 0), (0, 0, 0))
         self._columns = range(min(max(1, ceil((high[0] - low[0] - 1) / game.scale)), _MARGIN - 2))
-        self.body_height = min(body_height, int(self._margin.max()) - 1)
+        self.body_height = min(build.body_height, int(self._margin.max()) - 1)
         self.body = np.array([x + y * self.up for x, y in product(self._columns, range(self.body_height))])
         """From the cell of the player's feet to each cell that its body covers."""
         self.solid, self.hazard = self.having(BLOCKING_ROLE), self.having("hazard")
         self.blocked = self.solid | self.hazard
         self.start = self._above_ground(level.start)
 
-    def _tiles(self, grids: tuple[NDArray[np.uint8], ...], size: NDArray[np.int64]) -> NDArray[np.uint8]:
+    def _tiles(self, grids: Sequence[Grid], size: NDArray[np.int64], open_sides: Sequence[str]) -> Grid:
         tiles = np.zeros(self.shape, np.uint8)
-        if self.game.down:
-            around = [
-                slice(margin - (f"-{axis}" in self.game.open_sides) * max(margin - 1, 0), margin + length)
+        if self.down:
+            usable = (
+                slice(1 if f"-{axis}" in open_sides else margin, margin + length + (f"+{axis}" in open_sides))
                 for axis, margin, length in zip("zyx", self._margin, size, strict=True)
-            ]
-            beyond = [f"+{axis}" in self.game.open_sides for axis in "zyx"]
-            tiles[tuple(slice(s.start, s.stop + more) for s, more in zip(around, beyond, strict=True))] = (
-                EMPTY
             )
+            tiles[tuple(usable)] = EMPTY
         first, top, left = self._margin
         for z, grid in enumerate(grids, first):
             tiles[z, top : top + grid.shape[0], left : left + grid.shape[1]] = grid
@@ -86,7 +99,7 @@ class Terrain:
     def _above_ground(self, mark: Point) -> int:
         """In cubes, a mark may be given on the ground under it."""
         cell = self.cell(mark)
-        return cell + self.up * int(self.solid[cell])
+        return int(cell + self.up * self.solid[cell])
 
     def cell(self, point: Point) -> int:
         return int(np.ravel_multi_index(tuple(self._margin + point[::-1]), self.shape))
@@ -96,7 +109,7 @@ class Terrain:
 
     def height(self, cell: int) -> int:
         point = self.point(cell)
-        return {"": 0, "+y": -point.y, "-z": point.z}[self.game.down]
+        return {"": 0, "+y": -point.y, "-z": point.z}[self.down]
 
     def tile(self, cell: int) -> Tile:
         return next(tile for tile in self.game.legend if ord(tile.char) == self.tiles[cell])
@@ -112,8 +125,10 @@ class Terrain:
         return cells
 
     def having(self, *roles: str) -> Mask:
-        chars = [ord(tile.char) for tile in self.game.legend if tile.role in roles]
-        return np.asarray(np.isin(np.arange(256), chars)[self.tiles])
+        if roles not in self._with_roles:
+            chars = [ord(tile.char) for tile in self.game.legend if tile.role in roles]
+            self._with_roles[roles] = np.isin(np.arange(256), chars)[self.tiles]
+        return self._with_roles[roles]
 
     def covered(self, values: NDArray[Any]) -> NDArray[Any]:
         """For a body in each cell, the sum of the values that it covers."""
@@ -136,15 +151,17 @@ class Terrain:
     @cached_property
     def goals(self) -> Cells:
         """The cells that win, or the coins where taking them all does."""
-        level, needs_goal = self.level, self.game.needs_goal
-        if self.takes_every_coin or (needs_goal and not needs_goal(self.game.settings_of(level))):
+        level = self.level
+        if self.takes_every_coin:
             return np.flatnonzero(self.having("coin"))
         marked = np.array([self._above_ground(level.goal)] if level.goal else [], np.intp)
         return np.append(np.flatnonzero(self.having("exit")), marked)
 
     @property
     def takes_every_coin(self) -> bool:
-        return not (self.level.goal or tile_of(self.game, "exit"))
+        game, level = self.game, self.level
+        is_excused = game.needs_goal and not game.needs_goal(game.settings_of(level))
+        return bool(is_excused or not (level.goal or tile_of(game, "exit")))
 
     @cached_property
     def links(self) -> Cells:
@@ -162,6 +179,8 @@ class Terrain:
 
     def regions(self, barred: Mask) -> NDArray[np.int32]:
         """A number for each cell, which those share that something small could fly between."""
+        from scipy.sparse import coo_array, csgraph  # Slow to import.
+
         first, second = self.neighbours((self.tiles != 0) & ~barred)
         graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(len(barred), len(barred)))
         return np.asarray(csgraph.connected_components(graph, directed=False)[1])
