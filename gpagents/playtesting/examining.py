@@ -56,6 +56,7 @@ def examine(
     surveyed = survey(level, world, finding.agent, seed, jobs, deadline.share(share))
     if is_won:
         winners = [finding.agent, *filter(None, [surveyed.par])]
-        finding = replace(finding, flags=find_flags(game, level, world, winners, seed, jobs, deadline))
+        flags = find_flags(game, level, world, winners, seed, jobs, deadline, surveyed.way)
+        finding = replace(finding, flags=flags)
         surveyed = replace(surveyed, complete=surveyed.complete and not deadline.is_set())
     return replace(finding, survey=surveyed)

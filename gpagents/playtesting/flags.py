@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -16,11 +16,11 @@ from gpagents.games.state import World
 from gpagents.languages.claims import is_claim
 from gpagents.languages.program import Program
 from gpagents.levels.caveats import Cells, cells_where
-from gpagents.levels.model import EMPTY, Box, Level, Point
+from gpagents.levels.model import EMPTY, Box, Level, Mask, Point
 from gpagents.levels.required import REQUIRED_KEY, cells_of_box, spelt_place
 from gpagents.playtesting.dependence import Footprint
 from gpagents.playtesting.detours import Detours, bar_the_way, open_ends, size_of
-from gpagents.playtesting.findings import Flag
+from gpagents.playtesting.findings import Flag, Way
 from gpagents.training.provenance import with_header
 
 _OBSTACLES = (BLOCKING_ROLE, "hazard", "door", "breakable")
@@ -48,58 +48,69 @@ def check_places(game: Game, level: Level, world: World) -> None:
             raise InputError(place, cause, "Have its rules set `w.s.x` and `w.s.y`, or remove the places.")
 
 
+def _obstacles(game: Game, level: Level) -> Mask:
+    """The cells that would stop the player, as `[z, y, x]`."""
+    tiles = np.full(size_of(level)[::-1], EMPTY, np.uint8)
+    for z, grid in enumerate(level.grids):
+        tiles[z, : grid.shape[0], : grid.shape[1]] = grid
+    return np.isin(tiles, [ord(tile.char) for tile in game.legend if tile.role in _OBSTACLES])
+
+
+def _past(game: Game, obstacles: Mask) -> Cells:
+    """The cells just outside an open side whose neighbour inside is an obstacle."""
+    # A level of cubes is only as high as its highest cube, so the air above it is part of it.
+    past = np.pad(obstacles, ((0, 0), (1, 1), (1, 1)), "edge")
+    past[:, 1:-1, 1:-1] = False
+    cells, (low, high) = cells_where(past) - (1, 1, 0), open_ends(game)
+    return np.asarray(cells[((cells >= -low) & (cells < high + obstacles.shape[::-1])).all(axis=1)])
+
+
 @dataclass(frozen=True)
 class _Inspector:
     detours: Detours
     wins: Sequence[Route]
 
+    def _searched(self, forbidden: Cells, trespass: Callable[[Footprint], Cells]) -> Iterator[Route]:
+        game, level = self.detours.game, self.detours.level
+        if not bar_the_way(game, level, forbidden):
+            frames = min(max(_LEAST_FRAMES, _FRAMES_A_CELL * int(size_of(level).max())), _MOST_FRAMES)
+            routes = islice(self.detours.around(forbidden, trespass, frames), _MOST_TRIES)
+            yield from (route for route in routes if route[1].won)
+
     def _other_win(self, forbidden: Cells, trespass: Callable[[Footprint], Cells]) -> Route | None:
         """A win without trespass: one of those that are known, or else one that a search finds."""
-        game, level = self.detours.game, self.detours.level
+        routes = chain(self.wins, self._searched(forbidden, trespass))
+        return next((route for route in routes if not len(trespass(route[1]))), None)
 
-        def routes() -> Iterator[Route]:
-            yield from self.wins
-            if not bar_the_way(game, level, forbidden):
-                frames = min(max(_LEAST_FRAMES, _FRAMES_A_CELL * int(size_of(level).max())), _MOST_FRAMES)
-                yield from islice(self.detours.around(forbidden, trespass, frames), _MOST_TRIES)
+    def _forced_outside(self, obstacles: Mask, way: Cells, outside: Cells) -> Iterator[Route]:
+        """A way has no program, so these are wins with the map shut where that way first goes outside."""
+        if len(outside):
+            (x, y, _), free = outside[0], cells_where(~obstacles)
+            across = free[free[:, 0] == x] if 0 <= x < obstacles.shape[2] else free[free[:, 1] == y]
+            used = set(map(tuple, way.tolist()))
+            shut = across[np.array([tuple(cell) not in used for cell in across.tolist()], bool)]
+            yield from self._searched(shut, lambda footprint: footprint.touching_from(shut))
 
-        return next((route for route in routes() if route[1].won and not len(trespass(route[1]))), None)
-
-    def _past_obstacles(self) -> Cells:
-        """The cells just outside the map whose neighbour inside would stop the player."""
-        game, level = self.detours.game, self.detours.level
-        size = size_of(level)
-        tiles = np.full(size[::-1], EMPTY, np.uint8)
-        for z, grid in enumerate(level.grids):
-            tiles[z, : grid.shape[0], : grid.shape[1]] = grid
-        stops = np.isin(tiles, [ord(tile.char) for tile in game.legend if tile.role in _OBSTACLES])
-        # A level of cubes is only as high as its highest cube, so the air above it is part of it.
-        past = np.pad(stops, ((0, 0), (1, 1), (1, 1)), "edge")
-        past[:, 1:-1, 1:-1] = False
-        cells, (low, high) = cells_where(past) - (1, 1, 0), open_ends(game)
-        return np.asarray(cells[((cells >= -low) & (cells < size + high)).all(axis=1)])
-
-    def leaving_the_map(self) -> Iterator[Flag]:
+    def leaving_the_map(self, way: Way) -> Iterator[Flag]:
         """A route that is outside only where it could as well be inside gets round nothing."""
-        level = self.detours.level
-        size = size_of(level)
-        if not any(
-            ((each.cells[:, :2] < 0) | (each.cells[:, :2] >= size[:2])).any() for _, each in self.wins
-        ):
+        game, level = self.detours.game, self.detours.level
+        size, on_way = size_of(level), game.cells_at(np.reshape(way, (-1, 3)) * game.scale)
+        visited = np.concatenate([on_way, *(footprint.cells for _, footprint in self.wins)])[:, :2]
+        if ((visited >= 0) & (visited < size[:2])).all():
             return
-        past = self._past_obstacles()
+        past = _past(game, obstacles := _obstacles(game, level))
         is_past = np.zeros(size + 2, bool)
         is_past[tuple((past + 1).T)] = True
 
-        def trespass(footprint: Footprint) -> Cells:
-            cells = footprint.cells.clip(-1, size)
+        def outside(cells: Cells) -> Cells:
+            cells = cells.clip(-1, size)
             return np.asarray(cells[is_past[tuple((cells + 1).T)]])
 
-        for agent, footprint in self.wins:
-            if len(outside := trespass(footprint)):
-                cells = sorted(set(map(Point._make, outside.clip(0, size - 1).tolist())))
+        for agent, footprint in chain(self.wins, self._forced_outside(obstacles, on_way, outside(on_way))):
+            if len(found := outside(footprint.cells)):
+                cells = sorted(set(map(Point._make, found.clip(0, size - 1).tolist())))
                 remark = f"a winning route leaves the map to get past {level.spelt(cells[0])}"
-                if self._other_win(past, trespass):
+                if self._other_win(past, lambda other: outside(other.cells)):
                     remark += ", though another stays inside"
                 else:
                     remark += ", and no win that stays inside was found"
@@ -137,8 +148,12 @@ def find_flags(
     seed: int,
     jobs: int | None,
     deadline: Deadline,
+    way: Way | None = None,
 ) -> tuple[Flag, ...]:
-    """Checks the `winners`, and searches for others. The work is fixed, so one level gets one answer."""
+    """Checks the `winners` and the modelled player's `way`, and searches for other wins.
+
+    The work is fixed, so one level gets one answer.
+    """
 
     def replay(agent: Agent) -> Footprint:
         return Footprint(level, world, agent, seed, deadline)
@@ -155,5 +170,5 @@ def find_flags(
     claim = next(filter(is_claim, header), f"Wins 1 of 1 level: {level.name}").strip()
     return tuple(
         replace(flag, agent=with_header(flag.agent, f"{claim}; {flag.remark}"))
-        for flag in (*inspector.leaving_the_map(), *skips)
+        for flag in (*inspector.leaving_the_map(way or []), *skips)
     )

@@ -18,12 +18,12 @@ def level_of(game, grids, head=""):
     return gpagents.parse_level(f"game = {game}\n{head}\n{text}")
 
 
-def flags_of(level, earlier=None):
+def flags_of(level, earlier=None, way=None):
     game = get_game(level.game)
     world = game.build(level)
     finding = judge(level, world, earlier, 20, 0, 1, Schedule(20, now()))
     assert finding.verdict == "beatable"
-    flags = find_flags(game, level, world, [finding.agent], 0, 1, Deadline())
+    flags = find_flags(game, level, world, [finding.agent], 0, 1, Deadline(), way)
     for flag in flags:
         assert gpagents.run(flag.agent, level).solved == 1
     return flags
@@ -51,8 +51,11 @@ def test_a_jump_above_the_top_row_over_open_ground_is_no_flag():
 def test_a_way_inside_is_looked_for():
     walled = level_of("platformer2d", "....#.... ....#.... S...#...G #########")
     [over] = flags_of(walled)
-    [flag] = flags_of(level_of("platformer2d", "....#.... ....#.... S.......G #########"), over.agent)
-    assert "another stays inside" in flag.remark
+    opened = level_of("platformer2d", "....#.... ....#.... S.......G #########")
+    runner = gpagents.parse_agent("start_right\n", game="platformer2d")
+    assert flags_of(opened, runner) == ()
+    for [flag] in (flags_of(opened, over.agent), flags_of(opened, runner, over.way)):
+        assert "another stays inside" in flag.remark and min(y for _, y, _ in flag.way) < 0
 
 
 def test_a_route_round_the_end_of_a_wall_of_cubes_leaves_the_map():
