@@ -129,12 +129,17 @@ def rank_tests(measure: str, samples: Mapping[str, Sequence[float]]) -> list[Dif
     return tests
 
 
-_MEASURES: dict[str, Callable[[Run], float]] = {
+_MEASURES: dict[str, Callable[[Run | Summary], float]] = {
     # Rounded, so that equal values summed in another order still tie.
-    "test_rate": lambda run: round(run.test_rate, 12),
-    "test_score": lambda run: round(run.test_score, 9),
-    "first_win_frames": lambda run: -_or_never(run.first_win_frames),
+    "test_rate": lambda own: round(own.test_rate, 12),
+    "test_score": lambda own: round(own.test_score, 9),
+    "first_win_frames": lambda own: -_or_never(own.first_win_frames),
 }
+
+
+def standing(own: Run | Summary, measure: str) -> float:
+    """More is better."""
+    return _MEASURES[measure](own)
 
 
 def differences(runs: Mapping[str, Sequence[Run]], measures: Iterable[str]) -> list[Difference]:
@@ -142,6 +147,6 @@ def differences(runs: Mapping[str, Sequence[Run]], measures: Iterable[str]) -> l
         difference
         for measure in measures
         for difference in rank_tests(
-            measure, {name: list(map(_MEASURES[measure], own)) for name, own in runs.items()}
+            measure, {name: [standing(run, measure) for run in own] for name, own in runs.items()}
         )
     ]

@@ -9,7 +9,7 @@ import jinja2
 
 @cache
 def _templates(package: str) -> jinja2.Environment:
-    return jinja2.Environment(
+    templates = jinja2.Environment(
         loader=jinja2.PackageLoader(package, "."),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -17,6 +17,8 @@ def _templates(package: str) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    templates.policies["json.dumps_kwargs"] = {"sort_keys": True, "separators": (",", ":")}
+    return templates
 
 
 def render(template: str, package: str = __name__, **values: Any) -> str:

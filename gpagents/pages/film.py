@@ -1,0 +1,94 @@
+"""An episode as the game's own pictures, in a limited number of bytes."""
+
+import io
+import math
+from typing import Any
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from PIL import Image
+
+from gpagents.engine.episode import Episode
+from gpagents.errors import InputError
+from gpagents.games.drawing.view import view_of
+from gpagents.games.state import NEVER
+from gpagents.pages import data_url
+from gpagents.pages.timeline import present_moment, timeline
+
+_MAX_SIZE = (480, 320)
+_MAX_PICTURES, _PICTURES_A_SECOND = 400, 20
+_QUALITY = 40
+_BLOCK = 16
+"""The side of the squares that WebP compresses."""
+_LONGEST_CHAIN = 60
+"""Of pictures that build on the one before. The player draws them all to show the last."""
+_BYTES_BESIDE_A_PICTURE = 40
+_EARLY_GUESS = 10
+"""Over so many pictures, the first, which is whole and so larger than most, stops counting for much."""
+
+
+def _changed_blocks(before: NDArray[np.uint8], after: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """For each pixel, whether anything changed in its block."""
+    height, width, depth = after.shape
+    changed = (before != after).reshape(height, -1)
+    for axis, side in enumerate((_BLOCK, _BLOCK * depth)):
+        changed = np.logical_or.reduceat(changed, range(0, changed.shape[axis], side), axis)
+    return changed.repeat(_BLOCK, 0).repeat(_BLOCK, 1)[:height, :width]
+
+
+class _Pictures:
+    """Each is whole, or else transparent wherever it is the same as the one before."""
+
+    def __init__(self) -> None:
+        self.urls: list[str] = []
+        self.whole: list[int] = []
+        self.bytes = self.largest = 0
+        self._last = np.zeros((0, 0, 3), np.uint8)
+
+    def add(self, surface: pygame.Surface) -> None:
+        image = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+        before, self._last = self._last, np.asarray(image)
+        may_chain = self.whole and len(self.urls) - self.whole[-1] < _LONGEST_CHAIN
+        if may_chain and (changed := _changed_blocks(before, self._last)).mean() < 0.75:
+            image.putalpha(Image.fromarray(changed))
+        else:
+            self.whole.append(len(self.urls))
+        file = io.BytesIO()
+        image.save(file, "WEBP", quality=_QUALITY, method=2)
+        self.urls.append(data_url(file.getvalue(), "image/webp"))
+        size = len(self.urls[-1]) + _BYTES_BESIDE_A_PICTURE
+        self.bytes, self.largest = self.bytes + size, max(self.largest, size)
+
+    def room_in(self, most_bytes: int) -> float:
+        """About how many more fit, besides a last one."""
+        count = len(self.urls)
+        mean = self.bytes / count * min(1, (count + 2) / _EARLY_GUESS)
+        return min(_MAX_PICTURES - count, (most_bytes - self.bytes - 2 * self.largest) / mean)
+
+
+def film_of(episode: Episode, most_bytes: int) -> dict[str, Any]:
+    """The whole episode, for the page's player. The fewer the bytes, the further apart are its pictures."""
+    view = view_of(episode.game, episode.level)
+    area = pygame.Rect((0, 0), view.size)
+    surface = pygame.Surface(min(area.size, area.fit((0, 0), _MAX_SIZE).size), depth=32)
+    episode.advance(NEVER)
+    length, least_stride = episode.frame, math.ceil(episode.game.frame_rate / _PICTURES_A_SECOND)
+    episode.restart()
+    pictures, frames, moments = _Pictures(), list[int](), [present_moment(episode)]
+    while True:
+        view.draw(surface, episode.world)
+        pictures.add(surface)
+        frames.append(episode.frame)
+        if episode.over:
+            break
+        left, room = length - episode.frame, max(1, math.floor(pictures.room_in(most_bytes)))
+        episode.advance(min(left, max(least_stride, math.ceil(left / room))) - 1)
+        moments.append(episode.record(1))
+    if pictures.bytes > most_bytes:
+        raise InputError("the replay", "its pictures don't fit in the page", "Use `gpagents run --gif`.")
+    return timeline(episode, frames, np.concatenate(moments)) | {
+        "size": surface.size,
+        "pictures": pictures.urls,
+        "whole": pictures.whole,
+    }
