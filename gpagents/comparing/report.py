@@ -69,9 +69,7 @@ def _learning_curves(comparison: Comparison, colours: dict[str, str]) -> list[Ch
         ):
             low, middle, high = rows.tolist()
             lines.append(Line(name, colours[name], frames.tolist(), middle, (low, high), name == BASELINE))
-    x = Axis(
-        "Simulated frames, on a logarithmic scale", first, last * (last / first) ** 0.03, logarithmic=True
-    )
+    x = Axis("Simulated frames (logarithmic)", first, last * (last / first) ** 0.03, logarithmic=True)
     limit = budget, f"budget: {abbreviated(budget)}"
     spread = [value for line in merit for edge in line.band or () for value in edge]
     by_wins = Chart(x, Axis("Training win rate: mean and standard error", 0, 1, percent), wins, limit=limit)

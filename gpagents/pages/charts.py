@@ -39,7 +39,7 @@ class Axis:
     def ticks(self) -> list[float]:
         """Round numbers, as many as have room for a label on a phone."""
         if self.logarithmic:
-            choices = [self._multiples(factors) for factors in ((1, 2, 5), (1, 3), (1,))]
+            choices = [self._multiples(factors) for factors in ((1, 2, 3, 5), (1, 2, 5), (1, 3), (1,))]
         else:
             unit = 10 ** math.floor(math.log10((self.high - self.low) / _MOST_TICKS))
             choices = [
