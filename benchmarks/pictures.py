@@ -16,6 +16,7 @@ from gpagents.games import get_game
 from gpagents.networks.diagram import network_svg
 from gpagents.playtesting.examining import examine
 from gpagents.playtesting.report import report_page
+from gpagents.playtesting.results import Playtested
 
 _IN_THE_PAGE = {
     "open": "level = new Level(text); refresh()",
@@ -44,8 +45,8 @@ def gif(frames: int) -> Times:
 def playtest_report(levels: int) -> Times:
     """Three levels are playtested, and each is shown many times."""
     made = [get_game("platformer2d").generate(seed, 0.5) for seed in range(3)]
-    findings = [(level, examine(level, jobs=1)) for level in made] * (levels // 3)
-    cost = milliseconds(lambda: Path("report.html").write_text(report_page(findings)))
+    findings = [Playtested(level, examine(level, jobs=1)) for level in made] * (levels // 3)
+    cost = milliseconds(lambda: Path("report.html").write_text(report_page(findings), "utf-8"))
     return {"write": cost, "file, MB": megabytes("report.html")}
 
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -26,3 +27,16 @@ def data():
 def brief_steadying(monkeypatch):
     """Steadying ends after a few generations, where it would take seconds."""
     monkeypatch.setattr("gpagents.evolution.steadying._FRAMES", 2_000_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        sync_playwright = None
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not (executable and sync_playwright):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs playwright, and chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, timeout=120_000)

@@ -114,5 +114,5 @@ def playtest(
                     if on_result:
                         on_result(results[-1])
         keeper.write_results(results)
-        report = folder.write(_REPORT, report_page([(one.level, one.finding) for one in results]))
+        report = folder.write(_REPORT, report_page(results, seed))
     return Playtest(results, report)

@@ -23,6 +23,7 @@ from gpagents.levels.model import Level
 from gpagents.methods import open_search
 from gpagents.playtesting.examining import examine
 from gpagents.playtesting.report import report_page
+from gpagents.playtesting.results import Playtested
 from gpagents.simplifier.landmarks.rewriting import landmark_route
 from gpagents.testing.failure import require, showing
 from gpagents.testing.play import fidgeting
@@ -117,4 +118,4 @@ def check_playtest(game: Game, levels: Sequence[Level], random: Random) -> None:
             finding = examine(level, earlier=route, seconds=_SECONDS, jobs=1)
             promise = f"a level that was won isn't impossible because {finding.reason}"
             require(not (route and finding.verdict == "impossible"), level.label, promise)
-            report_page([(level, finding)])
+            report_page([Playtested(level, finding)])

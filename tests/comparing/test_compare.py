@@ -56,7 +56,7 @@ def test_the_rates_are_those_of_the_saved_champions(compared):
 def test_the_page_is_self_contained_and_names_stay_text(compared):
     page = compared.report.read_text(encoding="utf-8")
     assert set(re.findall(r'(?:src|href)="(\w*)', page)) == {"data"}
-    assert page.count("data:image/gif") == 3 and "<svg" in page and "wall_ahead" in page
+    assert page.count("<canvas") == 3 and "<svg" in page and "wall_ahead" in page
     assert "=1+1&lt;b&gt;" in page and "=1+1<b>" not in page
     assert table(compared.folder / "levels.csv")[-1]["name"] == "'=1+1<b>"
     assert len(table(compared.folder / "results.csv")) == 6
@@ -135,7 +135,7 @@ def test_a_replay_that_cannot_be_drawn_leaves_a_note(tmp_path, monkeypatch):
     def no_opengl(*_):
         raise gpagents.InputError("the 3D view", "OpenGL can't be started", "Install a driver.")
 
-    monkeypatch.setattr("gpagents.editor.gif.view_of", no_opengl)
+    monkeypatch.setattr("gpagents.pages.film.view_of", no_opengl)
     report = gpagents.compare(LEVELS, out=tmp_path, **{**SMALL, "seeds": 1, "replays": True}).report
     assert "No replay: OpenGL" in report.read_text(encoding="utf-8")
 

@@ -2,8 +2,7 @@
 
 import io
 import math
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,7 +13,8 @@ from gpagents.games.contract import Game
 from gpagents.games.drawing.tile_view import map_of
 from gpagents.levels.model import EMPTY, Level, Point
 from gpagents.pages import data_url
-from gpagents.playtesting.findings import Finding
+from gpagents.playtesting.diagnosing.edits import repaired
+from gpagents.playtesting.findings import Edit, Finding
 
 _PAGE_WIDTH, _TALLEST, _WIDEST = 1150, 1024, 32_000
 """In pixels. A picture that is wider than the last is slow to draw, and some browsers can't show it."""
@@ -29,13 +29,6 @@ class Picture(NamedTuple):
     """These two are in cells."""
     cell: float
     """In pixels."""
-
-
-def with_tiles(level: Level, edits: Iterable[tuple[Point, str]]) -> Level:
-    grids = [grid.copy() for grid in level.grids]
-    for (x, y, z), tile in edits:
-        grids[z][y, x] = ord(tile)
-    return replace(level, grids=tuple(grids))
 
 
 def _png(image: Image.Image) -> str:
@@ -81,8 +74,8 @@ class Pictures:
         return self._draw(self.level, z)
 
     def without(self, cells: Collection[Point], z: int) -> Picture | None:
-        edits = [(cell, chr(EMPTY)) for cell in cells if self.shows(z, cell.z)]
-        return self._draw(with_tiles(self.level, edits), z) if edits else None
+        edits = [Edit(cell, chr(EMPTY)) for cell in cells if self.shows(z, cell.z)]
+        return self._draw(repaired(self.level, edits), z) if edits else None
 
     def sprite(self, look: str | pygame.Surface) -> str:
         """Of a tile, by its character, or of a picture."""

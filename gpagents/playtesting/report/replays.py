@@ -16,8 +16,9 @@ from gpagents.levels.caveats import cells_where
 from gpagents.levels.model import EMPTY, Level, Mask, Point
 from gpagents.pages.timeline import deltas, present_moment, timeline
 from gpagents.playtesting.advice import Advice
+from gpagents.playtesting.diagnosing.edits import repaired
 from gpagents.playtesting.findings import Finding, Way
-from gpagents.playtesting.report.pictures import Pictures, with_tiles
+from gpagents.playtesting.report.pictures import Pictures
 
 UNITS = 32
 """Of the page's positions, in a cell."""
@@ -78,7 +79,7 @@ class Replays:
         replays = {}
         for key, subject in _subjects(finding, advice) if self._level.grids else ():
             edits = finding.diagnosis.repair if key == "repair" and finding.diagnosis else []
-            level = with_tiles(self._level, edits) if edits else self._level
+            level = repaired(self._level, edits) if edits else self._level
             episode = Episode(level, brain_of([subject.agent]), self._seed, None if edits else self._world)
             self._world = self._world if edits else episode.world
             replays[key] = self._replay(episode, subject, [at for at, _ in edits])
