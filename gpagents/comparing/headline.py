@@ -59,14 +59,12 @@ def headline(comparison: Comparison) -> tuple[str, str]:
         return f"No agent leads: {_listed(tied)} tie on {_listed(shared)}.", ""
     deciding = measures[len(shared)]
     ours, theirs = (_figure(comparison, name, deciding) for name in (leader, second))
-    tie = f" The two tie on {_listed(shared)}." if shared else ""
+    tie = f" {leader} and {second} tie on {_listed(shared)}." if shared else ""
     tests = {
         rival: test
         for rival in rivals
         for test in comparison.differences
         if test.measure == measures[ties(rival)] and {test.ahead, test.behind} == {leader, rival}
     }
-    return (
-        f"{leader} leads on {names[deciding]}, with {ours} against {theirs} for {second}.{tie}",
-        _significance(leader, tests),
-    )
+    lead = f"{leader} leads on {names[deciding]}, with {ours} against {theirs} for {second}."
+    return lead, _significance(leader, tests) + tie

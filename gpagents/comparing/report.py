@@ -96,6 +96,8 @@ def _with_replay(exhibit: Exhibit, plan: Plan, most_bytes: int) -> Exhibit:
     except InputError as error:
         return replace(exhibit, caption=f"No replay: {error.cause}. {error.remedy}")
     ending = f"{episode.outcome.name.lower()} after {episode.frame:,} frames"
+    if cut := replay["cut"]:
+        ending += ". The replay skips from frame {:,} to {:,}.".format(*cut)
     return replace(exhibit, replay=replay, caption=f"{level.name}{with_slip(plan.slip)}: {ending}")
 
 

@@ -17,7 +17,11 @@ from gpagents.pages import data_url
 from gpagents.pages.timeline import present_moment, timeline
 
 _MAX_SIZE = (480, 320)
-_MAX_PICTURES, _PICTURES_A_SECOND = 400, 20
+_MAX_PICTURES = 400
+_MOST_A_SECOND, _FEWEST_A_SECOND = 20, 4
+_STRIDE_THAT_ALWAYS_DOES = 4
+"""In frames. Games with few frames a second move little in each."""
+_SHARE_BEFORE_A_CUT = 0.7
 _QUALITY = 40
 _BLOCK = 16
 """The side of the squares that WebP compresses."""
@@ -34,13 +38,14 @@ def _changed_blocks(before: NDArray[np.uint8], after: NDArray[np.uint8]) -> NDAr
     changed = (before != after).reshape(height, -1)
     for axis, side in enumerate((_BLOCK, _BLOCK * depth)):
         changed = np.logical_or.reduceat(changed, range(0, changed.shape[axis], side), axis)
-    return changed.repeat(_BLOCK, 0).repeat(_BLOCK, 1)[:height, :width]
+    return np.asarray(changed.repeat(_BLOCK, 0).repeat(_BLOCK, 1)[:height, :width])
 
 
 class _Pictures:
     """Each is whole, or else transparent wherever it is the same as the one before."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_bytes: int) -> None:
+        self._most_bytes = max(1, most_bytes)
         self.urls: list[str] = []
         self.whole: list[int] = []
         self.bytes = self.largest = 0
@@ -60,34 +65,52 @@ class _Pictures:
         size = len(self.urls[-1]) + _BYTES_BESIDE_A_PICTURE
         self.bytes, self.largest = self.bytes + size, max(self.largest, size)
 
-    def room_in(self, most_bytes: int) -> float:
+    @property
+    def share_used(self) -> float:
+        return max(len(self.urls) / _MAX_PICTURES, self.bytes / self._most_bytes)
+
+    @property
+    def room(self) -> float:
         """About how many more fit, besides a last one."""
         count = len(self.urls)
         mean = self.bytes / count * min(1, (count + 2) / _EARLY_GUESS)
-        return min(_MAX_PICTURES - count, (most_bytes - self.bytes - 2 * self.largest) / mean)
+        return min(_MAX_PICTURES - count, (self._most_bytes - self.bytes - 2 * self.largest) / mean)
 
 
 def film_of(episode: Episode, most_bytes: int) -> dict[str, Any]:
-    """The whole episode, for the page's player. The fewer the bytes, the further apart are its pictures."""
-    view = view_of(episode.game, episode.level)
+    """The episode, for the page's player. The fewer the bytes, the further apart are its pictures.
+
+    Where they would be too far apart to follow, the middle of the episode is cut out.
+    """
+    view, rate = view_of(episode.game, episode.level), episode.game.frame_rate
     area = pygame.Rect((0, 0), view.size)
     surface = pygame.Surface(min(area.size, area.fit((0, 0), _MAX_SIZE).size), depth=32)
+    shortest, longest = (
+        math.ceil(rate / _MOST_A_SECOND),
+        max(_STRIDE_THAT_ALWAYS_DOES, rate // _FEWEST_A_SECOND),
+    )
     episode.advance(NEVER)
-    length, least_stride = episode.frame, math.ceil(episode.game.frame_rate / _PICTURES_A_SECOND)
+    length, cut = episode.frame, None
     episode.restart()
-    pictures, frames, moments = _Pictures(), list[int](), [present_moment(episode)]
+    pictures, frames, moments = _Pictures(most_bytes), list[int](), [present_moment(episode)]
     while True:
         view.draw(surface, episode.world)
         pictures.add(surface)
         frames.append(episode.frame)
         if episode.over:
             break
-        left, room = length - episode.frame, max(1, math.floor(pictures.room_in(most_bytes)))
-        episode.advance(min(left, max(least_stride, math.ceil(left / room))) - 1)
+        left, room = length - episode.frame, max(1, math.floor(pictures.room))
+        stride = max(shortest, math.ceil(left / room))
+        if stride > longest and cut is None:
+            if pictures.share_used < _SHARE_BEFORE_A_CUT and room > 1:
+                stride = longest
+            elif stride > 2 * longest:
+                stride, cut = left - (room - 1) * longest, len(frames) - 1
+        episode.advance(min(left, stride) - 1)
         moments.append(episode.record(1))
     if pictures.bytes > most_bytes:
         raise InputError("the replay", "its pictures don't fit in the page", "Use `gpagents run --gif`.")
-    return timeline(episode, frames, np.concatenate(moments)) | {
+    return timeline(episode, frames, np.concatenate(moments), cut) | {
         "size": surface.size,
         "pictures": pictures.urls,
         "whole": pictures.whole,

@@ -35,7 +35,9 @@ class LevelMap {
     this.root = root;
     this.viewport = root.querySelector(".viewport");
     this.sheets = [...root.querySelectorAll(".sheet")];
-    this.select(0);
+    /** The first thing to fix, or else the start. It is brought into sight once the map is laid out. */
+    this.first = root.dataset.first.split(",").map(Number);
+    this.select(Math.min(this.sheetFor(this.first[2]), this.sheets.length - 1));
     const { width, height } = this.size;
     const fit = Math.min(32, (room - RULER.width) / width);
     // A long, low level scrolls sideways rather than shrink.
@@ -54,7 +56,8 @@ class LevelMap {
 
   listen() {
     const { root, viewport } = this;
-    new ResizeObserver(() => this.drawRulers()).observe(viewport);
+    const resized = () => (this.first && viewport.clientWidth ? this.centre(this.first) : this.drawRulers());
+    new ResizeObserver(resized).observe(viewport);
     viewport.addEventListener("scroll", () => this.drawRulers());
     for (const button of root.querySelectorAll("[data-zoom]")) {
       button.addEventListener("click", () => this.zoomBy(+button.dataset.zoom ? ZOOM_STEP ** button.dataset.zoom : 0));
@@ -139,6 +142,7 @@ class LevelMap {
   }
 
   put([x, y], [left, top]) {
+    this.first = null;
     this.viewport.scrollTo(x * this.cell - left, y * this.cell - top);
     this.drawRulers();
   }
@@ -152,14 +156,19 @@ class LevelMap {
     this.put(point, [within(x - scrollLeft, width), within(y - scrollTop, height)]);
   }
 
+  centre([x, y, , width, height]) {
+    this.put([x + width / 2, y + height / 2], this.middle);
+  }
+
   /** Bring a box of cells into sight, and frame it. */
-  point([x, y, z, width, height]) {
+  point(box) {
+    const [x, y, z, width, height] = box;
     this.select(this.sheetFor(z));
     this.setCell(Math.max(this.cell, 12));
     const frame = { x: x - 0.5, y: y - 0.5, width: width + 1, height: height + 1 };
     this.root.querySelectorAll(".spot").forEach((spot) => spot.setAttribute("width", 0));
     withAttributes(this.sheet.querySelector(".spot"), frame);
-    this.put([x + width / 2, y + height / 2], this.middle);
+    this.centre(box);
   }
 
   drawRulers() {

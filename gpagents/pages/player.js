@@ -14,8 +14,6 @@ function lastUpTo(numbers, value) {
 /** Play, pause and a slider. The stage draws: it has `load(replay)` and `show(moment, frame)`. */
 class Player {
   static playing = null;
-  /** A replay with fewer moments a second than this starts at a higher speed. */
-  static FEWEST_MOMENTS = 6;
 
   constructor(root, stage) {
     Object.assign(this, { root, stage });
@@ -34,10 +32,6 @@ class Player {
   load(index) {
     const replay = (this.replay = JSON.parse(this.root.querySelectorAll("script")[index].textContent));
     const frames = (this.frames = sums(replay.frames));
-    const momentsASecond = (replay.rate * frames.length) / (frames.at(-1) - frames[0] + 1);
-    const speeds = [...this.speed.options].map((option) => +option.value);
-    const isSmooth = (speed) => speed >= 1 && speed * momentsASecond >= Math.min(replay.rate, Player.FEWEST_MOMENTS);
-    this.speed.value = speeds.find(isSmooth) ?? speeds.at(-1);
     this.slider.max = frames.length - 1;
     this.buttons.replaceChildren(
       ...replay.buttons.map((name) => Object.assign(document.createElement("kbd"), { textContent: name })),
@@ -64,6 +58,8 @@ class Player {
       // After a tab was hidden, the replay goes on from where it was.
       frame += (Math.min(now - (before ?? now), 250) / 1000) * this.replay.rate * this.speed.value;
       before = now;
+      const [from, to] = this.replay.cut ?? [];
+      if (from < frame && frame < to) frame = to;
       const moment = lastUpTo(this.frames, frame);
       if (moment !== this.moment) this.show(moment);
       if (moment === this.frames.length - 1) this.pause();

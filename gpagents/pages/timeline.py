@@ -24,8 +24,13 @@ def present_moment(episode: Episode) -> Trail:
     return moment
 
 
-def timeline(episode: Episode, frames: Sequence[int], moments: Trail) -> dict[str, Any]:
-    """`moments` has a row for each of `frames`, and the episode stands at the last."""
+def timeline(
+    episode: Episode, frames: Sequence[int], moments: Trail, cut: int | None = None
+) -> dict[str, Any]:
+    """`moments` has a row for each of `frames`, and the episode stands at the last.
+
+    After the moment `cut`, a long stretch is left out, which playing skips.
+    """
     words = episode.game.vocabulary
     choices, chosen = np.unique(moments[["held", "action"]], return_inverse=True)
     pressed = [
@@ -37,6 +42,7 @@ def timeline(episode: Episode, frames: Sequence[int], moments: Trail) -> dict[st
     return {
         "rate": episode.game.frame_rate,
         "frames": deltas(frames),
+        "cut": None if cut is None else (frames[cut], frames[cut + 1]),
         "buttons": [word.name for word in (*words.controls, *words.actions) if word.name in used],
         "pressed": pressed,
         "presses": chosen.ravel().tolist(),

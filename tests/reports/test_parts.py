@@ -39,9 +39,8 @@ def test_the_headline_names_the_leader_and_claims_only_significant_leads(compare
         "neat leads on test win rate, with 75% against 50% for lisp. The lead is significant over lisp (p = "
     )
     close = headline_of(compared, lisp=(1, 21), neat=(1, 20), random=(0, 90))
-    assert close.startswith(
-        "lisp leads on test score, with 21.0 against 20.0 for neat. The two tie on test win"
-    )
+    assert close.startswith("lisp leads on test score, with 21.0 against 20.0 for neat.")
+    assert close.endswith("lisp and neat tie on test win rate (100%).")
     assert "is significant over random (p = " in close and "but not over neat (p = " in close
     assert "isn't significant over neat (p = 0." in headline_of(compared, lisp=(1, 21), neat=(1, 20))
     tied = headline_of(compared, lisp=(1, 5), neat=(1, 5), random=(0, 5))
@@ -63,11 +62,13 @@ def test_any_values_get_an_axis_with_distinct_ticks(one, other):
 
 def test_a_film_spans_its_episode_in_the_bytes_that_it_gets():
     level = gpagents.load_level("asteroids/standard")
-    agent = gpagents.parse_agent("start_left\nstart_fire", ".bas", get_game("asteroids"))
+    agent = gpagents.parse_agent("start_fire", ".bas", get_game("asteroids"))
     episode = gpagents.Episode(level, brain_of([agent]))
     film = film_of(episode, 60_000)
     assert 40_000 < len(json.dumps(film)) < 61_000 and episode.over
     assert sum(film["frames"]) == episode.frame and len(film["frames"]) == len(film["pictures"])
+    steps, (before, after) = film["frames"], film["cut"]
+    assert max(steps) == after - before and sorted(steps)[-2] <= episode.game.frame_rate / 2
     with pytest.raises(gpagents.InputError, match="don't fit"):
         film_of(gpagents.Episode(level, brain_of([agent])), 100)
 

@@ -95,5 +95,5 @@ def entry_of(result: Playtested, number: int, seed: int) -> Entry:
         difficulty_curve(game, level, finding.survey),
         assumed_physics(level),
         {name: spelt_limit(limit) for name, limit in limits_of(level).items()},
-        finding.agent and agent_text(finding.agent),
+        agent_text(finding.agent) if finding.agent else None,
     )

@@ -11,7 +11,7 @@ from gpagents.agents import Agent, brain_of
 from gpagents.engine.episode import Episode
 from gpagents.engine.runner import Trail
 from gpagents.games.drawing.moving_things import moving_things_of
-from gpagents.games.state import World
+from gpagents.games.state import Outcome, World
 from gpagents.levels.caveats import cells_where
 from gpagents.levels.model import EMPTY, Level, Mask, Point
 from gpagents.pages.timeline import deltas, present_moment, timeline
@@ -24,7 +24,7 @@ UNITS = 32
 """Of the page's positions, in a cell."""
 _MOST_FRAMES, _MOST_MOMENTS = 1_000_000, 30_000
 _LOOKS_A_SECOND, _MOST_LOOKS = 8, 2000
-"""A look notes what moves or has vanished. That is done in Python, so the page fills in the frames between."""
+"""A look notes what moves or has vanished. That is slow, so the page fills in the frames between."""
 _REACH = 36
 """In cells from the player."""
 _MOST_TRAPS = 10
@@ -36,7 +36,7 @@ class _Subject(NamedTuple):
     name: str
     agent: Agent
     way: Way
-    """For a program that doesn't win: where the replay may end."""
+    """If the program doesn't win, the replay ends soon after this does."""
     lead_in: float = math.inf
     """The most seconds to show before that."""
 
@@ -44,7 +44,7 @@ class _Subject(NamedTuple):
 def _subjects(finding: Finding, advice: Sequence[Advice]) -> Iterator[tuple[str, _Subject]]:
     if finding.agent:
         name = "The proof" if finding.verdict == "beatable" else "The best attempt"
-        yield "proof", _Subject(name, finding.agent, finding.route if finding.progress < 1 else [])
+        yield "proof", _Subject(name, finding.agent, finding.route)
     if finding.survey.par:
         yield "par", _Subject("The par run", finding.survey.par, [])
     traps = 0
@@ -88,7 +88,7 @@ class Replays:
     def _replay(self, episode: Episode, subject: _Subject, edited: list[Point]) -> dict[str, Any]:
         game = self._game
         trail = np.concatenate([present_moment(episode), episode.record(_MOST_FRAMES)])
-        end = self._end_of(trail, subject.way)
+        end = episode.frame if episode.outcome == Outcome.WON else self._end_of(trail, subject.way)
         first = int(max(0, end - subject.lead_in * game.frame_rate))
         last = min(len(trail) - 1, end + _SECONDS_AFTER_A_WAY * game.frame_rate)
         episode.restart()
@@ -109,10 +109,8 @@ class Replays:
 
     def _end_of(self, trail: Trail, way: Way) -> int:
         """The frame in which a way ends, or else the last in which the player moves."""
-        if not way:
-            return len(trail) - 1
         positions = np.stack([trail[axis] for axis in "xyz"], 1) / self._game.scale
-        there = np.flatnonzero((abs(positions - way[-1]) < 1e-3).all(1))
+        there = np.flatnonzero((abs(positions - (way[-1] if way else np.nan)) < 1e-3).all(1))
         # A way has at most one position for each frame, so earlier visits to its end aren't its end.
         if len(there := there[there >= len(way) - 1]):
             return int(there[0])
@@ -149,7 +147,7 @@ class Replays:
         return {"changes": changes, "looks": deltas(frames), "things": things if any(things) else []}
 
     def _changes(self, w: World, away: list[Mask]) -> Iterator[tuple[Point, int]]:
-        """The cells near the player whose tile has gone (1) or come back (0) since `away`, which is updated."""
+        """The cells near the player whose tile has gone (1) or come back (0). It updates `away`."""
         x, y = (max(0, int(at / self._game.scale) - _REACH) for at in (w.s.x, w.s.y))
         z = int(w.s.z) if self._game.grids_are == "maps" else 0
         part = slice(y, y + 2 * _REACH), slice(x, x + 2 * _REACH)
