@@ -1,6 +1,7 @@
 """Enemies from above, for replays on the map."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -20,4 +21,4 @@ def _near(w: World, reach: int) -> Iterator[Thing]:
             yield Thing(index, look, x / UNIT - 0.5, y / UNIT - 0.5, 1, 1)
 
 
-MOVING_THINGS = MovingThings(bytes([*RECRUITS]), _near)
+MOVING_THINGS = MovingThings(bytes([*RECRUITS]), lambda w, reach: partial(_near, w, reach))

@@ -29,8 +29,8 @@ class Thing(NamedTuple):
 class MovingThings(NamedTuple):
     tiles: bytes = b""
     """Those that only say where a thing begins."""
-    near: Callable[[Any, int], Iterable[Thing]] = lambda w, reach: ()
-    """Given a world, at least the things within so many cells of the player."""
+    watch: Callable[[Any, int], Callable[[], Iterable[Thing]]] = lambda w, reach: tuple
+    """Given a world and a reach in cells, a function that lists the things then in reach of the player."""
 
 
 def moving_things_of(game: Game) -> MovingThings:

@@ -1,6 +1,7 @@
 """Enemies from above, for replays on the map."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -22,4 +23,4 @@ def _near(w: World, reach: int) -> Iterator[Thing]:
             yield Thing(index, chr(ENEMY), x / TILE - _RADIUS, y / TILE - _RADIUS, 2 * _RADIUS, 2 * _RADIUS)
 
 
-MOVING_THINGS = MovingThings(bytes([ENEMY]), _near)
+MOVING_THINGS = MovingThings(bytes([ENEMY]), lambda w, reach: partial(_near, w, reach))

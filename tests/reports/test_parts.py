@@ -94,6 +94,6 @@ def test_enemies_begin_on_the_tiles_that_a_replay_hides(game):
     }[game]
     level = gpagents.parse_level(f"game = {game}\n" + "".join(f"[grid]\n{grid}\n" for grid in grids))
     world = gpagents.Episode(level).world
-    (thing,) = moving.near(world, 20)
+    (thing,) = moving.watch(world, 20)()
     x, y = int(thing.left + thing.width / 2), int(thing.top + thing.height / 2)
     assert x == 6 and level.grids[-1][y, x] in moving.tiles

@@ -130,6 +130,7 @@ class Replays:
         stride = max(1, self._game.frame_rate // _LOOKS_A_SECOND)
         frames, w = _spaced(first, last, stride, _MOST_LOOKS), episode.world
         away = [np.zeros(grid.shape, bool) for grid in self._level.grids]
+        near = self._moving.watch(w, _REACH)
         always = {*self._homes, *edited}
         changes, things = [(0, *cell, 1) for cell in sorted(always)], []
         for frame in frames:
@@ -140,7 +141,7 @@ class Replays:
             things.append(
                 [
                     [number, self.looks.setdefault(look, len(self.looks)), *(round(n * UNITS) for n in box)]
-                    for number, look, *box in self._moving.near(w, _REACH)
+                    for number, look, *box in near()
                 ]
             )
         self.vanishing.update(Point(x, y, z) for _, x, y, z, _ in changes)
