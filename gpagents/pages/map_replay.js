@@ -33,9 +33,12 @@ class MapReplay {
     const [x, y, z] = [this.xs[moment], this.ys[moment], this.zs[moment]];
     const [left, top, right, bottom] = this.replay.body;
     map.select(map.sheetFor(z));
+    // A player outside the map stays half in sight at its edge.
+    const within = (at, side) => Math.min(Math.max(at, 0), side);
+    const corner = { x: within(x, map.size.width) + left, y: within(y, map.size.height) + top };
     for (const sheet of map.sheets) {
       const width = sheet === map.sheet ? right - left : 0;
-      withAttributes(sheet.querySelector(".body"), { x: x + left, y: y + top, width, height: bottom - top });
+      withAttributes(sheet.querySelector(".body"), { ...corner, width, height: bottom - top });
     }
     this.showChanges(frame);
     this.showThings(frame);

@@ -55,7 +55,7 @@ def test_the_rates_are_those_of_the_saved_champions(compared):
 
 def test_the_page_is_self_contained_and_names_stay_text(compared):
     page = compared.report.read_text(encoding="utf-8")
-    assert set(re.findall(r'(?:src|href)="(\w*)', page)) == {"data"}
+    assert set(re.findall(r'(?:src|href)="(#|\w*)', page)) == {"data", "#"}
     assert page.count("<canvas") == 3 and "<svg" in page and "wall_ahead" in page
     assert "=1+1&lt;b&gt;" in page and "=1+1<b>" not in page
     assert table(compared.folder / "levels.csv")[-1]["name"] == "'=1+1<b>"

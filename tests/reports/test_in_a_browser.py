@@ -182,10 +182,16 @@ def test_the_map_shows_a_place_and_keeps_it_through_zooming(visit):
     page.keyboard.press("+")
     left, right = columns_in_sight(level)
     assert (right - left, (left + right) / 2) == pytest.approx(((last - first) / 2.25, 155), abs=0.3)
-    tick = level.locator(".viewport .across span", has_text="150").bounding_box()
-    label = level.locator(".sheet .tightest rect").bounding_box()
-    cell = level.locator(".sheet").bounding_box()["width"] / WIDTH
-    assert label["x"] + label["width"] / 2 == pytest.approx(tick["x"] + cell / 2, abs=2)
+    # In one step, since a scroll event replaces the ruler's numbers.
+    past_the_tick = level.evaluate(
+        """(it) => {
+          const tick = [...it.querySelectorAll(".across span")].find((span) => span.textContent === "150");
+          const parts = [tick, it.querySelector(".sheet .tightest rect"), it.querySelector(".sheet")];
+          const [from, label, sheet] = parts.map((part) => part.getBoundingClientRect());
+          return (label.x + label.width / 2 - from.x) / sheet.width;
+        }"""
+    )
+    assert past_the_tick * WIDTH == pytest.approx(0.5, abs=0.1)
     assert texts(level, ".sheet .tightest text") == ["2"]
     page.keyboard.press("0")
     assert columns_in_sight(level) == pytest.approx([0, WIDTH], abs=1)
