@@ -1,104 +1,97 @@
-// Drawing. The canvas is only as large as the window, and shows what an empty element scrolls over it.
+// Zooming and scrolling. The canvas is only as large as the stage, and shows what an empty element scrolls over it.
 
-const $ = (id) => document.getElementById(id);
-const SHEET = Object.assign(new Image(), { src: GAME.sheet });
-const NEIGHBOURS = [[0, -1], [1, 0], [0, 1], [-1, 0]]; // In the order of the bits of an edge.
-const ALL_EDGES = 15;
-const SMALLEST_SPRITE = 8;
-const PIXELS = new Uint32Array(128); // By a tile's character.
-for (const { char, colour } of GAME.tiles) new Uint8Array(PIXELS.buffer).set([...colour, 255], 4 * char.charCodeAt(0));
-
-const rgb = (colour) => `rgb(${colour})`;
-
-function drawSprite(pen, char, edges, x, y, side) {
-  const { sprite } = GAME;
-  pen.drawImage(SHEET, edges * sprite, TILES.get(char).row * sprite, sprite, sprite, x, y, side, side);
-}
-
-function edgesOf(rows, x, y) {
-  const char = rows[y].cells[x];
-  const differs = ([dx, dy]) => (rows[y + dy]?.cells[x + dx] ?? char) !== char;
-  return NEIGHBOURS.reduce((edges, step, bit) => edges | (differs(step) << bit), 0);
-}
+const MOST_ZOOM = 64;
+const FITTED_ZOOM = 48; // A small level isn't blown up beyond this.
+const PAINTABLE_ZOOM = 24;
+const STAGE_MARGIN = 20;
 
 class Stage {
-  zoom = 32;
+  zoom = 32; // The side of a cell, in pixels.
+  size = { width: 1, height: 1 }; // In cells.
+  held = null; // The point that the last zoom kept in place, and how the stage was scrolled then.
 
-  fit(level, z) {
-    const [width, height] = level.size(z);
-    const { clientWidth, clientHeight } = $("stage");
-    // A long, low level scrolls sideways rather than shrink.
-    const across = Math.max(clientWidth / width, width > 3 * height ? 24 : 0);
-    this.zoom = Math.max(1, Math.min(48, Math.floor(Math.min(across, (clientHeight - 20) / height))));
+  layOut(size = this.size) {
+    this.size = size;
+    Object.assign($("grid").style, { width: `${size.width * this.zoom}px`, height: `${size.height * this.zoom}px` });
+    $("zoom").value = this.zoom;
+    redraw();
   }
 
-  cellAt(event, z) {
+  // The part of the window that shows the level, without scroll bars.
+  view() {
+    const { left, top } = $("scroller").getBoundingClientRect();
+    return new DOMRect(left, top, $("scroller").clientWidth, $("scroller").clientHeight);
+  }
+
+  middle() {
+    const { left, top, width, height } = this.view();
+    return { clientX: left + width / 2, clientY: top + height / 2 };
+  }
+
+  // A spot is a place in the window, as events give it. A point is in cells, with fractions.
+  pointAt({ clientX, clientY }) {
     const { left, top } = $("grid").getBoundingClientRect();
-    return { x: Math.floor((event.clientX - left) / this.zoom), y: Math.floor((event.clientY - top) / this.zoom), z };
+    return { x: (clientX - left) / this.zoom, y: (clientY - top) / this.zoom };
   }
 
-  draw(level, z, hover) {
-    const { zoom } = this;
-    const [width, height] = level.size(z);
-    Object.assign($("grid").style, { width: `${width * zoom}px`, height: `${height * zoom}px` });
-    const canvas = $("canvas");
-    const [view, area] = [canvas, $("grid")].map((element) => element.getBoundingClientRect());
-    Object.assign(canvas, { width: view.width * devicePixelRatio, height: view.height * devicePixelRatio });
-    const pen = canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.translate(Math.round(area.left - view.left), Math.round(area.top - view.top));
-    pen.fillStyle = rgb(GAME.background);
-    pen.fillRect(0, 0, area.width, area.height);
-
-    const seen = (from, to, count) => [Math.max(0, Math.floor(from / zoom)), Math.min(count, Math.ceil(to / zoom))];
-    const xs = seen(view.left - area.left, view.right - area.left, width);
-    const ys = seen(view.top - area.top, view.bottom - area.top, height);
-    const beneath = GAME.overlays ? 0 : z;
-    this.drawTiles(pen, level.grids[beneath].rows, xs, ys, false);
-    if (beneath !== z) {
-      pen.fillStyle = "#0008";
-      pen.fillRect(0, 0, area.width, area.height);
-      this.drawTiles(pen, level.grids[z].rows, xs, ys, true);
-    }
-    if (zoom >= 2 * SMALLEST_SPRITE) this.drawLines(pen, xs, ys, area);
-    const side = Math.max(zoom, 12);
-    for (const [char, name] of Object.entries(MARKS)) {
-      const cell = level.marks[name];
-      const corner = (at) => (at + 0.5) * zoom - side / 2;
-      if (cell?.z === beneath) drawSprite(pen, char, ALL_EDGES, corner(cell.x), corner(cell.y), side);
-    }
-    if (level.tile(hover)) {
-      Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 });
-      pen.strokeRect(hover.x * zoom, hover.y * zoom, zoom, zoom);
-    }
+  cellAt(spot, z) {
+    const { x, y } = this.pointAt(spot);
+    return { x: Math.floor(x), y: Math.floor(y), z };
   }
 
-  drawTiles(pen, rows, [left, right], [top, bottom], seeThrough) {
-    const { zoom } = this;
-    if (right <= left || bottom <= top) return;
-    // Too small for sprites, each cell is a pixel of a picture that is then blown up.
-    const pixels = zoom < SMALLEST_SPRITE && new ImageData(right - left, bottom - top);
-    const colours = pixels && new Uint32Array(pixels.data.buffer);
-    for (let y = top; y < Math.min(bottom, rows.length); y++) {
-      const { cells } = rows[y];
-      for (let x = left; x < Math.min(right, cells.length); x++) {
-        if (seeThrough && cells[x] === EMPTY) continue;
-        if (pixels) colours[(y - top) * (right - left) + x - left] = PIXELS[cells[x].charCodeAt(0)];
-        else drawSprite(pen, cells[x], edgesOf(rows, x, y), x * zoom, y * zoom, zoom);
-      }
-    }
-    if (pixels) {
-      const picture = new OffscreenCanvas(pixels.width, pixels.height);
-      picture.getContext("2d").putImageData(pixels, 0, 0);
-      pen.imageSmoothingEnabled = false;
-      pen.drawImage(picture, left * zoom, top * zoom, pixels.width * zoom, pixels.height * zoom);
-      pen.imageSmoothingEnabled = true;
-    }
+  shows({ x, y }) {
+    const { left, top, right, bottom } = this.view();
+    return holds(boxAround(this.cellAt({ clientX: left, clientY: top }), this.cellAt({ clientX: right, clientY: bottom })), { x, y });
   }
 
-  drawLines(pen, [left, right], [top, bottom], area) {
-    pen.fillStyle = "#0002";
-    for (let x = left; x < right; x++) pen.fillRect(x * this.zoom, 0, 1, area.height);
-    for (let y = top; y < bottom; y++) pen.fillRect(0, y * this.zoom, area.width, 1);
+  bring(point, spot = this.middle()) {
+    const there = this.pointAt(spot);
+    $("scroller").scrollBy((point.x - there.x) * this.zoom, (point.y - there.y) * this.zoom);
+  }
+
+  // A run of zooms holds one point, so the place isn't lost by zooming out until nothing scrolls, and in again.
+  zoomTo(zoom, spot = this.middle()) {
+    const { left, top } = this.view();
+    const state = () => [this.zoom, $("scroller").scrollLeft, $("scroller").scrollTop, spot.clientX - left, spot.clientY - top].join();
+    const point = this.held?.state === state() ? this.held.point : this.pointAt(spot);
+    this.zoom = clamp(Math.round(zoom), 1, MOST_ZOOM);
+    this.layOut();
+    this.bring(point, spot);
+    this.held = { point, state: state() };
+  }
+
+  zoomStep(way, spot) {
+    this.zoomTo(this.zoom + way * Math.max(1, this.zoom / 6), spot);
+  }
+
+  zoomToFit(axis) {
+    const { width, height } = $("stage").getBoundingClientRect();
+    return Math.min(FITTED_ZOOM, Math.floor(({ width, height }[axis] - 2 * STAGE_MARGIN) / this.size[axis]));
+  }
+
+  showAll() {
+    this.zoomTo(Math.min(this.zoomToFit("width"), this.zoomToFit("height")));
+  }
+
+  // The first view of a grid. A long, low one scrolls rather than shrinks, and so does any under a finger.
+  open(size, cell) {
+    this.size = size;
+    const across = Math.max(this.zoomToFit("width"), size.width > 3 * size.height ? PAINTABLE_ZOOM : 0);
+    this.zoomTo(Math.max(Math.min(across, this.zoomToFit("height")), matchMedia("(pointer: coarse)").matches ? PAINTABLE_ZOOM : 0));
+    this.bring(cell ?? { x: 0, y: 0 });
+    this.held = null;
+  }
+
+  // Scrolls no further than is needed to see the box, or as much of it as fits.
+  reveal({ x, y, width, height }) {
+    const [view, grid] = [this.view(), $("grid").getBoundingClientRect()];
+    const needed = (from, cells, room) => {
+      const [before, after] = [from - STAGE_MARGIN, from + cells * this.zoom + STAGE_MARGIN - room];
+      return clamp(0, Math.min(before, after), Math.max(before, after));
+    };
+    $("scroller").scrollBy(
+      needed(grid.left + x * this.zoom - view.left, width, view.width),
+      needed(grid.top + y * this.zoom - view.top, height, view.height),
+    );
   }
 }
