@@ -18,13 +18,13 @@ from gpagents.playtesting.examining import examine
 from gpagents.playtesting.report import report_page
 
 _IN_THE_PAGE = {
-    "open": "level = new Level(text); refresh()",
-    "draw the whole map": "stage.zoom = 2; stage.draw(level, z, hover)",
-    "move the brush": "stroke = {x: 9, y: 9, z}; paintTo({x: 30, y: 20, z}); stage.draw(level, z, hover)",
-    "end a stroke": "release()",
-    "undo": "travel(done, undone)",
-    "type in the text": "$('text').value += ';'; readTextBox({})",
-    "resize": "typing = false; $('width').valueAsNumber += 1; resize(new Event(''))",
+    "open": "readText(); refresh()",
+    "draw the whole map": "stage.zoomTo(2)",
+    "move the brush": "takeBrush('~'); beginStroke({x: 9, y: 9, z}); moveCursor({x: 30, y: 20, z})",
+    "end a stroke": "endStroke()",
+    "undo": "travel('undo')",
+    "type in the text": "$('text').value += ';'; $('text').oninput({})",
+    "resize": "$('width').valueAsNumber += 1; resize(new Event(''))",
 }
 
 

@@ -28,7 +28,8 @@ function mistakesIn(level) {
 
 function* gridMistakes(level) {
   const most = GAME.maxGrids;
-  if (level.grids.length > most) yield level.mistakeInGrid(most, `This grid is one too many. A ${GAME.name} level has at most ${most}.`);
+  if (level.grids.length > most)
+    yield level.mistakeInGrid(most, `This grid is one too many. A ${GAME.name} level has at most ${most}.`);
 }
 
 function* tileMistakes(level) {
@@ -40,7 +41,7 @@ function* tileMistakes(level) {
 function* settingMistakes(level) {
   for (const { key, value, line } of level.entries.values()) {
     const setting = SETTINGS.get(key);
-    if (NOT_SETTINGS.includes(key)) continue;
+    if (NOT_SETTINGS.includes(key) || isLimit(key)) continue;
     if (!setting) yield new Mistake(`${GAME.name} has no setting "${key}". ${suggestKey(key)}`, line);
     else if (readValue(setting, value) === undefined) {
       yield new Mistake(`${key} can't be ${value ? `"${value}"` : "empty"}. Give ${setting.expects}.`, line);
@@ -55,7 +56,10 @@ function* markMistakes(level, values) {
       if (excuses.some(([setting, choice]) => values[setting] === choice)) continue;
       yield level.mistakeInGrid(0, `The level has no ${name}. Take it from the palette, and put it down.`);
     } else if (!under || TILES.get(under).blocks) {
-      yield level.mistakeAtMark(name, `The ${name} is ${under ? "inside a solid tile" : "outside the level"}. Move it.`);
+      yield level.mistakeAtMark(
+        name,
+        `The ${name} is ${under ? "inside a solid tile" : "outside the level"}. Move it.`,
+      );
     }
   }
 }
@@ -79,7 +83,10 @@ function linkedEnds(level) {
 function* pairingMistakes(level, char, ends, exits) {
   const { link } = TILES.get(char);
   const complain = ([cell], words) =>
-    level.mistakeAt(cell, sentence(words.join(". ").replaceAll("{char}", char).replaceAll("{count}", ends.length).replaceAll("`", "")));
+    level.mistakeAt(
+      cell,
+      sentence(words.join(". ").replaceAll("{char}", char).replaceAll("{count}", ends.length).replaceAll("`", "")),
+    );
   if (exits.length > 1) yield complain(exits[1], link.second_exit);
   else if (ends.length === 1) yield complain(ends[0], link.alone);
   else if (ends.length > 2 && !exits.length) yield complain(ends.at(link.is_patch ? 2 : -1), link.crowded);

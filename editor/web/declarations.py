@@ -14,29 +14,16 @@ from gpagents.games.drawing.tile_view import GOAL, START, Edge, TileView, map_of
 from gpagents.games.legend import BLOCKING_ROLE, Tile
 from gpagents.games.settings import _YES_NO, Setting, Value, spelt
 from gpagents.levels.files import MAX_FILE_BYTES
-from gpagents.levels.format import _FREE_TEXT, _TILES, MAX_KEYS, VERSION
+from gpagents.levels.format import _FREE_TEXT, _LIMIT, _TILES, MAX_KEYS, VERSION
+from gpagents.levels.limits import _LARGEST_COUNT, LIMITS, spelt_limit
 from gpagents.levels.lines import _LONGEST_TITLE, _TITLE_LINES
 from gpagents.levels.model import MAX_CELLS, MAX_GRIDS, MAX_SIDE, Level
+from gpagents.levels.required import MAX_PLACES, REQUIRED_KEY
 from gpagents.pages import data_url
 
 _SPRITE = 48
 _BACKDROP = 1000
 """The height at which a background is drawn for its colour, so that its scenery stays low."""
-_FORMAT = {
-    "version": VERSION,
-    "freeText": _FREE_TEXT,
-    "tileChars": _TILES,
-    "yesNo": list(_YES_NO.items()),
-    "titleLines": _TITLE_LINES,
-    "longestTitle": _LONGEST_TITLE,
-    "most": {
-        "keys": MAX_KEYS,
-        "grids": MAX_GRIDS,
-        "side": MAX_SIDE,
-        "cells": MAX_CELLS,
-        "bytes": MAX_FILE_BYTES,
-    },
-}
 
 
 def _excuses(game: Game, mark: str) -> list[tuple[str, Value]]:
@@ -52,6 +39,33 @@ def _excuses(game: Game, mark: str) -> list[tuple[str, Value]]:
 def _setting(setting: Setting) -> dict[str, Any]:
     """JSON doesn't tell 1 from 1.0, so the page is told which settings are whole numbers."""
     return {**vars(setting), "expects": setting.expects, "whole": isinstance(setting.default, int)}
+
+
+def _format() -> dict[str, Any]:
+    limits = (
+        Setting(name, example, description, high=_LARGEST_COUNT if isinstance(example, int) else 1)
+        for name, (example, description) in LIMITS.items()
+    )
+    return {
+        "version": VERSION,
+        "freeText": _FREE_TEXT,
+        "tileChars": _TILES,
+        "yesNo": list(_YES_NO.items()),
+        "titleLines": _TITLE_LINES,
+        "longestTitle": _LONGEST_TITLE,
+        "placesKey": REQUIRED_KEY,
+        "limitPrefix": _LIMIT,
+        "limits": list(map(_setting, limits)),
+        "noLimit": spelt_limit(None),
+        "most": {
+            "keys": MAX_KEYS,
+            "grids": MAX_GRIDS,
+            "side": MAX_SIDE,
+            "cells": MAX_CELLS,
+            "places": MAX_PLACES,
+            "bytes": MAX_FILE_BYTES,
+        },
+    }
 
 
 def _sheet(view: TileView, tiles: Sequence[Tile]) -> str:
@@ -73,7 +87,7 @@ def declarations(editor: LevelEditor) -> dict[str, Any]:
     view.draw_background(behind, behind.get_rect())
     return {
         "name": game.name,
-        "format": _FORMAT,
+        "format": _format(),
         "slots": sorted(editor.slots, key=lambda slot: slot not in MARKS),
         "tiles": [
             {**asdict(tile), "row": row, "blocks": tile.role == BLOCKING_ROLE}
@@ -81,6 +95,7 @@ def declarations(editor: LevelEditor) -> dict[str, Any]:
         ],
         "settings": list(map(_setting, game.settings)),
         "needs": [(mark, _excuses(game, mark)) for mark in game.marks],
+        "hasGoal": game.has_goal,
         "gridsAre": game.grids_are,
         "maxGrids": min(game.max_grids, MAX_GRIDS),
         "rules": RULES[game.name]() if game.name in RULES else None,

@@ -4,9 +4,12 @@
 function changedBox(old, now) {
   for (const z of now.grids.keys()) {
     const size = now.size(z);
-    if (!old.grids[z] || old.size(z).width !== size.width || old.size(z).height !== size.height) return { x: 0, y: 0, z, ...size };
+    if (!old.grids[z] || old.size(z).width !== size.width || old.size(z).height !== size.height)
+      return { x: 0, y: 0, z, ...size };
     const marks = Object.values(MARKS).filter((name) => !sameCell(old.marks[name], now.marks[name]));
-    const cells = marks.map((name) => now.marks[name] ?? old.marks[name]).filter((cell) => cell?.z === z && now.tile(cell));
+    const cells = marks
+      .map((name) => now.marks[name] ?? old.marks[name])
+      .filter((cell) => cell?.z === z && now.tile(cell));
     now.grids[z].rows.forEach((row, y) => {
       const before = old.grids[z].rows[y].cells;
       const xs = row.cells === before ? [] : range(0, size.width).filter((x) => row.cells[x] !== before[x]);

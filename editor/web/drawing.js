@@ -49,7 +49,7 @@ class Picture {
     const lowest = { maps: z, overlays: 0, layers: Math.max(0, z - LAYERS_SEEN_BELOW) }[GAME.gridsAre];
     this.tint(this.whole, rgb(GAME.background));
     for (const each of range(lowest, z + 1)) {
-      if (each > lowest) this.tint(this.whole, each === z ? "#0007" : "#0003");
+      if (each > lowest) this.tint(this.whole, each === z ? "#0005" : "#0003");
       this.tiles(level.grids[each].rows, each > lowest);
     }
     pen.globalAlpha = 0.6;
@@ -58,6 +58,10 @@ class Picture {
     if (this.zoom >= 2 * SMALLEST_SPRITE) this.gridLines();
     const values = valuesOf(level);
     for (const plan of RULES.plans(level, values)) this.tint(plan, plan.colour);
+    for (const box of level.places.map((place) => placeIn(level, place, z)).filter(Boolean)) {
+      this.tint(box, "#d070ff44");
+      this.outline(box, "#d070ff");
+    }
     for (const [char, name] of Object.entries(MARKS)) {
       const cell = level.marks[name];
       if (!cell || (cell.z !== z && GAME.gridsAre === "maps")) continue;
@@ -78,7 +82,10 @@ class Picture {
 
   // A dark edge keeps it visible on any tile.
   outline(box, colour, dashed) {
-    for (const [strokeStyle, lineWidth, dashes] of [["#000a", 4, []], [colour, 2, dashed ? [6, 4] : []]]) {
+    for (const [strokeStyle, lineWidth, dashes] of [
+      ["#000a", 4, []],
+      [colour, 2, dashed ? [6, 4] : []],
+    ]) {
       Object.assign(this.pen, { strokeStyle, lineWidth }).setLineDash(dashes);
       this.pen.strokeRect(...this.pixelsOf(box));
     }
@@ -88,11 +95,24 @@ class Picture {
   mark(char, area) {
     const [x, y, width, height] = this.pixelsOf(area);
     const growth = Math.max(0, SMALLEST_MARK / Math.max(width, height) - 1);
-    drawSprite(this.pen, char, ALL_EDGES, x - (width * growth) / 2, y - (height * growth) / 2, width * (1 + growth), height * (1 + growth));
+    drawSprite(
+      this.pen,
+      char,
+      ALL_EDGES,
+      x - (width * growth) / 2,
+      y - (height * growth) / 2,
+      width * (1 + growth),
+      height * (1 + growth),
+    );
   }
 
   tiles(rows, seeThrough) {
-    const { pen, zoom, columns: [left, right], rows: [top, bottom] } = this;
+    const {
+      pen,
+      zoom,
+      columns: [left, right],
+      rows: [top, bottom],
+    } = this;
     if (right <= left || bottom <= top) return;
     // Too small for sprites, each cell is a pixel of a picture that is then blown up.
     const pixels = zoom < SMALLEST_SPRITE && new ImageData(right - left, bottom - top);

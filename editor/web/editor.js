@@ -22,7 +22,7 @@ function readText() {
   [level, isReadable, mistakes] = [found.level ?? level, Boolean(found.level), found.mistakes];
   z = Math.min(z, level.grids.length - 1);
   [stroke, highlight] = [null, null];
-  if (selection && !level.tile(moved(selection, selection.width - 1, selection.height - 1))) selection = null;
+  if (selection && !level.tile(cornersOf(selection)[1])) selection = null;
   if (cursor?.z !== z || !level.tile(cursor)) cursor = null;
 }
 
@@ -34,7 +34,7 @@ function commit(text, gesture) {
   versions.change(text, gesture);
   readText();
   storeDraft();
-  say("");
+  say(hint());
   refresh();
 }
 
@@ -63,6 +63,7 @@ function edit(action) {
 // `way` is "undo" or "redo". The view goes to what has changed.
 function travel(way) {
   if (stroke) return cancelStroke();
+  if (way === "undo" && dropTypedSize()) return;
   const [oldText, oldLevel] = [versions.text, level];
   versions[way]();
   if (versions.text === oldText) return refresh();
@@ -85,7 +86,7 @@ function showBox(box) {
 
 function showStart() {
   const { start } = level.marks;
-  z = level.tile(start) ? start.z : 0;
+  [z, mapViews] = [level.tile(start) ? start.z : 0, []];
   refresh();
   stage.open(level.size(z), start);
 }
@@ -104,11 +105,13 @@ function showCursor() {
 
 function refresh() {
   const [first, ...others] = mistakes;
-  $("problem").textContent = first ? `Line ${first.line}: ${first.message}${others.length ? ` (${others.length} more)` : ""}` : "";
+  $("problem").textContent = first
+    ? `Line ${first.line}: ${first.message}${others.length ? ` (${others.length} more)` : ""}`
+    : "";
   $("problem").hidden = !first;
   $("undo").disabled = !versions.earlier.length;
   $("redo").disabled = !versions.later.length;
-  $("copy").disabled = $("cut").disabled = $("delete").disabled = !selection;
+  $("copy").disabled = $("cut").disabled = $("delete").disabled = $("require").disabled = !selection;
   $("paste").disabled = !copied;
   for (const name of Object.keys(TOOLS)) setPressed($(name), name === tool);
   refreshGrids();
@@ -123,7 +126,7 @@ function refresh() {
 function draw() {
   const picture = new Picture(stage.zoom, level.size(z));
   picture.level(level, z);
-  const wrong = stroke ? [] : mistakes.filter(({ cell }) => cell?.z === z);
+  const wrong = stroke ? [] : mistakes.filter(({ cell }) => cell && (cell.z === z || GAME.gridsAre !== "maps"));
   for (const { cell } of wrong) picture.outline(boxAround(cell), "#ff5040");
   if (highlight) picture.outline(highlight, "#ffba48");
   if (selection) picture.outline(selection, "#fff", true);
@@ -150,7 +153,7 @@ function connectEditor() {
   // A field's own undo, from its menu or a shaken phone, knows nothing of the changes made elsewhere.
   document.addEventListener("beforeinput", (event) => {
     const way = { historyUndo: "undo", historyRedo: "redo" }[event.inputType];
-    if (!way || event.target.matches("#size input")) return;
+    if (!way) return;
     event.preventDefault();
     travel(way);
   });
@@ -159,8 +162,18 @@ function connectEditor() {
 SHEET.decode().then(() => {
   makePalette();
   makeFields();
-  for (const connect of [connectEditor, connectGrids, connectTextBox, connectFiles, connectClipboard, connectPointer, connectKeyboard]) connect();
+  for (const connect of [
+    connectEditor,
+    connectGrids,
+    connectTextBox,
+    connectFiles,
+    connectSelection,
+    connectPointer,
+    connectKeyboard,
+  ])
+    connect();
   readText();
+  say("Choose a tile, and paint it on the grid.");
   const draft = readDraft();
   if (draft) {
     if (draft.saved) savedText = draft.text;

@@ -1,17 +1,25 @@
 // The fields for the name and the settings. Each keystroke goes straight into the text, whatever else that holds.
 
+// In a setting, a semicolon would begin a comment.
+const valueIn = (field) => strip(FORMAT.freeText.includes(field.name) ? field.value : field.value.replaceAll(";", ""));
+
 // The change is made to the text from before the typing began, so an entry that is emptied and retyped keeps its line.
 function typeInField({ target: field }) {
-  const typed = FORMAT.freeText.includes(field.name) ? field.value : field.value.replaceAll(";", "");
   const gesture = field.options ? null : field;
-  commit(withEntry(versions.textBefore(gesture).split("\n"), field.name, strip(typed)).join("\n"), gesture);
+  commit(withEntry(versions.textBefore(gesture).split("\n"), field.name, valueIn(field)).join("\n"), gesture);
 }
 
 function settingField({ name, description, expects, choices, default: usual }) {
   const values = typeof usual === "boolean" ? ["yes", "no"] : choices;
   // The first option is the default, and the last shows a value in the text that isn't one of the choices.
-  const options = [make("option", { value: "" }), ...values.map((value) => make("option", { value }, value)), make("option", { disabled: true })];
-  const field = values.length ? make("select", {}, ...options) : make("input", { autocomplete: "off", autocapitalize: "off" });
+  const options = [
+    make("option", { value: "" }),
+    ...values.map((value) => make("option", { value }, value)),
+    make("option", { disabled: true }),
+  ];
+  const field = values.length
+    ? make("select", {}, ...options)
+    : make("input", { autocomplete: "off", autocapitalize: "off" });
   Object.assign(field, { name, oninput: typeInField, title: `Give ${expects}.` });
   return make("label", {}, name, field, make("small", {}, description));
 }
@@ -28,9 +36,9 @@ function makeFields() {
   }
 }
 
-// The field that is being typed in is left alone, or it would lose a space at its end.
+// A field that already means this value is left alone, or it would lose a space at its end.
 function showInField(field, value) {
-  if (!versions.continues(field)) field.value = value;
+  if (valueIn(field) !== value) field.value = value;
 }
 
 // A setting that the level doesn't state shows its default, which follows the preset.

@@ -40,13 +40,18 @@ async function openFile(file) {
 // A level with a mistake can be downloaded too, since work in progress must be possible to keep.
 function download() {
   endStroke();
-  const stem = ($("name").value || fileStem).replace(/[^\p{L}\p{N}_-]+/gu, "-").replace(/^-|-$/g, "").slice(0, 60);
+  const stem = ($("name").value || fileStem)
+    .replace(/[^\p{L}\p{N}_-]+/gu, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 60);
   const name = `${stem || "untitled"}.level`;
   const href = URL.createObjectURL(new Blob([versions.text], { type: "application/octet-stream" }));
   make("a", { href, download: name }).click();
   savedText = versions.text;
   storeDraft();
-  say(`Downloaded ${name}. ${mistakes.length ? "gpagents will refuse it until its mistake is mended." : `Try "gpagents playtest" on it.`}`);
+  say(
+    `Downloaded ${name}. ${mistakes.length ? "gpagents will refuse it until its mistake is mended." : `Try "gpagents playtest" on it.`}`,
+  );
 }
 
 function connectFiles() {

@@ -60,8 +60,7 @@ function stepCursor({ key, shiftKey }) {
 function actionOf(event) {
   const key = event.key?.toLowerCase();
   if (event.altKey) return undefined;
-  // A size isn't part of the level until Resize is pressed, so its field keeps the browser's own undo.
-  if (event.ctrlKey || event.metaKey) return event.target.matches("#size input") && "zy".includes(key) ? undefined : CONTROL_KEYS[key];
+  if (event.ctrlKey || event.metaKey) return CONTROL_KEYS[key];
   if (isField(event.target)) return undefined;
   return (event.target === $("scroller") && GRID_KEYS[event.key]) || SINGLE_KEYS[key];
 }

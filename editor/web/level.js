@@ -20,6 +20,7 @@ class Level {
   grids = []; // Each has a `heading` and `rows`. Both keep the comments and blank lines `above` them.
   tail = [];
   marks = {}; // By name. They are lifted out of the rows.
+  places = []; // The required ones.
 
   toString() {
     const stated = statedIn(this.head);
@@ -101,7 +102,8 @@ class Level {
     if (!row) return;
     row.cells = (row.cells.slice(0, x) + chars + row.cells.slice(x + chars.length)).slice(0, row.cells.length);
     for (const [name, mark] of Object.entries(this.marks)) {
-      if (holds({ x, y, z, width: chars.length, height: 1 }, mark) && this.tile(mark) !== EMPTY) this.setMark(name, mark);
+      if (holds({ x, y, z, width: chars.length, height: 1 }, mark) && this.tile(mark) !== EMPTY)
+        this.setMark(name, mark);
     }
   }
 
@@ -133,19 +135,28 @@ class Level {
     delete this.marks[name];
     const drawable = this.tile(cell) === EMPTY && !this.markAt(cell);
     if (cell) this.marks[name] = cell;
-    this.head = withEntry(this.head, name, cell && !drawable ? [cell.x, cell.y, ...(cell.z ? [cell.z] : [])].join(",") : "");
+    this.head = withEntry(this.head, name, cell && !drawable ? speltCell(cell) : "");
   }
 
-  // `anchor` names the corner that stays, such as "bottom left".
-  resize(z, width, height, anchor) {
-    const old = this.size(z);
-    checkSize(width, height, this.cellCount() + width * height - old.width * old.height);
-    const dx = anchor.includes("right") ? width - old.width : 0;
-    const dy = anchor.includes("bottom") ? height - old.height : 0;
-    const fitted = (cells) => (dx > 0 ? cells.padStart(width, EMPTY) : cells.slice(-dx, width - dx).padEnd(width, EMPTY));
-    const grid = this.grids[z];
-    grid.rows = range(0, height).map((y) => grid.rows[y - dy] ?? emptyRow(old.width)).map((row) => ({ ...row, cells: fitted(row.cells) }));
-    this.moveMarks((cell) => (cell.z === z ? moved(cell, dx, dy) : cell));
+  // Resizes the grids that `zs` lists. `anchor` names the corner that stays, such as "bottom left".
+  resize(zs, width, height, anchor) {
+    const sizes = new Map(zs.map((z) => [z, this.size(z)]));
+    const growth = [...sizes.values()].reduce((sum, old) => sum + width * height - old.width * old.height, 0);
+    checkSize(width, height, this.cellCount() + growth);
+    const shiftOf = (old) => [
+      anchor.includes("right") ? width - old.width : 0,
+      anchor.includes("bottom") ? height - old.height : 0,
+    ];
+    for (const [z, old] of sizes) {
+      const [dx, dy] = shiftOf(old);
+      const fitted = (cells) =>
+        dx > 0 ? cells.padStart(width, EMPTY) : cells.slice(-dx, width - dx).padEnd(width, EMPTY);
+      const rows = range(0, height).map((y) => this.grids[z].rows[y - dy] ?? emptyRow(old.width));
+      this.grids[z].rows = rows.map((row) => ({ ...row, cells: fitted(row.cells) }));
+    }
+    const move = (cell) => (sizes.has(cell.z) ? moved(cell, ...shiftOf(sizes.get(cell.z))) : cell);
+    this.moveMarks(move);
+    movePlaces(this, (corners) => corners.map(move));
   }
 
   addGrid() {
@@ -157,6 +168,10 @@ class Level {
   removeGrid(z) {
     this.grids.splice(z, 1);
     this.moveMarks((cell) => (cell.z === z ? null : { ...cell, z: cell.z - (cell.z > z) }));
+    movePlaces(this, ([low, high]) => [
+      { ...low, z: low.z - (low.z > z) },
+      { ...high, z: high.z - (high.z >= z) },
+    ]);
   }
 
   // Marks that move out of the level are dropped.

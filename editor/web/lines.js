@@ -43,7 +43,13 @@ function linesAboveGrids(lines) {
 
 // The value of each key, as typed. Of two lines with one key, the first counts.
 function statedIn(lines) {
-  return new Map(linesAboveGrids(lines).map(readEntry).filter(Boolean).reverse().map(({ key, value }) => [key, value]));
+  return new Map(
+    linesAboveGrids(lines)
+      .map(readEntry)
+      .filter(Boolean)
+      .reverse()
+      .map(({ key, value }) => [key, value]),
+  );
 }
 
 // An empty value removes the entry. A comment beside it stays.
@@ -58,7 +64,8 @@ function withEntry(lines, key, value) {
 // How many of the first lines are a title, as `title_length` in levels/lines.py decides.
 function titleLength(lines) {
   const written = [...lines.keys()].filter((index) => strip(lines[index])).slice(0, FORMAT.titleLines + 1);
-  const isContent = (text) => text.startsWith(";") || [ENTRY, HEADING, ENTRY_WITHOUT_SIGN].some((kind) => kind.test(text));
+  const isContent = (text) =>
+    text.startsWith(";") || [ENTRY, HEADING, ENTRY_WITHOUT_SIGN].some((kind) => kind.test(text));
   const endsTitle = (index, rank) => {
     if (rank === written.length - 1) return true;
     const [text, below] = [strip(lines[index]), strip(lines[written[rank + 1]])];

@@ -1,7 +1,5 @@
 // The palette. A slot is the characters that share a button: one tile, or the numbers of a linked one.
 
-const NEXT_NUMBER = " Choose it again for the next number.";
-
 const spaced = (name) => name.replaceAll("_", " ");
 const slotOf = (char) => GAME.slots.findIndex((slot) => slot.includes(char));
 
@@ -15,7 +13,6 @@ function firstChoice(slot) {
 
 function takeSlot(slot) {
   takeBrush(slot.includes(brush) ? slot[(slot.indexOf(brush) + 1) % slot.length] : firstChoice(slot));
-  if (slot.length > 1) $("notice").append(NEXT_NUMBER);
 }
 
 // Takes the slot that lies so many steps from that of `char`.

@@ -74,7 +74,8 @@ function connectPointer() {
     onpointerleave: leaveGrid,
     oncontextmenu: (event) => event.preventDefault(),
   });
-  for (const name of ["touchstart", "touchmove", "touchend"]) $("scroller").addEventListener(name, followPinch, { passive: false });
+  for (const name of ["touchstart", "touchmove", "touchend"])
+    $("scroller").addEventListener(name, followPinch, { passive: false });
   $("scroller").addEventListener("wheel", turnWheel, { passive: false });
   $("swipe").onclick = () => setPressed($("swipe"), !swipeDraws());
 }

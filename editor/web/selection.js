@@ -21,7 +21,7 @@ function lift(box) {
 function putDown(box) {
   const { x, y, piece } = box;
   level.stamp(box, piece.rows);
-  level.moveMarks((cell) => (piece.marks.some(([name]) => level.marks[name] === cell) ? null : cell));
+  for (const [name] of piece.marks) level.setMark(name, null);
   for (const [name, dx, dy] of piece.marks) level.setMark(name, { x: x + dx, y: y + dy, z });
   selection = { ...box, result: level.toString() };
 }
@@ -49,14 +49,28 @@ function deleteSelection() {
   else edit(() => level.fill(selection, EMPTY));
 }
 
+function requireSelection() {
+  endStroke();
+  let isAdded;
+  if (!edit(() => (isAdded = togglePlace(level, selection)))) return;
+  say(
+    isAdded
+      ? "A playtest will flag a win that skips this place. Press Require again to take that back."
+      : "Nothing here is required now.",
+  );
+}
+
 // A whole level is opened. Rows of tiles land at the cursor, or else in the middle of the view.
 function paste(text) {
   if (text.split("\n").some(isHeading)) return openText(text, "The pasted level");
   takeTool("select");
   if (!mayEdit()) return;
-  const rows = strip(text).split("\n").map((row) => strip(row).replace(/[SG]/g, EMPTY));
+  const rows = strip(text)
+    .split("\n")
+    .map((row) => strip(row).replace(/[SG]/g, EMPTY));
   const isRow = (row) => row && row.length === rows[0].length && [...row].every((char) => TILES.has(char));
-  if (!rows.every(isRow)) return say(`The clipboard holds neither a level nor equally long rows of ${GAME.name} tiles.`);
+  if (!rows.every(isRow))
+    return say(`The clipboard holds neither a level nor equally long rows of ${GAME.name} tiles.`);
   const size = level.size(z);
   const [width, height] = [Math.min(rows[0].length, size.width), Math.min(rows.length, size.height)];
   const corner = cursor ?? moved(stage.cellAt(stage.middle(), z), -(width >> 1), -(height >> 1));
@@ -64,16 +78,23 @@ function paste(text) {
   edit(() => putDown({ ...box, piece: { rows, marks: [] }, beneath: versions.text }));
   stage.reveal(box);
   const isCut = width < rows[0].length || height < rows.length;
-  say(isCut ? `Only ${width} × ${height} of the pasted cells fit.` : "Pasted. Move it into place: it uncovers what it covered.");
+  say(
+    isCut
+      ? `Only ${width} × ${height} of the pasted cells fit.`
+      : "Pasted. Move it into place. The tiles under it are kept meanwhile.",
+  );
 }
 
-function connectClipboard() {
+function connectSelection() {
   const take = (andDelete) => {
     const rows = copySelection();
     if (andDelete) deleteSelection();
     return rows;
   };
-  for (const [name, andDelete] of [["copy", false], ["cut", true]]) {
+  for (const [name, andDelete] of [
+    ["copy", false],
+    ["cut", true],
+  ]) {
     // Where the browser refuses, the page's own clipboard still has the rows.
     $(name).onclick = () => {
       const rows = take(andDelete);
@@ -86,6 +107,7 @@ function connectClipboard() {
     });
   }
   $("paste").onclick = () => paste(copied);
+  $("require").onclick = requireSelection;
   $("delete").onclick = deleteSelection;
   document.addEventListener("paste", (event) => {
     if (isField(document.activeElement)) return;

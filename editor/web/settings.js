@@ -1,7 +1,7 @@
 // Reads the values of a game's settings, as games/settings.py does.
 
 const SETTINGS = new Map(GAME.settings.map((setting) => [setting.name, setting]));
-const NOT_SETTINGS = ["format", "game", "order", ...FORMAT.freeText, ...Object.values(MARKS)];
+const NOT_SETTINGS = ["format", "game", "order", FORMAT.placesKey, ...FORMAT.freeText, ...Object.values(MARKS)];
 const YES_NO = new Map(FORMAT.yesNo);
 
 const spelt = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : String(value));
@@ -48,7 +48,8 @@ function valuesOf(level) {
 function suggestKey(key) {
   const pairs = (word) => new Set(range(0, word.length + 1).map((at) => ` ${word} `.slice(at, at + 2)));
   const typed = pairs(key);
-  const likeness = (name) => (2 * [...pairs(name)].filter((pair) => typed.has(pair)).length) / (typed.size + pairs(name).size);
+  const likeness = (name) =>
+    (2 * [...pairs(name)].filter((pair) => typed.has(pair)).length) / (typed.size + pairs(name).size);
   const [nearest] = [...SETTINGS.keys(), ...NOT_SETTINGS].sort((a, b) => likeness(b) - likeness(a));
   return likeness(nearest) >= 0.5 ? `Did you mean ${nearest}?` : "Remove the line. The game's own are under Settings.";
 }

@@ -41,7 +41,10 @@ class Stage {
 
   shows({ x, y }) {
     const { left, top, right, bottom } = this.view();
-    return holds(boxAround(this.cellAt({ clientX: left, clientY: top }), this.cellAt({ clientX: right, clientY: bottom })), { x, y });
+    return holds(
+      boxAround(this.cellAt({ clientX: left, clientY: top }), this.cellAt({ clientX: right, clientY: bottom })),
+      { x, y },
+    );
   }
 
   bring(point, spot = this.middle()) {
@@ -52,7 +55,8 @@ class Stage {
   // A run of zooms holds one point, so the place isn't lost by zooming out until nothing scrolls, and in again.
   zoomTo(zoom, spot = this.middle()) {
     const { left, top } = this.view();
-    const state = () => [this.zoom, $("scroller").scrollLeft, $("scroller").scrollTop, spot.clientX - left, spot.clientY - top].join();
+    const state = () =>
+      [this.zoom, $("scroller").scrollLeft, $("scroller").scrollTop, spot.clientX - left, spot.clientY - top].join();
     const point = this.held?.state === state() ? this.held.point : this.pointAt(spot);
     this.zoom = clamp(Math.round(zoom), 1, MOST_ZOOM);
     this.layOut();
@@ -77,9 +81,23 @@ class Stage {
   open(size, cell) {
     this.size = size;
     const across = Math.max(this.zoomToFit("width"), size.width > 3 * size.height ? PAINTABLE_ZOOM : 0);
-    this.zoomTo(Math.max(Math.min(across, this.zoomToFit("height")), matchMedia("(pointer: coarse)").matches ? PAINTABLE_ZOOM : 0));
+    this.zoomTo(
+      Math.max(
+        Math.min(across, this.zoomToFit("height")),
+        matchMedia("(pointer: coarse)").matches ? PAINTABLE_ZOOM : 0,
+      ),
+    );
     this.bring(cell ?? { x: 0, y: 0 });
     this.held = null;
+  }
+
+  // Returns a function that brings this view back.
+  remember() {
+    const [zoom, point] = [this.zoom, this.pointAt(this.middle())];
+    return () => {
+      this.zoomTo(zoom);
+      this.bring(point);
+    };
   }
 
   // Scrolls no further than is needed to see the box, or as much of it as fits.

@@ -6,7 +6,11 @@ function refreshTextBox() {
   box.setAttribute("aria-invalid", !isReadable);
   const numbers = range(1, versions.text.split("\n").length + 1).map((number) => `${number}\n`);
   const wrong = mistakes[0]?.line ?? numbers.length + 1;
-  $("numbers").replaceChildren(numbers.slice(0, wrong - 1).join(""), make("mark", {}, numbers[wrong - 1] ?? ""), numbers.slice(wrong).join(""));
+  $("numbers").replaceChildren(
+    numbers.slice(0, wrong - 1).join(""),
+    make("mark", {}, numbers[wrong - 1] ?? ""),
+    numbers.slice(wrong).join(""),
+  );
   followTextBox();
 }
 
@@ -26,7 +30,9 @@ function selectLine(number) {
 function connectTextBox() {
   $("text").onscroll = followTextBox;
   $("text").oninput = ({ inputType = "" }) => {
+    const size = JSON.stringify(level.size(z));
     // A run of typing, or of deleting, is undone as one. A new line or a paste is a step of its own.
     commit(plainText($("text").value), /Text|Content/.test(inputType) ? inputType : null);
+    if (inputType === "insertFromPaste" && JSON.stringify(level.size(z)) !== size) showStart();
   };
 }

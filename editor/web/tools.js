@@ -4,7 +4,6 @@
 // A stroke of a tool with `twoEnds` can also be made with two taps.
 const TOOLS = {
   brush: {
-    hint: "Paints the tile in hand.",
     begin(first) {
       let last = first;
       return (cell) => {
@@ -14,23 +13,21 @@ const TOOLS = {
     },
   },
   rectangle: {
-    hint: "Fills from one corner to the other.",
     twoEnds: true,
     begin: (first) => afresh((cell) => level.fill(boxAround(first, cell), brush)),
   },
   fill: {
-    hint: "Fills a patch of like tiles.",
     begin(first) {
       level.paint(level.patchAt(first), brush);
       return () => {};
     },
   },
   select: {
-    hint: "Selects from one corner to the other. A stroke from inside the selection moves it.",
+    hint: "Select from one corner to the other. To move the selection, begin inside it.",
     twoEnds: true,
     begin: (first) => (selection && holds(selection, first) ? beginMoving(first) : beginSelecting(first)),
   },
-  pick: { hint: "Takes a cell's tile in hand." },
+  pick: { hint: "Choose a cell, to paint with its tile." },
 };
 // The start and the goal are put down where a stroke ends, whichever tool paints.
 const MARKER = { begin: () => afresh((cell) => level.placeMark(MARKS[brush], cell)) };
@@ -47,19 +44,29 @@ function afresh(action, text = versions.text) {
   };
 }
 
+// What the tool does, or else what the tile in hand is.
+function hint() {
+  const { name, description, link } = TILES.get(brush);
+  return (
+    TOOLS[tool].hint ??
+    `${sentence(spaced(name))}: ${description}${link ? " Choose it again for the next number." : ""}`.replaceAll(
+      "`",
+      "",
+    )
+  );
+}
+
 function takeTool(name) {
   cancelStroke();
   tool = name;
   if (name !== "select") selection = null;
-  say(TOOLS[name].hint);
+  say(hint());
   refresh();
 }
 
 function takeBrush(char) {
   brush = char;
   takeTool(["select", "pick"].includes(tool) ? "brush" : tool);
-  const { name, description } = TILES.get(char);
-  say(`${sentence(spaced(name))}: ${description}`);
 }
 
 function pickTile(cell) {

@@ -16,7 +16,10 @@ class Versions {
     if (!this.continues(gesture)) this.earlier.push(this.text);
     Object.assign(this, { text, gesture, later: [] });
     let kept = 0;
-    this.earlier.splice(0, this.earlier.findLastIndex(({ length }) => (kept += length) > MOST_CHARACTERS_KEPT));
+    this.earlier.splice(
+      0,
+      this.earlier.findLastIndex(({ length }) => (kept += length) > MOST_CHARACTERS_KEPT),
+    );
   }
 
   continues(gesture) {

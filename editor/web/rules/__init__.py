@@ -51,6 +51,7 @@ def _castle() -> dict[str, Any]:
 
 
 RULES: dict[str, Callable[[], dict[str, Any]]] = {
+    "ant": dict,
     "platformer2d": _platformer2d,
     "platformer3d": _platformer3d,
     "castle": _castle,

@@ -13,7 +13,10 @@ function standingRoom(level, values, { x, y, z }) {
     return cell.y < 0 ? values.ceiling === "closed" : (solids + BLOCK).includes(level.tile(cell));
   };
   const fits = (middle) => {
-    const body = boxAround({ x: Math.floor(middle - half), y: Math.floor(y + 1 - height), z }, { x: Math.ceil(middle + half) - 1, y });
+    const body = boxAround(
+      { x: Math.floor(middle - half), y: Math.floor(y + 1 - height), z },
+      { x: Math.ceil(middle + half) - 1, y },
+    );
     return holds(body, { x, y, z }) && !cellsOf(body).some(isWall);
   };
   // The nearest place that fits is the cell's middle, or has one side of the body against a cell's edge.
@@ -32,7 +35,12 @@ function* teleportMistakes(level, values) {
     const unpaired = [...pairingMistakes(level, char, ends, exits)];
     yield* unpaired;
     for (const end of unpaired.length ? [] : exits.length ? exits : ends) {
-      yield* roomMistakes(level, values, [...end].sort((a, b) => b.y - a.y), `teleport ${char}`);
+      yield* roomMistakes(
+        level,
+        values,
+        [...end].sort((a, b) => b.y - a.y),
+        `teleport ${char}`,
+      );
     }
   }
 }
@@ -41,7 +49,10 @@ function* teleportMistakes(level, values) {
 function* blockMistakes(level) {
   const square = (cell, step) => cellsOf(boxAround(cell, moved(cell, step, step)));
   const isCorner = (cell) => square(cell, -1).filter((each) => level.tile(each) === BLOCK).length === 3;
-  const corners = level.cellsWith(BLOCK).flatMap((cell) => square(cell, 1)).filter(isCorner);
+  const corners = level
+    .cellsWith(BLOCK)
+    .flatMap((cell) => square(cell, 1))
+    .filter(isCorner);
   const [first] = corners.sort((a, b) => a.y - b.y || a.x - b.x);
   if (first) yield level.mistakeAt(first, `This patch of ${BLOCK} isn't a rectangle. Fill it in, or part it in two.`);
 }
@@ -49,7 +60,8 @@ function* blockMistakes(level) {
 Object.assign(RULES, {
   *mistakes(level, values) {
     const { coins, mostCells } = GAME.rules;
-    if (level.cellCount() > mostCells) yield level.mistakeInGrid(0, `The level is too large. Keep to ${mostCells} cells.`);
+    if (level.cellCount() > mostCells)
+      yield level.mistakeInGrid(0, `The level is too large. Keep to ${mostCells} cells.`);
     yield* roomMistakes(level, values, [level.marks.start], "the start");
     if (values.finish === "coins" && !level.cellsWith(coins).length) {
       const message = `The finish is coins, but the level has none. Add some as ${coins}, or finish otherwise.`;
@@ -70,7 +82,7 @@ Object.assign(RULES, {
     const { width, height } = level.size(0);
     const { goal } = level.marks;
     return [
-      values.ceiling === "closed" && { x: 0, y: -1 / 2, width, height: 2 / 3, colour: "#8b6242" },
+      values.ceiling === "closed" && { x: 0, y: -1 / 2, width, height: 2 / 3, colour: "#61452e" },
       values.finish === "column" && goal && { x: goal.x, y: 0, width: 1, height, colour: "#ffd04066" },
     ].filter(Boolean);
   },
