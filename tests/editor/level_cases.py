@@ -1,4 +1,4 @@
-"""Level texts on which the tool and the web editor must agree: chosen ones, and random changes to good ones."""
+"""Level texts on which the tool and the web editor must agree: chosen ones, and mutated ones."""
 
 import random
 
@@ -9,12 +9,16 @@ from gpagents.games import get_game
 FINE = "fine"
 
 GOOD = {
-    "pathfinder": "format = 1\ngame = pathfinder\nstamina = 70 ; enough\n[grid]\nS.1#\n.f2.\n\n[grid]\n1.G\n2~.\n",
+    "pathfinder": (
+        "format = 1\ngame = pathfinder\nstamina = 70 ; enough\n[grid]\nS.1#\n.f2.\n\n[grid]\n1.G\n2~.\n"
+    ),
     "platformer2d": (
         "game = platformer2d\nbody_width = 1.5\nbody_height = 2\nceiling = closed\n[grid]\n"
         "..........\n..%%~...@.\n.S%%..1.1.\n....1.o..G\n##########\n"
     ),
-    "platformer3d": "game = platformer3d\nspeed = 5\n[grid]\n#^##\n#.##\n[grid]\nS..#\n...#\n[grid]\n...G\n....\n",
+    "platformer3d": (
+        "game = platformer3d\nspeed = 5\n[grid]\n#^##\n#.##\n[grid]\nS..#\n...#\n[grid]\n...G\n....\n"
+    ),
     "castle": "game = castle\ndifficulty = easy\n[grid]\n#####\n#S.gX\n#.D1#\n#####\n[grid]\n.....\n...<.\n",
     "ant": "game = ant\n[grid]\nS.f\n.ff\n",
 }

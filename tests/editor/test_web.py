@@ -506,7 +506,8 @@ def test_on_a_phone_a_swipe_scrolls_and_a_tap_paints(open_editor, phone):
 def test_no_tile_name_or_button_is_cut_off(open_editor, phone):
     page = open_editor(level_cases.GOOD["castle"], phone).page
     script = """() => [...document.querySelectorAll("html, button, #palette span")]
-        .filter((each) => each.scrollWidth > each.clientWidth + 1 || each.getBoundingClientRect().right > innerWidth)
+        .filter((each) => each.scrollWidth > each.clientWidth + 1
+            || each.getBoundingClientRect().right > innerWidth)
         .map((each) => each.outerHTML.slice(0, 80))"""
     for width in (820, 390):
         page.set_viewport_size({"width": width, "height": 760})
