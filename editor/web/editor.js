@@ -146,6 +146,8 @@ function connectEditor() {
   for (const name of Object.keys(TOOLS)) $(name).onclick = () => takeTool(name);
   for (const way of ["undo", "redo"]) $(way).onclick = () => travel(way);
   $("problem").onclick = showMistake;
+  // On a narrow screen the message would move away before the click, if it took the focus from a field.
+  $("problem").onmousedown = (event) => event.preventDefault();
   $("zoom").oninput = () => stage.zoomTo($("zoom").valueAsNumber);
   $("fit").onclick = () => stage.showAll();
   $("scroller").onscroll = window.onresize = redraw;

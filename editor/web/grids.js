@@ -68,6 +68,8 @@ function connectGrids() {
   $("remove").onclick = () => {
     const name = gridName(z);
     [selection, mapViews] = [null, []];
-    if (edit(() => level.removeGrid(z))) say(`${name} is removed. Undo brings it back.`);
+    if (!edit(() => level.removeGrid(z))) return;
+    if (GAME.gridsAre === "maps") stage.open(level.size(z));
+    say(`${name} is removed. Undo brings it back.`);
   };
 }

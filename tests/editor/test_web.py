@@ -509,10 +509,19 @@ def test_no_tile_name_or_button_is_cut_off(open_editor, phone):
         .filter((each) => each.scrollWidth > each.clientWidth + 1
             || each.getBoundingClientRect().right > innerWidth)
         .map((each) => each.outerHTML.slice(0, 80))"""
-    for width in (820, 390):
+    for width in (1280, 820, 390):
         page.set_viewport_size({"width": width, "height": 760})
         assert (page.evaluate(script), page.evaluate("innerWidth")) == ([], width)
     assert page.inner_text("#palette [value='7'] span") == "ss hard"
+
+
+def test_on_a_phone_a_mistake_is_in_sight_while_typing(open_editor, phone):
+    page = open_editor(TEXT, phone).page
+    page.fill("#text", BROKEN)
+    box = page.locator("#problem").bounding_box()
+    assert box["y"] == 0
+    page.touchscreen.tap(box["width"] / 2, box["height"] / 2)
+    page.wait_for_function("at => $('text').selectionStart === at", arg=BROKEN.index("#...# ;"))
 
 
 def test_the_command_writes_a_page_and_overwrites_nothing(tmp_path, monkeypatch, capsys):
