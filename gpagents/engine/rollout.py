@@ -129,6 +129,8 @@ def _slips(w: World, result: Result) -> bool:
             return True
         past.slipped, past.late_changes = 0, past.late_changes >> 1 | (past.late_changes & 1) << 1
         return False
+    if not result.slip:
+        return False
     # The low bits keep these dice apart from the game's own, real or imagined, whatever the seed.
     return scramble((scramble(result.seed) << 21 | 2) + w.s.frame * DICE_STEP) < result.slip * 2**31
 
