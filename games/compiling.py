@@ -11,12 +11,13 @@ from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
-from numba.extending import overload, register_jitable
+from numba.extending import overload, register_jitable, typeof_impl
 
 from gpagents.games.numba_internals import ALLOCATION, CALLEE_ONLY, NO_ALLOCATION, cached_njit
 
 P = ParamSpec("P")
 R = TypeVar("R")
+C = TypeVar("C", bound=type)
 F = TypeVar("F", bound=Callable[..., Any])
 
 log = logging.getLogger("gpagents")
@@ -45,6 +46,19 @@ def allocating(function: F) -> F:
 def as_int(value: int) -> int:
     """Widen a small integer or an enum to int64, as Numba compiles a callee anew for each argument type."""
     return value + 0
+
+
+def by_reference(cls: C) -> C:
+    """Pass a large NamedTuple as a pointer, which compiles faster. Its members can only be read by name."""
+
+    def typeof(value: Any, context: Any) -> Any:
+        # That module checks itself with a kernel, so it imports this one.
+        from gpagents.games.numba_internals.addresses import reference_type
+
+        return reference_type(value) or typeof_impl.dispatch(tuple)(value, context)
+
+    typeof_impl.register(cls, typeof)
+    return cls
 
 
 def resolve_by_class(

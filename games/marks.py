@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import as_int, compiled
+from gpagents.games.compiling import as_int, by_reference, compiled
 from gpagents.games.records import Record, dtype_of, memory_of, padded_zeros
 
 MAX_SAVES = 3
@@ -38,6 +38,7 @@ class Past(Record):
     follower: int
 
 
+@by_reference
 class Marks(NamedTuple):
     """Games use `values`. A runner adds the room to imagine in, with `marks_to_play`."""
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import as_int, compiled, frame_kernel
+from gpagents.games.compiling import as_int, by_reference, compiled, frame_kernel
 from gpagents.games.imagining import is_imagining
 from gpagents.games.records import record, records
 from gpagents.games.state import NEVER, NO_ACTION, NOT_YET, Controls, Outcome, World, sense, set_axis
@@ -38,6 +38,7 @@ class Machine(Registers):
     """Whether the program has a `choose`, and so must count its visits."""
 
 
+@by_reference
 class Programs(NamedTuple):
     """Many linked programs, and a machine to run one of them at a time."""
 

@@ -10,7 +10,7 @@ import pytest
 TOP = Path(__file__).parents[1]
 MAY_IMPORT = {
     "levels": {"errors", "displayed", "levels"},
-    "games": {"errors", "shell", "levels", "games"},
+    "games": {"errors", "gc_pause", "shell", "levels", "games"},
     "languages": {"errors", "displayed", "games", "languages"},
 }
 

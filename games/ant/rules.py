@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.games.ant.legend import FOOD, LEGEND
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import by_reference, compiled
 from gpagents.games.legend import check_mark
 from gpagents.games.marks import Marks, new_marks, set_mark
 from gpagents.games.records import record
@@ -52,6 +52,7 @@ class State(Walker):
     last_meal: int
 
 
+@by_reference
 class World(NamedTuple):
     s: State
     rules: Rules

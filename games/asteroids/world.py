@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError
+from gpagents.games.compiling import by_reference
 from gpagents.games.marks import Marks, new_marks
 from gpagents.games.records import Record, record
 from gpagents.games.settings import TIME_LIMIT, Setting, Settings, time_limit
@@ -116,6 +117,7 @@ class State(BaseState):
     shots: Annotated[list[Shot], MAX_SHOTS]
 
 
+@by_reference
 class World(NamedTuple):
     s: State
     rules: Rules

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from gpagents.games.castle.legend import AMOUNTS, EMPTY, KINDS, Breed, Kind
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import by_reference, compiled
 from gpagents.games.marks import Marks, get_mark
 from gpagents.games.records import Int8, Int16, Record
 from gpagents.games.shared.angles import seen_facing
@@ -161,6 +161,7 @@ class State(BaseState):
     enemies: Annotated[list[Enemy], MAX_ENEMIES]
 
 
+@by_reference
 class World(NamedTuple):
     s: State
     rules: Rules

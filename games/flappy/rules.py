@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import by_reference, compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import Marks, new_marks
 from gpagents.games.records import record
@@ -36,6 +36,7 @@ class Bird(pipes.Traveller):
     fall_speed: int
 
 
+@by_reference
 class World(NamedTuple):
     s: Bird
     rules: Rules

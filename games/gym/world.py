@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import as_int, compiled
+from gpagents.games.compiling import as_int, by_reference, compiled
 from gpagents.games.contract import Term
 from gpagents.games.gym.spaces import Translation
 from gpagents.games.marks import Marks, new_marks
@@ -71,6 +71,7 @@ class State(BaseState):
     action: int
 
 
+@by_reference
 class World(NamedTuple):
     s: State
     rules: Rules

@@ -37,14 +37,17 @@ with optional("_nrt"):
 
 CALLEE_ONLY: dict[str, Any] = {}
 """Options for a function that only other compiled code calls."""
+_ENTRY_POINT: dict[str, Any] = {}
 with optional("pieces"):
-    from gpagents.games.numba_internals.pieces import piece_compiler
+    from gpagents.games.numba_internals.pieces import piece_compiler, whole_compiler
 
-    CALLEE_ONLY = {"pipeline_class": piece_compiler}
+    CALLEE_ONLY = {"pipeline_class": piece_compiler, "no_cfunc_wrapper": True}
+    _ENTRY_POINT = {"pipeline_class": whole_compiler, "no_cfunc_wrapper": True}
 
 
 def cached_njit(function: Callable[..., Any], family: str, digest: str, **options: Any) -> tuple[Any, bool]:
     """`numba.njit` with a cache on disk, and False if that cache is known to be empty."""
+    options |= _ENTRY_POINT
     with optional("caching"):
         from gpagents.games.numba_internals.caching import cache_on_disk
 

@@ -12,21 +12,28 @@ from numba import types
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import frame_kernel
+from gpagents.games.compiling import by_reference, frame_kernel
 from gpagents.games.numba_internals import NO_ALLOCATION, UNAVAILABLE, optional
-from gpagents.games.state import World
+
+with optional("addresses"):
+    from gpagents.games.numba_internals.references import Reference, members_at, reference_to
 
 _WORDS = 256
 """The 8-byte words reserved for a world's pointers and shapes. An array takes seven or a few more."""
 
 
+def reference_type(value: Any) -> Any:
+    """The type under which a NamedTuple is passed by reference, or None if that doesn't work."""
+    return reference_to(value) if isinstance(value, Numba) or addresses_work() else None
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def _store(_: Any, address: Any, w: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        layout = context.get_value_type(w)
-        if context.get_abi_sizeof(layout) > 8 * _WORDS:
+        members = members_at(context, builder, w, builder.extract_value(values[1], 1))
+        if context.get_abi_sizeof(context.get_value_type(w.members)) > 8 * _WORDS:
             raise TypeError("this world has too many arrays to be pinned")
-        builder.store(values[1], builder.inttoptr(values[0], layout.as_pointer()), align=8)
+        builder.store(builder.load(members), builder.inttoptr(values[0], members.type), align=8)
         return context.get_dummy_value()
 
     return types.none(types.int64, w), build
@@ -35,10 +42,9 @@ def _store(_: Any, address: Any, w: Any) -> Any:
 @intrinsic  # type: ignore[untyped-decorator]
 def _load(_: Any, address: Any, w: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        found = builder.load(builder.inttoptr(values[0], context.get_value_type(w).as_pointer()), align=8)
-        for own in map(w.fields.index, ("s", "marks")):
-            found = builder.insert_value(found, builder.extract_value(values[1], own), own)
-        return found
+        if not isinstance(w, Reference):
+            return values[1]
+        return builder.insert_value(values[1], builder.inttoptr(values[0], values[1].type.elements[1]), 1)
 
     return w(types.int64, w), build
 
@@ -52,6 +58,7 @@ def _add_one(_: Any, counter: Any) -> Any:
     return types.int64(counter), build
 
 
+@by_reference
 class Numba(NamedTuple):
     """The smallest world, on which the three operations above are tried."""
 
@@ -96,7 +103,7 @@ An overload can't return a world, so this name is rebound instead. Use it as `ad
 
 
 @frame_kernel
-def _pin(w: World, address: int) -> None:
+def _pin(w: Any, address: int) -> None:
     _store(address, w)
 
 
@@ -106,15 +113,16 @@ class Pinned(NamedTuple):
     address: int
     kind: object
     marks: int
-    world: World
+    world: Any
     memory: NDArray[np.int64]
 
 
-def pin(world: World) -> Pinned | None:
+def pin(world: Any) -> Pinned | None:
     """Give a world an address, if that is possible."""
     with optional("pinning"):
-        if addresses_work() and "pinning" not in UNAVAILABLE:
+        kind = numba.typeof(world)
+        if addresses_work() and "pinning" not in UNAVAILABLE and isinstance(kind, Reference):
             memory = np.zeros(_WORDS, np.int64)
             _pin(world, memory.ctypes.data)
-            return Pinned(memory.ctypes.data, numba.typeof(world), len(world.marks.values), world, memory)
+            return Pinned(memory.ctypes.data, kind, len(world.marks.values), world, memory)
     return None

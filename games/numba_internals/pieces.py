@@ -1,25 +1,44 @@
-"""Compiling a function that only other compiled code calls.
+"""Compiling an entry point, and the functions that only it calls, with less work than Numba would do.
 
-Numba would link it, optimise it and make machine code for it, and then do all that again inside each caller,
-at every level of calling. Leaving that to the entry point takes over a third off the time to compile.
+Numba would link each function, optimise it and make machine code for it, and then do all that again inside
+each caller, at every level of calling. Here that is left to the entry point, which is optimised once.
 """
 
+from collections.abc import Callable
 from functools import cache
+from types import CodeType
 from typing import Any, Self
 
 import numba
+from llvmlite import binding  # type: ignore[import-untyped]
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 
 from gpagents.games.numba_internals import UNAVAILABLE, optional
+from gpagents.gc_pause import collector_paused
+
+_UNUSED_PASSES = {
+    "with_lifting",
+    "inline_closure_likes",
+    "make_function_op_code_to_jit_function",
+    "rewrite_semantic_constants",
+    "dead_branch_prune",
+    "find_literally_calls",
+    "literal_unroll",
+    "LiteralPropagation",
+    "nopython_rewrites",
+}
+"""Numba's passes for features that the package's own compiled code doesn't use. Users' code gets them all."""
 
 
-class _Piece(JITCodeLibrary):  # type: ignore[misc]
-    """A library that can be linked into another, but not run."""
-
+class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
+
+
+class _Piece(_Unoptimised):
+    """A library that can be linked into another, but not run."""
 
     def finalize(self) -> None:
         self._finalized = True
@@ -53,23 +72,57 @@ def _add_callees_first(library: Any, found: dict[Any, None]) -> None:
         found[library] = None
 
 
+class _Whole(_Unoptimised):
+    """An entry point's library."""
+
+    def _optimize_final_module(self) -> None:
+        tuning = binding.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_interleaving = False
+        builder = binding.create_pass_builder(self._codegen._tm, tuning)
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
+        passes.run(self._final_module, builder)
+
+
 class _PieceCompiler(Compiler):  # type: ignore[misc]
+    library_class: type = _Piece
+
     def define_pipelines(self) -> Any:
-        self.state.library = _Piece(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
-        return super().define_pipelines()
+        source = self.state.func_id
+        self.state.library = self.library_class(self.state.targetctx.codegen(), source.func_qualname)
+        self.state.library.enable_object_caching()
+        (pipeline,) = super().define_pipelines()
+        has_closures = any(isinstance(constant, CodeType) for constant in source.code.co_consts)
+        if source.modname.startswith("gpagents.") and not has_closures:
+            pipeline.passes = [each for each in pipeline.passes if each[0].name() not in _UNUSED_PASSES]
+            pipeline.finalize()
+        return [pipeline]
+
+
+class _WholeCompiler(_PieceCompiler):
+    library_class = _Whole
+
+    def compile_extra(self, function: Any) -> Any:
+        with collector_paused():
+            return super().compile_extra(function)
 
 
 @cache
-def _works() -> bool:
-    with optional("pieces"):
-        piece = register_jitable(pipeline_class=_PieceCompiler)
+def _works(part: str) -> bool:
+    with optional(part):
+        piece = register_jitable(pipeline_class=_PieceCompiler if part == "pieces" else Compiler)
         add = piece(lambda one, other: one + other)
         double = piece(lambda number: add(number, number))
-        if numba.njit(lambda number: double(number))(21) != 42:
+        whole = numba.njit(pipeline_class=Compiler if part == "pieces" else _WholeCompiler)
+        if whole(lambda number: double(number))(21) != 42:
             raise RuntimeError("a linked function gave a wrong result")
-    return "pieces" not in UNAVAILABLE
+    return part not in UNAVAILABLE
 
 
-def piece_compiler(*args: Any, **options: Any) -> Any:
+def _if_it_works(part: str, compiler: type) -> Callable[..., Any]:
     """Stands for a pipeline class, so that a process which compiles nothing needn't run the check."""
-    return (_PieceCompiler if _works() else Compiler)(*args, **options)
+    return lambda *args, **options: (compiler if _works(part) else Compiler)(*args, **options)
+
+
+piece_compiler = _if_it_works("pieces", _PieceCompiler)
+whole_compiler = _if_it_works("wholes", _WholeCompiler)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.errors import InputError
-from gpagents.games.compiling import as_int, compiled, kernel
+from gpagents.games.compiling import as_int, by_reference, compiled, kernel
 from gpagents.games.legend import worded
 from gpagents.games.marks import Marks, new_marks
 from gpagents.games.pathfinder.legend import CHANCE_FOOD, DOORS, FIRST_DOOR, LAST_DOOR, TERRAIN, WALL, WATER
@@ -58,6 +58,7 @@ class State(Walker):
     """The move that last reached a new cell."""
 
 
+@by_reference
 class World(NamedTuple):
     s: State
     rules: Rules

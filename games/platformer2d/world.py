@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import F, resolve_by_class
+from gpagents.games.compiling import F, by_reference, resolve_by_class
 from gpagents.games.marks import Marks
 from gpagents.games.records import Int8, Int32, Record
 from gpagents.games.shared.platforming import TILE, Jumper, JumpRules
@@ -263,6 +263,7 @@ class State(Jumper):
     """The coins of `World.tour` before this one are taken."""
 
 
+@by_reference
 class World(NamedTuple):
     s: State
     rules: Rules

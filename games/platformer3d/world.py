@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import as_int, compiled
+from gpagents.games.compiling import as_int, by_reference, compiled
 from gpagents.games.marks import Marks
 from gpagents.games.records import Int32, Record
 from gpagents.games.shared.platforming import SHIFT, TILE, Jumper, JumpRules, units
@@ -107,6 +107,7 @@ class State(Jumper):
     """Those spent walking sideways, and twice those spent walking backwards."""
 
 
+@by_reference
 class World(NamedTuple):
     s: State
     rules: Rules

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import by_reference, compiled
 from gpagents.games.contract import Term
 from gpagents.games.marks import Marks, new_marks
 from gpagents.games.records import record
@@ -48,6 +48,7 @@ class Fish(pipes.Traveller):
     """How far down the last frame took it."""
 
 
+@by_reference
 class World(NamedTuple):
     s: Fish
     rules: Rules

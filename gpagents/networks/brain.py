@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import register_brain
-from gpagents.games.compiling import as_int, compiled, frame_kernel, kernel
+from gpagents.games.compiling import as_int, by_reference, compiled, frame_kernel, kernel
 from gpagents.games.records import Record, records
 from gpagents.games.state import NO_ACTION, Controls, World, sense, set_axis
 from gpagents.networks.genes import Frame, Gene, Genomes, Indices, list_hidden, slot_of
@@ -45,6 +45,7 @@ class Plan(Record):
     last_neuron: Index
 
 
+@by_reference
 class Networks(NamedTuple):
     memory: NDArray[np.float64]
     """Each node's activation, then each node's summed input, then the index of the agent that plays."""
