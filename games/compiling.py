@@ -14,6 +14,7 @@ import numba
 from numba.extending import overload, register_jitable, typeof_impl
 
 from gpagents.games.numba_internals import ALLOCATION, CALLEE_ONLY, NO_ALLOCATION, cached_njit
+from gpagents.games.numba_internals.branches import rarely as rarely
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -34,7 +35,14 @@ def compiled(function: F) -> F:
 
 def out_of_line(function: F) -> F:
     """Like `compiled`, for long code that most frames skip. Its callers share one copy, at a call's cost."""
-    return cast(F, register_jitable(**{**_IN_A_FRAME, "forceinline": False})(function))
+    apart = register_jitable(**{**_IN_A_FRAME, "forceinline": False})(function)
+
+    # A caller clears room for the result as it begins, whether or not it gets to the call. This one does.
+    def call(*arguments: Any) -> Any:
+        return apart(*arguments)
+
+    overload(call, jit_options=_IN_A_FRAME, strict=False)(lambda *arguments: call)
+    return cast(F, call)
 
 
 def allocating(function: F) -> F:

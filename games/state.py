@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Annotated, Any, NamedTuple, Protocol
 
-from gpagents.games.compiling import as_int, compiled, resolve_by_class
+from gpagents.games.compiling import as_int, compiled, rarely, resolve_by_class
 from gpagents.games.marks import Marks
 from gpagents.games.records import Record
 
@@ -160,7 +160,7 @@ def _games_sense(w: World, sensor: int) -> float:
 @compiled
 def sense(w: World, sensor: int) -> float:
     axis = sensor - w.rules.first_position_sensor
-    if axis >= 0 and w.rules.position_scale:
+    if rarely(axis >= 0) and w.rules.position_scale:
         return (w.s.x if axis == 0 else w.s.y if axis == 1 else w.s.z) / w.rules.position_scale
     return _games_sense(w, sensor)
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from gpagents.games.compiling import as_int, compiled
+from gpagents.games.compiling import as_int, compiled, out_of_line
 from gpagents.games.imagining import is_imagining, restore, save
 from gpagents.games.records import Int8, Int32, Record
 from gpagents.games.state import NEVER, Outcome, World, scramble
@@ -122,7 +122,7 @@ def _slot_of(visits: Visits, place: int) -> int:
     return slot
 
 
-@compiled
+@out_of_line
 def visit(visits: Visits, place: int) -> None:
     if visits.known == MAX_PLACES:
         forget_visits(visits)
@@ -189,7 +189,7 @@ def _open(choice: Choice, instruction: int, w: World) -> None:
         choice.fates[move] = Fate.UNTRIED.value
 
 
-@compiled
+@out_of_line
 def weigh(machine: Any, code: Any, w: World) -> None:
     """Take a choice one step on. `machine` is a `machine.Machine`, and `code` its instructions."""
     choice, past = machine.choice, w.marks.past

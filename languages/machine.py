@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import as_int, by_reference, compiled, frame_kernel
+from gpagents.games.compiling import as_int, by_reference, compiled, frame_kernel, out_of_line, rarely
 from gpagents.games.imagining import is_imagining
 from gpagents.games.records import record, records
 from gpagents.games.state import NEVER, NO_ACTION, NOT_YET, Controls, Outcome, World, sense, set_axis
@@ -26,6 +26,8 @@ from gpagents.languages.operators import CHOICES, Field, Op, Type, mask_of
 from gpagents.languages.tokens import Bundle, bundle
 
 _SENSING = mask_of(lambda operator: operator.word == Field.SENSOR)
+_SENSING_MORE = 1 << Op.COMPARE | 1 << Op.READING
+"""These do more than test one reading."""
 _NUMBERS = mask_of(lambda operator: operator.type == Type.NUMBER)
 
 
@@ -105,7 +107,7 @@ def begin(brain: Programs, agent: int, held: int) -> None:
 @compiled
 def _take_in(machine: Machine, instruction: Instruction, number: float) -> None:
     """Merge an operand into the value of the operator above it."""
-    merge, so_far = instruction.merge, machine.numbers[instruction.slot]
+    merge, so_far = instruction.merge, machine.numbers[np.uint64(instruction.slot)]
     if merge == Op.ADD:
         number = so_far + number
     elif merge == Op.SUBTRACT:
@@ -116,7 +118,7 @@ def _take_in(machine: Machine, instruction: Instruction, number: float) -> None:
         number = so_far / number if number != 0 else 0.0
     elif merge != FIRST_OPERAND:
         number = min(so_far, number) if merge == Op.MIN else max(so_far, number)
-    machine.numbers[instruction.slot] = _finite(number)
+    machine.numbers[np.uint64(instruction.slot)] = _finite(number)
 
 
 @compiled
@@ -148,45 +150,46 @@ def _flow(brain: Programs, w: World, instruction: Instruction) -> bool:
 
 
 @compiled
-def execute(brain: Programs, w: World) -> None:
-    """Run one instruction."""
-    machine = brain.memory
-    instruction = brain.code[np.uint64(machine.position)]
-    # As a Python int, it can shift a mask when a fault in a user's game is traced without the compiler.
-    op, holds = int(instruction.op), True
-    if _SENSING >> op & 1:
-        # A loop, so that the game's sensors are compiled once: a comparison reads `word` less `value`.
-        reading = 0.0
-        for turn in range(0 if op == Op.COMPARE else 1, 2):
-            reading = sense(w, as_int(instruction.word if turn else instruction.value)) - reading
-        if op == Op.READING:
+def _test(machine: Machine, w: World, instruction: Instruction) -> bool:
+    """Run an instruction that senses. A comparison loops, so that the game's sensors are compiled once."""
+    sensor, first = as_int(instruction.word), 0.0
+    while True:
+        reading = float(sense(w, sensor))
+        if not rarely(_SENSING_MORE >> int(instruction.op) & 1 != 0):
+            break
+        if instruction.op == Op.READING:
             _take_in(machine, instruction, _finite(reading))
-        else:
-            holds = (instruction.low <= reading) & (reading <= instruction.high)
-    elif op == Op.LIGHT:
-        holds = machine.lights >> instruction.word & 1 != 0
-    elif op == Op.ACT:
-        machine.action, machine.argument, machine.steps = instruction.word, instruction.value, 0
-    elif op == Op.START:
-        machine.held |= 1 << instruction.word
-    elif op == Op.STOP:
-        machine.held &= ~(1 << instruction.word)
-    elif op == Op.WAIT:
-        machine.waiting, machine.steps = instruction.value - 1, 0
-    elif op == Op.LIGHT_ON:
-        machine.lights |= 1 << instruction.word
-    elif op == Op.LIGHT_OFF:
-        machine.lights &= ~(1 << instruction.word)
-    elif op == Op.END:
-        machine.steps = 0
-        return
-    elif _NUMBERS >> op & 1:
-        number = machine.numbers[instruction.slot + 1]
-        if op == Op.CONSTANT or op == Op.VARIABLE:
-            number = instruction.low if op == Op.CONSTANT else machine.variables[instruction.word]
-        elif op == Op.ABS or (op == Op.SUBTRACT and instruction.value == 1):
-            number = abs(number) if op == Op.ABS else -number
-        _take_in(machine, instruction, number)
+            return True
+        first = reading if sensor == instruction.word else first
+        if sensor == instruction.value:
+            reading = first - reading
+            break
+        sensor = as_int(instruction.value)
+    return instruction.low <= reading <= instruction.high
+
+
+@compiled
+def _go_on(machine: Machine, instruction: Instruction, holds: bool) -> None:
+    machine.position = instruction.yes if holds else instruction.no
+    machine.steps -= instruction.yes_steps if holds else instruction.no_steps
+
+
+@compiled
+def _calculate(machine: Machine, instruction: Instruction) -> None:
+    op, number = instruction.op, machine.numbers[np.uint64(instruction.slot + 1)]
+    if op == Op.CONSTANT or op == Op.VARIABLE:
+        number = instruction.low if op == Op.CONSTANT else machine.variables[np.uint64(instruction.word)]
+    elif op == Op.ABS or (op == Op.SUBTRACT and instruction.value == 1):
+        number = abs(number) if op == Op.ABS else -number
+    _take_in(machine, instruction, number)
+
+
+@out_of_line
+def _execute_uncommon(brain: Programs, w: World, instruction: Instruction) -> None:
+    """Apart from `execute`, so that programs without numbers, loops or calls don't pay for them."""
+    machine, op, holds = brain.memory, int(instruction.op), True
+    if _NUMBERS >> op & 1:
+        _calculate(machine, instruction)
     elif op == Op.RELATION:
         holds = (instruction.low <= machine.numbers[0]) & (machine.numbers[0] <= instruction.high)
     elif op == Op.SET:
@@ -198,8 +201,6 @@ def execute(brain: Programs, w: World) -> None:
         low, high = limits[2 * instruction.word], limits[2 * instruction.word + 1]
         machine.argument = math.floor(min(max(machine.numbers[0], low), high) + 0.5)
         machine.action, machine.steps = instruction.word, 0
-    elif op == Op.WAIT_UNTIL:
-        machine.steps = 0
     elif op == Op.CHOOSE or op == Op.CHOOSE_LINE or op == MOVE_END:
         # A `choose` within an imagined move makes its first move, and imagines nothing.
         is_real, ends_move = not is_imagining(w), op == MOVE_END
@@ -210,7 +211,7 @@ def execute(brain: Programs, w: World) -> None:
         else:
             machine.position = instruction.yes if ends_move else brain.code[instruction.yes].yes
         return
-    elif op != Op.GOTO and op != Op.WEND:
+    elif op != Op.WEND:
         holds = _flow(brain, w, instruction)
         if machine.steps == 0:
             # The pass took no step, so it ends in the next frame.
@@ -221,8 +222,40 @@ def execute(brain: Programs, w: World) -> None:
             machine.call_cell, machine.position = max(0, machine.call_cell - call.slot - 1), call.no
             machine.steps -= op == Op.RETURN
             return
-    machine.position = instruction.yes if holds else instruction.no
-    machine.steps -= instruction.yes_steps if holds else instruction.no_steps
+    _go_on(machine, instruction, holds)
+
+
+@compiled
+def execute(brain: Programs, w: World) -> None:
+    """Run one instruction."""
+    machine = brain.memory
+    instruction = brain.code[np.uint64(machine.position)]
+    # As a Python int, it can shift a mask when a fault in a user's game is traced without the compiler.
+    op, holds = int(instruction.op), True
+    if _SENSING >> op & 1:
+        holds = _test(machine, w, instruction)
+    elif op <= Op.STOP:
+        # One way for both, so that there is no branch to guess.
+        machine.held = machine.held & ~(1 << instruction.word) | (op == Op.START) << instruction.word
+    elif op == Op.ACT:
+        machine.action, machine.argument, machine.steps = instruction.word, instruction.value, 0
+    elif op == Op.WAIT:
+        machine.waiting, machine.steps = instruction.value - 1, 0
+    elif op == Op.WAIT_UNTIL:
+        machine.steps = 0
+    elif op == Op.LIGHT:
+        holds = machine.lights >> instruction.word & 1 != 0
+    elif op == Op.LIGHT_ON:
+        machine.lights |= 1 << instruction.word
+    elif op == Op.LIGHT_OFF:
+        machine.lights &= ~(1 << instruction.word)
+    elif op == Op.END:
+        machine.steps = 0
+        return
+    elif rarely(op != Op.GOTO):
+        _execute_uncommon(brain, w, instruction)
+        return
+    _go_on(machine, instruction, holds)
 
 
 @compiled
@@ -239,14 +272,14 @@ def note_place(machine: Machine, w: World) -> None:
 def decide(brain: Programs, w: World) -> Controls:
     """Run to the end of the frame, from wherever in it the machine stands."""
     machine = brain.memory
-    if machine.chooses:
+    if rarely(machine.chooses):
         note_place(machine, w)
     if machine.waiting > 0 and machine.steps > 0:
         machine.waiting -= 1
         return Controls(machine.held, NO_ACTION, 0)
     while machine.steps > 0:
         execute(brain, w)
-    if machine.choice.is_due:
+    if rarely(machine.choice.is_due):
         weigh(machine, brain.code, w)
         return Controls(machine.held, NOT_YET, 0)
     controls = Controls(machine.held, machine.action, machine.argument)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpagents.engine.brains import Brain, begin, decide, position
-from gpagents.games.compiling import compiled, frame_kernel
+from gpagents.games.compiling import compiled, frame_kernel, rarely
 from gpagents.games.imagining import count_frame, is_imagining
 from gpagents.games.marks import set_mark, wipe_marks
 from gpagents.games.numba_internals import addresses
@@ -129,8 +129,6 @@ def _slips(w: World, result: Result) -> bool:
             return True
         past.slipped, past.late_changes = 0, past.late_changes >> 1 | (past.late_changes & 1) << 1
         return False
-    if not result.slip:
-        return False
     # The low bits keep these dice apart from the game's own, real or imagined, whatever the seed.
     return scramble((scramble(result.seed) << 21 | 2) + w.s.frame * DICE_STEP) < result.slip * 2**31
 
@@ -144,49 +142,69 @@ def _note_moment(w: World, moment: Moment, at: int, controls: Controls) -> None:
 
 
 @compiled
+def _end_imagined_frame(w: World) -> None:
+    s, past = w.s, w.marks.past
+    count_frame(w)
+    if s.outcome == Outcome.PLAYING:
+        if rarely(s.frame >= w.rules.time_limit):
+            s.outcome = Outcome.TIMEOUT
+        elif rarely(s.frame > past.last_frame) or rarely(past.frames >= past.most_frames):
+            s.outcome = Outcome.STUCK
+
+
+@compiled
 def _play(w: World, brain: Brain, result: Result, trail: list[Moment], cursor: Cursor) -> None:
     """Real frames and imagined ones take the same way through here. It never pauses in imagined ones."""
-    s, past, first, patience, at = w.s, w.marks.past, result.first_frame, result.patience, 0
+    s, past, first, at = w.s, w.marks.past, result.first_frame, 0
     last, resumed = min(w.rules.time_limit, first + result.allowance), s.frame + past.frames
     pause, imagined_before, noted = resumed + cursor.frames_left, past.frames - result.imagined, 0
-    while is_imagining(w) or (
-        s.outcome == Outcome.PLAYING and s.frame < last and s.frame + past.frames < pause
-    ):
-        if len(trail):
+    # Most frames need no more than these to be tested.
+    stop, until_decision = min(last, pause - past.frames), -s.frame % brain.decide_every
+    always_special = (len(trail) > 0) | (result.slip > 0)
+    is_special = always_special | is_imagining(w)
+    while True:
+        if rarely(s.outcome != Outcome.PLAYING) or rarely(s.frame >= stop):
+            if not is_imagining(w):
+                break
+            if s.outcome != Outcome.PLAYING:
+                until_decision = 0
+        if rarely(is_special) and len(trail):
             at = position(brain, result.agent)
-        if brain.decide_every == 1 or s.frame % brain.decide_every == 0 or s.outcome != Outcome.PLAYING:
-            controls = decide(brain, w)
-            if controls.action == NOT_YET:
-                continue
-            s.held_meant = controls.held
+        if until_decision:
+            held, action, argument = s.held_meant, NO_ACTION, 0
+            until_decision -= 1
         else:
-            controls = Controls(s.held_meant, NO_ACTION, 0)
-        if controls.held != s.held and _slips(w, result):
-            controls = Controls(s.held, controls.action, controls.argument)
+            held, action, argument = decide(brain, w)
+            if rarely(action == NOT_YET):
+                stop, until_decision = min(last, pause - past.frames), -s.frame % brain.decide_every
+                is_special = always_special | is_imagining(w)
+                continue
+            s.held_meant, until_decision = held, brain.decide_every - 1
+        if rarely(is_special) and held != s.held and _slips(w, result):
+            held = s.held
+        controls = Controls(held, action, argument)
         play_frame(w, controls)
-        # A trail holds the real frames, or the imagined ones if no real one is asked for.
-        row = noted if is_imagining(w) else s.frame - first - 1
-        if row < len(trail) and is_imagining(w) == (result.allowance == 0):
-            _note_moment(w, trail[row], at, controls)
-            noted += 1
-            result.moments = noted
-        if is_imagining(w):
-            count_frame(w)
-            if s.outcome == Outcome.PLAYING and s.frame >= w.rules.time_limit:
-                s.outcome = Outcome.TIMEOUT
-            if s.outcome == Outcome.PLAYING and (
-                s.frame > past.last_frame or past.frames >= past.most_frames
-            ):
-                s.outcome = Outcome.STUCK
-            continue
-        if s.place != result.place and s.outcome == Outcome.PLAYING:
+        if rarely(is_special):
+            # A trail holds the real frames, or the imagined ones if no real one is asked for.
+            row = noted if is_imagining(w) else s.frame - first - 1
+            if rarely(row < len(trail)) and is_imagining(w) == (result.allowance == 0):
+                _note_moment(w, trail[row], at, controls)
+                noted += 1
+                result.moments = noted
+            if is_imagining(w):
+                _end_imagined_frame(w)
+                continue
+        if rarely(s.place != result.place) and s.outcome == Outcome.PLAYING:
             _note_place(s, result)
-        if s.progress > result.progress:
+        if rarely(s.progress > result.progress):
             result.progress, result.best_place = s.progress, s.place
             result.best_position = position(brain, result.agent)
-        is_wasteful = past.frames - imagined_before > _MOST_IMAGINED * (s.frame + _FRAMES_OF_GRACE)
-        if (s.frame > s.deadline or is_wasteful) and s.frame >= patience and s.outcome == Outcome.PLAYING:
-            s.outcome = Outcome.STUCK
+        if rarely(s.frame > s.deadline) or rarely(past.frames != imagined_before):
+            stop = min(last, pause - past.frames)
+            is_wasteful = past.frames - imagined_before > _MOST_IMAGINED * (s.frame + _FRAMES_OF_GRACE)
+            gives_up = (s.frame > s.deadline) | is_wasteful
+            if gives_up & (s.frame >= result.patience) & (s.outcome == Outcome.PLAYING):
+                s.outcome = Outcome.STUCK
     if s.outcome == Outcome.PLAYING and s.frame >= w.rules.time_limit:
         s.outcome = Outcome.TIMEOUT
     if s.outcome == Outcome.WON:
