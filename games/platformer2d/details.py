@@ -11,9 +11,19 @@ from gpagents.games.platformer2d.movers import enemy_at
 from gpagents.games.platformer2d.senses import Sensor
 from gpagents.games.platformer2d.world import Kind, World
 from gpagents.games.shared.platforming import FRAME_RATE, TILE, approach
+from gpagents.games.state import NEVER
 
 _HALF = TILE // 2
 _HIGHEST_LEDGE = 4
+_VIEWS = {
+    Sensor.ENEMY_NEAR: (-3, 4, -1, 4),
+    Sensor.ENEMY_HIGH: (1, 6, -1, 9),
+    Sensor.ENEMY_LOW: (3, 6, -3, 0),
+    Sensor.SPIKY_LOW: (2, 10, -NEVER, 3),
+    Sensor.SPIKY_BELOW: (-6, 3, -NEVER, 0),
+}
+"""In half tiles, where each sensor's view begins and ends: forwards, then upwards."""
+_BACKS, _FRONTS, _BOTTOMS, _TOPS = np.array([_VIEWS[sensor] for sensor in sorted(_VIEWS)]).T.copy()
 
 
 @compiled
@@ -61,15 +71,11 @@ def _is_on_flat(w: World) -> bool:
 @compiled
 def _is_in_view(sensor: int, forwards: int, upwards: int, spiky: bool, shows: bool) -> bool:
     """Whether a sensor reports an enemy that is so many half tiles ahead and higher."""
-    if sensor == Sensor.ENEMY_NEAR:
-        return -3 <= forwards < 4 and -1 <= upwards < 4
-    if sensor == Sensor.ENEMY_HIGH:
-        return shows and 1 <= forwards < 6 and -1 <= upwards < 9
-    if sensor == Sensor.ENEMY_LOW:
-        return 3 <= forwards < 6 and -3 <= upwards < 0
-    if sensor == Sensor.SPIKY_LOW:
-        return spiky and 2 <= forwards < 10 and upwards < 3
-    return spiky and -6 <= forwards < 3 and upwards < 0
+    index = np.uint64(sensor - Sensor.ENEMY_NEAR)
+    is_abreast = (forwards >= _BACKS[index]) & (forwards < _FRONTS[index])
+    is_level = (upwards >= _BOTTOMS[index]) & (upwards < _TOPS[index])
+    is_of_the_kind = (spiky | (sensor < Sensor.SPIKY_LOW)) & (shows | (sensor != Sensor.ENEMY_HIGH))
+    return bool(is_abreast & is_level & is_of_the_kind)
 
 
 @compiled

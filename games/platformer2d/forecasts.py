@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpagents.games.compiling import as_int, compiled, frame_kernel
+from gpagents.games.compiling import as_int, compiled, frame_kernel, out_of_line
 from gpagents.games.imagining import count_frame, restore, save
 from gpagents.games.platformer2d.looking import column_at, distance_to, floor_below, sight_of
 from gpagents.games.platformer2d.world import Control, World
@@ -94,7 +94,7 @@ def _follow(w: World, plan: int) -> Landing:
     return nowhere if s.outcome == Outcome.KILLED and s.frame <= best.frame + _TIME_TO_REACT else best
 
 
-@compiled
+@out_of_line
 def forecast(w: World, plan: int) -> Landing:
     save(w)
     landing = _follow(w, plan)

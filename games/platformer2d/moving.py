@@ -1,6 +1,6 @@
 """Running, climbing, rising and falling among the cells."""
 
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import compiled, rarely
 from gpagents.games.platformer2d.cells import across, beside, tile_at
 from gpagents.games.platformer2d.world import FLOOR, LADDER, SOLID, Control, World
 from gpagents.games.shared.platforming import TILE, approach, jump_or_fall
@@ -18,7 +18,7 @@ def steer(w: World, held: int) -> None:
     s, rules = w.s, w.rules
     way = held_way(held, Control.RIGHT, Control.LEFT)
     s.facing = way or s.facing
-    if s.climbing:
+    if rarely(s.climbing):
         s.run = way * min(rules.climb_speed, rules.run_speed)
     else:
         grip = rules.acceleration if s.on_ground else rules.air_acceleration
@@ -93,11 +93,11 @@ def climb_jump_or_fall(w: World, held: int) -> bool:
     """Set this frame's upward speed, and say whether a jump began."""
     s = w.s
     upwards = held_way(held, Control.UP, Control.DOWN)
-    if upwards or s.climbing:
+    if rarely((upwards != 0) | s.climbing):
         _climb(w, upwards)
     if jump_or_fall(s, w.rules, is_held(held, Control.JUMPING), is_held(s.held, Control.JUMPING)):
         s.climbing, s.carry_y = False, 0
         return True
-    if s.climbing:
+    if rarely(s.climbing):
         s.rise, s.carry_y = upwards * w.rules.climb_speed, 0
     return False

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gpagents.games.compiling import compiled
-from gpagents.games.platformer2d.cells import across, cell_at
+from gpagents.games.compiling import compiled, rarely
+from gpagents.games.platformer2d.cells import across, beside, cell_at
 from gpagents.games.platformer2d.mechanics.frame import step_with_mechanics
 from gpagents.games.platformer2d.movers import meet_movers
 from gpagents.games.platformer2d.moving import (
@@ -15,7 +15,17 @@ from gpagents.games.platformer2d.moving import (
 )
 from gpagents.games.platformer2d.places import cell_stood_in, note_place
 from gpagents.games.platformer2d.touching import touch
-from gpagents.games.platformer2d.world import BUSY, FAR, FLOOR, OVER_DANGER, World, by_world
+from gpagents.games.platformer2d.world import (
+    BUSY,
+    COIN,
+    FAR,
+    FLOOR,
+    GOAL,
+    HAZARD,
+    OVER_DANGER,
+    World,
+    by_world,
+)
 from gpagents.games.state import NEVER, Controls, Outcome
 
 
@@ -29,6 +39,12 @@ def reset(w: World) -> None:
     s.last_stomp = -NEVER
     # A start on a teleport counts as an arrival.
     s.in_teleport = rules.starts_in_teleport
+
+
+@compiled
+def _overlapped(w: World) -> int:
+    """The bits of the cells under a body that is at most a tile wide."""
+    return beside(w, w.s.x - w.rules.half_width) | beside(w, w.s.x + w.rules.half_width - 1)
 
 
 def _plain_step(w: World, controls: Controls) -> None:
@@ -45,9 +61,9 @@ def _plain_step(w: World, controls: Controls) -> None:
     s.cell = cell_at(rules, s.x, s.y)
     tile = w.tiles[np.uint64(s.cell)]
     s.crossing = (s.crossing | (tile & OVER_DANGER != 0)) & (not s.on_ground)
-    if s.y >= rules.bottom:
+    if rarely(s.y >= rules.bottom):
         s.outcome = Outcome.FELL
-    elif tile & BUSY:
+    elif tile & BUSY and rarely(_overlapped(w) & (COIN | GOAL | HAZARD) != 0):
         touch(w)
     if (s.on_ground or s.climbing) and s.outcome == Outcome.PLAYING:
         cell, s.ground = cell_stood_in(w), s.y + rules.half_height

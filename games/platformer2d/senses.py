@@ -186,13 +186,13 @@ def _sense_enemies(w: World, sensor: int) -> float:
         forwards, upwards = (x - s.x) * s.facing, s.y + w.rules.half_height - y
         if not height:
             continue
-        level, beside = -TILE // 2 < upwards < overhead, TILE - close < forwards < close
-        if (
-            (sensor == Sensor.ENEMY_AHEAD and level and 0 <= forwards < close)
-            or (sensor == Sensor.ENEMY_BEHIND and level and -close < forwards < 0)
-            or (sensor == Sensor.ENEMY_ABOVE and beside and upwards >= overhead)
-            or (sensor == Sensor.ENEMY_BELOW and beside and upwards <= -TILE // 2)
-        ):
+        is_over, is_under = upwards >= overhead, upwards <= -TILE // 2
+        if is_over | is_under:
+            seen_by = Sensor.ENEMY_ABOVE if is_over else Sensor.ENEMY_BELOW
+            behind = close - TILE
+        else:
+            seen_by, behind = Sensor.ENEMY_AHEAD if forwards >= 0 else Sensor.ENEMY_BEHIND, close
+        if (sensor == seen_by) & (forwards > -behind) & (forwards < close):
             return 1.0
         if 0 <= forwards < nearest:
             nearest, rise, spiky = forwards, upwards, w.movers[index].spiky

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpagents.games.compiling import as_int, compiled
+from gpagents.games.compiling import as_int, compiled, out_of_line
 from gpagents.games.marks import set_mark
 from gpagents.games.platformer2d.cells import body_box, cell_at, cell_in
 from gpagents.games.platformer2d.movers import COINS
@@ -39,7 +39,7 @@ def _is_hurt(w: World) -> bool:
     return False
 
 
-@compiled
+@out_of_line
 def touch(w: World) -> int:
     """Returns the bits of all the cells that the body overlaps."""
     s, box, bits = w.s, body_box(w.rules, w.s.x, w.s.y), 0

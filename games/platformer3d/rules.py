@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpagents.games.compiling import as_int, compiled
+from gpagents.games.compiling import as_int, compiled, out_of_line, rarely
 from gpagents.games.contract import Term
 from gpagents.games.marks import set_mark
 from gpagents.games.platformer3d.enemies import ENEMY_HEIGHT, ENEMY_RADIUS, enemy_position, is_alive, nearby
@@ -49,8 +49,12 @@ TERMS = (
 )
 COINS, STOMPS, FACING, CELLS_SEEN = range(len(TERMS))
 
-_BEARINGS = np.array([[-135, 180, 135], [-90, 0, 90], [-45, 0, 45]])
-"""From the heading to the way walked, by forwards and rightwards, each from -1 to 1."""
+WALKING = sum(1 << control for control in (Control.UP, Control.DOWN, Control.LEFT, Control.RIGHT))
+_FORWARDS = held_way(np.arange(WALKING + 1), Control.UP, Control.DOWN)
+_RIGHTWARDS = held_way(np.arange(WALKING + 1), Control.RIGHT, Control.LEFT)
+WALKS = (_FORWARDS | _RIGHTWARDS) & 1
+BEARINGS = np.rint(np.degrees(np.arctan2(_RIGHTWARDS, _FORWARDS))).astype(np.int64)
+"""For each set of held controls: whether it walks, and the turn from the heading to the way walked."""
 _OVERHANG = TILE // 2 + RADIUS
 """From the middle of a cell, how far off a body still overlaps it."""
 
@@ -89,18 +93,27 @@ def _steer(w: World, controls: Controls) -> None:
     s = w.s
     if controls.action == Action.ROTATE_X:
         s.heading = (s.heading + controls.argument) % 360
-    forwards = held_way(controls.held, Control.UP, Control.DOWN)
-    rightwards = held_way(controls.held, Control.RIGHT, Control.LEFT)
-    bearing = s.heading + _BEARINGS[np.uint64(forwards + 1), np.uint64(rightwards + 1)]
-    speed = w.rules.speed if forwards != 0 or rightwards != 0 else 0
+    held = np.uint64(controls.held & WALKING)
+    bearing, speed = s.heading + BEARINGS[held], w.rules.speed * WALKS[held]
     s.east, s.south = times(speed, cosine(bearing)), times(speed, sine(bearing))
-    s.forwards = forwards
+    s.forwards = _FORWARDS[held]
 
 
 @compiled
 def _room(position: int, stride: int) -> int:
     """How far a body can go the way of `stride` before it enters the next row of cells."""
     return -(position + RADIUS) & (TILE - 1) if stride > 0 else -((position - RADIUS) & (TILE - 1))
+
+
+@compiled
+def _crosses(edge: int, move: int) -> bool:
+    """Whether a side of the body enters another row of cells. Nothing but that can make it meet a cube."""
+    return (edge ^ edge + move) >> SHIFT != 0
+
+
+@compiled
+def _front(position: int, stride: int) -> int:
+    return position + (RADIUS - 1 if stride > 0 else -RADIUS)
 
 
 @compiled
@@ -112,18 +125,16 @@ def _walk(w: World) -> None:
         # Against the route's length, not the frames walked, or dawdling forwards would make up for it.
         s.askew += 1 - s.forwards
         s.tally[FACING] = rules.route_frames / (rules.route_frames + s.askew)
-    room = _room(s.x, s.east)
-    if abs(s.east) <= abs(room) or not is_blocked(w, s.x + s.east, s.y):
+    if not _crosses(_front(s.x, s.east), s.east) or not is_blocked(w, s.x + s.east, s.y):
         s.x += s.east
     else:
-        s.x += room
+        s.x += _room(s.x, s.east)
         if s.south == 0 and not has(w, cell_at(rules, s.x + np.sign(s.east) * TILE, s.y, s.z), SOLID):
             s.y = approach(s.y, middle(s.y >> SHIFT), rules.speed // 2)
-    room = _room(s.y, s.south)
-    if abs(s.south) <= abs(room) or not is_blocked(w, s.x, s.y + s.south):
+    if not _crosses(_front(s.y, s.south), s.south) or not is_blocked(w, s.x, s.y + s.south):
         s.y += s.south
     else:
-        s.y += room
+        s.y += _room(s.y, s.south)
         if s.east == 0 and not has(w, cell_at(rules, s.x, s.y + np.sign(s.south) * TILE, s.z), SOLID):
             s.x = approach(s.x, middle(s.x >> SHIFT), rules.speed // 2)
 
@@ -132,8 +143,9 @@ def _walk(w: World) -> None:
 def _rise_or_fall(w: World) -> None:
     s = w.s
     rising = s.rise > 0
-    leading = s.z + s.rise + (HEIGHT - 1 if rising else 0)
-    stopped = slice_is_solid(w, s.x, s.y, leading)
+    edge = s.z + (HEIGHT - 1 if rising else 0)
+    leading = edge + s.rise
+    stopped = _crosses(edge, s.rise) and slice_is_solid(w, s.x, s.y, leading)
     s.on_ground = stopped and not rising
     if stopped:
         cube = leading >> SHIFT << SHIFT
@@ -151,7 +163,7 @@ def _keep_track(w: World) -> None:
         approach(s.y, middle(as_int(last.y)), RADIUS - 1),
     )
     below = ground_at(w, x, y)
-    if below == s.spot and s.place == s.spot:
+    if (below == s.spot) & (s.place == s.spot):
         return
     if s.on_ground and (below < 0 or s.z != w.spots[np.uint64(below)].z * TILE):
         below = ground_at(w, s.x, s.y)
@@ -162,7 +174,7 @@ def _keep_track(w: World) -> None:
         s.progress = 1 - footprint(w).distance * w.rules.progress_a_step
 
 
-@compiled
+@out_of_line
 def _take_coin(w: World, cell: int) -> None:
     low, high = 0, len(w.coins) - 1
     while low < high:
@@ -174,7 +186,7 @@ def _take_coin(w: World, cell: int) -> None:
         w.s.tally[COINS] = w.s.score
 
 
-@compiled
+@out_of_line
 def _meet_enemies(w: World, z_before: int) -> None:
     s = w.s
     for entry in nearby(w):
@@ -194,24 +206,26 @@ def _meet_enemies(w: World, z_before: int) -> None:
 @compiled
 def step(w: World, controls: Controls) -> None:
     s, rules, z_before = w.s, w.rules, w.s.z
-    if controls.action == Action.ROTATE_X or controls.held != s.held:
+    if controls.action == Action.ROTATE_X or (controls.held ^ s.held) & WALKING:
         _steer(w, controls)
     jump_or_fall(s, rules, is_held(controls.held, Control.JUMPING), is_held(s.held, Control.JUMPING))
-    if s.east != 0 or s.south != 0:
+    if s.east | s.south:
         _walk(w)
     _rise_or_fall(w)
     _keep_track(w)
     cell = cell_at(rules, s.x, s.y, s.z + HEIGHT // 2)
-    if has(w, cell, BURNS | HOLDS_COIN | PATROLLED):
+    if rarely(has(w, cell, BURNS | HOLDS_COIN | PATROLLED)):
         if has(w, cell, HOLDS_COIN):
             _take_coin(w, cell)
         if has(w, cell, PATROLLED):
             _meet_enemies(w, z_before)
         if has(w, cell, BURNS):
             s.outcome = Outcome.KILLED
-    if max(abs(s.x - rules.goal_x), abs(s.y - rules.goal_y)) < _OVERHANG and (
-        -HEIGHT < s.z - rules.goal_z < TILE
+    if (
+        rarely(abs(s.x - rules.goal_x) < _OVERHANG)
+        and abs(s.y - rules.goal_y) < _OVERHANG
+        and -HEIGHT < s.z - rules.goal_z < TILE
     ):
         s.outcome = Outcome.WON
-    elif s.z < DEATH_DEPTH:
+    elif rarely(s.z < DEATH_DEPTH):
         s.outcome = Outcome.FELL

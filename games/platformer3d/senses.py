@@ -6,6 +6,7 @@ import numpy as np
 
 from gpagents.games.compiling import as_int, compiled
 from gpagents.games.platformer3d.enemies import NOTICE, enemy_position, is_alive, nearby
+from gpagents.games.platformer3d.rules import BEARINGS, WALKING, WALKS
 from gpagents.games.platformer3d.world import (
     HEIGHT,
     SOLID,
@@ -31,6 +32,8 @@ _TOUCH = units(0.02)
 TURNS = np.array([0, -90, 90])
 """From the heading to ahead, left and right."""
 _FEELER, _WALKING_FEELER = units(0.75), units(0.5)
+_FEELERS = np.where(WALKS & (np.cos(np.radians(BEARINGS - TURNS[:, None])) > 0.5), _WALKING_FEELER, _FEELER)
+"""By side, then by the held controls. It is short within 45 degrees of the way walked."""
 
 
 # With all of these to choose from, search takes several times as long to find a program that explores.
@@ -86,8 +89,9 @@ class Sensor(Words):
 
 
 _SIDES = np.array([sensor % 3 if sensor < Sensor.COLLIDE_BACK else 0 for sensor in range(len(Sensor))])
-_KINDS, _TURNS_OF = np.arange(len(Sensor)) - _SIDES, TURNS[_SIDES]
-"""For each sensor, the one like it that looks ahead, and which way it looks itself."""
+"""For each sensor, the way that it looks, as an index of `TURNS`."""
+_FELT = sum(1 << sensor for sensor in range(Sensor.FLOOR_AHEAD, Sensor.ENEMY_AHEAD))
+_FELT |= 1 << Sensor.DROP_AHEAD | 1 << Sensor.HAZARD_AHEAD
 
 
 @compiled
@@ -96,10 +100,10 @@ def _point_towards(w: World, bearing: int, length: int) -> tuple[int, int]:
 
 
 @compiled
-def feeler(w: World, bearing: int) -> tuple[int, int]:
+def feeler(w: World, side: int) -> tuple[int, int]:
     """Where the next cube is felt. That is nearer the way one walks, so a gap shows at the moment to jump."""
-    pace = times(w.s.east, cosine(bearing)) + times(w.s.south, sine(bearing))
-    return _point_towards(w, bearing, _WALKING_FEELER if 2 * pace > w.rules.speed else _FEELER)
+    length = _FEELERS[np.uint64(side), np.uint64(w.s.held & WALKING)]
+    return _point_towards(w, w.s.heading + TURNS[np.uint64(side)], length)
 
 
 @compiled
@@ -182,9 +186,9 @@ def distance_ahead(w: World, to_gap: bool) -> float:
 
 
 @compiled
-def _feel(w: World, kind: int, bearing: int) -> bool:
+def _feel(w: World, kind: int, side: int) -> bool:
     """The sensors that read the cube just beside the player."""
-    x, y = feeler(w, bearing)
+    x, y = feeler(w, side)
     ground = ground_at(w, x, y)
     if kind == Sensor.FLOOR_AHEAD:
         return bool(ground >= 0)
@@ -197,17 +201,19 @@ def _feel(w: World, kind: int, bearing: int) -> bool:
     if kind == Sensor.HAZARD_AHEAD:
         return bool(ground == Ground.FIRE)
     is_gap = bool(Ground.FIRE <= ground <= Ground.PIT)
-    return is_gap and (kind == Sensor.GAP_AHEAD or exit_towards(w, bearing) >= 0)
+    return is_gap and (kind == Sensor.GAP_AHEAD or exit_towards(w, w.s.heading + TURNS[np.uint64(side)]) >= 0)
 
 
 @compiled
 def sense(w: World, sensor: int) -> float:
     s, rules = w.s, w.rules
-    kind, bearing = _KINDS[np.uint64(sensor)], s.heading + _TURNS_OF[np.uint64(sensor)]
+    side = _SIDES[np.uint64(sensor)]
+    kind = sensor - side
+    if _FELT >> sensor & 1:
+        return _feel(w, kind, side)
+    bearing = s.heading + TURNS[np.uint64(side)]
     if kind == Sensor.FRESHEST_AHEAD:
         return _is_freshest(w, quarter_of(bearing))
-    if kind < Sensor.ENEMY_AHEAD or kind == Sensor.DROP_AHEAD or kind == Sensor.HAZARD_AHEAD:
-        return _feel(w, kind, bearing)
     if kind == Sensor.ENEMY_AHEAD or kind == Sensor.ENEMY_DISTANCE:
         nearest = _nearest_enemy(w, bearing, kind == Sensor.ENEMY_DISTANCE)
         return nearest < _ENEMY_RANGE**2 if kind == Sensor.ENEMY_AHEAD else float(np.sqrt(nearest)) / TILE

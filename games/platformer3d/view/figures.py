@@ -94,7 +94,7 @@ def sensed(w: World) -> Parts:
     for side, turn in enumerate(TURNS):
         bearing = w.s.heading + turn
         felt = (colour for kind, colour in _FELT.items() if sense(w, kind + side))
-        x, y = feeler(w, bearing)
+        x, y = feeler(w, side)
         parts.append(models.BEAD.at([x / TILE, y / TILE, feet[2] + 0.3], tint=next(felt, (255,) * 4)))
         if sense(w, Sensor.FRESHEST_AHEAD + side):
             way = w.spots[exit_towards(w, bearing)]
