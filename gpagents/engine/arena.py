@@ -108,6 +108,8 @@ class Arena:
         self._threads = ThreadPoolExecutor(max(1, self.jobs - 1))
         self._crew = Crew(self.jobs - 1)
         self._pinned: dict[int, Pinned | None] = {}
+        self._pins = np.zeros((len(levels), 3), np.int64)
+        """Each pinned level's address, kind and marks. The other threads wait while a batch reads these."""
         self._own = threading.local()
         self._seconds_an_episode = 1.0
 
@@ -148,9 +150,9 @@ class Arena:
         each agent's episodes, which are left `PLAYING` after that.
         """
         chosen = np.arange(agents) if isinstance(agents, int) else agents
-        seeds, slips = (np.array([case[field] for case in cases])[:, None] for field in (1, 2))
-        results = requests(chosen, seeds, allowance, patience, slips)
-        if results.size and (level := self._pin_for(cases, results)) is not None:
+        levels, seeds, slips = ([case[field] for case in cases] for field in range(len(Case._fields)))
+        results = requests(chosen, np.array(seeds)[:, None], allowance, patience, np.array(slips)[:, None])
+        if results.size and (level := self._pin_for(levels, results)) is not None:
             tasks = [Task(level, results.reshape(-1))]
         else:
             firsts = [i for i, case in enumerate(cases) if i == 0 or case.level != cases[i - 1].level]
@@ -166,19 +168,20 @@ class Arena:
         results["world"] = 0
         return results
 
-    def _pin_for(self, cases: Sequence[Case], results: Results) -> int | None:
+    def _pin_for(self, levels: list[int], results: Results) -> int | None:
         """Give each result its world's address, if possible, and return the level with the most marks."""
-        levels = {case.level for case in cases}
-        if self.room < len(self.levels) or not is_plain(self.world(cases[0].level)):
+        if self.room < len(self.levels) or not is_plain(self.world(levels[0])):
             return None
-        if len(levels) == 1:
-            return cases[0].level
-        self._pinned |= {level: pin(self.world(level)) for level in levels - self._pinned.keys()}
-        pinned = {level: found for level in levels if (found := self._pinned[level])}
-        if len(pinned) < len(levels) or len({id(found.kind) for found in pinned.values()}) > 1:
+        if len(distinct := set(levels)) == 1:
+            return levels[0]
+        for level in distinct - self._pinned.keys():
+            found = self._pinned[level] = pin(self.world(level))
+            self._pins[level] = (found.address, id(found.kind), found.marks) if found else 0
+        addresses, kinds, marks = self._pins[levels].T
+        if not addresses.all() or (kinds != kinds[0]).any():
             return None
-        results["world"] = np.array([pinned[case.level].address for case in cases])[:, None]
-        return max(levels, key=lambda level: pinned[level].marks)
+        results["world"] = addresses[:, None]
+        return levels[marks.argmax()]
 
     def perform(self, brain: Brain, tasks: Sequence[Task]) -> None:
         """Fill in the results of every task, on several cores if that pays."""
