@@ -1,17 +1,18 @@
-"""Two threads beside one, on the same search over many levels."""
+"""Two threads on one search, beside two separate processes that each do the same search on one thread."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack
 from statistics import median
+
+from loky import ProcessPoolExecutor
 
 import gpagents
 from benchmarks.common import data
 from gpagents.evolution.settings import search_settings
-from gpagents.levels.model import Level
 from gpagents.methods import open_search
 
-ROUNDS, SECONDS_A_ROUND = 9, 0.8
+ROUNDS, SECONDS_A_ROUND, WARM_UP_GENERATIONS = 7, 0.4, 10
 AGENTS = {
     "mario/train": ("lisp", "basic", "neat"),
     "pathfinder": ("lisp", "neat"),
@@ -21,35 +22,51 @@ AGENTS = {
 }
 """Games stand for 200 generated levels."""
 
+_open = ExitStack()
+_generations: Iterator[None] = iter(())
 
-def speed_up(levels: Sequence[Level], agent: str) -> tuple[float, float]:
-    """And how many cores the two threads keep busy, which doesn't depend on what else the host is doing.
 
-    The searches take turns at the same generations, so that a slow spell of the machine hits both.
-    """
+def _begin(name: str, agent: str, jobs: int) -> None:
+    """Replace this process's search. Its first generations prepare the levels, and aren't timed."""
+    global _generations
+    _open.close()
+    levels = gpagents.load_levels(data(name)) if "/" in name else gpagents.generate(name, 200)
     settings = search_settings({"agent": agent, "frames": 10**12, "keep_going": True, "look_ahead": False})
-    ratios, busy = [], []
-    with ExitStack() as searches:
-        one, two = (
-            searches.enter_context(open_search(levels, settings, jobs)).generations() for jobs in (1, 2)
-        )
-        for _ in range(ROUNDS):
-            began, generations = time.perf_counter(), 0
-            while (alone := time.perf_counter() - began) < SECONDS_A_ROUND:
-                next(one)
-                generations += 1
-            used = time.process_time()
-            for _ in range(generations):
-                next(two)
-            together = time.perf_counter() - began - alone
-            ratios.append(alone / together)
-            busy.append((time.process_time() - used) / together)
-    return median(ratios), median(busy)
+    _generations = _open.enter_context(open_search(levels, settings, jobs)).generations()
+    _seconds_for(WARM_UP_GENERATIONS)
+
+
+def _seconds_for(generations: int) -> float:
+    began = time.perf_counter()
+    for _ in range(generations):
+        next(_generations)
+    return time.perf_counter() - began
+
+
+def share_of(processes: list[ProcessPoolExecutor], name: str, agent: str) -> tuple[float, float]:
+    """The threads' work a second as a share of the processes', and how many cores the threads keep busy.
+
+    They take turns at the same generations, so that a slow spell of the machine hits both.
+    """
+    _begin(name, agent, len(processes))
+    for beginning in [process.submit(_begin, name, agent, 1) for process in processes]:
+        beginning.result()
+    shares, busy = [], []
+    for _ in range(ROUNDS):
+        seconds, generations, used = 0.0, 0, time.process_time()
+        while seconds < SECONDS_A_ROUND:
+            seconds, generations = seconds + _seconds_for(1), generations + 1
+        busy.append((time.process_time() - used) / seconds)
+        turns = [process.submit(_seconds_for, generations) for process in processes]
+        shares.append(1 / seconds / sum(1 / turn.result() for turn in turns))
+    return median(shares), median(busy)
 
 
 def main() -> None:
-    for name, agents in AGENTS.items():
-        levels = gpagents.load_levels(data(name)) if "/" in name else gpagents.generate(name, 200)
-        for agent in agents:
-            ratio, busy = speed_up(levels, agent)
-            print(f"{name:14}{agent:7}{ratio:.2f} times as fast, with {busy:.2f} cores busy", flush=True)
+    with ProcessPoolExecutor(1) as one, ProcessPoolExecutor(1) as other, _open:
+        for name, agents in AGENTS.items():
+            for agent in agents:
+                share, busy = share_of([one, other], name, agent)
+                print(
+                    f"{name:14}{agent:7}{share:.0%} of two processes, with {busy:.2f} cores busy", flush=True
+                )
