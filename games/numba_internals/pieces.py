@@ -16,6 +16,7 @@ from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 
 from gpagents.games.numba_internals import UNAVAILABLE, optional
+from gpagents.games.numba_internals.calls import calls_remembered
 from gpagents.gc_pause import collector_paused
 
 _UNUSED_PASSES = {
@@ -77,7 +78,8 @@ class _Whole(_Unoptimised):
 
     def _optimize_final_module(self) -> None:
         tuning = binding.create_pipeline_tuning_options(speed_level=2)
-        tuning.loop_interleaving = False
+        # Unrolled loops take a quarter longer to compile, and are no faster in a frame.
+        tuning.loop_interleaving = tuning.loop_unrolling = False
         builder = binding.create_pass_builder(self._codegen._tm, tuning)
         passes = builder.getModulePassManager()
         passes.add_refprune_pass()
@@ -103,7 +105,7 @@ class _WholeCompiler(_PieceCompiler):
     library_class = _Whole
 
     def compile_extra(self, function: Any) -> Any:
-        with collector_paused():
+        with collector_paused(), calls_remembered():
             return super().compile_extra(function)
 
 
