@@ -42,9 +42,7 @@ def _store(_: Any, address: Any, w: Any) -> Any:
 @intrinsic  # type: ignore[untyped-decorator]
 def _load(_: Any, address: Any, w: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        if not isinstance(w, Reference):
-            return values[1]
-        return builder.insert_value(values[1], builder.inttoptr(values[0], values[1].type.elements[1]), 1)
+        return builder.insert_value(values[1], values[0], 1) if isinstance(w, Reference) else values[1]
 
     return w(types.int64, w), build
 

@@ -1,14 +1,13 @@
 """NamedTuples that compiled functions pass to each other by reference.
 
 Numba passes a tuple as all its members, and a world has about a hundred pointers and sizes. Unpacking and
-repacking those around every call was half the time to compile a game.
+repacking those around every call is slow to compile.
 """
 
 import hashlib
 from typing import Any
 
 import numba
-from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import impl_ret_borrowed
@@ -19,7 +18,7 @@ _OWN_MEMBERS = ("s", "marks")
 
 
 class Reference(types.Type):  # type: ignore[misc]
-    """Two pointers to a tuple's members: a thread's own `s` and `marks`, and the `rest`.
+    """Two addresses of a tuple's members: a thread's own `s` and `marks`, and the `rest`.
 
     They differ only for a world that was found by its address. Neither target changes during a call from
     Python, so LLVM is told that it may read a member whenever it likes.
@@ -42,11 +41,16 @@ def reference_to(value: Any) -> Reference:
 @register_model(Reference)
 class _Model(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Reference) -> None:
-        super().__init__(manager, kind, [("own", types.voidptr), ("rest", types.voidptr)])
+        super().__init__(manager, kind, [("own", types.intp), ("rest", types.intp)])
 
 
-def members_at(context: Any, builder: Any, kind: Reference, pointer: Any) -> Any:
-    return builder.bitcast(pointer, context.get_value_type(kind.members).as_pointer())
+def members_at(context: Any, builder: Any, kind: Reference, address: Any) -> Any:
+    """A pointer that LLVM knows it can read before a loop, even for a branch that may not be taken."""
+    layout = context.get_value_type(kind.members)
+    pointer = builder.inttoptr(address, layout.as_pointer())
+    size = context.get_constant(types.int64, context.get_abi_sizeof(layout))
+    pointer.set_metadata("dereferenceable", builder.module.add_metadata([size]))
+    return pointer
 
 
 @infer_getattr
@@ -61,14 +65,9 @@ class _Members(AttributeTemplate):  # type: ignore[misc]
 def _read_member(context: Any, builder: Any, kind: Reference, value: Any, name: str) -> Any:
     index = kind.members.fields.index(name)
     members = members_at(context, builder, kind, builder.extract_value(value, int(name not in _OWN_MEMBERS)))
-    member = _read_unchanging(builder, cgutils.gep_inbounds(builder, members, 0, index))
+    member = builder.load(cgutils.gep_inbounds(builder, members, 0, index), align=1)
+    member.set_metadata("invariant.load", builder.module.add_metadata([]))
     return impl_ret_borrowed(context, builder, kind.members[index], member)
-
-
-def _read_unchanging(builder: Any, pointer: Any) -> Any:
-    value = builder.load(pointer)
-    value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return value
 
 
 @unbox(Reference)  # type: ignore[untyped-decorator]
@@ -76,7 +75,7 @@ def _unbox(kind: Reference, given: Any, c: Any) -> Any:
     """The members stay on the stack of the function that Python called."""
     members = c.unbox(kind.members, given)
     slot = cgutils.alloca_once_value(c.builder, members.value)
-    pointer = c.builder.bitcast(slot, ir.IntType(8).as_pointer())
+    address = c.builder.ptrtoint(slot, cgutils.intp_t)
 
     def release() -> None:
         if members.cleanup:
@@ -84,5 +83,5 @@ def _unbox(kind: Reference, given: Any, c: Any) -> Any:
         if c.context.enable_nrt:
             c.context.nrt.decref(c.builder, kind.members, c.builder.load(slot))
 
-    reference = cgutils.make_anonymous_struct(c.builder, [pointer, pointer])
+    reference = cgutils.make_anonymous_struct(c.builder, [address, address])
     return NativeValue(reference, members.is_error, release)

@@ -16,11 +16,13 @@ from gpagents.games.platformer3d.world import (
     SOLID,
     World,
     cell_at,
+    crosses,
     footprint,
     ground_at,
     has,
-    is_blocked,
     middle,
+    overhang,
+    side_is_solid,
     slice_is_solid,
 )
 from gpagents.games.shared.angles import cosine, sine, times
@@ -106,14 +108,17 @@ def _room(position: int, stride: int) -> int:
 
 
 @compiled
-def _crosses(edge: int, move: int) -> bool:
-    """Whether a side of the body enters another row of cells. Nothing but that can make it meet a cube."""
-    return (edge ^ edge + move) >> SHIFT != 0
-
-
-@compiled
-def _front(position: int, stride: int) -> int:
-    return position + (RADIUS - 1 if stride > 0 else -RADIUS)
+def _runs_into_cube(w: World, stride: int, along_x: bool) -> bool:
+    """The body is never in a cube, so only a side that enters new cells can meet one."""
+    s, rules = w.s, w.rules
+    front = (s.x if along_x else s.y) + (RADIUS - 1 if stride > 0 else -RADIUS)
+    if not rarely(crosses(front, stride)):
+        return False
+    if along_x:
+        corner, wide = cell_at(rules, front + stride, s.y - RADIUS, s.z), overhang(s.y) * rules.row
+    else:
+        corner, wide = cell_at(rules, s.x - RADIUS, front + stride, s.z), overhang(s.x)
+    return side_is_solid(w, corner, wide, crosses(s.z, HEIGHT - 1) * rules.layer)
 
 
 @compiled
@@ -125,13 +130,13 @@ def _walk(w: World) -> None:
         # Against the route's length, not the frames walked, or dawdling forwards would make up for it.
         s.askew += 1 - s.forwards
         s.tally[FACING] = rules.route_frames / (rules.route_frames + s.askew)
-    if not _crosses(_front(s.x, s.east), s.east) or not is_blocked(w, s.x + s.east, s.y):
+    if not _runs_into_cube(w, s.east, True):
         s.x += s.east
     else:
         s.x += _room(s.x, s.east)
         if s.south == 0 and not has(w, cell_at(rules, s.x + np.sign(s.east) * TILE, s.y, s.z), SOLID):
             s.y = approach(s.y, middle(s.y >> SHIFT), rules.speed // 2)
-    if not _crosses(_front(s.y, s.south), s.south) or not is_blocked(w, s.x, s.y + s.south):
+    if not _runs_into_cube(w, s.south, False):
         s.y += s.south
     else:
         s.y += _room(s.y, s.south)
@@ -145,7 +150,7 @@ def _rise_or_fall(w: World) -> None:
     rising = s.rise > 0
     edge = s.z + (HEIGHT - 1 if rising else 0)
     leading = edge + s.rise
-    stopped = _crosses(edge, s.rise) and slice_is_solid(w, s.x, s.y, leading)
+    stopped = crosses(edge, s.rise) and slice_is_solid(w, s.x, s.y, leading)
     s.on_ground = stopped and not rising
     if stopped:
         cube = leading >> SHIFT << SHIFT
@@ -167,7 +172,7 @@ def _keep_track(w: World) -> None:
         return
     if s.on_ground and (below < 0 or s.z != w.spots[np.uint64(below)].z * TILE):
         below = ground_at(w, s.x, s.y)
-    if below != s.spot and below >= 0:
+    if rarely((below != s.spot) & (below >= 0)):
         _leave_footprint(w, below)
     if s.on_ground and s.place != s.spot and s.z == footprint(w).z * TILE:
         s.place = s.spot

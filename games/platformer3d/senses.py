@@ -32,8 +32,17 @@ _TOUCH = units(0.02)
 TURNS = np.array([0, -90, 90])
 """From the heading to ahead, left and right."""
 _FEELER, _WALKING_FEELER = units(0.75), units(0.5)
-_FEELERS = np.where(WALKS & (np.cos(np.radians(BEARINGS - TURNS[:, None])) > 0.5), _WALKING_FEELER, _FEELER)
-"""By side, then by the held controls. It is short within 45 degrees of the way walked."""
+_IS_WALKED = WALKS & (np.cos(np.radians(BEARINGS - TURNS[:, None])) > 0.5)
+"""By side, then by the held controls: 1 where that side is within 45 degrees of the way walked."""
+_FEELER_ENDS = np.array(
+    [
+        [[times(length, part(heading + turn)) for part in (cosine, sine)] for heading in range(360)]
+        for length in (_FEELER, _WALKING_FEELER)
+        for turn in TURNS.tolist()
+    ],
+    np.int32,
+).reshape(2, len(TURNS), 360, 2)
+"""From the player's middle, by `_IS_WALKED`, side, heading and axis."""
 
 
 # With all of these to choose from, search takes several times as long to find a program that explores.
@@ -102,8 +111,9 @@ def _point_towards(w: World, bearing: int, length: int) -> tuple[int, int]:
 @compiled
 def feeler(w: World, side: int) -> tuple[int, int]:
     """Where the next cube is felt. That is nearer the way one walks, so a gap shows at the moment to jump."""
-    length = _FEELERS[np.uint64(side), np.uint64(w.s.held & WALKING)]
-    return _point_towards(w, w.s.heading + TURNS[np.uint64(side)], length)
+    is_walked = _IS_WALKED[np.uint64(side), np.uint64(w.s.held & WALKING)]
+    end = _FEELER_ENDS[np.uint64(is_walked), np.uint64(side), np.uint64(w.s.heading)]
+    return w.s.x + end[0], w.s.y + end[1]
 
 
 @compiled

@@ -158,15 +158,30 @@ def middle(index: int) -> int:
 
 
 @compiled
+def crosses(edge: int, length: int) -> bool:
+    """Whether a length of under a cube, either way from `edge`, ends in another row of cells."""
+    return (edge ^ edge + length) >> SHIFT != 0
+
+
+@compiled
+def side_is_solid(w: World, corner: int, along: int, across: int) -> bool:
+    """Whether a side of the body meets a cube. Its other corners are these many cells from the first."""
+    near = w.cells[np.uint64(corner)] | w.cells[np.uint64(corner + along)]
+    far = w.cells[np.uint64(corner + across)] | w.cells[np.uint64(corner + across + along)]
+    return bool((near | far) & SOLID != 0)
+
+
+@compiled
+def overhang(position: int) -> int:
+    """Along x or y: 1 if the body lies in two rows of cells, and otherwise 0."""
+    return as_int(crosses(position - RADIUS, 2 * RADIUS - 1))
+
+
+@compiled
 def slice_is_solid(w: World, x: int, y: int, z: int) -> bool:
     """Whether a body at x, y meets a cube at the height z."""
-    rules, cells = w.rules, w.cells
-    corner = cell_at(rules, x - RADIUS, y - RADIUS, z)
-    east = ((x + RADIUS - 1) >> SHIFT) - ((x - RADIUS) >> SHIFT)
-    south = (((y + RADIUS - 1) >> SHIFT) - ((y - RADIUS) >> SHIFT)) * rules.row
-    north_side = cells[np.uint64(corner)] | cells[np.uint64(corner + east)]
-    south_side = cells[np.uint64(corner + south)] | cells[np.uint64(corner + south + east)]
-    return bool((north_side | south_side) & SOLID != 0)
+    corner = cell_at(w.rules, x - RADIUS, y - RADIUS, z)
+    return side_is_solid(w, corner, overhang(x), overhang(y) * w.rules.row)
 
 
 @compiled
