@@ -37,7 +37,7 @@ def out_of_line(function: F) -> F:
     """Like `compiled`, for long code that most frames skip. Its callers share one copy, at a call's cost."""
     apart = register_jitable(**{**_IN_A_FRAME, "forceinline": False})(function)
 
-    # A caller clears room for the result as it begins, whether or not it gets to the call. This one does.
+    # Numba clears room for a call's result at the top of the caller. This wrapper keeps that beside the call.
     def call(*arguments: Any) -> Any:
         return apart(*arguments)
 

@@ -11,7 +11,8 @@ from typing import Any
 from numba.core.targetconfig import ConfigStack
 from numba.core.types.functions import BaseFunction
 
-_resolve = BaseFunction.get_call_type
+_FUNCTIONS: Any = BaseFunction
+_resolve = _FUNCTIONS.get_call_type
 _known: dict[tuple[Any, ...], tuple[Any, Any]] = {}
 
 
@@ -32,8 +33,8 @@ def _resolve_once(function: Any, context: Any, arguments: Any, keywords: Any) ->
 @contextmanager
 def calls_remembered() -> Iterator[None]:
     """Use it only under Numba's compiler lock, so that no other compilation is affected."""
-    before, BaseFunction.get_call_type = BaseFunction.get_call_type, _resolve_once
+    before, _FUNCTIONS.get_call_type = _FUNCTIONS.get_call_type, _resolve_once
     try:
         yield
     finally:
-        BaseFunction.get_call_type = before
+        _FUNCTIONS.get_call_type = before

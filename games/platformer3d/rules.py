@@ -52,11 +52,11 @@ TERMS = (
 COINS, STOMPS, FACING, CELLS_SEEN = range(len(TERMS))
 
 WALKING = sum(1 << control for control in (Control.UP, Control.DOWN, Control.LEFT, Control.RIGHT))
-_FORWARDS = held_way(np.arange(WALKING + 1), Control.UP, Control.DOWN)
-_RIGHTWARDS = held_way(np.arange(WALKING + 1), Control.RIGHT, Control.LEFT)
+_FORWARDS = np.array([held_way(held, Control.UP, Control.DOWN) for held in range(WALKING + 1)])
+_RIGHTWARDS = np.array([held_way(held, Control.RIGHT, Control.LEFT) for held in range(WALKING + 1)])
 WALKS = (_FORWARDS | _RIGHTWARDS) & 1
 BEARINGS = np.rint(np.degrees(np.arctan2(_RIGHTWARDS, _FORWARDS))).astype(np.int64)
-"""For each set of held controls: whether it walks, and the turn from the heading to the way walked."""
+"""By the held controls: whether they walk, and the turn from the heading to the way walked."""
 _OVERHANG = TILE // 2 + RADIUS
 """From the middle of a cell, how far off a body still overlaps it."""
 

@@ -95,13 +95,13 @@ def jump_or_fall(s: Jumper, rules: JumpRules, holding: bool, held_before: bool) 
 
     Each jump needs a press of its own: holding the button through a landing doesn't jump again.
     """
-    s.footing = rules.ledge_frames + 1 if s.on_ground else s.footing - (s.footing > 0)
-    s.pressed = rules.early_frames + 1 if holding > held_before else s.pressed - (s.pressed > 0)
+    s.footing = rules.ledge_frames + 1 if s.on_ground else max(s.footing - 1, 0)
+    s.pressed = rules.early_frames + 1 if holding and not held_before else max(s.pressed - 1, 0)
     if rarely((s.pressed > 0) & (s.footing > 0)):
         s.rise, s.footing, s.pressed, s.on_ground = rules.jump_speed, 0, 0, False
         return True
-    pulled = pull_down(rules, s.rise)
-    s.rise = min(pulled, rules.hop_speed + NEVER * holding)
+    # Without a branch, as the button is hard to guess: holding it lifts the limit.
+    s.rise = min(pull_down(rules, s.rise), rules.hop_speed + NEVER * holding)
     return False
 
 

@@ -150,8 +150,9 @@ class Arena:
         each agent's episodes, which are left `PLAYING` after that.
         """
         chosen = np.arange(agents) if isinstance(agents, int) else agents
-        levels, seeds, slips = ([case[field] for case in cases] for field in range(len(Case._fields)))
-        results = requests(chosen, np.array(seeds)[:, None], allowance, patience, np.array(slips)[:, None])
+        levels = [case.level for case in cases]
+        seeds, slips = (np.array([case[field] for case in cases])[:, None] for field in (1, 2))
+        results = requests(chosen, seeds, allowance, patience, slips)
         if results.size and (level := self._pin_for(levels, results)) is not None:
             tasks = [Task(level, results.reshape(-1))]
         else:
@@ -181,7 +182,7 @@ class Arena:
         if not addresses.all() or (kinds != kinds[0]).any():
             return None
         results["world"] = addresses[:, None]
-        return levels[marks.argmax()]
+        return levels[int(marks.argmax())]
 
     def perform(self, brain: Brain, tasks: Sequence[Task]) -> None:
         """Fill in the results of every task, on several cores if that pays."""

@@ -158,7 +158,7 @@ def _play(w: World, brain: Brain, result: Result, trail: list[Moment], cursor: C
     s, past, first, at = w.s, w.marks.past, result.first_frame, 0
     last, resumed = min(w.rules.time_limit, first + result.allowance), s.frame + past.frames
     pause, imagined_before, noted = resumed + cursor.frames_left, past.frames - result.imagined, 0
-    # Most frames need no more than these to be tested.
+    # These are worked out again only after imagining, so that an ordinary frame has little to test.
     stop, until_decision = min(last, pause - past.frames), -s.frame % brain.decide_every
     always_special = (len(trail) > 0) | (result.slip > 0)
     is_special = always_special | is_imagining(w)

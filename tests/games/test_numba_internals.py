@@ -1,12 +1,18 @@
 """Stock Numba takes over, with the same results, when a release changes a private part that we use."""
 
+import gc
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
+import numba
+import numpy as np
 import pytest
+
+from gpagents.games.compiling import by_reference, out_of_line, rarely
 
 TOP = Path(__file__).parents[2]
 SCRIPT = """
@@ -30,6 +36,8 @@ CHANGES = {
     "caching": "caching.IndexDataCacheFile._data_name = lambda self, number, new=0: f'{number}.nbc'",
     "pieces": "del codegen.JITCodeLibrary",
     "pieces ": "codegen.JITCodeLibrary = type('Changed', (), {})",
+    "wholes": "import llvmlite.binding as b; add = b.ModulePassManager.add_refprune_pass\n"
+    "b.ModulePassManager.add_refprune_pass = lambda self, flags: add(self, flags)",
     "addresses": "import llvmlite.ir; llvmlite.ir.IRBuilder.inttoptr = None",
     "events": "import sys; sys.modules['numba.core.event'] = None",
 }
@@ -62,3 +70,31 @@ print(gpagents.run(agent, "ant/").results)"""
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
     stock = subprocess.check_output([sys.executable, "-c", changed + script], env=environment)
     assert b"EpisodeResult" in stock and stock == subprocess.check_output([sys.executable, "-c", script])
+
+
+@by_reference
+class Inner(NamedTuple):
+    cells: np.ndarray
+
+
+@by_reference
+class Outer(NamedTuple):
+    s: int
+    marks: Inner
+
+
+@out_of_line
+def _cell(w, index):
+    return w.marks.cells[index]
+
+
+def test_a_tuple_by_reference_is_read_and_its_arrays_are_let_go():
+    read = numba.njit(lambda w: (_cell(w, w.s) if rarely(w.s > 0) else -1, w.marks.cells[1:]))
+    cells = np.array([5, 6, 7])
+    assert not isinstance(numba.typeof(Inner(cells)), numba.types.BaseTuple)
+    holders = sys.getrefcount(cells)
+    answers = [read(Outer(s, Inner(cells))) for s in (0, 2)]
+    assert [(cell, rest.tolist()) for cell, rest in answers] == [(-1, [6, 7]), (7, [6, 7])]
+    del answers
+    gc.collect()
+    assert sys.getrefcount(cells) == holders
