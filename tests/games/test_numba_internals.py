@@ -35,7 +35,7 @@ CHANGES = {
     "_nrt addresses": "del cpu.CPUTargetOptions.__mro__[1]._nrt",
     "caching": "caching.IndexDataCacheFile._data_name = lambda self, number, new=0: f'{number}.nbc'",
     "pieces": "del codegen.JITCodeLibrary",
-    "pieces ": "codegen.JITCodeLibrary = type('Changed', (), {})",
+    "pieces wholes": "codegen.JITCodeLibrary = type('Changed', (), {})",
     "wholes": "import llvmlite.binding as b; add = b.ModulePassManager.add_refprune_pass\n"
     "b.ModulePassManager.add_refprune_pass = lambda self, flags: add(self, flags)",
     "addresses": "import llvmlite.ir; llvmlite.ir.IRBuilder.inttoptr = None",
