@@ -11,12 +11,14 @@ from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
-from numba.extending import overload, register_jitable
+from numba.extending import overload, register_jitable, typeof_impl
 
 from gpagents.games.numba_internals import ALLOCATION, CALLEE_ONLY, NO_ALLOCATION, cached_njit
+from gpagents.games.numba_internals.branches import rarely as rarely
 
 P = ParamSpec("P")
 R = TypeVar("R")
+C = TypeVar("C", bound=type)
 F = TypeVar("F", bound=Callable[..., Any])
 
 log = logging.getLogger("gpagents")
@@ -33,7 +35,14 @@ def compiled(function: F) -> F:
 
 def out_of_line(function: F) -> F:
     """Like `compiled`, for long code that most frames skip. Its callers share one copy, at a call's cost."""
-    return cast(F, register_jitable(**{**_IN_A_FRAME, "forceinline": False})(function))
+    apart = register_jitable(**{**_IN_A_FRAME, "forceinline": False})(function)
+
+    # Numba clears room for a call's result at the top of the caller. This wrapper keeps that beside the call.
+    def call(*arguments: Any) -> Any:
+        return apart(*arguments)
+
+    overload(call, jit_options=_IN_A_FRAME, strict=False)(lambda *arguments: call)
+    return cast(F, call)
 
 
 def allocating(function: F) -> F:
@@ -45,6 +54,19 @@ def allocating(function: F) -> F:
 def as_int(value: int) -> int:
     """Widen a small integer or an enum to int64, as Numba compiles a callee anew for each argument type."""
     return value + 0
+
+
+def by_reference(cls: C) -> C:
+    """Pass a large NamedTuple as a pointer, which compiles faster. Its members can only be read by name."""
+
+    def typeof(value: Any, context: Any) -> Any:
+        # That module checks itself with a kernel, so it imports this one.
+        from gpagents.games.numba_internals.addresses import reference_type
+
+        return reference_type(value) or typeof_impl.dispatch(tuple)(value, context)
+
+    typeof_impl.register(cls, typeof)
+    return cls
 
 
 def resolve_by_class(

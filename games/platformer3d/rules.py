@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpagents.games.compiling import as_int, compiled
+from gpagents.games.compiling import as_int, compiled, out_of_line, rarely
 from gpagents.games.contract import Term
 from gpagents.games.marks import set_mark
 from gpagents.games.platformer3d.enemies import ENEMY_HEIGHT, ENEMY_RADIUS, enemy_position, is_alive, nearby
@@ -16,11 +16,13 @@ from gpagents.games.platformer3d.world import (
     SOLID,
     World,
     cell_at,
+    crosses,
     footprint,
     ground_at,
     has,
-    is_blocked,
     middle,
+    overhang,
+    side_is_solid,
     slice_is_solid,
 )
 from gpagents.games.shared.angles import cosine, sine, times
@@ -49,8 +51,12 @@ TERMS = (
 )
 COINS, STOMPS, FACING, CELLS_SEEN = range(len(TERMS))
 
-_BEARINGS = np.array([[-135, 180, 135], [-90, 0, 90], [-45, 0, 45]])
-"""From the heading to the way walked, by forwards and rightwards, each from -1 to 1."""
+WALKING = sum(1 << control for control in (Control.UP, Control.DOWN, Control.LEFT, Control.RIGHT))
+_FORWARDS = np.array([held_way(held, Control.UP, Control.DOWN) for held in range(WALKING + 1)])
+_RIGHTWARDS = np.array([held_way(held, Control.RIGHT, Control.LEFT) for held in range(WALKING + 1)])
+WALKS = (_FORWARDS | _RIGHTWARDS) & 1
+BEARINGS = np.rint(np.degrees(np.arctan2(_RIGHTWARDS, _FORWARDS))).astype(np.int64)
+"""By the held controls: whether they walk, and the turn from the heading to the way walked."""
 _OVERHANG = TILE // 2 + RADIUS
 """From the middle of a cell, how far off a body still overlaps it."""
 
@@ -89,18 +95,30 @@ def _steer(w: World, controls: Controls) -> None:
     s = w.s
     if controls.action == Action.ROTATE_X:
         s.heading = (s.heading + controls.argument) % 360
-    forwards = held_way(controls.held, Control.UP, Control.DOWN)
-    rightwards = held_way(controls.held, Control.RIGHT, Control.LEFT)
-    bearing = s.heading + _BEARINGS[np.uint64(forwards + 1), np.uint64(rightwards + 1)]
-    speed = w.rules.speed if forwards != 0 or rightwards != 0 else 0
+    held = np.uint64(controls.held & WALKING)
+    bearing, speed = s.heading + BEARINGS[held], w.rules.speed * WALKS[held]
     s.east, s.south = times(speed, cosine(bearing)), times(speed, sine(bearing))
-    s.forwards = forwards
+    s.forwards = _FORWARDS[held]
 
 
 @compiled
 def _room(position: int, stride: int) -> int:
     """How far a body can go the way of `stride` before it enters the next row of cells."""
     return -(position + RADIUS) & (TILE - 1) if stride > 0 else -((position - RADIUS) & (TILE - 1))
+
+
+@compiled
+def _runs_into_cube(w: World, stride: int, along_x: bool) -> bool:
+    """The body is never in a cube, so only a side that enters new cells can meet one."""
+    s, rules = w.s, w.rules
+    front = (s.x if along_x else s.y) + (RADIUS - 1 if stride > 0 else -RADIUS)
+    if not rarely(crosses(front, stride)):
+        return False
+    if along_x:
+        corner, wide = cell_at(rules, front + stride, s.y - RADIUS, s.z), overhang(s.y) * rules.row
+    else:
+        corner, wide = cell_at(rules, s.x - RADIUS, front + stride, s.z), overhang(s.x)
+    return side_is_solid(w, corner, wide, crosses(s.z, HEIGHT - 1) * rules.layer)
 
 
 @compiled
@@ -112,18 +130,16 @@ def _walk(w: World) -> None:
         # Against the route's length, not the frames walked, or dawdling forwards would make up for it.
         s.askew += 1 - s.forwards
         s.tally[FACING] = rules.route_frames / (rules.route_frames + s.askew)
-    room = _room(s.x, s.east)
-    if abs(s.east) <= abs(room) or not is_blocked(w, s.x + s.east, s.y):
+    if not _runs_into_cube(w, s.east, True):
         s.x += s.east
     else:
-        s.x += room
+        s.x += _room(s.x, s.east)
         if s.south == 0 and not has(w, cell_at(rules, s.x + np.sign(s.east) * TILE, s.y, s.z), SOLID):
             s.y = approach(s.y, middle(s.y >> SHIFT), rules.speed // 2)
-    room = _room(s.y, s.south)
-    if abs(s.south) <= abs(room) or not is_blocked(w, s.x, s.y + s.south):
+    if not _runs_into_cube(w, s.south, False):
         s.y += s.south
     else:
-        s.y += room
+        s.y += _room(s.y, s.south)
         if s.east == 0 and not has(w, cell_at(rules, s.x, s.y + np.sign(s.south) * TILE, s.z), SOLID):
             s.x = approach(s.x, middle(s.x >> SHIFT), rules.speed // 2)
 
@@ -132,8 +148,9 @@ def _walk(w: World) -> None:
 def _rise_or_fall(w: World) -> None:
     s = w.s
     rising = s.rise > 0
-    leading = s.z + s.rise + (HEIGHT - 1 if rising else 0)
-    stopped = slice_is_solid(w, s.x, s.y, leading)
+    edge = s.z + (HEIGHT - 1 if rising else 0)
+    leading = edge + s.rise
+    stopped = crosses(edge, s.rise) and slice_is_solid(w, s.x, s.y, leading)
     s.on_ground = stopped and not rising
     if stopped:
         cube = leading >> SHIFT << SHIFT
@@ -151,18 +168,18 @@ def _keep_track(w: World) -> None:
         approach(s.y, middle(as_int(last.y)), RADIUS - 1),
     )
     below = ground_at(w, x, y)
-    if below == s.spot and s.place == s.spot:
+    if (below == s.spot) & (s.place == s.spot):
         return
     if s.on_ground and (below < 0 or s.z != w.spots[np.uint64(below)].z * TILE):
         below = ground_at(w, s.x, s.y)
-    if below != s.spot and below >= 0:
+    if rarely((below != s.spot) & (below >= 0)):
         _leave_footprint(w, below)
     if s.on_ground and s.place != s.spot and s.z == footprint(w).z * TILE:
         s.place = s.spot
         s.progress = 1 - footprint(w).distance * w.rules.progress_a_step
 
 
-@compiled
+@out_of_line
 def _take_coin(w: World, cell: int) -> None:
     low, high = 0, len(w.coins) - 1
     while low < high:
@@ -174,7 +191,7 @@ def _take_coin(w: World, cell: int) -> None:
         w.s.tally[COINS] = w.s.score
 
 
-@compiled
+@out_of_line
 def _meet_enemies(w: World, z_before: int) -> None:
     s = w.s
     for entry in nearby(w):
@@ -194,24 +211,26 @@ def _meet_enemies(w: World, z_before: int) -> None:
 @compiled
 def step(w: World, controls: Controls) -> None:
     s, rules, z_before = w.s, w.rules, w.s.z
-    if controls.action == Action.ROTATE_X or controls.held != s.held:
+    if controls.action == Action.ROTATE_X or (controls.held ^ s.held) & WALKING:
         _steer(w, controls)
     jump_or_fall(s, rules, is_held(controls.held, Control.JUMPING), is_held(s.held, Control.JUMPING))
-    if s.east != 0 or s.south != 0:
+    if s.east | s.south:
         _walk(w)
     _rise_or_fall(w)
     _keep_track(w)
     cell = cell_at(rules, s.x, s.y, s.z + HEIGHT // 2)
-    if has(w, cell, BURNS | HOLDS_COIN | PATROLLED):
+    if rarely(has(w, cell, BURNS | HOLDS_COIN | PATROLLED)):
         if has(w, cell, HOLDS_COIN):
             _take_coin(w, cell)
         if has(w, cell, PATROLLED):
             _meet_enemies(w, z_before)
         if has(w, cell, BURNS):
             s.outcome = Outcome.KILLED
-    if max(abs(s.x - rules.goal_x), abs(s.y - rules.goal_y)) < _OVERHANG and (
-        -HEIGHT < s.z - rules.goal_z < TILE
+    if (
+        rarely(abs(s.x - rules.goal_x) < _OVERHANG)
+        and abs(s.y - rules.goal_y) < _OVERHANG
+        and -HEIGHT < s.z - rules.goal_z < TILE
     ):
         s.outcome = Outcome.WON
-    elif s.z < DEATH_DEPTH:
+    elif rarely(s.z < DEATH_DEPTH):
         s.outcome = Outcome.FELL
