@@ -7,6 +7,7 @@ from gpagents.games.castle.world import (
     HEARD,
     OCCUPANT,
     OPENED,
+    SEALED,
     SHUT,
     STEPS,
     STRIDE,
@@ -14,6 +15,7 @@ from gpagents.games.castle.world import (
     UNIT_BITS,
     World,
     door_gap,
+    room_of,
     tile_at,
 )
 from gpagents.games.compiling import compiled
@@ -29,7 +31,16 @@ def open_door(w: World, cell: int) -> None:
     frame, rules = w.s.frame, w.rules
     if get_mark(w.marks, SHUT + cell) - frame < rules.door_time:
         set_mark(w.marks, OPENED + cell, max(1, frame - door_gap(w, cell)))
-    set_mark(w.marks, SHUT + cell, frame + rules.door_hold + 2 * rules.door_time)
+    shut = frame + rules.door_hold + 2 * rules.door_time
+    set_mark(w.marks, SHUT + cell, shut)
+    for direction in range(0, 8, 2):
+        set_mark(w.marks, SEALED + room_of(w, cell + STEPS[direction]), shut)
+
+
+@compiled
+def is_sealed_off(w: World, room: int, frames: int) -> bool:
+    """Whether the player is elsewhere, and all the room's doors have been shut for so many frames."""
+    return get_mark(w.marks, SEALED + room) + frames < w.s.frame and room != room_of(w, w.s.cell)
 
 
 @compiled

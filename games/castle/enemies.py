@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpagents.games.castle.doors import can_see, open_door
+from gpagents.games.castle.doors import can_see, is_sealed_off, open_door
 from gpagents.games.castle.legend import AMOUNTS, KINDS, Breed, Kind, Mode
 from gpagents.games.castle.world import (
     HEARD,
@@ -19,6 +19,7 @@ from gpagents.games.castle.world import (
     gap_to,
     is_clear,
     relative,
+    room_of,
     tile_at,
 )
 from gpagents.games.compiling import as_int, compiled
@@ -47,7 +48,7 @@ def _look(w: World, index: int, gap: int) -> None:
 @compiled
 def _notices(w: World, enemy: Enemy, gap: int) -> bool:
     s = w.s
-    heard = get_mark(w.marks, HEARD + w.cells[np.uint64(enemy.cell)].room)
+    heard = get_mark(w.marks, HEARD + room_of(w, enemy.cell))
     noise = heard > 0 and s.frame - heard < TURN
     if not enemy.in_view:
         return bool(noise and enemy.mode != Mode.LURKING)
@@ -134,6 +135,15 @@ def _dares_attack(w: World, enemy: Enemy, gap: int) -> bool:
     if enemy.breed == Breed.DOG or gap < ARMS_LENGTH:
         return gap < ARMS_LENGTH
     return random_below(w.s, gap) < UNIT // 4
+
+
+@compiled
+def has_turn(w: World, index: int) -> bool:
+    """Most enemies stand in shut rooms, with nothing to see or hear. Passing them over saves their looking."""
+    enemy = w.s.enemies[np.uint64(index)]
+    if enemy.mode > Mode.STANDING:
+        return True
+    return enemy.mode != Mode.DEAD and not is_sealed_off(w, room_of(w, enemy.cell), TURN)
 
 
 @compiled

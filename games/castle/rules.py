@@ -1,8 +1,8 @@
 """A frame in the castle: the player acts, walls slide, and a quarter of the enemies take their turn."""
 
 from gpagents.games.castle.doors import open_door, slide_wall
-from gpagents.games.castle.enemies import TURN, take_turn
-from gpagents.games.castle.legend import KINDS, VICTORY, Kind, Mode
+from gpagents.games.castle.enemies import TURN, has_turn, take_turn
+from gpagents.games.castle.legend import KINDS, VICTORY, Kind
 from gpagents.games.castle.player import Button, pick_up, turn, use, walk
 from gpagents.games.castle.progress import keep_going, take_stock
 from gpagents.games.castle.weapons import attack
@@ -82,6 +82,6 @@ def step(w: World, controls: Controls) -> None:
     if s.push_cell != 0:
         slide_wall(w)
     for index in range(s.frame & (TURN - 1), w.rules.enemy_count, TURN):
-        if s.enemies[index].mode != Mode.DEAD and s.outcome == Outcome.PLAYING:
+        if has_turn(w, index) and s.outcome == Outcome.PLAYING:
             take_turn(w, index)
     take_stock(w)

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from gpagents.games.castle.legend import AMOUNTS, EMPTY, KINDS, Breed, Kind
-from gpagents.games.compiling import compiled
+from gpagents.games.compiling import as_int, compiled
 from gpagents.games.marks import Marks, get_mark
 from gpagents.games.records import Int8, Int16, Record
 from gpagents.games.shared.angles import seen_facing
@@ -35,8 +35,9 @@ _FACINGS = (np.arange(360) + 45) // 90 * 2 % 8
 
 # The layers of the marks. Add a cell to find how often it was entered, the tile that replaced its own, what
 # was dropped there, the enemy that claims it (counted from 1), and the frames at which its door began to
-# open and will be shut; add a room for the last frame in which a shot was heard there.
-FOOTPRINTS, CHANGED, DROPPED, OCCUPANT, OPENED, SHUT, HEARD, ALL_MARKS = range(0, 8 * CELLS, CELLS)
+# open and will be shut; add a room for the last frame in which a shot was heard there, and the frame at
+# which the last of its doors will be shut.
+FOOTPRINTS, CHANGED, DROPPED, OCCUPANT, OPENED, SHUT, HEARD, SEALED, ALL_MARKS = range(0, 9 * CELLS, CELLS)
 
 
 class Cell(Record):
@@ -200,6 +201,11 @@ def gap_to(s: State, enemy: Enemy) -> int:
 def tile_at(w: World, cell: int) -> int:
     changed = get_mark(w.marks, CHANGED + cell)
     return (changed or w.cells[np.uint64(cell)].tile) & _TILE_BITS
+
+
+@compiled
+def room_of(w: World, cell: int) -> int:
+    return as_int(w.cells[np.uint64(cell)].room)
 
 
 @compiled
