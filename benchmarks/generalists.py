@@ -72,7 +72,12 @@ TASKS = {
         100,
     ),
     "platformer3d": _generated("platformer3d", 100),
-    "castle": _generated("castle", 30, shareware=_outside("wolf/GAMEMAPS.WL1")),
+    "castle": _generated(
+        "castle",
+        30,
+        hardest=partial(gpagents.generate, "castle", _UNSEEN, seed=2, difficulty=1),
+        shareware=_outside("wolf/GAMEMAPS.WL1"),
+    ),
     "asteroids": _standard("asteroids", 30),
     "flappy": _standard("flappy", 50),
     "swimmy": _standard("swimmy", 50),

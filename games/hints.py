@@ -18,6 +18,9 @@ class SearchHints:
     """On many levels or seeds, a program's default `decide_every`."""
     reflex_sensors: tuple[str, ...] | None = None
     """On many levels, the default of `--sensors` for programs."""
+    reflex_words: Mapping[str, int] = field(default_factory=dict)
+    """On many levels or seeds, search writes each of these controls and actions so many times as often as
+    another. It then mostly gives such an action a small argument."""
     landmarks: tuple[str, ...] = ()
     """Yes-or-no sensors that a move does well to wait for, such as having landed."""
     look_ahead_share: float | None = None
@@ -30,5 +33,7 @@ class SearchHints:
     """The game's own defaults for `--weight`, where it is judged by something other than wins."""
     variation: Mapping[str, str] = field(default_factory=dict)
     """Settings that make a level vary with the seed, for training generalists that can't rely on timing."""
+    handicap: Mapping[str, str] = field(default_factory=dict)
+    """Settings that make a level harder. Generalists are mostly bred with them, and judged without."""
     classic_fitness: Callable[[Any, NDArray[Any]], NDArray[np.float64]] | None = None
     """Scores a world's results for `--method classic`, in place of nearness to the goal."""

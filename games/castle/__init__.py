@@ -45,7 +45,7 @@ GAME = Game(
     physics=("difficulty", "health", "ammo", "enemy_damage"),
     hints=SearchHints(
         network_pace=5,
-        program_size=40,
+        program_size=50,
         reflex_steps={"lisp": 32, "basic": 16},
         # These are enough to explore and to fight, and search finds out how far sooner without the rest.
         reflex_sensors=(
@@ -56,7 +56,21 @@ GAME = Game(
             "enemy_left",
             "enemy_right",
             "enemy_visible",
+            "has_ammo",
         ),
+        # Steering and aiming take several small turns, but `rotate_x` is one word among nineteen.
+        reflex_words={"rotate_x": 20, "fire": 4, "forward": 4, "use": 2, "run": 2},
+        # A clumsy fighter wins most generated levels, so they can't show who would survive a harder one.
+        # The short clock ends the episodes of slow explorers early.
+        handicap={
+            "vary": "yes",
+            "enemy_damage": "500",
+            "enemy_speed": "200",
+            "guard_health": "50",
+            "start_time": "600",
+            "explore_time": "45",
+            "progress_time": "0",
+        },
         most_episodes=3,
         # Imagining is dear in long episodes, and the exit lies far beyond its reach.
         look_ahead_share=0.25,

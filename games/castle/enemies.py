@@ -139,7 +139,7 @@ def _dares_attack(w: World, enemy: Enemy, gap: int) -> bool:
 
 @compiled
 def has_turn(w: World, index: int) -> bool:
-    """Most enemies stand in shut rooms, with nothing to see or hear. Passing them over saves their looking."""
+    """Most enemies stand in shut rooms, with nothing to see or hear. Their turns would change nothing."""
     enemy = w.s.enemies[np.uint64(index)]
     if enemy.mode > Mode.STANDING:
         return True

@@ -84,7 +84,7 @@ class _Stopwatch:
 
 def _measured(judge: Judge, standing: Standing) -> NDArray[np.bool_]:
     """The cases behind the figures. Under a slip, those are the ones with slips."""
-    return np.asarray(standing.slipped == bool(judge.slip))
+    return np.asarray(standing.slipped if judge.slip else standing.deciding)
 
 
 def _win_rates(judge: Judge, standing: Standing) -> list[float]:

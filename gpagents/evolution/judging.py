@@ -11,7 +11,7 @@ from gpagents.engine.outcomes import EpisodeResult
 from gpagents.engine.runner import Results, requests
 from gpagents.evolution import steadying
 from gpagents.evolution.fitness import Fitness
-from gpagents.evolution.seeds import exam_seeds, seeds_a_level, slip_seeds_a_level, trial_seeds
+from gpagents.evolution.seeds import exam_seeds, extra_seeds_a_level, seeds_a_level, trial_seeds
 from gpagents.evolution.standing import Standing, graded
 from gpagents.games.state import NEVER
 
@@ -21,8 +21,16 @@ _PARSIMONY = 2e-5
 
 
 def slip_cases(levels: int, first_seed: int, slip: float) -> list[Case]:
-    seeds = range(first_seed, first_seed + slip_seeds_a_level(levels)) if slip else ()
+    seeds = range(first_seed, first_seed + extra_seeds_a_level(levels)) if slip else ()
     return [Case(level, seed, slip) for level in range(levels) for seed in seeds]
+
+
+def _handicap_cases(arena: Arena, levels: int, first_seed: int) -> list[Case]:
+    seeds = range(first_seed, first_seed + extra_seeds_a_level(levels))
+    copies = range(levels, 2 * levels)
+    return [
+        Case(copy, seed) for copy in copies for seed in (seeds if arena.world(copy).rules.varies else [0])
+    ]
 
 
 class Judge:
@@ -38,10 +46,12 @@ class Judge:
         seed: int = 0,
         hard_cases: Sequence[Case] = (),
         slip: float = 0,
+        has_handicap: bool = False,
     ) -> None:
         """Seeds are `only_seeds`, or derive from the run's `seed`. A `fresh` judge uses the final exam's.
 
-        With a `slip`, each level is also played on some seeds with that.
+        With a `slip`, each level is also played on some seeds with that. If it `has_handicap`, so are the
+        arena's next `count` levels, which are harder copies.
         """
         self.arena, self.fitness, self.hard_cases, self.slip = arena, fitness, hard_cases, slip
         varies = arena.varies(count)
@@ -55,20 +65,31 @@ class Judge:
             for level, many in enumerate(self.varies)
             for one in (self.seeds if many else lone)
         )
-        self.cases = sorted({*usual, *hard_cases, *slip_cases(len(varies), self.seeds[0], slip)})
+        self.has_handicap = has_handicap
+        self._first_copy = len(varies) if has_handicap else NEVER
+        harder = _handicap_cases(arena, len(varies), self.seeds[0]) if has_handicap else []
+        self.cases = sorted({*usual, *hard_cases, *slip_cases(len(varies), self.seeds[0], slip), *harder})
         order = np.random.default_rng(0).permutation(len(self.cases))
+        # The harder cases go first, as they tell agents apart soonest.
+        order = order[np.argsort(order < len(self.cases) - len(harder), kind="stable")]
         self.heats = [np.sort(heat) for heat in np.split(order, [24, 72, 200]) if len(heat)]
         """The cases in a few random groups of growing size, so that a race can drop agents early."""
 
     def with_cases(self, more: Iterable[Case]) -> "Judge":
-        hard = [*self.hard_cases, *more]
-        return Judge(
-            self.arena, self.fitness, len(self.varies), only_seeds=self.seeds, hard_cases=hard, slip=self.slip
-        )
+        return self._with([*self.hard_cases, *more], self.slip)
 
     def without_slips(self) -> "Judge":
+        return self._with(self.hard_cases, 0)
+
+    def _with(self, hard_cases: Sequence[Case], slip: float) -> "Judge":
         return Judge(
-            self.arena, self.fitness, len(self.varies), only_seeds=self.seeds, hard_cases=self.hard_cases
+            self.arena,
+            self.fitness,
+            len(self.varies),
+            only_seeds=self.seeds,
+            hard_cases=hard_cases,
+            slip=slip,
+            has_handicap=self.has_handicap,
         )
 
     @property
@@ -86,7 +107,7 @@ class Judge:
         return self.standing(agent, results[:, 0], patience)
 
     def standing(self, agent: Agent, results: Results, patience: int) -> Standing:
-        return graded(agent, patience, self.cases, results, self.fitness)
+        return graded(agent, patience, self.cases, results, self.fitness, self._first_copy)
 
     def fitness_on(self, standing: Standing, cases: Sequence[Case]) -> float | None:
         """An agent's mean fitness on these cases, if the trial holds them all."""
@@ -97,7 +118,8 @@ class Judge:
         """Orders agents by levels won, then by fitness, and winners of everything by size.
 
         Under slips, winners go first by steadiness, and then by doing without look-ahead.
-        Where the user shaped fitness, that comes before all but winning everything.
+        Where the user shaped fitness, that comes before all but winning everything. So it does with a
+        handicap, since among good agents one more win on the levels as they are is mostly luck.
         """
         fitness, shaped = float(standing.fitness.mean()), self.fitness.shaped
         if standing.wins_all_levels and not shaped:
@@ -105,7 +127,7 @@ class Judge:
             return True, standing.solved, steadying.worth(standing), is_plain, -standing.size, fitness
         return (
             standing.wins_all_levels,
-            standing.solved * (not shaped),
+            standing.solved * (not shaped and not self.has_handicap),
             fitness - _PARSIMONY * standing.size,
             -standing.size,
         )
@@ -136,4 +158,5 @@ class Judge:
         ]
 
     def worst_result(self, standing: Standing) -> EpisodeResult:
-        return standing.level_result(self.arena, int(standing.fitness.argmin()))
+        worst = np.where(standing.handicapped, np.inf, standing.fitness).argmin()
+        return standing.level_result(self.arena, int(worst))

@@ -1,6 +1,6 @@
 """Which levels and seeds each generation plays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,6 +25,8 @@ _GENERATIONS_A_SEED = 4
 _GENERATIONS_A_POOL, _GENERATIONS_A_FRESH_POOL = 40, 14
 _VARIED = 0.8
 """The share of a pool that is of varied copies, where the levels can't fill it."""
+_HANDICAPPED = 0.9
+"""The share of cases that have the game's handicap. The rest show what only a whole level can teach."""
 _SMALLEST_POOL, _LARGEST_POOL = 120, 500
 
 
@@ -36,11 +38,12 @@ def curriculum_levels(game: Game, seed: int) -> list[Level]:
     return [game.generate(one, rung) for rung, row in zip(_RUNGS, seeds, strict=True) for one in row]
 
 
-def varied_copies(game: Game, levels: Sequence[Level]) -> list[Level]:
-    """Each level again with the game's variation, if there are enough for a generalist but not plenty."""
-    if not game.hints.variation or not _FEWEST_TO_HOLD_OUT <= len(levels) <= _LARGEST_POOL:
+def varied_copies(game: Game, levels: Sequence[Level], handicap: Mapping[str, str]) -> list[Level]:
+    """Each level again with the game's variation and this handicap, if there are enough for a generalist."""
+    changes = {**game.hints.variation, **handicap}
+    if not changes or not _FEWEST_TO_HOLD_OUT <= len(levels) <= _LARGEST_POOL:
         return []
-    return [replace(level, settings={**game.hints.variation, **level.settings}) for level in levels]
+    return [replace(level, settings={**changes, **level.settings}) for level in levels]
 
 
 @dataclass
@@ -84,6 +87,8 @@ class Sampler:
         count = episodes or self._episodes
         hard = shuffled[np.isin(shuffled, np.flatnonzero(~champion.won))][: count // 2]
         levels = np.resize(np.concatenate([hard, shuffled[~np.isin(shuffled, hard)]]), count)
+        if self._judge.has_handicap:
+            levels = self._with_copies(levels, _HANDICAPPED, random)
         return self._cases(levels, random, None if episodes else generation)
 
     def pool(self, generation: int, champion: Standing, fresh: bool = False) -> list[Case]:
@@ -95,10 +100,17 @@ class Sampler:
         lasting = _GENERATIONS_A_FRESH_POOL if fresh else _GENERATIONS_A_POOL
         random = np.random.default_rng([self._seed, generation // lasting, 1])
         levels = random.permutation(self._usable(champion))[:_LARGEST_POOL]
-        if self.difficulty is None:
-            varied = 1 if fresh else _VARIED * (self._copies < _SMALLEST_POOL)
-            levels += self._copies * (random.random(len(levels)) < varied)
+        varied = _HANDICAPPED if self._judge.has_handicap else _VARIED * (self._copies < _SMALLEST_POOL)
+        levels = self._with_copies(levels, 1 if fresh else varied, random)
         return self._cases(np.resize(levels, max(len(levels), _SMALLEST_POOL)), random, generation)
+
+    def _with_copies(
+        self, levels: NDArray[np.int64], share: float, random: np.random.Generator
+    ) -> NDArray[np.int64]:
+        """About this share of the levels give way to their copies. The curriculum's have none."""
+        if self.difficulty is not None:
+            return levels
+        return levels + self._copies * (random.random(len(levels)) < share)
 
     def _cases(
         self, levels: NDArray[np.int64], random: np.random.Generator, generation: int | None

@@ -85,7 +85,10 @@ class Search:
         game = get_game(levels[0].game, levels[0].label)
         lessons = curriculum_levels(game, settings.seed) if settings.curriculum else []
         self.settings, self.levels = settings, list(levels)
-        copies = varied_copies(game, levels)
+        # Fitness that the user has shaped is meant for the levels as they are.
+        is_usual = settings.agent in SUFFIXES and not (settings.weights or fitness)
+        handicap = game.hints.handicap if is_usual else {}
+        copies = varied_copies(game, levels, handicap)
         self.arena = Arena(
             [*levels, *copies, *lessons],
             jobs,
@@ -102,6 +105,7 @@ class Search:
             seed=settings.seed,
             hard_cases=hard_cases,
             slip=slip,
+            has_handicap=bool(handicap and copies),
         )
         names = settings.sensors
         if names is None and len(levels) + len(lessons) > 1 and settings.agent in SUFFIXES:
@@ -303,6 +307,9 @@ class Search:
             contenders = 1 if batch.tasks or not swept else _CONTENDERS
         elif finish and (known := self.judge.fitness_on(champion, finish.cases)) is not None:
             promising, contenders = finish.fitness[:, 0].mean() > known - _NEAR_MISS, 1
+        elif finish and self.judge.has_handicap:
+            promising = finish.fitness[:, 0].mean() > champion.fitness[champion.handicapped].mean()
+            contenders = 1
         elif finish and self.judge.slip:
             promising, contenders = finish.fitness[:, 0].mean() > champion.fitness.mean() - _NEAR_MISS, 1
             promising &= self.tally.trial_frames <= 2 * _TRIAL_SHARE * self.tally.frames

@@ -19,8 +19,8 @@ def seeds_a_level(varying_levels: int, slow_frames: int = 0) -> int:
     return max(_FEWEST, shared // max(1, varying_levels))
 
 
-def slip_seeds_a_level(levels: int) -> int:
-    """All levels share 200 seeds with slips, and get at least one each."""
+def extra_seeds_a_level(levels: int) -> int:
+    """All levels share 200 seeds with slips, or with a handicap, and get at least one each."""
     return max(1, _SHARED // levels)
 
 

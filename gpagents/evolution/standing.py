@@ -52,6 +52,8 @@ class Standing:
     fitness: NDArray[np.float64]
     """Like `results`, one for each case."""
     winning_mean: float | None
+    first_copy: int = NEVER
+    """From this index on, the arena has the same levels again, with the game's handicap."""
 
     @cached_property
     def size(self) -> int:
@@ -59,7 +61,7 @@ class Standing:
 
     @cached_property
     def level_of(self) -> NDArray[np.int64]:
-        return np.array([case.level for case in self.cases])
+        return np.array([case.level % self.first_copy for case in self.cases])
 
     @property
     def wins(self) -> NDArray[np.bool_]:
@@ -68,9 +70,18 @@ class Standing:
 
     @cached_property
     def slipped(self) -> NDArray[np.bool_]:
-        """The cases with slips, where there are also some without. Only those decide what is won."""
+        """The cases with slips, where there are also some without."""
         slips = np.array([case.slip > 0 for case in self.cases])
         return np.asarray(slips & ~slips.all())
+
+    @cached_property
+    def handicapped(self) -> NDArray[np.bool_]:
+        return np.array([case.level >= self.first_copy for case in self.cases])
+
+    @cached_property
+    def deciding(self) -> NDArray[np.bool_]:
+        """The cases that decide whether a level is won."""
+        return ~(self.slipped | self.handicapped)
 
     @property
     def steadiness(self) -> float | None:
@@ -95,7 +106,7 @@ class Standing:
     def won_by(self, margin: float) -> NDArray[np.bool_]:
         """For each level: whether every episode is won, or the mean wins by so many standard errors."""
         if self.winning_mean is None:
-            return np.asarray(np.bincount(self.level_of, ~self.wins & ~self.slipped) == 0)
+            return np.asarray(np.bincount(self.level_of, ~self.wins & self.deciding) == 0)
         means, errors = self._mean_scores
         return np.asarray((means - margin * errors >= self.winning_mean) & ~self.any_by_level(~self.played))
 
@@ -118,13 +129,14 @@ class Standing:
     @property
     def not_played(self) -> int:
         """The levels that may yet be won, since time ran out before their episodes ended."""
-        undecided = ~self.played | self.cut_short
-        lost = self.any_by_level(~undecided & ~self.wins & ~self.slipped) & (self.winning_mean is None)
+        undecided = (~self.played | self.cut_short) & ~self.handicapped
+        lost = self.any_by_level(~undecided & ~self.wins & self.deciding) & (self.winning_mean is None)
         return int((self.any_by_level(undecided) & ~lost).sum())
 
     @property
     def mean_score(self) -> float | None:
-        return float(self.results["score"][self.played].mean()) if self.played.any() else None
+        counted = self.played & ~self.handicapped
+        return float(self.results["score"][counted].mean()) if counted.any() else None
 
     def level_results(self, arena: Arena) -> list[EpisodeResult]:
         order = np.lexsort((self.fitness, ~self.played, self.wins, self.level_of))
@@ -136,7 +148,7 @@ class Standing:
         level = self.cases[case].level
         shown, own = (
             describe(arena.game, arena.levels[level], self.results[case]),
-            (self.level_of == level) & ~self.slipped,
+            (self.level_of == level) & self.deciding,
         )
         if own.sum() == 1:
             return shown
@@ -156,13 +168,18 @@ class Standing:
 
 
 def graded(
-    agent: Agent, patience: int, cases: Sequence[Case], results: Results, fitness: Fitness
+    agent: Agent,
+    patience: int,
+    cases: Sequence[Case],
+    results: Results,
+    fitness: Fitness,
+    first_copy: int = NEVER,
 ) -> Standing:
     """An episode that wasn't played has a fitness of 0."""
     played, worth = np.flatnonzero(results["outcome"] != Outcome.PLAYING.value), np.zeros(len(cases))
     if len(played):
         worth[played] = fitness([cases[index] for index in played.tolist()], results[played, None])[:, 0]
-    return Standing(agent, patience, cases, results, worth, fitness.arena.game.winning_mean)
+    return Standing(agent, patience, cases, results, worth, fitness.arena.game.winning_mean, first_copy)
 
 
 def finished(standing: Standing, fitness: Fitness) -> Standing:
@@ -173,9 +190,8 @@ def finished(standing: Standing, fitness: Fitness) -> Standing:
     again = fitness.arena.play(brain_of([standing.agent]), 1, cases, or_until_stopped=True)[:, 0]
     ended = again["outcome"] != Outcome.PLAYING.value
     results[stuck[ended]] = again[ended]
-    return graded(
-        standing.agent, NEVER if ended.all() else standing.patience, standing.cases, results, fitness
-    )
+    patience = NEVER if ended.all() else standing.patience
+    return graded(standing.agent, patience, standing.cases, results, fitness, standing.first_copy)
 
 
 def is_long_to_finish(standing: Standing) -> bool:

@@ -6,13 +6,15 @@ from decimal import Decimal
 from itertools import accumulate, chain
 from typing import Any
 
+import numpy as np
+
 from gpagents.errors import InputError
 from gpagents.games.records import record
 from gpagents.games.vocabulary import Vocabulary, Word
 from gpagents.languages.operator_words import forbidden_operators
 from gpagents.languages.operators import Op
 from gpagents.languages.primitives import body_of
-from gpagents.languages.tokens import Relation, bundle, op_of, threshold, token
+from gpagents.languages.tokens import Relation, bundle, op_of, threshold, token, value_of, word_of
 from gpagents.languages.words import ARITHMETIC, hidden_operators
 from gpagents.program_search.variation.token_tables import ROOM, TokenTables
 
@@ -47,8 +49,12 @@ class Alphabet:
         idle: Collection[str] = (),
         operators: Collection[str] | None = None,
         primitives: Mapping[str, str] | None = None,
+        favoured: Mapping[str, int] | None = None,
     ) -> None:
-        """`operators` has the words of `--operators`, or None for all of them."""
+        """`operators` has the words of `--operators`, or None for all of them.
+
+        `favoured` is as `SearchHints.reflex_words`.
+        """
         self.primitives = {name: body_of(name, text) for name, text in (primitives or {}).items()}
         self._left_out = forbidden_operators(operators) | hidden_operators(vocabulary)
         self._is_chosen = operators is not None
@@ -67,12 +73,24 @@ class Alphabet:
         self.waits = [token(Op.WAIT, value=frames) for frames in waits]
 
         commands = [*([code] for code in self.starts + self.stops), *self.actions]
+        for name, times in (favoured or {}).items():
+            commands += self._favoured_families(name) * (times - 1)
         switches = [token(op, light) for light in lights for op in (Op.LIGHT_ON, Op.LIGHT_OFF)]
         statements = (*commands * 8, *[self.waits] * (1 + 4 * len(controls)), switches, switches)
         lit = [token(Op.LIGHT, light) for light in lights]
         tests = (*[self.tests_of(sensor) for sensor in sensors] * 4, lit, self._comparisons())
         self.statements, self.tests = list(filter(None, statements)), list(filter(None, tests))
         """Families of tokens, each listed as often as it should be drawn."""
+
+    def _favoured_families(self, name: str) -> list[list[int]]:
+        """An action's arguments are listed in inverse proportion to their size."""
+        words = self.vocabulary
+        families = [[code] for code in self.starts + self.stops if words.controls[word_of(code)].name == name]
+        for word, uses in zip(words.actions, self.actions, strict=True):
+            if word.name == name:
+                sizes = np.abs(list(map(value_of, uses))).clip(1)
+                families.append(np.repeat(uses, np.rint(sizes.max() / sizes).astype(int)).tolist())
+        return families
 
     def allows(self, op: int) -> bool:
         """Whether the user lets search write this operator."""

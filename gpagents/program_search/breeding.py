@@ -54,6 +54,7 @@ class ProgramFactory:
             settings.operators,
             settings.primitives,
             generalises=not problem.single,
+            favoured=None if problem.single else problem.game.hints.reflex_words,
         )
         self.ancestor = ancestor if isinstance(ancestor, Program) else None
         steps, decide_every = 1, 1

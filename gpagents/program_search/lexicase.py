@@ -77,17 +77,26 @@ def compile_selection() -> None:
     pick_by_lexicase(np.zeros((1, 1)), np.zeros(1, np.int64), 0, np.zeros(0, np.int64))
 
 
+def has_long_episodes(problem: Problem) -> bool:
+    return problem.game.hints.most_episodes < Lexicase.episodes
+
+
 class Lexicase(Breeder):
     population_size = 400
     episodes = 10
     crossover = 0.3
 
     def __init__(self, problem: Problem) -> None:
-        if problem.game.hints.most_episodes < Lexicase.episodes:
+        if has_long_episodes(problem):
             self.population_size = _POPULATION_IF_LONG
         super().__init__(problem)
         # Compiling now keeps it off the search's clock.
         compile_selection()
+
+    @staticmethod
+    def share(problem: Problem) -> float:
+        # Where episodes are long, little can be spared for the long shots among the other parts.
+        return (not problem.single) * (6 if has_long_episodes(problem) else 1)
 
     @cached_property
     def _latching(self) -> Latching:
@@ -145,11 +154,6 @@ class Explorer(Lexicase):
 
     _smoothed_best: Stored[Finite] = 0
     _follows_champion: Stored[bool] = True
-
-    @staticmethod
-    def share(problem: Problem) -> float:
-        # Where episodes are long, a race over the whole pool costs as much as several generations here.
-        return (not problem.single) * (6 if problem.game.hints.most_episodes < Lexicase.episodes else 1)
 
     def breed(self, scores: Scores) -> Offspring:
         self._smoothed_best += (float(scores.fitness.mean(0).max()) - self._smoothed_best) / _SMOOTHING

@@ -73,11 +73,12 @@ class ProgramOperators:
         operators: Collection[str] | None = None,
         primitives: Mapping[str, str] | None = None,
         generalises: bool = False,
+        favoured: Mapping[str, int] | None = None,
     ) -> None:
         """Only programs that must generalise over many episodes get expressions that nothing calls for."""
         self.language, self._random = language, random
         self.alphabet, self.nodes = (
-            Alphabet(vocabulary, sensors, idle, operators, primitives),
+            Alphabet(vocabulary, sensors, idle, operators, primitives, favoured),
             nodes_for(vocabulary),
         )
         self.kind: type[Individual] = Tree if language == "lisp" else Listing

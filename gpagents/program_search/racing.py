@@ -9,7 +9,7 @@ from gpagents.evolution.method import Batch, Finish, Problem, Scores
 from gpagents.evolution.state import Count, Stored, Whole, require
 from gpagents.languages.program import Program
 from gpagents.program_search.individuals import Individual
-from gpagents.program_search.lexicase import Lexicase
+from gpagents.program_search.lexicase import Lexicase, has_long_episodes
 from gpagents.program_search.operators import Offspring
 from gpagents.program_search.races import NO_PARENT, Elite, Race, Rules
 from gpagents.program_search.variation.token_tables import Style
@@ -21,6 +21,8 @@ _OPENINGS, _OPENING_LENGTH, _QUALIFIERS = 5, 8, 3
 """Rules start with so many separate lines of so many generations, and go on from the best few of each."""
 _FIRST_DRAW = 5
 """Generations' worth of random programs from which rules start."""
+_ELITES_IF_LONG = 6
+"""Each elite plays every new pool whole, which takes much of the work where episodes are long."""
 _SHARE_BY_RANK = 0.5
 _GAIN = 0.02
 
@@ -38,9 +40,10 @@ class Racing(Lexicase):
     _champion: Stored[tuple[Whole, ...]] = ()
     _race: Stored[Race] = Race()
 
-    @staticmethod
-    def share(problem: Problem) -> float:
-        return not problem.single
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        if has_long_episodes(problem):
+            self.rules = self.rules._replace(most_elites=_ELITES_IF_LONG)
 
     def select(self, population: list[Individual], count: int) -> list[Individual]:
         """Half from the few best, which come first, and half for being good where others aren't."""

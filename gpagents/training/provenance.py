@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -45,8 +46,9 @@ def command_line(
 
 def _seeds_of(standing: Standing) -> str:
     """The first run of seeds on which the levels that vary were played."""
-    counts = np.bincount(standing.level_of, ~standing.slipped)
-    seeds = sorted({case.seed for case in standing.cases if counts[case.level] > 1 and not case.slip})
+    counts = np.bincount(standing.level_of, standing.deciding)
+    shown = compress(standing.cases, ~standing.handicapped)
+    seeds = sorted({case.seed for case in shown if counts[case.level] > 1 and not case.slip})
     run = [seed for index, seed in enumerate(seeds) if seed == seeds[0] + index]
     return f"seeds {run[0]} to {run[-1]}" if run else ""
 
@@ -68,7 +70,7 @@ def claim(standing: Standing, levels: Sequence[Level], seeds: str = "", sample_o
     if standing.winning_mean is not None and standing.mean_score is not None:
         words += f"; mean score {standing.mean_score:.4g}"
     elif played and not standing.won.all():
-        plain = ~standing.slipped
+        plain = standing.deciding
         words += f"; {standing.wins[plain].sum()} of {standing.played[plain].sum()} episodes won"
     return words + (f"; {standing.not_played} not played to the end" if standing.not_played else "")
 
