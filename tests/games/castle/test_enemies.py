@@ -1,6 +1,9 @@
 import pytest
 
+from gpagents.games.castle.doors import can_see
+from gpagents.games.castle.enemies import has_turn
 from gpagents.games.castle.legend import GOLD, Mode, Weapon
+from gpagents.games.castle.world import HEARD, room_of
 from gpagents.games.state import Outcome
 
 
@@ -111,3 +114,16 @@ def test_killing_the_last_boss_can_win(play, boss_wins, outcome):
         while player.s.kills < kills and not player.over:
             player.hold("fire", 1)
     assert (player.s.kills, player.outcome.name) == (2, outcome)
+
+
+def test_an_enemy_misses_turns_only_while_it_can_neither_see_nor_hear(play):
+    player, missed = play("S.D...g", "##D####", "##.D.g.", orders=["......>"], health=10_000, door_hold=60), 0
+    for buttons, frames in (("fire", 30), ("forward use", 40), ("back", 200), ("forward use fire", 100)):
+        for _ in range(frames):
+            w = player.hold(buttons, 1).world
+            for index, enemy in enumerate(w.s.enemies[:2]):
+                if enemy.mode != Mode.DEAD and not has_turn(w, index):
+                    missed += 1
+                    heard = w.marks.values[HEARD + room_of(w, int(enemy.cell))]
+                    assert not (enemy.in_view or heard or can_see(w, int(enemy.x), int(enemy.y)))
+    assert 370 < missed < 2 * 370
