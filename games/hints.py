@@ -34,6 +34,6 @@ class SearchHints:
     variation: Mapping[str, str] = field(default_factory=dict)
     """Settings that make a level vary with the seed, for training generalists that can't rely on timing."""
     handicap: Mapping[str, str] = field(default_factory=dict)
-    """Settings that make a level harder. Generalists are mostly bred with them, and judged without."""
+    """Settings that make a level harder. Generalists are bred and ranked with them, but win without."""
     classic_fitness: Callable[[Any, NDArray[Any]], NDArray[np.float64]] | None = None
     """Scores a world's results for `--method classic`, in place of nearness to the goal."""
