@@ -5,6 +5,7 @@ Importing this loads no graphics: `windows` does so only when a window is opened
 
 from gpagents.editor.debugging.debugger import Debugger
 from gpagents.editor.documents.level_editor import LevelEditor, blank_level
+from gpagents.editor.documents.selection import Selection
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.playing.recording import program_of_run
 from gpagents.editor.windows import edit, has_display, play, watch, watch_evolution
@@ -12,6 +13,7 @@ from gpagents.editor.windows import edit, has_display, play, watch, watch_evolut
 __all__ = [
     "Debugger",
     "LevelEditor",
+    "Selection",
     "SourceEditor",
     "blank_level",
     "edit",

@@ -68,7 +68,7 @@ def watch(
     **options: Unpack[LevelOptions],
 ) -> None:
     """Open the debugger: the agent's source beside its game."""
-    editor = LevelEditor(load_level(level, **options))
+    editor = LevelEditor.open(level, **options)
     slip = _given_slip(slip, editor)
     source = SourceEditor(agent, editor.level, seed, slip=slip or 0)
     _require_display("`gpagents run AGENT LEVEL` has --trace and --gif")
@@ -82,7 +82,7 @@ def play(
     level: LevelSource, *, seed: int = 0, slip: float | None = None, **options: Unpack[LevelOptions]
 ) -> None:
     """Play a level by hand."""
-    editor = LevelEditor(load_level(level, **options))
+    editor = LevelEditor.open(level, **options)
     editor.game.check(editor.level)
     slip = _given_slip(slip, editor)
     _require_display("`gpagents run AGENT LEVEL --gif FILE` shows a game")
@@ -96,7 +96,7 @@ def _editor_for(level: LevelSource | None, options: LevelOptions) -> LevelEditor
     """No level, or a `.level` file that isn't there yet, begins a new one."""
     path = Path(level) if isinstance(level, str | PathLike) else None
     if level is not None and not (path and path.suffix.lower() == SUFFIX and not os.path.lexists(path)):
-        return LevelEditor(load_level(level, **options))
+        return LevelEditor.open(level, **options)
     if not (game := options.get("game")):
         remedy = f"To begin a new level, add --game with one of: {', '.join(game_names())}."
         raise InputError(path or "LEVEL", "isn't there" if path else "no level was given", remedy)

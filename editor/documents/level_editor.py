@@ -1,26 +1,29 @@
 """Changing a level, flat or in cubes, with undo. Nothing here draws."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, Unpack
 
 import numpy as np
 
 from gpagents.editor.documents.history import History
+from gpagents.editor.documents.level_files import LevelFiles
+from gpagents.editor.documents.reshaping import MARKS as MARKS
+from gpagents.editor.documents.reshaping import grown, holds, marks_of, rebuilt, resized, with_another_grid, without_grid
 from gpagents.editor.documents.saving import Home
 from gpagents.errors import InputError, Place, suggest
 from gpagents.games import get_game
 from gpagents.games.contract import Game
 from gpagents.games.legend import BLOCKING_ROLE, count_ends
 from gpagents.games.settings import read_settings
-from gpagents.levels.caveats import Cells
 from gpagents.levels.format import SUFFIX, format_level
-from gpagents.levels.model import EMPTY, Grid, Level, Origin, Point, check_size
+from gpagents.levels.model import EMPTY, Level, Origin, Point
+from gpagents.levels.options import LevelOptions, LevelSource
+from gpagents.loading import load_level
 
-MARKS = {"S": "start", "G": "goal"}
 SOLID = ord("#")
 
 
@@ -70,6 +73,18 @@ class LevelEditor:
         self.history = History(level, _size_of)
         self.saved = level
         """As it was opened or last saved."""
+        self.files = LevelFiles(str(self.home.path), {}) if self.home.path else None
+        """What to read the level from when another program changes it."""
+
+    @classmethod
+    def open(cls, source: LevelSource, **options: Unpack[LevelOptions]) -> Self:
+        """Edit what a LEVEL argument names."""
+        if isinstance(source, Level):
+            return cls(load_level(source, **options))
+        files = LevelFiles(fspath(source), options)
+        editor = cls(files.read())
+        editor.files = files
+        return editor
 
     @property
     def level(self) -> Level:
@@ -114,9 +129,7 @@ class LevelEditor:
         return None
 
     def holds(self, cell: Sequence[int]) -> bool:
-        x, y, z = Point(*cell)
-        grids = self.level.grids
-        return 0 <= z < len(grids) and 0 <= y < grids[z].shape[0] and 0 <= x < grids[z].shape[1]
+        return holds(self.level, cell)
 
     def pick(self, cell: Sequence[int]) -> str | None:
         """The mark or the tile in a cell; None outside the level."""
@@ -152,72 +165,34 @@ class LevelEditor:
 
     def build(self, first: Sequence[int], last: Sequence[int], char: str) -> tuple[int, int]:
         """Like `box`, but a level of cubes grows to hold it. Returns how far x and y had to shift."""
-        ends, gesture = np.array([Point(*first), Point(*last)]), object()
-        size = [*self.level.grids[0].shape[::-1], len(self.level.grids)]
         if char == chr(EMPTY):
             self.box(first, last, char)
             return 0, 0
-        right, down, _ = (-ends.min(0)).clip(0).tolist()
-        width, height, layers = np.maximum(size, ends.max(0) + 1).tolist()
-        if [width + right, height + down, layers] != size:
-            self.resize(width + right, height + down, 0, (right, down), layers, gesture)
-        first, last = (ends + np.array([right, down, 0])).tolist()
+        ends, gesture = np.array([Point(*first), Point(*last)]), object()
+        level, shift = grown(self.level, *ends)
+        self.change(level, gesture)
+        first, last = (ends + shift).tolist()
         self.box(first, last, char, gesture)
-        return right, down
+        return shift.x, shift.y
 
     def resize(
-        self,
-        width: int,
-        height: int,
-        z: int = 0,
-        shift: tuple[int, int] = (0, 0),
-        layers: int | None = None,
-        gesture: object = None,
+        self, width: int, height: int, z: int = 0, shift: tuple[int, int] = (0, 0), layers: int | None = None
     ) -> None:
         """Resize the map `z`, or all grids where they belong together, with `layers` of them.
 
-        What is there moves right and down by `shift`.
+        What is there moves right and down by `shift`. Marks that no longer lie inside the level are dropped.
         """
-        count = len(self.level.grids) if layers is None else layers
-        self._check_size(width, height, count)
-        chosen = [z] if self.game.grids_are == "maps" else range(count)
-        grids = [*self.level.grids, *[np.zeros((0, 0), np.uint8)] * count][:count]
-        for index in chosen:
-            kept = grids[index][max(0, -shift[1]) :, max(0, -shift[0]) :]
-            grids[index] = np.full((height, width), EMPTY, np.uint8)
-            room = grids[index][max(0, shift[1]) :, max(0, shift[0]) :]
-            rows, columns = map(min, kept.shape, room.shape)
-            room[:rows, :columns] = kept[:rows, :columns]
-        moved = {
-            name: cell._replace(x=cell.x + shift[0], y=cell.y + shift[1]) if cell.z in chosen else cell
-            for name, cell in self._marks().items()
-        }
-
-        def move(cells: Cells) -> Cells:
-            steps = np.isin(cells[:, 2:], chosen) * np.array([*shift, 0])
-            # What lay above a map still does.
-            steps[cells[:, 1] < 0, 1] = 0
-            return np.asarray((cells + steps)[(cells[:, 1] < 0) | (cells[:, 1] + steps[:, 1] >= 0)])
-
-        self._reshape(grids, moved, gesture, move)
+        self.change(resized(self.level, width, height, z, shift, layers))
 
     def add_grid(self) -> None:
         """Add an empty map or layer after the last, and of its size."""
-        grids = self.level.grids
-        self._check_size(grids[-1].shape[1], grids[-1].shape[0], len(grids) + 1)
-        self._reshape([*grids, np.full_like(grids[-1], EMPTY)], self._marks())
+        self.change(with_another_grid(self.level))
 
     def remove_grid(self, z: int) -> None:
-        grids = [*self.level.grids[:z], *self.level.grids[z + 1 :]]
-        self._check_size(1, 1, len(grids))
-        kept = {name: cell for name, cell in self._marks().items() if cell.z != z}
-        marks = {name: cell._replace(z=cell.z - (cell.z > z)) for name, cell in kept.items()}
-        self._reshape(
-            grids, marks, move=lambda cells: (cells - (cells[:, 2:] > z) * [0, 0, 1])[cells[:, 2] != z]
-        )
+        self.change(without_grid(self.level, z))
 
     def rename(self, name: str) -> None:
-        self._change(replace(self.level, name=" ".join(name.split()) or self.level.name))
+        self.change(replace(self.level, name=" ".join(name.split()) or self.level.name))
 
     def set(self, name: str, value: object) -> None:
         """Change a setting; "" gives it its default. A value that it can't have is refused."""
@@ -229,52 +204,33 @@ class LevelEditor:
             )
         else:
             del settings[name]
-        self._change(replace(self.level, settings=settings))
+        self.change(replace(self.level, settings=settings))
 
     def save(self, path: str | PathLike[str] | None = None, force: bool = False) -> Path:
         """Save in the level's own file or under a new name, which ends in `.level`. Returns the path."""
         saved = self.home.write(format_level(self.level), Path(path) if path else None, force)
-        self.saved = self.level
+        # The file now states what options gave, and it is this one that another program may change.
+        self.saved, self.files = self.level, LevelFiles(str(saved), {})
         return saved
 
-    def _marks(self) -> dict[str, Point]:
-        return {name: cell for name in MARKS.values() if (cell := getattr(self.level, name))}
+    def reload(self, level: Level) -> None:
+        """Take in the level as `files` now give it. Undo brings back what was here."""
+        self.history.change(level)
+        self.saved = level
+        self.home.note_read()
 
-    def _check_size(self, width: int, height: int, depth: int) -> None:
-        check_size("size", width, height, depth)
-        if min(width, height, depth) < 1:
-            raise InputError("size", "a level can't be smaller than one cell", "Give 1 or more.")
-        if depth > self.game.max_grids:
-            raise InputError("size", f"{self.game.name} allows {self.game.max_grids} grids", "Use fewer.")
-
-    def _reshape(
-        self,
-        grids: Sequence[Grid],
-        marks: Mapping[str, Point],
-        gesture: object = None,
-        move: Callable[[Cells], Cells] = np.asarray,
-    ) -> None:
-        """Marks that no longer lie inside the level are dropped. `move` takes the caveats' cells along."""
-        caveats = tuple(
-            each if each.cells is None else replace(each, cells=move(each.cells))
-            for each in self.level.origin.caveats
-        )
-        level = self.level.with_origin(caveats=caveats)
-        inside = {
-            name: cell
-            for name, cell in marks.items()
-            if cell.z < len(grids)
-            and all(0 <= at < size for at, size in zip(cell[1::-1], grids[cell.z].shape, strict=True))
-        }
-        self._change(
-            replace(level, grids=tuple(grids), start=inside.get("start"), goal=inside.get("goal")), gesture
-        )
+    def change(self, level: Level, gesture: object = None) -> None:
+        """Make any other change, as a step that can be undone."""
+        if level != self.level:
+            # Line numbers of the file would now mislead.
+            origin = replace(level.origin, setting_places={}, row_lines=(), mark_advice="")
+            self.history.change(replace(level, origin=origin), gesture)
 
     def _set(self, last: Point, char: str, layers: Iterable[int], where: Any, gesture: object) -> None:
         """Paint `grid[where]` in each of the layers. A mark goes to the cell `last` alone."""
         if len(char) != 1 or char not in self.brushes:
             raise InputError("tile", f"{self.game.name} has no tile `{char}`", suggest(char, self.brushes))
-        grids, marks = list(self.level.grids), self._marks()
+        grids, marks = list(self.level.grids), marks_of(self.level)
         if char in MARKS:
             if not self.holds(last):
                 return
@@ -285,12 +241,4 @@ class LevelEditor:
         for z in layers:
             grids[z] = grids[z].copy()
             grids[z][where] = ord(char)
-        self._change(
-            replace(self.level, grids=tuple(grids), start=marks.get("start"), goal=marks.get("goal")), gesture
-        )
-
-    def _change(self, level: Level, gesture: object = None) -> None:
-        if level != self.level:
-            # Line numbers of the file would now mislead.
-            origin = replace(level.origin, setting_places={}, row_lines=(), mark_advice="")
-            self.history.change(replace(level, origin=origin), gesture)
+        self.change(rebuilt(self.level, grids, marks), gesture)

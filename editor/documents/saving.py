@@ -11,10 +11,13 @@ from gpagents.levels.files import write_file
 from gpagents.levels.guard import FileKind, WouldOverwrite, check_output
 from gpagents.levels.names import portable_stem
 
-__all__ = ["Home", "WouldOverwrite", "free_name"]
+__all__ = ["Home", "Stamp", "WouldOverwrite", "free_name", "stamp_of"]
+
+Stamp = tuple[int, int] | None
+"""A file's time and size, or None if it isn't there."""
 
 
-def _stamp(path: Path | None) -> tuple[int, int] | None:
+def stamp_of(path: Path | None) -> Stamp:
     try:
         return (status.st_mtime_ns, status.st_size) if path and (status := path.stat()) else None
     except (OSError, ValueError):
@@ -33,15 +36,15 @@ class Home:
 
     def __init__(self, path: Path | None, suffix: str) -> None:
         self.path, self.suffix = path, suffix
-        self._seen = _stamp(path)
+        self._seen = stamp_of(path)
 
     @property
     def changed_outside(self) -> bool:
         """A file that is gone doesn't count: editors replace files by renaming."""
-        return _stamp(self.path) not in (self._seen, None)
+        return stamp_of(self.path) not in (self._seen, None)
 
     def note_read(self) -> None:
-        self._seen = _stamp(self.path)
+        self._seen = stamp_of(self.path)
 
     def write(self, content: str, path: Path | None = None, force: bool = False) -> Path:
         """Save atomically. Another name than the file's own gets the suffix, so no other format is hit."""
@@ -49,7 +52,7 @@ class Home:
             if (path := self.path) is None:
                 raise InputError("save", "there is no file for this yet", f"Name a {self.suffix} file.")
             objection = "was changed by another program" * self.changed_outside
-            if _stamp(path) and not path.stat().st_mode & stat.S_IWUSR:
+            if stamp_of(path) and not path.stat().st_mode & stat.S_IWUSR:
                 objection = "is read-only"
             if objection and not force:
                 raise WouldOverwrite(path, objection, "Replace it, or use another name.")

@@ -47,6 +47,10 @@ def run(
     ] = 0,
     trace: Annotated[bool, typer.Option("--trace", help="Print every frame.")] = False,
     gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a film of the first level.")] = None,
+    replay: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save positions and controls as .json or .csv, a row a frame."),
+    ] = None,
     jobs: Jobs = None,
     force: Force = False,
     json: Json = False,
@@ -64,6 +68,7 @@ def run(
         slip=slip,
         trace=write if trace else None,
         gif=gif,
+        replay=replay,
         force=force,
         jobs=jobs,
         **options,

@@ -1,6 +1,6 @@
 """Playing an agent on levels without a window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -8,24 +8,21 @@ from typing import Unpack
 
 import numpy as np
 
-from gpagents.agents import Agent, AgentSource, assists_of, brain_of, load_agent, looks_ahead
+from gpagents.agents import AgentSource, assists_of, brain_of, load_agent, looks_ahead
 from gpagents.displayed import Displayed
 from gpagents.engine.arena import Arena, Case
 from gpagents.engine.episode import Episode
 from gpagents.engine.outcomes import EpisodeResult, describe
 from gpagents.errors import InputError
 from gpagents.games import get_game
-from gpagents.games.state import NO_ACTION, is_held
-from gpagents.languages.program import Program
 from gpagents.levels.files import noting_reads
 from gpagents.levels.guard import GIF_FILE, check_output
 from gpagents.levels.options import LevelOptions, LevelSource, LevelSources
 from gpagents.loading import load_level, load_levels
+from gpagents.replays import REPLAY_FILE, check_replay_size, save_replay, trace_lines
 from gpagents.slipping import checked_slip
-from gpagents.wording import with_slip
 
 MAX_EPISODES = 1_000_000
-_TRACE_CHUNK = 4096
 
 
 @dataclass(frozen=True)
@@ -51,16 +48,20 @@ def run(
     slip: float = 0,
     trace: Callable[[str], object] | None = None,
     gif: str | PathLike[str] | None = None,
+    replay: str | PathLike[str] | None = None,
     force: bool = False,
     jobs: int | None = None,
     **options: Unpack[LevelOptions],
 ) -> RunResult:
     """Play each level on `seeds` seeds from `seed` up. `trace` gets a line for each frame of each episode,
-    and `gif` a film of the first. `slip` is the chance in each frame that held controls stay as they were."""
+    the file `replay` (.json or .csv) a row, and `gif` a film of the first episode. `slip` is the chance in each
+    frame that held controls stay as they were."""
     with Arena(load_levels(levels, **options), jobs, keep=2) as arena:
         player, count = load_agent(agent, arena.game), len(arena.levels)
         if gif:
             check_output(Path(gif), GIF_FILE, force)
+        if replay:
+            check_output(Path(replay), REPLAY_FILE, force)
         if not 0 < seeds <= MAX_EPISODES // count:
             cause = f"{seeds:,} seeds on {count:,} levels can't be played"
             raise InputError("--seeds", cause, f"Ask for 1 to {MAX_EPISODES:,} episodes in all.")
@@ -68,13 +69,20 @@ def run(
         cases = [Case(level, seed + index, slip) for level in range(count) for index in range(seeds)]
         brain = brain_of([player])
         played = arena.play(brain, 1, cases)[:, 0]
+
+        def episodes() -> Iterator[Episode]:
+            return (Episode(arena.levels[at], brain, one, arena.world(at), slip) for at, one, _ in cases)
+
+        if replay:
+            check_replay_size(int(played["frames"].sum()))
+            save_replay(arena.game, episodes(), Path(replay))
         if trace:
-            for level, one, _ in cases:
-                _trace(Episode(arena.levels[level], brain, one, arena.world(level), slip), player, trace)
+            for line in (line for episode in episodes() for line in trace_lines(episode, player)):
+                trace(line)
         if gif:
             from gpagents.editor.gif import save_gif
 
-            save_gif(Episode(arena.levels[0], brain, seed, arena.world(0), slip), Path(gif))
+            save_gif(next(episodes()), Path(gif))
     results = [
         describe(arena.game, arena.levels[case.level], one) for case, one in zip(cases, played, strict=True)
     ]
@@ -92,24 +100,3 @@ def replay(
     loaded = load_level(level, **options)
     game = get_game(loaded.game, loaded.label)
     return Episode(loaded, brain_of([load_agent(agent, game)]), seed, slip=checked_slip(slip, game))
-
-
-def _trace(episode: Episode, agent: Agent, write: Callable[[str], object]) -> None:
-    vocabulary, scale = episode.game.vocabulary, episode.game.scale
-    spans = agent.spans if isinstance(agent, Program) else ()
-    write(f"{episode.level.label}, seed {episode.seed}{with_slip(episode.slip)}")
-    write(f"{'frame':>7}  {'source':<8}{'x':>9}{'y':>9}{'z':>7}  controls")
-    # A trail holds no axes, so they are read from the game after each frame.
-    chunk = 1 if vocabulary.axes else _TRACE_CHUNK
-    while not episode.over:
-        first = episode.frame + 1
-        moments = episode.record(chunk)[["x", "y", "z", "position", "held", "action", "argument"]]
-        for frame, (x, y, z, at, held, action, argument) in enumerate(moments.tolist(), first):
-            doing = [word.name for index, word in enumerate(vocabulary.controls) if is_held(held, index)]
-            if action != NO_ACTION:
-                word = vocabulary.actions[action]
-                doing.append(f"{word.name} {argument}" if word.numeric else word.name)
-            doing += [f"{name} {value:.6g}" for name, value in episode.axes().items()]
-            source = f"{spans[at].line}:{spans[at].column}" if spans else "-"
-            where = f"{x / scale:>9.2f}{y / scale:>9.2f}{z / scale:>7.2f}"
-            write(f"{frame:>7}  {source:<8}{where}  {', '.join(doing)}")

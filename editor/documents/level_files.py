@@ -1,0 +1,76 @@
+"""The files that a level was read from, so that it can be read again when one of them changes."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from gpagents.editor.documents.saving import Stamp, stamp_of
+from gpagents.levels.files import identity_of, noting_reads
+from gpagents.levels.model import Level
+from gpagents.levels.options import LevelOptions
+from gpagents.levels.project import PROJECT_FILE
+from gpagents.loading import load_level
+
+_opened: ContextVar[dict[Path, Stamp] | None] = ContextVar("opened", default=None)
+
+
+@cache
+def _listen_for_opens() -> None:
+    def note(event: str, details: tuple[Any, ...]) -> None:
+        if event == "open" and (stamps := _opened.get()) is not None and not isinstance(details[0], int):
+            path = Path(os.fsdecode(details[0]))
+            stamps.setdefault(path, stamp_of(path))
+
+    sys.addaudithook(note)
+
+
+@contextmanager
+def _stamping_reads(stamps: dict[Path, Stamp]) -> Iterator[None]:
+    """Add each file that a reader reads, as it was just before. `noting_reads` knows them, but not by name."""
+    _listen_for_opens()
+    opened: dict[Path, Stamp] = {}
+    token = _opened.set(opened)
+    with noting_reads() as reads:
+        try:
+            yield
+        finally:
+            _opened.reset(token)
+            stamps |= {path: stamp for path, stamp in opened.items() if identity_of(path) in reads}
+
+
+class LevelFiles:
+    """A map, its tilesets and the like, and every place where a project file would count for it."""
+
+    def __init__(self, address: str, options: LevelOptions) -> None:
+        """`address` is a LEVEL argument."""
+        self.address, self._options = address, options
+        holder = address.rpartition("#")[0]
+        file = Path(holder if holder and not os.path.lexists(address) else address)
+        folders = Path(os.path.realpath(file.parent), file.name).parents
+        places = [file, *(folder / PROJECT_FILE for folder in folders)]
+        self._stamps = self._glimpsed = {path: stamp_of(path) for path in places}
+
+    def read(self) -> Level:
+        """After a failure too, only a further change counts."""
+        stamps = self._now()
+        try:
+            with _stamping_reads(stamps):
+                return load_level(self.address, **self._options)
+        finally:
+            self._stamps = stamps
+
+    def changed(self) -> bool:
+        """True once the files differ from those that were read, and have rested since the last call.
+
+        An editor may take a moment to write them, or replace one by removing it first.
+        """
+        before, self._glimpsed = self._glimpsed, self._now()
+        return self._stamps != self._glimpsed == before
+
+    def _now(self) -> dict[Path, Stamp]:
+        return {path: stamp_of(path) for path in self._stamps}
