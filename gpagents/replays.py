@@ -86,7 +86,15 @@ def _rows(game: Game, episodes: Iterable[Episode]) -> Iterator[list[object]]:
     yield ["level", "seed", *Frame._fields[:-1], *(f"axis_{word.name}" for word in game.vocabulary.axes)]
     for episode in episodes:
         for *where, held, action, argument, axes in _rounded_frames(episode):
-            yield [episode.level.label, episode.seed, *where, " ".join(held), action, argument, *axes.values()]
+            yield [
+                episode.level.label,
+                episode.seed,
+                *where,
+                " ".join(held),
+                action,
+                argument,
+                *axes.values(),
+            ]
 
 
 def _json_parts(game: Game, episodes: Iterable[Episode]) -> Iterator[str]:

@@ -1,8 +1,7 @@
 """Pieces of a level: taking one out, and putting it down somewhere else."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.games.legend import count_ends
 from gpagents.levels.caveats import Caveat, Cells
-from gpagents.levels.model import EMPTY, Level, Point
+from gpagents.levels.model import EMPTY, Box, Level, Point
 
 _PAIR = 2
 
@@ -21,14 +20,11 @@ def shifted(cell: Point, offset: Point, sign: int = 1) -> Point:
     return Point(*(at + sign * step for at, step in zip(cell, offset, strict=True)))
 
 
-class Box(NamedTuple):
-    """The cells from one corner to the other, both included."""
-
-    low: Point
-    high: Point
+class Region(Box):
+    """A box of cells, with its arithmetic."""
 
     @classmethod
-    def between(cls, first: Point, last: Point) -> "Box":
+    def between(cls, first: Point, last: Point) -> "Region":
         return cls(Point(*map(min, first, last)), Point(*map(max, first, last)))
 
     @property
@@ -46,17 +42,17 @@ class Box(NamedTuple):
     def nearest(self, cell: Point) -> Point:
         return Point(*map(min, map(max, cell, self.low), self.high))
 
-    def overlap(self, other: "Box") -> "Box | None":
-        box = Box(Point(*map(max, self.low, other.low)), Point(*map(min, self.high, other.high)))
+    def overlap(self, other: Box) -> "Region | None":
+        box = Region(Point(*map(max, self.low, other.low)), Point(*map(min, self.high, other.high)))
         return box if min(box.size) > 0 else None
 
 
-def bounds_of(level: Level, z: int) -> Box:
+def bounds_of(level: Level, z: int) -> Region:
     """The map `z`, or all grids where they belong together."""
     is_map = get_game(level.game).grids_are == "maps"
     height, width = level.grids[z if is_map else 0].shape
     bottom, top = (z, z) if is_map else (0, len(level.grids) - 1)
-    return Box(Point(0, 0, bottom), Point(width - 1, height - 1, top))
+    return Region(Point(0, 0, bottom), Point(width - 1, height - 1, top))
 
 
 @dataclass(frozen=True)
@@ -66,9 +62,9 @@ class Clip:
     ends: Mapping[str, int]
     """For each numbered tile in the piece, its ends in the whole level that it was taken from."""
 
-    def box_at(self, low: Point) -> Box:
+    def box_at(self, low: Point) -> Region:
         height, width = self.piece.grids[0].shape
-        return Box(low, shifted(low, Point(width - 1, height - 1, len(self.piece.grids) - 1)))
+        return Region(low, shifted(low, Point(width - 1, height - 1, len(self.piece.grids) - 1)))
 
 
 def _ends_in(level: Level) -> dict[str, int]:
@@ -81,15 +77,25 @@ def _caveats_by_cell(level: Level) -> list[tuple[Caveat, Cells]]:
     return [(each, each.cells) for each in level.origin.caveats if each.cells is not None]
 
 
-def copied(level: Level, box: Box) -> Clip:
+def _places_within(level: Level, box: Region) -> tuple[Box, ...]:
+    return tuple(place for place in level.required_places if box.overlap(place) == place)
+
+
+def _shifted_places(places: Iterable[Box], offset: Point, sign: int = 1) -> tuple[Box, ...]:
+    return tuple(Box(*(shifted(corner, offset, sign) for corner in place)) for place in places)
+
+
+def copied(level: Level, box: Region) -> Clip:
     grids = tuple(grid[box.area].copy() for grid in level.grids[box.low.z : box.high.z + 1])
     marks = {name: shifted(cell, box.low, -1) for name, cell in marks_of(level).items()}
     inside = ((each, cells[box.covers(cells)]) for each, cells in _caveats_by_cell(level))
     caveats = tuple(replace(each, cells=cells - box.low) for each, cells in inside if len(cells))
-    return Clip(rebuilt(Level(level.game, ""), grids, marks).with_origin(caveats=caveats), _ends_in(level))
+    places = _shifted_places(_places_within(level, box), box.low, -1)
+    piece = rebuilt(Level(level.game, "", required_places=places), grids, marks)
+    return Clip(piece.with_origin(caveats=caveats), _ends_in(level))
 
 
-def emptied(level: Level, box: Box, keeps_marks: bool = False) -> Level:
+def emptied(level: Level, box: Region, keeps_marks: bool = False) -> Level:
     grids = list(level.grids)
     for z in range(box.low.z, box.high.z + 1):
         grids[z] = grids[z].copy()
@@ -97,7 +103,11 @@ def emptied(level: Level, box: Box, keeps_marks: bool = False) -> Level:
     marks = {name: cell for name, cell in marks_of(level).items() if keeps_marks or not box.covers(cell)}
     gone = [each for each, cells in _caveats_by_cell(level) if len(cells) and box.covers(cells).all()]
     level = level.with_origin(caveats=tuple(each for each in level.origin.caveats if each not in gone))
-    return rebuilt(level, grids, marks, lambda cells: cells[~box.covers(cells)])
+    taken = () if keeps_marks else _places_within(level, box)
+    places = tuple(place for place in level.required_places if place not in taken)
+    return replace(
+        rebuilt(level, grids, marks, lambda cells: cells[~box.covers(cells)]), required_places=places
+    )
 
 
 def pasted(level: Level, clip: Clip, low: Point) -> Level:
@@ -105,13 +115,15 @@ def pasted(level: Level, clip: Clip, low: Point) -> Level:
     bounds = bounds_of(level, low.z)
     if not (box := clip.box_at(low).overlap(bounds)):
         return level
-    grids, part = list(level.grids), Box(*(shifted(corner, low, -1) for corner in box))
+    grids, part = list(level.grids), Region(*(shifted(corner, low, -1) for corner in box))
     for z in range(box.low.z, box.high.z + 1):
         grids[z] = grids[z].copy()
         grids[z][box.area] = clip.piece.grids[z - low.z][part.area]
     marks = {name: shifted(cell, low) for name, cell in marks_of(clip.piece).items()} | marks_of(level)
     brought = ((each, cells[part.covers(cells)]) for each, cells in _caveats_by_cell(clip.piece))
     caveats = (replace(each, cells=cells + low) for each, cells in brought if len(cells))
+    places = (*level.required_places, *_shifted_places(_places_within(clip.piece, part), low))
+    level = replace(level, required_places=tuple(dict.fromkeys(places)))
     return rebuilt(level, grids, marks).with_origin(caveats=(*level.origin.caveats, *caveats))
 
 

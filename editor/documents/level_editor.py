@@ -12,7 +12,15 @@ import numpy as np
 from gpagents.editor.documents.history import History
 from gpagents.editor.documents.level_files import LevelFiles
 from gpagents.editor.documents.reshaping import MARKS as MARKS
-from gpagents.editor.documents.reshaping import grown, holds, marks_of, rebuilt, resized, with_another_grid, without_grid
+from gpagents.editor.documents.reshaping import (
+    grown,
+    holds,
+    marks_of,
+    rebuilt,
+    resized,
+    with_another_grid,
+    without_grid,
+)
 from gpagents.editor.documents.saving import Home
 from gpagents.errors import InputError, Place, suggest
 from gpagents.games import get_game
@@ -131,6 +139,10 @@ class LevelEditor:
     def holds(self, cell: Sequence[int]) -> bool:
         return holds(self.level, cell)
 
+    def is_solid(self, cell: Point) -> bool:
+        char = chr(self.level.grids[cell.z][cell.y, cell.x])
+        return any(tile.char == char and tile.role == BLOCKING_ROLE for tile in self.game.legend)
+
     def pick(self, cell: Sequence[int]) -> str | None:
         """The mark or the tile in a cell; None outside the level."""
         x, y, z = cell = Point(*cell)
@@ -235,9 +247,7 @@ class LevelEditor:
             if not self.holds(last):
                 return
             marks[MARKS[char]] = last
-            under = chr(grids[last.z][last.y, last.x])
-            blocked = any(tile.char == under and tile.role == BLOCKING_ROLE for tile in self.game.legend)
-            char, layers, where = chr(EMPTY), [last.z] * blocked, (last.y, last.x)
+            char, layers, where = chr(EMPTY), [last.z] * self.is_solid(last), (last.y, last.x)
         for z in layers:
             grids[z] = grids[z].copy()
             grids[z][where] = ord(char)

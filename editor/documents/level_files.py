@@ -50,7 +50,7 @@ class LevelFiles:
         """`address` is a LEVEL argument."""
         self.address, self._options = address, options
         holder = address.rpartition("#")[0]
-        file = Path(holder if holder and not os.path.lexists(address) else address)
+        self.file = file = Path(holder if holder and not os.path.lexists(address) else address)
         folders = Path(os.path.realpath(file.parent), file.name).parents
         places = [file, *(folder / PROJECT_FILE for folder in folders)]
         self._stamps = self._glimpsed = {path: stamp_of(path) for path in places}

@@ -1,4 +1,4 @@
-"""Levels of another size, with their marks and their importer's caveats taken along."""
+"""Levels of another size, with their marks, required places and importer's caveats taken along."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.levels.caveats import Cells
 from gpagents.levels.model import EMPTY, Grid, Level, Point, check_size
+from gpagents.levels.required import places_moved
 
 MARKS = {"S": "start", "G": "goal"}
 
@@ -24,14 +25,21 @@ def marks_of(level: Level) -> dict[str, Point]:
 
 
 def rebuilt(
-    level: Level, grids: Sequence[Grid], marks: Mapping[str, Point], move: Callable[[Cells], Cells] | None = None
+    level: Level,
+    grids: Sequence[Grid],
+    marks: Mapping[str, Point],
+    move: Callable[[Cells], Cells] | None = None,
 ) -> Level:
-    """With these grids, and those of the marks that lie inside them. `move` takes the caveats' cells along."""
-    level = replace(level, grids=tuple(grids))
+    """With these grids, and those of the marks that lie inside them.
+
+    `move` takes the caveats' cells and the required places along.
+    """
     if move:
+        level = replace(level, required_places=places_moved(level, grids, move))
         caveats = level.origin.caveats
         moved = (each if each.cells is None else replace(each, cells=move(each.cells)) for each in caveats)
         level = level.with_origin(caveats=tuple(moved))
+    level = replace(level, grids=tuple(grids))
     inside = {name: cell for name, cell in marks.items() if holds(level, cell)}
     return replace(level, start=inside.get("start"), goal=inside.get("goal"))
 
@@ -84,7 +92,9 @@ def without_grid(level: Level, z: int) -> Level:
     _check_size(level, 1, 1, len(grids))
     kept = {name: cell for name, cell in marks_of(level).items() if cell.z != z}
     marks = {name: cell._replace(z=cell.z - (cell.z > z)) for name, cell in kept.items()}
-    return rebuilt(level, grids, marks, lambda cells: (cells - (cells[:, 2:] > z) * [0, 0, 1])[cells[:, 2] != z])
+    return rebuilt(
+        level, grids, marks, lambda cells: (cells - (cells[:, 2:] > z) * [0, 0, 1])[cells[:, 2] != z]
+    )
 
 
 def _check_size(level: Level, width: int, height: int, depth: int) -> None:

@@ -34,8 +34,10 @@ def free_name(name: str, suffix: str) -> Path:
 class Home:
     """Where a document is saved: nowhere yet, or a file as it was when last read or written."""
 
-    def __init__(self, path: Path | None, suffix: str) -> None:
+    def __init__(self, path: Path | None, suffix: str, name: str = "") -> None:
         self.path, self.suffix = path, suffix
+        self.suggestion = free_name(name, suffix) if name else None
+        """What a document with a `name` and no file is called until it is saved."""
         self._seen = stamp_of(path)
 
     @property

@@ -1,9 +1,19 @@
 """A box of a level's cells that is copied, cut, pasted or moved. Nothing here draws."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from gpagents.editor.documents.clips import Box, Clip, bounds_of, copied, emptied, pasted, renumbered, shifted
+from gpagents.editor.documents.clips import (
+    Clip,
+    Region,
+    bounds_of,
+    copied,
+    emptied,
+    pasted,
+    renumbered,
+    shifted,
+)
 from gpagents.editor.documents.level_editor import LevelEditor, is_cubic
 from gpagents.editor.documents.reshaping import grown
 from gpagents.errors import InputError
@@ -30,21 +40,21 @@ class Selection:
 
     def __init__(self, editor: LevelEditor) -> None:
         self.editor = editor
-        self._box: Box | None = None
+        self._box: Region | None = None
         self._floating: _Floating | None = None
         self._level = editor.level
 
     @property
-    def box(self) -> Box | None:
+    def box(self) -> Region | None:
         """None also once the level has been changed in another way, such as by undo."""
         return self._box if self._level is self.editor.level else None
 
     def select(self, first: Sequence[int], last: Sequence[int]) -> None:
         """The part of the level between two corners. In a flat game, `first` says which map."""
-        box = Box.between(Point(*first), Point(*last))
+        box = Region.between(Point(*first), Point(*last))
         bounds = bounds_of(self.editor.level, Point(*first).z)
         if not is_cubic(self.editor.game):
-            box = Box(box.low._replace(z=bounds.low.z), box.high._replace(z=bounds.high.z))
+            box = Region(box.low._replace(z=bounds.low.z), box.high._replace(z=bounds.high.z))
         self._note(box.overlap(bounds))
 
     def select_all(self, z: int = 0) -> None:
@@ -54,17 +64,18 @@ class Selection:
         self._note(None)
 
     def copy(self) -> Clip:
-        return copied(self.editor.level, self._selected)
+        """A copy of a required place isn't required."""
+        return copied(replace(self.editor.level, required_places=()), self._selected)
 
     def cut(self) -> Clip:
-        """The start and the goal go along, and come back with the first paste."""
-        clip = self.copy()
+        """The start, the goal and required places go along, and come back when it is pasted."""
+        clip = copied(self.editor.level, self._selected)
         self.editor.change(emptied(self.editor.level, self._selected))
         self.drop()
         return clip
 
     def delete(self) -> None:
-        """The start and the goal stay."""
+        """The start, the goal and required places stay."""
         self.editor.change(emptied(self.editor.level, self._selected, keeps_marks=True))
         self.drop()
 
@@ -72,7 +83,9 @@ class Selection:
         """`at` gets the piece's lowest corner."""
         level, low = self.editor.level, Point(*at)
         if clip.piece.game != level.game:
-            raise InputError("paste", f"this piece is of {clip.piece.game}", f"Copy from a {level.game} level.")
+            raise InputError(
+                "paste", f"this piece is of {clip.piece.game}", f"Copy from a {level.game} level."
+            )
         return self._put(_Floating(renumbered(clip, level), low, level, object()))
 
     def move(self, offset: Sequence[int]) -> Point:
@@ -82,7 +95,7 @@ class Selection:
         return self._put(piece._replace(low=shifted(piece.low, step)))
 
     @property
-    def _selected(self) -> Box:
+    def _selected(self) -> Region:
         if self.box is None:
             raise InputError("selection", "nothing is selected", "Select some cells first.")
         return self.box
@@ -98,10 +111,12 @@ class Selection:
             # A piece stops at the edge, so that nothing is lost. One that is too large covers the level.
             bounds = bounds_of(beneath, low.z)
             last = shifted(bounds.high, clip.box_at(NO_SHIFT).high, -1)
-            low = Box.between(bounds.low, last).nearest(low)._replace(z=bounds.low.z)
+            low = Region.between(bounds.low, last).nearest(low)._replace(z=bounds.low.z)
         self.editor.change(pasted(beneath, clip, low), gesture)
-        self._note(clip.box_at(low).overlap(bounds_of(beneath, low.z)), _Floating(clip, low, beneath, gesture))
+        self._note(
+            clip.box_at(low).overlap(bounds_of(beneath, low.z)), _Floating(clip, low, beneath, gesture)
+        )
         return shift
 
-    def _note(self, box: Box | None, floating: _Floating | None = None) -> None:
+    def _note(self, box: Region | None, floating: _Floating | None = None) -> None:
         self._box, self._floating, self._level = box, floating, self.editor.level

@@ -7,7 +7,7 @@ from pathlib import Path
 from gpagents.agents import MAX_AGENT_BYTES, AgentSource, agent_text, load_agent, parse_agent
 from gpagents.editor.debugging.debugger import Debugger
 from gpagents.editor.debugging.listing import match_lines
-from gpagents.editor.documents.saving import Home, free_name
+from gpagents.editor.documents.saving import Home
 from gpagents.editor.documents.text_buffer import TextBuffer
 from gpagents.errors import InputError
 from gpagents.games import get_game
@@ -21,7 +21,13 @@ class SourceEditor:
     """The `buffer` may be ahead of the `debugger`, which always runs the last source that was good."""
 
     def __init__(
-        self, agent: AgentSource, level: Level, seed: int = 0, world: World | None = None, slip: float = 0, title: str = ""
+        self,
+        agent: AgentSource,
+        level: Level,
+        seed: int = 0,
+        world: World | None = None,
+        slip: float = 0,
+        title: str = "",
     ) -> None:
         """An agent without a file is named by `title`, or else after the level."""
         self._game = get_game(level.game, level.label)
@@ -29,9 +35,8 @@ class SourceEditor:
             self.home = Home(Path(agent), Path(agent).suffix.lower())
             text = read_text(Path(agent), MAX_AGENT_BYTES)
         else:
-            self.home = Home(None, agent.suffix)
+            self.home = Home(None, agent.suffix, title or level.name)
             text = agent_text(load_agent(agent, self._game))
-        self._unsaved_name = free_name(title or level.name, self.home.suffix)
         parsed = parse_agent(text, self.home.suffix, self._game, self.name)
         self.debugger = Debugger(parsed, level, seed, world, slip)
         self._claimed = parsed
@@ -44,7 +49,7 @@ class SourceEditor:
     @property
     def name(self) -> str:
         """Of its file, or of the one that saving will suggest."""
-        return str(self.home.path or self._unsaved_name)
+        return str(self.home.path or self.home.suggestion)
 
     @property
     def unsaved(self) -> bool:

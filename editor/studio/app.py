@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import pygame
-from pygame_gui import UI_DROP_DOWN_MENU_CHANGED
 
 from gpagents.editor.studio import chrome
 from gpagents.editor.studio.background import quick_turns
@@ -27,7 +26,9 @@ class Studio:
     def __init__(self, desk: Desk, mode: Mode) -> None:
         self.desk, self.modes = desk, Modes(desk, mode)
         self.open = True
-        self.helping = False
+        self.help_page = 0
+        """Counted from 1, while the keys are shown."""
+        self._help_pages = 1
         self.touched = False
         """Whether the user has pressed anything."""
         self._keyboard = Keyboard()
@@ -49,6 +50,7 @@ class Studio:
             tab("f3", Mode.WATCH, "Watch and debug the agent", modes.watch),
             tab("f4", Mode.EDIT, "Edit the level", modes.edit),
             tab("f5", Mode.EVOLVE, "Evolve an agent for this level", modes.evolve),
+            Command("shift+f5", "Choose what to evolve, and how", modes.choose_and_evolve, "Choices…"),
             Command("tab", "Go to the level editor, and back", modes.toggle_editing),
             Command("ctrl+q", "Close the studio", self.close),
         ]
@@ -57,7 +59,7 @@ class Studio:
         """Until the window is closed or `done` says so."""
         clock = pygame.Clock()
         with quick_turns():
-            while self.open and not done():
+            while self.open and not (self.desk.successor or done()):
                 self.tick(min(clock.tick(FRAME_RATE) / 1000, _LONGEST_FRAME))
 
     def tick(self, seconds: float) -> None:
@@ -68,9 +70,9 @@ class Studio:
         self._attempt(self._update, seconds)
         desk.ui.update(seconds)
         self.frame.draw(desk.host.surface, self._dividing)
-        if self.helping:
+        if self.help_page:
             sections = {self.modes.mode.name.title(): self.modes.screen.commands, "Everywhere": self.commands}
-            chrome.draw_help(desk.host.surface, sections)
+            self._help_pages = chrome.draw_help(desk.host.surface, sections, self.help_page)
         changed = " *" * (desk.editor.unsaved or bool(desk.source and desk.source.unsaved))
         name = shortened(desk.editor.level.name, 500)
         desk.host.present(f"{name}{changed} - {self.modes.mode.name.lower()} - gpagents")
@@ -94,13 +96,13 @@ class Studio:
         self._lay_out()
 
     def _toggle_help(self) -> None:
-        self.helping = not self.helping
+        self.help_page = 0 if self.help_page else 1
 
     def _carry_out(self, command: Command) -> None:
         if command.action and command.enabled():
             self.modes.screen.settle()
             command.action()
-            if self.desk.dialog or self.helping:
+            if self.desk.dialog or self.help_page:
                 self.modes.screen.let_go()
 
     def _handle(self, event: pygame.Event) -> None:
@@ -120,10 +122,10 @@ class Studio:
             self.close()
         elif desk.dialog:
             desk.dialog.handle(event)
-        elif self.helping:
-            self.helping = not pressed
-        elif event.type == UI_DROP_DOWN_MENU_CHANGED:
-            self.modes.kind = event.text
+        elif self.help_page:
+            if pressed:
+                goes_on = getattr(event, "key", None) == pygame.K_F1 and self.help_page < self._help_pages
+                self.help_page = self.help_page + 1 if goes_on else 0
         elif not (self._used_by_widgets(event) or screen.handle(event)) and event.type == pygame.KEYDOWN:
             self._press(event)
 
@@ -157,9 +159,12 @@ class Studio:
         # Making widgets is too slow to do for every move of the mouse.
         if self._wanted_side is not None:
             self.modes.screen.side_width, self._wanted_side = self._wanted_side, None
-        self.modes.update()
+        had_dialog = self.desk.dialog
+        self.modes.update(seconds)
+        if self.desk.dialog and not had_dialog:
+            self.modes.screen.let_go()
         self._lay_out()
-        if not (self.desk.dialog or self.helping):
+        if not (self.desk.dialog or self.help_page):
             self.modes.screen.update(seconds)
         for toolbar in self.frame.toolbars:
             toolbar.update()

@@ -9,10 +9,14 @@ from contextlib import contextmanager
 from threading import Event
 from typing import Generic, TypeVar
 
+from gpagents.agents import Agent
 from gpagents.editor.windows import StartSearch
 from gpagents.engine.arena import default_jobs
 from gpagents.errors import InputError
 from gpagents.evolution.progress import Progress
+from gpagents.levels.model import Level
+from gpagents.playtesting.examining import examine
+from gpagents.playtesting.findings import Finding
 from gpagents.training.interface import Evolved
 
 T = TypeVar("T")
@@ -79,7 +83,9 @@ class Errand(Job[T]):
 class Evolution(Job[Evolved]):
     """A search in the background, and what it has reported so far."""
 
-    def __init__(self, start: StartSearch) -> None:
+    def __init__(self, start: StartSearch, choices: str = "") -> None:
+        self.choices = choices
+        """What the studio asked for, in words."""
         self.latest: Progress | None = None
         self.first_win: Progress | None = None
         """The first report of a champion that wins every level."""
@@ -98,6 +104,33 @@ class Evolution(Job[Evolved]):
         self.curve.append((progress.best, progress.median, progress.worst))
         self.species.append(tuple(progress.species))
         self.latest = progress
+
+
+class Playtest(Job[Finding]):
+    """A playtest in the background, and what it has found so far."""
+
+    def __init__(self, level: Level, earlier: Agent | None, seed: int) -> None:
+        self.level, self.progress = level, 0.0
+        self.verdict: Finding | None = None
+        super().__init__("The playtest", lambda stop: self._examine(earlier, seed, stop))
+
+    def _examine(self, earlier: Agent | None, seed: int, stop: Event) -> Finding:
+        def note_progress(progress: Progress) -> None:
+            self.progress = progress.ending.progress
+
+        def note_verdict(finding: Finding) -> None:
+            # A search that was stopped would claim to have had all its time.
+            self.verdict = None if stop.is_set() else finding
+
+        return examine(
+            self.level,
+            earlier=earlier,
+            seed=seed,
+            jobs=spare_cores(),
+            on_progress=note_progress,
+            on_verdict=note_verdict,
+            stop=stop,
+        )
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """What surrounds every mode: the line of keys, notices, and the page of help."""
 
+import math
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import pygame
 
@@ -72,23 +74,53 @@ def _widest(texts: Iterable[str]) -> int:
     return max(font(SMALL).size(text)[0] for text in texts)
 
 
-def draw_help(surface: pygame.Surface, sections: dict[str, Sequence[Command]]) -> None:
-    """A column for each section."""
-    listed = [[c for c in commands if c.keys and c.description] for commands in sections.values()]
-    longest = max(map(len, listed))
-    keys = [_widest(command.key_name for command in each) + 2 * GAP + 2 for each in listed]
-    widths = [
-        key + _widest(c.description for c in each) + 2 * GAP for key, each in zip(keys, listed, strict=True)
-    ]
-    pitch = min(_HELP_ROW, (surface.height - 64) // longest)
-    page = pygame.Rect(0, 0, sum(widths) + 2 * GAP, pitch * longest + 64)
+class _Column(NamedTuple):
+    title: str
+    commands: Sequence[Command]
+
+    @property
+    def key_width(self) -> int:
+        return _widest(command.key_name for command in self.commands) + 2 * GAP + 2
+
+    @property
+    def width(self) -> int:
+        return self.key_width + _widest(command.description for command in self.commands) + 2 * GAP
+
+
+def draw_help(surface: pygame.Surface, sections: dict[str, Sequence[Command]], number: int) -> int:
+    """Each section in one column or more. Draws the page with this number, and returns how many there are."""
+    most_rows, columns = (surface.height - 100) // _HELP_ROW, list[_Column]()
+    for title, commands in sections.items():
+        listed = [command for command in commands if command.keys and command.description]
+        rows = math.ceil(len(listed) / math.ceil(len(listed) / most_rows))
+        columns += [_Column(title, listed[at : at + rows]) for at in range(0, len(listed), rows)]
+    pages: list[list[_Column]] = []
+    for column in columns:
+        if not pages or sum(each.width for each in [*pages[-1], column]) + 2 * GAP > surface.width:
+            pages.append([])
+        pages[-1].append(column)
+    shown = pages[min(number, len(pages)) - 1]
+    height = _HELP_ROW * (max(len(each.commands) for each in shown) + (len(pages) > 1)) + 64
+    page = pygame.Rect(0, 0, sum(each.width for each in shown) + 2 * GAP, height)
     page.center = surface.get_rect().center
     tint(surface, VEIL, surface.get_rect())
     _draw_plate(surface, page, theme.PANEL)
-    for column, (title, commands) in enumerate(zip(sections, listed, strict=True)):
-        left = page.left + 2 * GAP + sum(widths[:column])
-        write(surface, title, (left, page.top + 16), 16, theme.TEXT, face="DejaVuSans-Bold")
-        for row, command in enumerate(commands):
-            middle = page.top + 60 + row * pitch
+    left = page.left + 2 * GAP
+    for column in shown:
+        write(surface, column.title, (left, page.top + 16), 16, theme.TEXT, face="DejaVuSans-Bold")
+        text_left = left + column.key_width
+        for row, command in enumerate(column.commands):
+            middle = page.top + 60 + row * _HELP_ROW
             keycap(surface, command.key_name, (left, middle))
-            write(surface, command.description, (left + keys[column], middle), SMALL, theme.TEXT, "midleft")
+            write(surface, command.description, (text_left, middle), SMALL, theme.TEXT, "midleft")
+        left += column.width
+    if number < len(pages):
+        write(
+            surface,
+            "F1 shows more",
+            page.inflate(-4 * GAP, -2 * GAP).bottomright,
+            SMALL,
+            theme.AMBER,
+            "bottomright",
+        )
+    return len(pages)

@@ -1,25 +1,27 @@
 """What the studio's modes share: the level, the agent, the window, and ways to speak to the user."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gpagents.agents import Agent
+from gpagents.editor.documents.clips import Clip
 from gpagents.editor.documents.level_editor import LevelEditor
 from gpagents.editor.documents.saving import Home, WouldOverwrite, free_name
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.studio import theme
-from gpagents.editor.studio.background import Errand, Evolution, Job
+from gpagents.editor.studio.background import Errand, Evolution
+from gpagents.editor.studio.dialogs import Answer, Dialog, Fields
 from gpagents.editor.studio.hosting import Host
+from gpagents.editor.studio.playtesting.tester import Playtester
 from gpagents.editor.studio.rehearsal import Rehearsal
-from gpagents.editor.studio.widgets import Answer, Dialog, Manager
+from gpagents.editor.studio.widgets import Manager
 from gpagents.errors import InputError
 from gpagents.evolution.steadying import DEFAULT_SLIP
 from gpagents.games.drawing.shapes import Colour
+from gpagents.levels.model import Level
 from gpagents.levels.names import valid_text
-from gpagents.playtesting.findings import Finding
 
 Save = Callable[[Path | None, bool], Path]
 """Saves under a name, or in the file's own for None, and replaces what is there if told to."""
@@ -38,6 +40,11 @@ class Notice(NamedTuple):
     text: str
     colour: Colour
     until: float
+
+
+def typed_path(text: str) -> str:
+    """No shell has expanded it."""
+    return str(Path.home() / text[2:]) if text.startswith("~/") else text
 
 
 def _nothing() -> None:
@@ -64,9 +71,17 @@ class Desk:
         self.errand: Errand[Any] | None = None
         """What a change of mode is waiting for."""
         self.evolution: Evolution | None = None
-        self.playtest: Job[Finding] | None = None
-        self.newcomer: Agent | None = None
-        """An agent that a search found, and that hasn't been watched yet."""
+        self.playtester = Playtester()
+        self.newcomer: Path | None = None
+        """The file of a champion that a search found, and that hasn't been watched yet."""
+        self.trial: Level | None = None
+        """The level with another start, while it is played from there."""
+        self.clip: Clip | None = None
+        """The piece of a level that was last copied or cut."""
+        self.unreadable: InputError | None = None
+        """Why the level's file, which another program has changed, can't be read."""
+        self.successor: LevelEditor | None = None
+        """A level of another game, for which this studio makes way."""
         self.dialog: Dialog | None = None
         self.notice = Notice("", theme.TEXT, 0)
         self.hover = ""
@@ -76,21 +91,27 @@ class Desk:
         self.slip = 0 if self.slip else self.given_slip or DEFAULT_SLIP
 
     def stop_work(self) -> None:
-        for job in (self.evolution, self.playtest):
-            if job:
-                job.stop.set()
+        self.playtester.stop()
+        if self.evolution:
+            self.evolution.stop.set()
 
-    def say(self, text: str, colour: Colour = theme.TEXT) -> None:
-        self.notice = Notice(text, colour, time.monotonic() + 3 + len(text) / 15)
+    def say(self, text: str, colour: Colour = theme.TEXT, seconds: float | None = None) -> None:
+        """By default for long enough to read it."""
+        self.notice = Notice(text, colour, time.monotonic() + (seconds or 3 + len(text) / 15))
 
     def complain(self, error: InputError) -> None:
         self.say(f"{error.place}: {error.cause}. {error.remedy}", theme.RED)
 
     def ask(
-        self, title: str, message: str, answers: Mapping[str, Answer], fields: Mapping[str, str] | None = None
+        self,
+        title: str,
+        message: str,
+        answers: Mapping[str, Answer],
+        fields: Fields | None = None,
+        offers: Sequence[str] = (),
     ) -> None:
         self.host.capture(False)
-        self.dialog = Dialog(self.ui, valid_text(title), valid_text(message), answers, fields or {})
+        self.dialog = Dialog(self.ui, valid_text(title), valid_text(message), answers, fields or {}, offers)
 
     def save(
         self, what: str, home: Home, save: Save, rename: bool = False, then: Callable[[], object] = _nothing
@@ -114,7 +135,7 @@ class Desk:
 
         def named(fields: Mapping[str, str]) -> None:
             if name := fields["File"]:
-                attempt(Path.home() / name[2:] if name.startswith("~/") else Path(name))
+                attempt(Path(typed_path(name)))
             else:
                 ask_name()
 
@@ -123,7 +144,7 @@ class Desk:
                 f"Save the {what}",
                 f"Name a {home.suffix} file. A relative path starts from the current folder.",
                 {"Save": named},
-                {"File": str(home.path or free_name(self.editor.level.name, home.suffix))},
+                {"File": str(home.path or home.suggestion or free_name(self.editor.level.name, home.suffix))},
             )
 
         if rename or home.path is None:

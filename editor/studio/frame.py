@@ -4,12 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 
 import pygame
-from pygame_gui.elements import UIDropDownMenu
 
 from gpagents.editor.studio import chrome, theme
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Mode
-from gpagents.editor.studio.modes import AGENT_KINDS, Modes
+from gpagents.editor.studio.modes import Modes
 from gpagents.editor.studio.theme import GAP, NORMAL, ROW, shortened
 from gpagents.editor.studio.widgets import Toolbar
 from gpagents.games.drawing.shapes import tint, write
@@ -18,7 +17,7 @@ DIVIDER = 6
 _MARGIN = 6
 _BAR = ROW + 2 * _MARGIN
 _LABEL = pygame.Rect(GAP, _MARGIN, 108, ROW)
-_MENU = _HELP = 84
+_HELP = 84
 _FOOT = 30
 _BORDER = 3
 _LEAST_SIDE, _LEAST_MAIN = 220, 420
@@ -35,8 +34,6 @@ class Frame:
         ui, (width, height) = self._desk.ui, self._desk.host.surface.size
         ui.set_window_resolution((width, height))
         tabs = Toolbar(ui, commands[1:], _LABEL.right + GAP, _MARGIN, run)
-        self._menu_area = pygame.Rect(tabs.right, _MARGIN, _MENU, ROW)
-        self._menu = UIDropDownMenu(list(AGENT_KINDS), modes.kind, self._menu_area, ui)
         self._tools = Toolbar(ui, screen.commands, GAP, _BAR + _MARGIN, run)
         self.toolbars = [tabs, Toolbar(ui, commands[:1], width - _HELP, _MARGIN, run), self._tools]
         top = self._tools.top + ROW + _MARGIN
@@ -56,15 +53,12 @@ class Frame:
         return self._made_for != self._circumstances
 
     def kill(self) -> None:
-        self._menu.kill()
         for toolbar in self.toolbars:
             toolbar.kill()
 
     def draw(self, surface: pygame.Surface, dividing: bool) -> None:
         desk, screen = self._desk, self._modes.screen
         desk.hover = next((bar.hovered.explanation for bar in self.toolbars if bar.hovered), "")
-        if self._menu_area.collidepoint(desk.ui.pointer):
-            desk.hover = "What F5 evolves: a Lisp-like or a BASIC-like program, or a network"
         screen.draw(surface)
         pygame.draw.rect(surface, self._modes.mode.value, self._main, _BORDER)
         near = dividing or self.divider.collidepoint(desk.ui.pointer)
@@ -88,7 +82,7 @@ class Frame:
         surface.fill(theme.PANEL, (0, _BAR, width, self._main.top - _BAR))
         pygame.draw.rect(surface, mode.value, _LABEL, border_radius=4)
         write(surface, _TITLES[mode], _LABEL.center, NORMAL, theme.BACK, "center", "DejaVuSans-Bold")
-        left, right = self._menu_area.right + 2 * GAP, width - _HELP - 2 * GAP
+        left, right = self.toolbars[0].right + 2 * GAP, width - _HELP - 2 * GAP
         if desk.evolution:
             bar = pygame.Rect(left, _BAR // 2 - 4, min(120, right - left), 8)
             spent = desk.evolution.latest.spent if desk.evolution.latest else 0

@@ -1,28 +1,31 @@
 """Going round the loop: change the level, evolve, watch, fix the program."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
-from gpagents.agents import Agent, kind_of
+from gpagents.agents import Agent, kind_of, load_agent
 from gpagents.commands.evolve import evolve
 from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.playing.recording import program_of_run
 from gpagents.editor.studio import chrome, theme
 from gpagents.editor.studio.background import Errand, Evolution, spare_cores
 from gpagents.editor.studio.desk import Desk, Mode
+from gpagents.editor.studio.reloading import Reloader
 from gpagents.editor.studio.screens.edit import EditScreen
 from gpagents.editor.studio.screens.evolve import EvolveScreen, traits_of
 from gpagents.editor.studio.screens.play import PlayScreen
 from gpagents.editor.studio.screens.screen import Screen
 from gpagents.editor.studio.screens.watch import WatchScreen
+from gpagents.editor.studio.search_choices import SearchChoices, ask_choices
 from gpagents.evolution.progress import Progress
 from gpagents.games.state import World
+from gpagents.levels.model import Level
 from gpagents.training.interface import Evolved
 
 T = TypeVar("T")
-
-AGENT_KINDS = ("lisp", "basic", "neat", "mlp")
 
 
 def _verdict(evolved: Evolved) -> str:
@@ -37,16 +40,25 @@ class Modes:
 
     def __init__(self, desk: Desk, mode: Mode) -> None:
         self.desk, self.mode = desk, mode
-        self.kind = kind_of(desk.source.debugger.agent) if desk.source else AGENT_KINDS[0]
-        """Of the agents that are evolved."""
+        self.choices = SearchChoices() if desk.given_slip is None else SearchChoices(slip=desk.given_slip)
+        if desk.source:
+            self.choices = replace(self.choices, agent=kind_of(desk.source.debugger.agent))
+        self._reloader = Reloader(desk, self._show_reloaded_level)
         self.screens: dict[Mode, Screen] = {}
         self.screen = self._screen_for(mode)
         self._before_editing = Mode.WATCH if desk.source else Mode.PLAY
         self._searches = 0
         """Each search has a seed of its own, so that asking again can find something else."""
+        self._search_again = False
 
-    def play(self) -> None:
-        self._when_ready(None, lambda world: world, lambda _: self._show(Mode.PLAY))
+    def play(self, trial: Level | None = None) -> None:
+        """A `trial` is the level with another start, to be played in its place."""
+
+        def show(_: World) -> None:
+            self.desk.trial = trial
+            self._show(Mode.PLAY)
+
+        self._when_ready(None, lambda world: world, show, trial)
 
     def edit(self) -> None:
         self._show(Mode.EDIT)
@@ -61,42 +73,50 @@ class Modes:
 
     def evolve(self) -> None:
         """Start a search on the level as it stands, or show the one that is running."""
-        desk, level, kind = self.desk, self.desk.editor.level, self.kind
-        seed = desk.seed + self._searches
+        desk, level, choices = self.desk, self.desk.editor.level, self.choices
+        options = choices.options(desk.game) | {"seed": desk.seed + self._searches, "jobs": spare_cores()}
 
         def search(on_progress: Callable[[Progress], None], stop: Event) -> Evolved:
-            return evolve(
-                level,
-                agent=kind,
-                seed=seed,
-                slip=desk.given_slip,
-                jobs=spare_cores(),
-                on_progress=on_progress,
-                stop=stop,
-            )
+            return evolve(level, **options, on_progress=on_progress, stop=stop)
 
         if desk.evolution is None:
             desk.game.check(level)
-            desk.evolution = Evolution(search)
+            desk.evolution = Evolution(search, choices.summary(desk.game))
             self._searches += 1
         self._show(Mode.EVOLVE)
 
+    def choose_and_evolve(self) -> None:
+        """A search that is running is stopped first, with its work saved."""
+
+        def start(choices: SearchChoices) -> None:
+            self.choices = choices
+            if self.desk.evolution:
+                self.desk.evolution.stop.set()
+                self._search_again = True
+            self.evolve()
+
+        ask_choices(self.desk, self.choices, start)
+
     def watch(self) -> None:
-        """Watch a champion that is waiting, or the agent in hand, or else the run that was played."""
-        champion, source, played = self.desk.newcomer, self.desk.source, self.screens.get(Mode.PLAY)
-        if champion and source and source.unsaved:
+        """Watch a champion that is waiting, the agent in hand, a playtest's proof, or the run that was played."""
+        desk, played = self.desk, self.screens.get(Mode.PLAY)
+        champion = desk.newcomer if desk.newcomer and desk.newcomer.exists() else None
+        finding = desk.playtester.finding
+        if champion and desk.source and desk.source.unsaved:
             self._watch_source(lambda: self._adopt(champion))
         elif champion:
             self._adopt(champion)
-        elif source:
+        elif desk.source:
             self._watch_source()
-        elif isinstance(played, PlayScreen) and played.frames:
+        elif finding and finding.agent:
+            self._adopt(finding.agent, "proof" if finding.verdict == "beatable" else "attempt")
+        elif isinstance(played, PlayScreen) and played.frames and not desk.trial:
             self._adopt(played.program())
         else:
             advice = "There is no agent yet. Press Enter to type a program, or F5 to evolve one."
-            self._adopt(program_of_run([], self.desk.game.vocabulary), advice)
+            self._adopt(program_of_run([], desk.game.vocabulary), advice=advice)
 
-    def update(self) -> None:
+    def update(self, seconds: float) -> None:
         desk = self.desk
         if desk.dialog:
             return
@@ -107,18 +127,31 @@ class Modes:
             self._end_search(desk.evolution)
         elif self.mode == Mode.EVOLVE and not (desk.evolution or desk.errand):
             self.edit()
+        elif not desk.errand:
+            self._reloader.update(seconds)
+
+    def _show_reloaded_level(self) -> None:
+        if self.mode == Mode.PLAY:
+            self.play()
+        elif self.mode == Mode.WATCH:
+            self._watch_source()
 
     def _end_search(self, evolution: Evolution) -> None:
         """Its champion plays, unless the user has gone on to something else."""
         if isinstance(self.screen, EvolveScreen) and not self.screen.seen_enough:
             return
         desk, watched = self.desk, self.mode == Mode.EVOLVE and self.desk.errand is None
-        desk.evolution = None
+        desk.evolution, again, self._search_again = None, self._search_again, False
         self.screens.pop(Mode.EVOLVE, None)
-        evolved = evolution.outcome()
-        desk.newcomer = evolved.champion
-        colour = theme.GREEN if evolved.solved else theme.AMBER
-        desk.say(_verdict(evolved) + " F3 plays it." * (not watched), colour)
+        if again:
+            self.evolve()
+            return
+        evolved, latest = evolution.outcome(), evolution.latest
+        desk.newcomer = evolved.agent
+        is_stale = evolved.levels == 1 and latest is not None and latest.level != desk.editor.level
+        colour = theme.GREEN if evolved.solved and not is_stale else theme.AMBER
+        remarks = " The level has changed since." * is_stale + " F3 plays it." * (not watched)
+        desk.say(_verdict(evolved) + remarks, colour)
         if watched:
             self.watch()
 
@@ -130,8 +163,10 @@ class Modes:
         assert self.desk.source
         self._when_ready(self.desk.source.debugger.agent, lambda world: world, show)
 
-    def _adopt(self, agent: Agent, advice: str = "") -> None:
+    def _adopt(self, given: Agent | Path, role: str = "", advice: str = "") -> None:
+        """An agent without a file is named after the level and its `role`."""
         desk, level = self.desk, self.desk.editor.level
+        agent = load_agent(given, desk.game)
 
         def replace_source(source: SourceEditor) -> None:
             desk.source = source
@@ -141,12 +176,21 @@ class Modes:
                 desk.say(advice)
 
         def offer(source: SourceEditor) -> None:
-            desk.newcomer = None
+            desk.newcomer = None if given is desk.newcomer else desk.newcomer
             desk.before_dropping_source(lambda: replace_source(source))
 
-        self._when_ready(agent, lambda world: SourceEditor(agent, level, desk.seed, world, desk.slip), offer)
+        def prepare(world: World) -> SourceEditor:
+            return SourceEditor(given, level, desk.seed, world, desk.slip, f"{level.name[:40]} {role}")
 
-    def _when_ready(self, agent: Agent | None, make: Callable[[World], T], use: Callable[[T], None]) -> None:
+        self._when_ready(agent, prepare, offer)
+
+    def _when_ready(
+        self,
+        agent: Agent | None,
+        make: Callable[[World], T],
+        use: Callable[[T], None],
+        trial: Level | None = None,
+    ) -> None:
         """Prepare the level and `make` something of its world in the background, and then `use` that."""
         desk, level = self.desk, self.desk.editor.level
 
@@ -159,15 +203,15 @@ class Modes:
 
         excuse = f" {chrome.COMPILING}" * desk.rehearsal.is_first(agent)
         desk.errand = Errand(
-            f"Getting ready.{excuse}", lambda: make(desk.rehearsal.run(level, agent)), arrive
+            f"Getting ready.{excuse}", lambda: make(desk.rehearsal.run(trial or level, agent)), arrive
         )
 
     def _show(self, mode: Mode) -> None:
         self.desk.errand = None
         self.screen.settle()
         screen = self._screen_for(mode)
+        screen.enter()
         if screen is not self.screen:
-            screen.enter()
             self.screen.leave()
             self._before_editing = self._before_editing if mode in (Mode.EDIT, Mode.EVOLVE) else mode
             self.mode, self.screen = mode, screen
@@ -180,5 +224,7 @@ class Modes:
             elif mode == Mode.EVOLVE and desk.evolution:
                 self.screens[mode] = EvolveScreen(desk, desk.evolution)
             else:
-                self.screens[mode] = PlayScreen(desk) if mode == Mode.PLAY else EditScreen(desk)
+                self.screens[mode] = (
+                    PlayScreen(desk) if mode == Mode.PLAY else EditScreen(desk, self.play, self._adopt)
+                )
         return self.screens[mode]

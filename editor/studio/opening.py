@@ -104,6 +104,14 @@ def run_studio(
 ) -> None:
     with open_studio(editor, mode, source, seed, slip=slip) as studio:
         studio.run()
+    _go_on_after(studio)
+
+
+def _go_on_after(studio: Studio) -> None:
+    """A level of another game gets a window of its own, since the 3D game needs another kind."""
+    desk = studio.desk
+    if desk.successor:
+        run_studio(desk.successor, Mode.EDIT, seed=desk.seed, slip=desk.given_slip)
 
 
 def run_with_search(start: StartSearch) -> Evolved:
@@ -121,6 +129,7 @@ def run_with_search(start: StartSearch) -> Evolved:
                 if not studio.touched:
                     desk.say(f"{desk.notice.text} Press a key to keep this window open.")
                 studio.run(lambda: not studio.touched and time.monotonic() > curtain)
+            _go_on_after(studio)
     except KeyboardInterrupt:
         evolution.stop.set()
         folder = evolution.result().agent.parent

@@ -67,7 +67,17 @@ def widget_theme() -> dict[str, Any]:
         },
         "text_entry_line": {"font": type_, "misc": {**flat, "padding": "6,2"}},
         "text_box": {"font": type_, "misc": {**bare, "padding": "0,0"}, "colours": {"dark_bg": _hex(PANEL)}},
-        "drop_down_menu": {"misc": flat},
+        "selection_list": {"misc": {**flat, "list_item_height": "22"}},
+        "selection_list.@selection_list_item": {
+            "font": type_,
+            "misc": {
+                **bare,
+                "shape": "rectangle",
+                "text_horiz_alignment": "left",
+                "text_horiz_alignment_padding": "6",
+            },
+            "colours": {"normal_bg": _hex(BACK)},
+        },
         "panel": {"misc": {**flat, "shape_corner_radius": "8"}, "colours": {"dark_bg": _hex(PANEL)}},
         "vertical_scroll_bar": {
             "misc": {**bare, "enable_arrow_buttons": "0"},

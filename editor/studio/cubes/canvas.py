@@ -1,20 +1,25 @@
 """Building in 3D: fly about, and add or remove the cube under the crosshair."""
 
-from collections.abc import Mapping
-from itertools import pairwise, product
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pygame
 
+from gpagents.editor.documents.clips import Clip, Region, shifted
 from gpagents.editor.playing.hands import DEGREES_A_PIXEL
-from gpagents.editor.studio.canvas import Canvas, heat_colour
+from gpagents.editor.studio import theme
+from gpagents.editor.studio.canvas import Canvas
 from gpagents.editor.studio.commands import CONTROL, Command
-from gpagents.editor.studio.cubes.stage import STEEPEST, CubeStage
+from gpagents.editor.studio.cubes.guides import camera_on, draw_box
+from gpagents.editor.studio.cubes.stage import STEEPEST, CubeStage, project
 from gpagents.editor.studio.desk import Desk
+from gpagents.editor.studio.markings import Markings
 from gpagents.games.drawing.shapes import WHITE, badge
 from gpagents.games.platformer3d.view.camera import Camera, cells_along
 from gpagents.games.platformer3d.view.scene import Scene
-from gpagents.levels.model import EMPTY, Point
+from gpagents.levels.model import EMPTY, Level, Point
 
 REACH = 12
 """In cubes."""
@@ -39,8 +44,10 @@ class CubeCanvas(Canvas):
         self.camera = self._first_camera()
         self.boxing = False
         self._corner: Point | None = None
+        self._marked: Point | None = None
+        """The first corner of a selection."""
         self._down: set[int] = set()
-        self._tinted: tuple[Scene, object] | None = None
+        self._tinted: tuple[Scene, Markings] | None = None
         self.commands = [
             Command("Click", "Look with the mouse until Esc, or with the arrows", hint="look"),
             Command("WASD", "Fly; Shift is faster", hint="fly"),
@@ -55,6 +62,31 @@ class CubeCanvas(Canvas):
             ),
             Command("i", "Take a cube's tile; also the middle button", self._pick, "Pick"),
             Command("b", "Box fill: add or remove two corners", self._box, "Box", "box", lambda: self.boxing),
+            Command(
+                "m",
+                "Select a box: aim at two corners in turn",
+                self._mark,
+                "Select",
+                "select",
+                lambda: bool(self._marked),
+            ),
+            *self.selection_commands(),
+            Command(
+                "page up",
+                "Move it up; with Shift, make it taller",
+                lambda: self._lift(1),
+                enabled=self.is_selecting,
+                repeats=True,
+            ),
+            Command(
+                "page down",
+                "Move it down; with Shift, make it lower",
+                lambda: self._lift(-1),
+                enabled=self.is_selecting,
+                repeats=True,
+            ),
+            Command("shift+page up", "", lambda: self._stretch(1), repeats=True),
+            Command("shift+page down", "", lambda: self._stretch(-1), repeats=True),
             Command("Wheel", "Go through the palette", hint="tile"),
             Command("home", "Fly back to the start", self.go_home, "Home"),
             Command("ctrl+r", "Change the size", self._ask_size, "Resize"),
@@ -73,10 +105,37 @@ class CubeCanvas(Canvas):
         cells = (cell for cell, _ in cells_along(self.camera.eye, self.camera.forward, REACH))
         return None, next((above for above, below in pairwise(cells) if below.z < 0 <= above.z), None)
 
+    def pointed(self) -> Point | None:
+        return self.aim()[1]
+
+    def starting_here(self) -> Level:
+        """The player faces the way that the camera does."""
+        level = super().starting_here()
+        return replace(level, settings={**level.settings, "heading": str(round(self.camera.heading) % 360)})
+
+    def look_at(self, cell: Point) -> None:
+        self.camera = camera_on(cell, self._scene, self.camera.heading)
+
+    def paste(self, clip: Clip) -> None:
+        """The middle of the piece's bottom goes to the crosshair."""
+        if cell := self._in_reach(self.pointed()):
+            width, depth, _ = clip.box_at(cell).size
+            self._follow(self.selection.paste(clip, shifted(cell, Point(width // 2, depth // 2), -1)))
+
+    def nudge(self, right: int, down: int) -> None:
+        facing = Camera(0, 0, 0, 90 * round(self.camera.heading / 90))
+        step = (facing.right * right - facing.forward * down).round().astype(int).tolist()
+        self._follow(self.selection.move(step))
+
+    def select_all(self) -> None:
+        self.selection.select_all()
+
     def handle(self, event: pygame.Event) -> bool:
         host = self.desk.host
         if event.type == pygame.KEYDOWN and not event.mod & CONTROL:
             if event.key == pygame.K_ESCAPE:
+                if not host.captured:
+                    self.selection.drop()
                 self.let_go()
             self._down.add(event.key)
         elif event.type == pygame.KEYUP:
@@ -95,8 +154,8 @@ class CubeCanvas(Canvas):
 
     def let_go(self) -> None:
         self._down.clear()
-        self._corner = None
-        self._tint({})
+        self._corner = self._marked = None
+        self._tint(Markings())
         self.desk.host.capture(False)
 
     def update(self, seconds: float) -> None:
@@ -110,15 +169,25 @@ class CubeCanvas(Canvas):
 
     def draw(self, surface: pygame.Surface) -> None:
         cube, free = self.aim()
-        self._tint(self._box_outline(free) or self.heat)
+        self._tint(self.markings)
         self._stage.show(surface, self.area, self._scene, None, self.camera, target=cube or free)
+        sheet, to_pixels = surface.subsurface(self.area), partial(project, self.camera, self.area.size)
+        for place in self.desk.editor.level.required_places:
+            draw_box(sheet, to_pixels, place, theme.GREEN)
+        self.markings.draw(sheet, to_pixels)
+        if box := self.selection.box:
+            draw_box(sheet, to_pixels, box, WHITE)
+        for first, last in ((self._corner, free), (self._marked, cube or free)):
+            if first:
+                draw_box(sheet, to_pixels, Region.between(first, last or first), theme.AMBER)
         for colour, grown in (((0, 0, 0), 2), (WHITE if free else (150, 150, 150), 0)):
             for size in ((18, 2), (2, 18)):
                 surface.fill(
                     colour, pygame.Rect((0, 0), size).move_to(center=self.area.center).inflate(grown, grown)
                 )
-        if self.boxing:
+        if self.boxing or self._marked:
             text = "Box: now the opposite corner" if self._corner else "Box: add or remove the first corner"
+            text = "Select: aim at the opposite corner, and press M" if self._marked else text
             badge(surface, text, (self.area.centerx, self.area.centery + 40), anchor="midtop")
 
     @property
@@ -158,36 +227,43 @@ class CubeCanvas(Canvas):
     def _remove(self) -> None:
         self._put(self.aim()[0], chr(EMPTY))
 
-    def _put(self, cell: Point | None, char: str) -> None:
+    def _in_reach(self, cell: Point | None) -> Point | None:
         if cell is None:
             self.desk.say(f"No cube is within reach ({REACH} cubes). Fly closer.")
-        elif self.boxing and self._corner is None:
+        return cell
+
+    def _put(self, aimed: Point | None, char: str) -> None:
+        if (cell := self._in_reach(aimed)) and self.boxing and self._corner is None:
             self._corner = cell
-        else:
+        elif cell:
             first, self._corner = self._corner or cell, None
-            right, down = self.desk.editor.build(first, cell, char)
-            self.camera = self.camera.moved(np.array([right, down, 0], float))
+            self._follow(Point(*self.desk.editor.build(first, cell, char)))
 
-    def _box_outline(self, cell: Point | None) -> Mapping[Point, float]:
-        """The edges of the box that a second corner would fill."""
-        if self._corner is None or cell is None:
-            return {}
-        ends = [sorted(pair) for pair in zip(self._corner, cell, strict=True)]
-        edges = (
-            product(
-                *(
-                    range(low, high + 1) if axis == along else (low, high)
-                    for axis, (low, high) in enumerate(ends)
-                )
-            )
-            for along in range(3)
-        )
-        return {Point(*corner): 0 for edge in edges for corner in edge}
+    def _mark(self) -> None:
+        cube, free = self.aim()
+        if (cell := self._in_reach(cube or free)) and self._marked is None:
+            self.selection.drop()
+            self._marked = cell
+        elif cell and self._marked:
+            self.selection.select(self._marked, cell)
+            self._marked = None
 
-    def _tint(self, cells: Mapping[Point, float]) -> None:
-        if self._tinted != (self._scene, cells):
-            self._tinted = self._scene, cells
-            self._scene.set_tints({cell: heat_colour(heat) for cell, heat in cells.items()})
+    def _lift(self, layers: int) -> None:
+        self.selection.move((0, 0, layers))
+
+    def _stretch(self, layers: int) -> None:
+        """The crosshair finds only cubes, so this is how the air above them is selected."""
+        if box := self.selection.box:
+            self.selection.select(box.low, box.high._replace(z=max(box.low.z, box.high.z + layers)))
+
+    def _follow(self, shift: Point) -> None:
+        """Stay with the level's contents, which have shifted as it grew."""
+        self.camera = self.camera.moved(np.array(shift, float))
+
+    def _tint(self, markings: Markings) -> None:
+        if self._tinted != (self._scene, markings):
+            self._tinted = self._scene, markings
+            self._scene.set_tints(markings.tints)
 
     def _ask_size(self) -> None:
         def resize(width: int, depth: int, layers: int, right: int, down: int) -> None:

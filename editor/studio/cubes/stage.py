@@ -26,9 +26,10 @@ _NEAREST, _FARTHEST = 0.2, 1000
 """In cubes from the camera. Paths that come nearer are cut off."""
 
 
-def _project(camera: Camera, size: tuple[int, int], points: Points) -> Pixels:
+def project(camera: Camera, size: tuple[int, int], points: Points, scale: int = 1) -> Pixels:
+    """`scale` is the points' units in a cube."""
     matrix = camera.matrix(size[0] / size[1], _FARTHEST)
-    clip = points / TILE @ matrix[:, :3].T + matrix[:, 3]
+    clip = points / scale @ matrix[:, :3].T + matrix[:, 3]
     depths = np.where(clip[:, 3:] > _NEAREST, clip[:, 3:], np.nan)
     return np.asarray((1 + clip[:, :2] / depths * (1, -1)) * size / 2)
 
@@ -88,7 +89,7 @@ class CubeStage(Stage):
         else:
             camera = scene.third_person(w, max(-STEEPEST, self._pitch - 20)) if steered else scene.chase(w)
         self.show(surface, self.area, scene, w, camera, senses=senses, ghosts=ghosts)
-        draw_paths(surface.subsurface(self.area), moves, partial(_project, camera, self.area.size))
+        draw_paths(surface.subsurface(self.area), moves, partial(project, camera, self.area.size, scale=TILE))
 
     def handle(self, event: pygame.Event, pointer: tuple[int, int], captured: bool) -> None:
         if event.type == pygame.MOUSEMOTION and captured:

@@ -4,23 +4,26 @@ from enum import Enum
 
 import pygame
 
+from gpagents.editor.documents.clips import Clip, shifted
 from gpagents.editor.studio import theme
-from gpagents.editor.studio.canvas import Canvas, heat_colour
+from gpagents.editor.studio.canvas import ARROWS, Canvas
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
+from gpagents.editor.studio.flat.guides import draw_markings, draw_rules, draw_whereabouts, outline
 from gpagents.games.drawing.camera import zoom_to_fit
 from gpagents.games.drawing.shapes import WHITE, tint
 from gpagents.games.drawing.tile_view import map_of
 from gpagents.levels.model import EMPTY, Point
 
 _PAN_PIXELS = 60
-_LEAST_RULED_ZOOM = 12
+_LEAST_CLOSE_ZOOM = 16
 
 
 class Tool(Enum):
     BRUSH = "b", "Paint by dragging"
     RECTANGLE = "r", "Drag out a filled rectangle"
     FILL = "f", "Fill a patch of like tiles"
+    SELECT = "m", "Select a rectangle; drag the selection to move it"
     PICK = "i", "Eyedropper: take the tile that is clicked"
     PAN = "h", "Drag the view"
 
@@ -35,12 +38,15 @@ class FlatCanvas(Canvas):
         """During a drag: where the brush last was, or where the rectangle began."""
         self._char, self._gesture, self._panning = "", object(), False
         self._noun = "map" if desk.game.grids_are == "maps" else "grid"
-        arrows = {"left": (1, 0), "right": (-1, 0), "up": (0, 1), "down": (0, -1)}
+        self._grip: Point | None = None
+        """While the selection is dragged: from its corner to the cell that the pointer holds."""
         self.commands = [
             *map(self._tool_command, Tool),
             Command("Right button", "Erase with the tool in hand", hint="erase"),
             Command("Wheel", "Zoom; the middle button and the arrows pan", hint="zoom"),
-            *(self._pan_command(key, *way) for key, way in arrows.items()),
+            *(self._pan_command(key, *way) for key, way in ARROWS.items()),
+            *self.selection_commands(),
+            Command("escape", "", lambda: self.selection.drop()),
             Command("home", "Show the whole level", self.go_home, "Fit"),
             Command(
                 "s", "Take the start, to put it down with a click", lambda: self._take("S"), hint="start"
@@ -59,13 +65,14 @@ class FlatCanvas(Canvas):
 
     def _pan_command(self, key: str, right: int, down: int) -> Command:
         return Command(
-            key, "", lambda: self.camera.pan(right * _PAN_PIXELS, down * _PAN_PIXELS), repeats=True
+            key, "", lambda: self.camera.pan(-right * _PAN_PIXELS, -down * _PAN_PIXELS), repeats=True
         )
 
     def _map_commands(self) -> list[Command]:
         desk, noun = self.desk, self._noun
 
         def turn(steps: int) -> None:
+            self.selection.drop()
             self.z = (self.z + steps) % len(desk.editor.level.grids)
 
         def add() -> None:
@@ -90,13 +97,36 @@ class FlatCanvas(Canvas):
     @property
     def status(self) -> str:
         grids = self._catch_up()
-        cell, (width, height) = self.cell_at(self.desk.ui.pointer), self.view.extent(self.z)
-        pointed = self.area.collidepoint(self.desk.ui.pointer) and self.desk.editor.holds(cell)
+        cell, (width, height) = self.pointed(), self.view.extent(self.z)
+        where = f"{cell.x},{cell.y}   " if cell and self.desk.editor.holds(cell) else ""
         which = f"{self._noun} {self.z + 1} of {grids}   " * (grids > 1)
-        return f"{cell.x},{cell.y}   " * pointed + f"{which}{width} x {height}"
+        return f"{where}{which}{width} x {height}"
 
     def cell_at(self, pixel: tuple[int, int]) -> Point:
         return Point(*self.camera.cell((pixel[0] - self.area.x, pixel[1] - self.area.y)), self.z)
+
+    @property
+    def is_drawing(self) -> bool:
+        return bool(self._last or self._grip)
+
+    def pointed(self) -> Point | None:
+        return self.cell_at(self.desk.ui.pointer) if self.area.collidepoint(self.desk.ui.pointer) else None
+
+    def look_at(self, cell: Point) -> None:
+        self.z, self.camera.zoom = cell.z, max(self.camera.zoom, _LEAST_CLOSE_ZOOM)
+        self._catch_up()
+        self.camera.look_at(cell.x + 0.5, cell.y + 0.5, self.view.extent(self.z))
+
+    def paste(self, clip: Clip) -> None:
+        self.tool = Tool.SELECT
+        self.selection.paste(clip, self.pointed() or self.cell_at(self.area.center))
+
+    def nudge(self, right: int, down: int) -> None:
+        self.selection.move((right, down))
+
+    def select_all(self) -> None:
+        self.tool = Tool.SELECT
+        self.selection.select_all(self.z)
 
     def handle(self, event: pygame.Event) -> bool:
         self._catch_up()
@@ -110,6 +140,10 @@ class FlatCanvas(Canvas):
         elif event.type == pygame.MOUSEMOTION and self._last and self.tool == Tool.BRUSH:
             first, self._last = self._last, self.cell_at(event.pos)
             self.desk.editor.line(first._replace(z=self.z), self._last, self._char, self._gesture)
+        elif event.type == pygame.MOUSEMOTION and self._last and self.tool == Tool.SELECT:
+            self.selection.select(self._last, self.cell_at(event.pos))
+        elif event.type == pygame.MOUSEMOTION and self._grip and (box := self.selection.box):
+            self.selection.move(shifted(self.cell_at(event.pos), shifted(box.low, self._grip), -1))
         elif event.type == pygame.MOUSEBUTTONUP:
             if self._last and self.tool == Tool.RECTANGLE:
                 self.desk.editor.box(self._last._replace(z=self.z), self.cell_at(event.pos), self._char)
@@ -117,7 +151,7 @@ class FlatCanvas(Canvas):
         return False
 
     def let_go(self) -> None:
-        self._last, self._panning = None, False
+        self._last, self._grip, self._panning = None, None, False
 
     def update(self, seconds: float) -> None:
         self._catch_up()
@@ -128,9 +162,14 @@ class FlatCanvas(Canvas):
         self.view.draw_level(sheet, self.z)
         # The view chose the first picture. From now on only the user moves it.
         camera.following, camera.zoomed = False, True
-        self._draw_rules(sheet)
-        self._draw_playtest(sheet)
-        self._draw_whereabouts(sheet)
+        draw_rules(sheet, camera, self.view.extent(self.z))
+        for place in self.view.level.required_places:
+            if place.low.z <= self.z <= place.high.z:
+                outline(sheet, camera, place, theme.GREEN, "required")
+        draw_markings(sheet, camera, self.markings, self.z)
+        if box := self.selection.box:
+            outline(sheet, camera, box, WHITE)
+        draw_whereabouts(sheet, camera, self.view.extent(self.z))
         if self._last or (self.area.collidepoint(self.desk.ui.pointer) and not self.desk.dialog):
             self._draw_cursor(sheet)
 
@@ -145,6 +184,8 @@ class FlatCanvas(Canvas):
         self._char = chr(EMPTY) if button == pygame.BUTTON_RIGHT else self.palette.char
         if button == pygame.BUTTON_MIDDLE or self.tool == Tool.PAN:
             self._panning = True
+        elif self.tool == Tool.SELECT:
+            self._select(cell, button)
         elif self.tool == Tool.PICK:
             self._take(editor.pick(cell) or self.palette.char)
         elif self.tool == Tool.FILL:
@@ -153,6 +194,15 @@ class FlatCanvas(Canvas):
             self._last, self._gesture = cell, object()
             if self.tool == Tool.BRUSH:
                 editor.paint(cell, self._char, self._gesture)
+
+    def _select(self, cell: Point, button: int) -> None:
+        if button == pygame.BUTTON_RIGHT:
+            self.selection.drop()
+        elif (box := self.selection.box) and box.covers(cell):
+            self._grip = shifted(cell, box.low, -1)
+        else:
+            self._last = cell
+            self.selection.select(cell, cell)
 
     def _take(self, char: str) -> None:
         if char in self.palette.chars:
@@ -172,35 +222,6 @@ class FlatCanvas(Canvas):
         message = "Cells are added or cut on the right and at the bottom, after what is there is shifted."
         self.ask_size(message, {"Width": width, "Height": height, "Shift right": 0, "Shift down": 0}, resize)
 
-    def _draw_rules(self, sheet: pygame.Surface) -> None:
-        camera, extent = self.camera, self.view.extent(self.z)
-        whole = camera.rect(0, 0, *extent)
-        if camera.zoom >= _LEAST_RULED_ZOOM and (seen := whole.clip(sheet.get_rect())):
-            columns, rows = camera.visible(extent)
-            upright, level = (pygame.Surface(size, pygame.SRCALPHA) for size in ((1, seen.h), (seen.w, 1)))
-            for line in (upright, level):
-                line.fill((0, 0, 0, 36))
-            sheet.fblits([(upright, (camera.pixel(x, 0)[0], seen.top)) for x in columns])
-            sheet.fblits([(level, (seen.left, camera.pixel(0, y)[1])) for y in rows])
-        pygame.draw.rect(sheet, theme.LINE, whole.inflate(2, 2).clip(sheet.get_rect().inflate(4, 4)), 1)
-
-    def _draw_whereabouts(self, sheet: pygame.Surface) -> None:
-        extent = self.view.extent(self.z)
-        for seen, cells, level in zip(self.camera.visible(extent), extent, (True, False), strict=True):
-            theme.scroll_bar(sheet, sheet.get_rect(), seen.start, len(seen), cells, level)
-
-    def _draw_playtest(self, sheet: pygame.Surface) -> None:
-        camera, scale = self.camera, self.desk.game.scale
-        columns, rows = camera.visible(self.view.extent(self.z))
-        for cell, heat in self.heat.items():
-            if cell.z == self.z and cell.x in columns and cell.y in rows:
-                box = camera.rect(cell.x, cell.y)
-                tint(sheet, heat_colour(heat), box.inflate(max(0, 5 - box.width), max(0, 5 - box.height)))
-        for x, y, z in self.route:
-            if int(z) == self.z and int(x) in columns and int(y) in rows:
-                dot = camera.pixel(*self.view.centre((x * scale, y * scale, z)))
-                pygame.draw.circle(sheet, theme.SELECTED, dot, 2)
-
     def _draw_cursor(self, sheet: pygame.Surface) -> None:
         cell = self.cell_at(self.desk.ui.pointer)
         box = self.camera.rect(cell.x, cell.y)
@@ -209,7 +230,7 @@ class FlatCanvas(Canvas):
             tint(sheet, (*self.palette.tiles[self._char].colour, 170), box)
         elif self.tool == Tool.PAN or not self.desk.editor.holds(cell):
             return
-        elif self.tool != Tool.PICK and not self._last:
+        elif self.tool not in (Tool.PICK, Tool.SELECT) and not self._last:
             preview = self.view.sprite(self.palette.tiles[self.palette.char], box.width).copy()
             preview.set_alpha(150)
             sheet.blit(preview, box)

@@ -29,7 +29,7 @@ def colour_of(move: ImaginedMove) -> Colour:
     return theme.GREEN if move.is_chosen else _COLOURS.get(move.fate, theme.BLUE)
 
 
-def _draw_line(surface: pygame.Surface, pixels: Pixels, colour: Colour, width: int) -> None:
+def draw_line(surface: pygame.Surface, pixels: Pixels, colour: Colour, width: int) -> None:
     """It breaks where the player leaps across the picture, as at the edge of a field that wraps."""
     joined = (np.abs(np.diff(pixels, axis=0)) < np.divide(surface.size, 2)).all(axis=1)
     for part in np.split(pixels, np.flatnonzero(~joined) + 1):
@@ -53,16 +53,33 @@ def _free_plate(
     return spot
 
 
+def draw_label(
+    surface: pygame.Surface,
+    text: str,
+    spot: pygame.Vector2,
+    colour: Colour,
+    is_filled: bool,
+    taken: list[pygame.Rect],
+    leftwards: bool = False,
+) -> None:
+    """Beside a spot, with a line to it. Its plate is added to those that are `taken`."""
+    taken.append(plate := _free_plate(text, spot, leftwards, surface.get_rect().inflate(-8, -8), taken))
+    pygame.draw.line(surface, colour, spot, plate.midright if leftwards else plate.midleft)
+    paper, ink = (colour, theme.BACK) if is_filled else (theme.BACK, colour)
+    pygame.draw.rect(surface, paper, plate.inflate(0, -2), border_radius=5)
+    write(surface, text, plate.center, _LABEL_SIZE, ink, "center", "DejaVuSans-Bold")
+
+
 def draw_paths(surface: pygame.Surface, moves: Sequence[ImaginedMove], project: Projection) -> None:
     """The chosen move is drawn on top, and each end says why its move was taken or dropped."""
     tried = [move for move in moves if move.fate != Fate.UNTRIED]
     room, ends = surface.get_rect().inflate(-8, -8), []
     for move in tried:
         for failure in move.failures:
-            _draw_line(surface, project(failure), shade(colour_of(move), -0.3), 1)
+            draw_line(surface, project(failure), shade(colour_of(move), -0.3), 1)
     for move in sorted(tried, key=lambda move: move.is_chosen):
         pixels = project(move.path)
-        _draw_line(surface, pixels, colour_of(move), 5 if move.is_chosen else 2)
+        draw_line(surface, pixels, colour_of(move), 5 if move.is_chosen else 2)
         if len(seen := pixels[~np.isnan(pixels[:, 0])]):
             end = pygame.Vector2(np.clip(seen[-1], room.topleft, room.bottomright).tolist())
             pygame.draw.circle(surface, theme.BACK, end, 6)
@@ -70,9 +87,4 @@ def draw_paths(surface: pygame.Surface, moves: Sequence[ImaginedMove], project: 
             ends.append((move, end, bool(seen[-1, 0] < seen[0, 0] - 1)))
     taken = [pygame.Rect(end.x - 4, end.y - 4, 8, 8) for _, end, _ in ends]
     for move, end, leftwards in sorted(ends, key=lambda ending: not ending[0].is_chosen):
-        taken.append(_free_plate(str(move), end, leftwards, room, taken))
-        edge = taken[-1].midright if leftwards else taken[-1].midleft
-        pygame.draw.line(surface, colour_of(move), end, edge)
-        plate, ink = (theme.GREEN, theme.BACK) if move.is_chosen else (theme.BACK, colour_of(move))
-        pygame.draw.rect(surface, plate, taken[-1].inflate(0, -2), border_radius=5)
-        write(surface, str(move), taken[-1].center, _LABEL_SIZE, ink, "center", "DejaVuSans-Bold")
+        draw_label(surface, str(move), end, colour_of(move), move.is_chosen, taken, leftwards)

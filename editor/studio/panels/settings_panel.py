@@ -29,7 +29,7 @@ class _Row(NamedTuple):
     """That it is folded under, if any."""
 
 
-def _choices(setting: Setting) -> tuple[str, ...]:
+def choices_of(setting: Setting) -> tuple[str, ...]:
     return ("yes", "no") if isinstance(setting.default, bool) else setting.choices
 
 
@@ -67,7 +67,7 @@ class SettingsPanel:
             label = UILabel(left, shortened(setting.name, left.width - 4), ui, container)
             field = (
                 UIButton(right, "", ui, container, command=self._cycler(setting))
-                if _choices(setting)
+                if choices_of(setting)
                 else UITextEntryLine(right, ui, container)
             )
             self.rows.append(_Row(setting, label, field, heading))
@@ -160,7 +160,7 @@ class SettingsPanel:
             else level.settings.get(setting.name, spelt(defaults[setting.name]))
         )
         with suppress(InputError):
-            text = spelt(setting.read(text, Place(""))) if _choices(setting) else text
+            text = spelt(setting.read(text, Place(""))) if choices_of(setting) else text
         return shortened(text, 10_000)
 
     def _set(self, setting: Setting, text: str) -> None:
@@ -175,7 +175,7 @@ class SettingsPanel:
     def _cycler(self, setting: Setting) -> Callable[[], None]:
         def cycle() -> None:
             defaults = self._defaults()
-            choices, text = _choices(setting), self._value(setting, defaults)
+            choices, text = choices_of(setting), self._value(setting, defaults)
             choice = choices[([*choices, text].index(text) + 1) % len(choices)]
             # Clicking round to the default again must not leave a value that would override a later preset.
             is_new = setting.name not in self._desk.editor.saved.settings

@@ -1,14 +1,20 @@
 """The level editor: a canvas, its palette and the settings."""
 
+from collections.abc import Callable
+
 import pygame
 
 from gpagents.editor.documents.level_editor import LevelEditor, blank_level
+from gpagents.editor.documents.selection import Selection
 from gpagents.editor.studio import chrome, theme
 from gpagents.editor.studio.background import Job
+from gpagents.editor.studio.canvas import SELECTION_HINTS
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
-from gpagents.editor.studio.panels.playtest_overlay import PlaytestOverlay
+from gpagents.editor.studio.level_chooser import ask_for_level
 from gpagents.editor.studio.panels.settings_panel import SettingsPanel
+from gpagents.editor.studio.playtesting import panel
+from gpagents.editor.studio.playtesting.review import Review, Watch
 from gpagents.editor.studio.screens.screen import Screen, split_off_bottom
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
@@ -23,10 +29,12 @@ _REST_SECONDS = 0.3
 class EditScreen(Screen):
     side_width = 310
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, play: Callable[[Level], None], watch: Watch) -> None:
         super().__init__(desk)
-        self.canvas = desk.host.canvas(desk) if desk.game.legend else None
-        self.playtest = PlaytestOverlay(desk, self.canvas) if self.canvas and desk.game.has_goal else None
+        self.canvas = canvas = desk.host.canvas(desk) if desk.game.legend else None
+        self.playtest = Review(desk, canvas, watch) if canvas and desk.game.has_goal else None
+        self.panel = panel.PlaytestPanel(desk, self.playtest) if self.playtest else None
+        self._main = self.area
         self.settings = SettingsPanel(desk)
         self.problem: InputError | None = None
         self._preview: Episode | None = None
@@ -54,19 +62,29 @@ class EditScreen(Screen):
                 repeats=True,
             ),
             Command("ctrl+n", "Begin a new level", lambda: desk.before_dropping_level(self._new), "New"),
+            Command("ctrl+o", "Open another level", lambda: ask_for_level(desk, self._take_up), "Open"),
             Command("ctrl+s", "Save the level", self._save, "Save", "save"),
             Command("ctrl+shift+s", "Save the level under another name", lambda: self._save(rename=True)),
             *(self.playtest.commands if self.playtest else ()),
         ]
+        if canvas:
+            here = "Play from the cell that is pointed at"
+            self.commands.append(
+                Command("p,shift+f2", here, lambda: play(canvas.starting_here()), hint="play from here")
+            )
+
+    @property
+    def hints(self) -> list[tuple[str, str]]:
+        return SELECTION_HINTS if self.canvas and self.canvas.is_selecting() else super().hints
 
     @property
     def status(self) -> str:
         return self.canvas.status if self.canvas else ""
 
     def lay_out(self, main: pygame.Rect, side: pygame.Rect) -> None:
-        self.area = self.desk.stage.area = main
+        self._main = main
+        self._share_main_area()
         if self.canvas:
-            self.canvas.area = main
             self.canvas.palette.lay_out(side.move_to(height=side.height // 2))
             _, side = split_off_bottom(side, side.height - self.canvas.palette.area.height)
         self.settings.lay_out(side)
@@ -83,14 +101,14 @@ class EditScreen(Screen):
         self.settings.settle()
 
     def handle(self, event: pygame.Event) -> bool:
+        if self.panel and self.panel.handle(event):
+            return True
         return bool(self.canvas and (self.canvas.palette.handle(event) or self.canvas.handle(event)))
 
     def update(self, seconds: float) -> None:
         self.settings.update()
         if self.canvas:
             self.canvas.update(seconds)
-        if self.playtest:
-            self.playtest.update()
         level = self.desk.editor.level
         if level is not self._seen:
             self._seen, self._rested = level, 0
@@ -104,6 +122,12 @@ class EditScreen(Screen):
             self._rested += seconds
             if self._rested >= _REST_SECONDS and self._check is None:
                 self._check, self._rested = Job("Checking the level", lambda _: self._begin(level)), None
+        if self.playtest and self.canvas:
+            is_checked = self._rested is None and self._check is None
+            self.playtest.update(
+                is_checked and not (self.problem or self.desk.unreadable or self.canvas.is_drawing)
+            )
+            self._share_main_area()
 
     def draw(self, surface: pygame.Surface) -> None:
         if self.canvas:
@@ -116,17 +140,29 @@ class EditScreen(Screen):
             if self._check:
                 chrome.draw_waiting(surface, self.area, chrome.COMPILING, self._check.seconds)
         self.settings.draw(surface)
-        if self.problem:
+        if self.panel and self.panel.area:
+            self.panel.draw(surface)
+        if error := self.desk.unreadable:
+            text = f"This is the level as it was. Its file has changed, and can't be read: {error.place}: {error.cause}."
+            self._draw_strip(surface, f"{text} {error.remedy}", theme.TEXT, _ALARM)
+        elif self.problem:
             # A remedy that names an option is for the command line.
             remedy = "" if "--" in self.problem.remedy else f" {self.problem.remedy}"
             self._draw_strip(surface, f"Not playable yet: {self.problem.cause}.{remedy}", theme.TEXT, _ALARM)
-        elif self.playtest and (caption := self.playtest.caption):
-            self._draw_strip(surface, *caption, _SHADE)
         elif not self.canvas:
             text = (
                 f"A level of {self.desk.game.name} has no tiles: change its settings, and try them with F2."
             )
             self._draw_strip(surface, text, theme.TEXT, _SHADE, "bottom")
+
+    def _share_main_area(self) -> None:
+        height = min(panel.HEIGHT, self._main.height * 2 // 5) * self.desk.playtester.active
+        self.area, below = split_off_bottom(self._main, height)
+        self.desk.stage.area = self.area
+        if self.canvas:
+            self.canvas.area = self.area
+        if self.panel:
+            self.panel.area = below
 
     def _begin(self, level: Level) -> Episode | None:
         """Checks the level. One without a canvas is shown as its first frame."""
@@ -142,11 +178,20 @@ class EditScreen(Screen):
         surface.blit(image, strip.move(12, 8))
 
     def _new(self) -> None:
-        self.desk.editor = LevelEditor(blank_level(self.desk.game))
+        self._take_up(LevelEditor(blank_level(self.desk.game)))
+
+    def _take_up(self, editor: LevelEditor) -> None:
+        """In place of the level in hand, whose unsaved work the user has dealt with."""
+        desk = self.desk
+        if editor.game is not desk.game:
+            desk.before_dropping_source(lambda: setattr(desk, "successor", editor))
+            return
+        desk.editor, desk.newcomer = editor, None
+        desk.playtester.put_away()
+        self._share_main_area()
         if self.canvas:
+            self.canvas.selection = Selection(editor)
             self.canvas.go_home()
-        if self.playtest:
-            self.playtest.clear()
 
     def _save(self, rename: bool = False) -> None:
         self.desk.save("level", self.desk.editor.home, self.desk.editor.save, rename)

@@ -29,6 +29,7 @@ _SPEED = 2
 _WAVE_SECONDS = (2, 8)
 """The least and the most that a generation is shown for, if a newer one is waiting."""
 _LEAST_SECONDS = 2.5
+_CHOICES_HEIGHT = 68
 _GHOST_SECONDS, _LEADER_SECONDS = 0.03, 0.005
 """An agent that looks ahead can be slow. A ghost's trail then ends early, and the champion plays slower."""
 _GHOST_FRAMES = 60
@@ -134,7 +135,10 @@ class EvolveScreen(Screen):
 
     def lay_out(self, main: pygame.Rect, side: pygame.Rect) -> None:
         self.area, self._charts = split_off_bottom(main, main.height // 4)
-        self.desk.stage.area, self._side, self._code.area = self.area, side, side
+        self._side, self._choices_area = split_off_bottom(
+            side, _CHOICES_HEIGHT * bool(self.evolution.choices)
+        )
+        self.desk.stage.area, self._code.area = self.area, self._side
 
     def handle(self, event: pygame.Event) -> bool:
         self.desk.stage.handle(event, self.desk.ui.pointer, False)
@@ -166,6 +170,10 @@ class EvolveScreen(Screen):
             )
             charts.draw_species(surface, rest, species)
         charts.draw_curve(surface, curve_area, self.evolution.curve)
+        if choices := self.evolution.choices:
+            room = theme.heading(surface, "CHOICES", self._choices_area, "Shift+F5 changes them")
+            text = theme.paragraph(choices.capitalize(), room.width - 2 * theme.GAP)
+            surface.blit(text, room.move(theme.GAP + 2, 0))
         if wave is None:
             surface.fill(theme.BACK, self.area)
             theme.heading(surface, "CHAMPION", self._side)

@@ -16,6 +16,7 @@ from gpagents.engine.episode import Episode
 from gpagents.games.drawing.shapes import write
 from gpagents.games.state import Controls
 from gpagents.languages.program import SUFFIXES, Program
+from gpagents.levels.model import Level
 
 _KEY_ROW = 24
 
@@ -54,6 +55,12 @@ class PlayScreen(EpisodeScreen):
         return [*mouse * self.driver.hands.looks, *super().hints]
 
     @property
+    def status(self) -> str:
+        trial = self.desk.trial
+        here = f"from {trial.spelt(trial.start)}; F2 plays from the start   " if trial and trial.start else ""
+        return here + super().status
+
+    @property
     def episode(self) -> Episode:
         return self._episode
 
@@ -61,13 +68,20 @@ class PlayScreen(EpisodeScreen):
         """The run so far."""
         level, outcome = self.episode.level, self.episode.outcome.name.lower()
         header = [f"Played by hand on {level.name}: {outcome} at frame {self.episode.frame}."]
-        slip = f" --slip {self.episode.slip:g}" * bool(self.episode.slip)
-        header += [f"It replays with --seed {self.episode.seed}{slip}."] * self.varies()
+        flags = [f"--seed {self.episode.seed}"] * self.varies()
+        flags += [f"--slip {self.episode.slip:g}"] * bool(self.episode.slip)
+        if self.desk.trial and level.start:
+            changed = level.settings.items() - self.desk.editor.level.settings.items()
+            flags += [
+                f"--start {level.spelt(level.start)}",
+                *(f"--set {key}={value}" for key, value in changed),
+            ]
+        header += [f"It replays with {' '.join(flags)}."] * bool(flags)
         return program_of_run(self.frames, self.desk.game.vocabulary, header)
 
     def enter(self) -> None:
         desk, episode = self.desk, self.episode
-        if episode.level is not desk.editor.level or (episode.seed, episode.slip) != (desk.seed, desk.slip):
+        if episode.level is not self._level or (episode.seed, episode.slip) != (desk.seed, desk.slip):
             self.restart()
 
     def let_go(self) -> None:
@@ -75,7 +89,7 @@ class PlayScreen(EpisodeScreen):
         self.begun = False
 
     def restart(self) -> None:
-        if self.episode.level is self.desk.editor.level and self.episode.slip == self.desk.slip:
+        if self.episode.level is self._level and self.episode.slip == self.desk.slip:
             self.episode.restart(self.desk.seed)
         else:
             self._episode = self._new_episode()
@@ -114,8 +128,12 @@ class PlayScreen(EpisodeScreen):
             write(surface, binding.label.replace("_", " "), at, theme.NORMAL, theme.TEXT, "midleft")
         self.inspector.draw(surface, self.episode, int(self.episode.world.s.held))
 
+    @property
+    def _level(self) -> Level:
+        return self.desk.trial or self.desk.editor.level
+
     def _new_episode(self) -> Episode:
-        level = self.desk.editor.level
+        level = self._level
         return Episode(
             level, seed=self.desk.seed, world=self.desk.rehearsal.world_of(level), slip=self.desk.slip
         )

@@ -13,6 +13,7 @@ from gpagents.editor.documents.source_editor import SourceEditor
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
+from gpagents.editor.studio.dialogs import Answer
 from gpagents.editor.studio.pacing import Pace, Slice
 from gpagents.editor.studio.panels import timeline_bar
 from gpagents.editor.studio.panels.inspector import sensors_of
@@ -20,7 +21,6 @@ from gpagents.editor.studio.panels.network_panel import draw_network
 from gpagents.editor.studio.panels.source_panel import SourcePanel
 from gpagents.editor.studio.screens.episode import EpisodeScreen
 from gpagents.editor.studio.screens.screen import split_off_bottom
-from gpagents.editor.studio.widgets import Answer
 from gpagents.engine.episode import Episode
 from gpagents.languages.program import Program
 

@@ -1,0 +1,127 @@
+"""The panel below the level: a playtest's verdict, what to fix, and the risk along the way."""
+
+import pygame
+
+from gpagents.editor.studio import theme
+from gpagents.editor.studio.commands import Command
+from gpagents.editor.studio.desk import Desk
+from gpagents.editor.studio.playtesting.overlay import death_colour
+from gpagents.editor.studio.playtesting.review import Review
+from gpagents.editor.studio.theme import GAP, NORMAL, SMALL, shortened
+from gpagents.games.drawing.shapes import Colour, write
+from gpagents.playtesting.findings import Survey
+from gpagents.wording import percent
+
+HEIGHT = 186
+_LINE = 20
+_CHART_WIDTH = 250
+
+
+class PlaytestPanel:
+    """A line that is cut short is shown whole while the pointer rests on it, or once it is chosen."""
+
+    def __init__(self, desk: Desk, review: Review) -> None:
+        self._desk, self._review = desk, review
+        self.area = pygame.Rect(0, 0, 0, 0)
+        self.rows: dict[int, pygame.Rect] = {}
+        """Of the entries in sight."""
+        self._keys: list[tuple[pygame.Rect, Command]] = []
+        self._first, self._followed = 0, review.chosen
+
+    def handle(self, event: pygame.Event) -> bool:
+        if self._desk.host.captured or not self.area.collidepoint(self._desk.ui.pointer):
+            return False
+        if event.type == pygame.MOUSEWHEEL:
+            self._first -= event.y
+        elif event.type == pygame.MOUSEBUTTONDOWN:
+            for index, row in self.rows.items():
+                if row.collidepoint(event.pos) and index < len(self._review.entries):
+                    self._review.choose(index)
+            for place, command in self._keys:
+                if place.collidepoint(event.pos) and command.action and command.enabled():
+                    command.action()
+        return event.type in (pygame.MOUSEWHEEL, pygame.MOUSEBUTTONDOWN)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        review = self._review
+        surface.fill(theme.PANEL, self.area)
+        room = self.area.inflate(-2 * GAP - 4, -GAP)
+        self._draw_line(surface, room.move_to(height=_LINE + 2), *review.headline)
+        self._draw_keys(surface, room.move_to(height=_LINE).move_to(bottom=room.bottom))
+        body = pygame.Rect(room.left, room.top + _LINE + 2, room.width, room.height - 2 * _LINE - 6)
+        survey = review.finding.survey if review.finding else Survey()
+        if survey.curve or survey.deaths:
+            chart = body.move_to(width=min(_CHART_WIDTH, body.width // 3)).move_to(right=body.right)
+            self._draw_risk(surface, chart, survey)
+            body.width -= chart.width + 2 * GAP
+        details = review.details[:1].upper() + review.details[1:]
+        self._draw_line(surface, body.move_to(height=_LINE), details, theme.DIM)
+        self._draw_entries(surface, pygame.Rect(body.left, body.top + _LINE, body.width, body.height - _LINE))
+
+    def _draw_line(self, surface: pygame.Surface, row: pygame.Rect, text: str, colour: Colour) -> None:
+        shown = shortened(text, row.width)
+        write(surface, shown, row.midleft, NORMAL, colour, "midleft")
+        if shown != text and row.collidepoint(self._desk.ui.pointer) and not self._desk.dialog:
+            self._desk.say(text, seconds=0.1)
+
+    def _draw_entries(self, surface: pygame.Surface, room: pygame.Rect) -> None:
+        review, count = self._review, max(1, room.height // _LINE)
+        entries, chosen = review.entries, review.chosen
+        is_new, self._followed = chosen != self._followed, chosen
+        if is_new and chosen is not None:
+            self._first = min(max(self._first, chosen - count + 1), chosen)
+        self._first = max(0, min(self._first, len(entries) - count))
+        self.rows = {
+            index: pygame.Rect(room.left, room.top + row * _LINE, room.width - GAP - 2, _LINE)
+            for row, index in enumerate(range(len(entries))[self._first : self._first + count])
+        }
+        for index, row in self.rows.items():
+            advice, style = entries[index]
+            if index == chosen:
+                pygame.draw.rect(surface, theme.SELECTED, row.inflate(GAP, 0), border_radius=4)
+            ink, number = (theme.FAINT, theme.FAINT) if review.is_stale else (theme.TEXT, style.colour)
+            at = write(surface, str(index + 1), row.midleft, NORMAL, number, "midleft", "DejaVuSans-Bold")
+            text = row.move_to(left=at.right + GAP, width=row.right - at.right - GAP)
+            self._draw_line(surface, text, advice.sentence, ink)
+            if is_new and index == chosen and shortened(advice.sentence, text.width) != advice.sentence:
+                self._desk.say(advice.sentence)
+        theme.scroll_bar(surface, room, self._first, count, len(entries))
+        if not entries and review.tester.finished and not review.is_stale:
+            self._draw_line(surface, room.move_to(height=_LINE), "It found nothing to fix.", theme.TEXT)
+
+    def _draw_keys(self, surface: pygame.Surface, row: pygame.Rect) -> None:
+        left, self._keys = row.left, []
+        for word, command in self._review.actions.items():
+            cap = theme.keycap(surface, command.key_name, (left, row.centery))
+            colour = theme.GREEN if command.lit() else theme.TEXT if command.enabled() else theme.FAINT
+            place = cap.union(write(surface, word, (cap.right + 5, row.centery), SMALL, colour, "midleft"))
+            self._keys.append((place, command))
+            left = place.right + 10
+            if place.collidepoint(self._desk.ui.pointer):
+                self._desk.hover = command.explanation
+
+    def _draw_risk(self, surface: pygame.Surface, room: pygame.Rect, survey: Survey) -> None:
+        """A bar for each move of the modelled player, above the key to the heat map's colours."""
+        most = max((risk.chance for risk in survey.curve), default=0)
+        title = f"Risk by move, up to {percent(most)}" if most else "No risky move" * bool(survey.curve)
+        write(surface, shortened(title, room.width, SMALL), (room.left, room.top + 3), SMALL, theme.DIM)
+        plot = pygame.Rect(room.left, room.top + _LINE, room.width, room.height - 2 * _LINE)
+        if most:
+            surface.fill(theme.BACK, plot)
+            last, bars = max(1, survey.curve[-1].frame), []
+            for risk in (risk for risk in survey.curve if risk.chance):
+                bar = pygame.Rect(0, 0, 3, max(1, round((plot.height - 2) * risk.chance / most)))
+                bar.bottomleft = plot.left + (plot.width - 3) * risk.frame // last, plot.bottom
+                surface.fill(theme.AMBER, bar)
+                bars.append((abs(bar.centerx - self._desk.ui.pointer[0]), -risk.chance, risk.at))
+            if plot.collidepoint(self._desk.ui.pointer):
+                _, chance, at = min(bars)
+                cell = self._desk.editor.level.spelt(at)
+                self._desk.hover = (
+                    f"The move from {cell} loses {percent(-chance)} of the players who get there."
+                )
+        left, middle = room.left, room.bottom - _LINE // 2
+        for cause in (cause for cause, cells in survey.deaths.items() if any(cells.values())):
+            surface.fill(death_colour(cause), (left, middle - 5, 10, 10))
+            name = shortened(cause, room.right - left - 14, SMALL)
+            left = write(surface, name, (left + 14, middle), SMALL, theme.DIM, "midleft").right + GAP
