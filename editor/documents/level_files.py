@@ -31,7 +31,7 @@ def _listen_for_opens() -> None:
 
 @contextmanager
 def _stamping_reads(stamps: dict[Path, Stamp]) -> Iterator[None]:
-    """Add each file that a reader reads, as it was just before. `noting_reads` knows them, but not by name."""
+    """Add each file that a reader reads, as it was just before. `noting_reads` doesn't keep their names."""
     _listen_for_opens()
     opened: dict[Path, Stamp] = {}
     token = _opened.set(opened)

@@ -109,8 +109,8 @@ class Evolution(Job[Evolved]):
 class Playtest(Job[Finding]):
     """A playtest in the background, and what it has found so far."""
 
-    def __init__(self, level: Level, earlier: Agent | None, seed: int) -> None:
-        self.level, self.progress = level, 0.0
+    def __init__(self, level: Level, earlier: Agent | None, seed: int, seconds: float) -> None:
+        self.level, self.progress, self._seconds = level, 0.0, seconds
         self.verdict: Finding | None = None
         super().__init__("The playtest", lambda stop: self._examine(earlier, seed, stop))
 
@@ -125,6 +125,7 @@ class Playtest(Job[Finding]):
         return examine(
             self.level,
             earlier=earlier,
+            seconds=self._seconds,
             seed=seed,
             jobs=spare_cores(),
             on_progress=note_progress,

@@ -35,6 +35,14 @@ class _ChoiceButton(UIButton):
         self._values = choice.values
         super().__init__(place, choice.value, manager, panel, command=self.turn)
 
+    def focus(self) -> None:
+        self.is_focused = True
+        self.select()  # type: ignore[no-untyped-call]
+
+    def unfocus(self) -> None:
+        self.is_focused = False
+        self.unselect()
+
     def turn(self) -> None:
         self.set_text(self._values[(self._values.index(self.text) + 1) % len(self._values)])
 
@@ -128,11 +136,8 @@ class Dialog:
 
     def _focus(self, index: int) -> None:
         self._manager.blur()
-        for number, field in enumerate(self.fields.values()):
-            is_chosen = number == index % len(self.fields)
-            if is_chosen:
-                self._manager.set_focus_set({field})
-            if isinstance(field, _ChoiceButton):
-                (field.select if is_chosen else field.unselect)()
-            elif is_chosen:
+        if fields := list(self.fields.values()):
+            field = fields[index % len(fields)]
+            self._manager.set_focus_set({field})
+            if isinstance(field, UITextEntryLine):
                 field.select_range, field.edit_position = [0, len(field.get_text())], len(field.get_text())

@@ -13,7 +13,6 @@ from gpagents.editor.debugging.choices import Points
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.panels.imagined_paths import Projection, draw_label, draw_line
 from gpagents.games.drawing.shapes import Colour
-from gpagents.levels.caveats import Cells
 from gpagents.levels.model import Point
 
 Tint = tuple[int, int, int, int]
@@ -21,6 +20,10 @@ Tint = tuple[int, int, int, int]
 _MOST_LABELS = 40
 """In sight at once. More would hide the level."""
 _RING_RADIUS = 9
+
+
+def _middles_of(cells: Sequence[Point]) -> Points:
+    return np.asarray(np.reshape(cells, (-1, 3)) + 0.5, np.float64)
 
 
 class Line(NamedTuple):
@@ -51,13 +54,13 @@ class Markings:
         self.tints |= dict.fromkeys(cells, (colour[0], colour[1], colour[2], opacity))
 
     @cached_property
-    def tint_arrays(self) -> tuple[Cells, NDArray[np.uint8]]:
-        cells = np.array(list(self.tints), np.int64).reshape(-1, 3)
-        return cells, np.array(list(self.tints.values()), np.uint8).reshape(-1, 4)
+    def tint_arrays(self) -> tuple[Points, NDArray[np.uint8]]:
+        """The middle of each tinted cell, and its colour."""
+        return _middles_of(list(self.tints)), np.array(list(self.tints.values()), np.uint8).reshape(-1, 4)
 
     @cached_property
     def _label_points(self) -> Points:
-        return np.array([label.at for label in self.labels], float).reshape(-1, 3) + 0.5
+        return _middles_of([label.at for label in self.labels])
 
     def draw(self, surface: pygame.Surface, project: Projection) -> None:
         """The lines and labels. `project` is given points in cells. Each canvas has its own way to tint."""

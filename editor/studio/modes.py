@@ -13,6 +13,7 @@ from gpagents.editor.playing.recording import program_of_run
 from gpagents.editor.studio import chrome, theme
 from gpagents.editor.studio.background import Errand, Evolution, spare_cores
 from gpagents.editor.studio.desk import Desk, Mode
+from gpagents.editor.studio.playtesting.overlay import program_of
 from gpagents.editor.studio.reloading import Reloader
 from gpagents.editor.studio.screens.edit import EditScreen
 from gpagents.editor.studio.screens.evolve import EvolveScreen, traits_of
@@ -74,10 +75,10 @@ class Modes:
     def evolve(self) -> None:
         """Start a search on the level as it stands, or show the one that is running."""
         desk, level, choices = self.desk, self.desk.editor.level, self.choices
-        options = choices.options(desk.game) | {"seed": desk.seed + self._searches, "jobs": spare_cores()}
+        seed, options = desk.seed + self._searches, choices.options(desk.game)
 
         def search(on_progress: Callable[[Progress], None], stop: Event) -> Evolved:
-            return evolve(level, **options, on_progress=on_progress, stop=stop)
+            return evolve(level, **options, seed=seed, jobs=spare_cores(), on_progress=on_progress, stop=stop)
 
         if desk.evolution is None:
             desk.game.check(level)
@@ -98,7 +99,7 @@ class Modes:
         ask_choices(self.desk, self.choices, start)
 
     def watch(self) -> None:
-        """Watch a champion that is waiting, the agent in hand, a playtest's proof, or the run that was played."""
+        """The first of: a new champion, the agent in hand, a playtest's proof, the run that was played."""
         desk, played = self.desk, self.screens.get(Mode.PLAY)
         champion = desk.newcomer if desk.newcomer and desk.newcomer.exists() else None
         finding = desk.playtester.finding
@@ -108,8 +109,8 @@ class Modes:
             self._adopt(champion)
         elif desk.source:
             self._watch_source()
-        elif finding and finding.agent:
-            self._adopt(finding.agent, "proof" if finding.verdict == "beatable" else "attempt")
+        elif finding and (program := program_of(finding, None)):
+            self._adopt(*program)
         elif isinstance(played, PlayScreen) and played.frames and not desk.trial:
             self._adopt(played.program())
         else:

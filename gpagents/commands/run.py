@@ -54,8 +54,8 @@ def run(
     **options: Unpack[LevelOptions],
 ) -> RunResult:
     """Play each level on `seeds` seeds from `seed` up. `trace` gets a line for each frame of each episode,
-    the file `replay` (.json or .csv) a row, and `gif` a film of the first episode. `slip` is the chance in each
-    frame that held controls stay as they were."""
+    the file `replay` (.json or .csv) a row, and `gif` a film of the first episode. `slip` is the chance in
+    each frame that held controls stay as they were."""
     with Arena(load_levels(levels, **options), jobs, keep=2) as arena:
         player, count = load_agent(agent, arena.game), len(arena.levels)
         if gif:

@@ -15,6 +15,7 @@ from gpagents.editor.studio.screens.watch import WatchScreen
 def canvas_of(canvas):
     seen = {
         "brush": canvas.palette.char,
+        "selection": canvas.selection.box,
         "swatches": {c: canvas.palette.swatch(c).center for c in canvas.palette.chars},
     }
     if isinstance(canvas, FlatCanvas):
@@ -62,6 +63,7 @@ def sight_of(studio):
             "frame": screen.episode.frame,
             "outcome": screen.episode.outcome.name,
             "turned": turned,
+            "start": screen.episode.level.start,
         }
     return seen | (debugger_of(screen) if isinstance(screen, WatchScreen) else {})
 

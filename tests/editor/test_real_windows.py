@@ -134,10 +134,10 @@ def evolve_debug_and_win(user, level, mistake, winner):
     user.keys("ctrl+q")
     user.until(dialog="Save the program?")
     user.keys("Return")
-    user.until(dialog="Save the program")
-    user.type("mine\n")
     assert user.exit_status() == 0
-    assert gpagents.run(user.folder / "mine.lisp", user.folder / level).solved == 1
+    (champion,) = user.folder.glob("runs/*/champion.lisp")
+    assert champion.read_text().startswith("; by hand")
+    assert gpagents.run(champion, user.folder / level).solved == 1
 
 
 def test_the_loop_in_2d(user):
@@ -187,7 +187,17 @@ def test_the_loop_in_3d(opengl, user):
     user.keys("b", "q", "q")
     user.until(lambda sight: sight["grids"][z][y][x] == ".")
     user.keys("ctrl+z")
-    heading = user.until(lambda sight: sight["grids"][z][y][x] == "b")["heading"]
+    user.until(lambda sight: sight["grids"][z][y][x] == "b")
+    user.keys("m", "m", "ctrl+c", "ctrl+Left", "Page_Up")
+    user.until(lambda sight: sight["grids"][z][y][x] + sight["grids"][z + 1][y - 1][x] == ".b")
+    user.keys("ctrl+z", "q", "ctrl+v")
+    here = user.until(selection=[[x, y, z]] * 2)["aim"][1]
+    user.keys("p")
+    user.until(mode="PLAY", start=here)
+    user.keys("Tab")
+    user.until(mode="EDIT")
+    user.click(user.sight["middle"])
+    heading = user.until(captured=True)["heading"]
     user.do("mousemove_relative", 40, 0, "mousemove_relative", 40, 0)
     user.until(lambda sight: sight["heading"] > heading)
     user.keys("Escape", "ctrl+s")

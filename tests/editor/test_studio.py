@@ -6,15 +6,13 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
-from contextlib import ExitStack
 from pathlib import Path
 
 import pygame
 import pytest
 
 from gpagents import editor
-from gpagents.editor import LevelEditor, SourceEditor, blank_level
+from gpagents.editor import LevelEditor, blank_level
 from gpagents.editor.documents.level_editor import is_cubic
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.desk import Mode
@@ -26,88 +24,6 @@ from gpagents.games.state import Outcome
 from gpagents.loading import load_level, load_levels
 
 FLAT_GAMES = [name for name in game_names() if not is_cubic(get_game(name))]
-SIZE = (960, 600)
-_MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
-
-
-class Seat:
-    def __init__(self, studio):
-        self.studio, self.desk = studio, studio.desk
-
-    @property
-    def screen(self):
-        return self.studio.modes.screen
-
-    @property
-    def mode(self):
-        return self.studio.modes.mode
-
-    def send(self, kind, **details):
-        pygame.event.post(pygame.Event(kind, details))
-
-    def tick(self, frames=1, seconds=0.1):
-        for _ in range(frames):
-            self.studio.tick(seconds)
-            while self.desk.errand and not self.desk.dialog:
-                time.sleep(0.01)
-                self.studio.tick(0)
-
-    def until(self, condition):
-        deadline = time.monotonic() + 900
-        while not condition():
-            assert time.monotonic() < deadline
-            self.tick()
-            time.sleep(0.02)
-
-    def keys(self, *chords):
-        for chord in chords:
-            *modifiers, name = chord.split("+")
-            for kind in (pygame.KEYDOWN, pygame.KEYUP):
-                self.send(kind, key=pygame.key.key_code(name), mod=sum(map(_MODIFIERS.get, modifiers)))
-            self.tick()
-
-    def type(self, text):
-        self.send(pygame.TEXTINPUT, text=text)
-        self.tick()
-
-    def drag(self, first, last, button=1):
-        self.send(pygame.MOUSEBUTTONDOWN, pos=first, button=button)
-        self.send(
-            pygame.MOUSEMOTION, pos=last, rel=(last[0] - first[0], last[1] - first[1]), buttons=(1, 0, 0)
-        )
-        self.send(pygame.MOUSEBUTTONUP, pos=last, button=button)
-        self.tick()
-
-    def click(self, pixel, button=1):
-        self.drag(pixel, pixel, button)
-
-    def buttons_fit(self):
-        above = self.desk.host.surface.get_rect(height=self.screen.area.top)
-        return all(
-            above.contains(button.rect) for bar in self.studio.frame.toolbars for button, _ in bar.buttons
-        )
-
-    def cell(self, x, y):
-        canvas = self.screen.canvas
-        return canvas.camera.rect(x, y).move(canvas.area.topleft).center
-
-
-@pytest.fixture
-def sit(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    with ExitStack() as stack:
-
-        def sit(level, mode, text=None, size=SIZE):
-            level = load_level(level)
-            if text:
-                Path("agent.bas").write_text(text)
-            source = SourceEditor("agent.bas", level) if text else None
-            seat = Seat(stack.enter_context(open_studio(LevelEditor(level), mode, source, size=size)))
-            seat.tick(seconds=0)
-            return seat
-
-        yield sit
 
 
 @pytest.mark.parametrize("name", FLAT_GAMES)
@@ -288,7 +204,49 @@ def test_a_search_goes_on_behind_the_editor_and_can_be_stopped(sit):
     seat.until(lambda: seat.screen.wave and seat.screen.wave.ghosts)
     seat.keys("f4", "f5", "escape")
     seat.until(lambda: seat.mode == Mode.WATCH)
-    assert seat.desk.source.buffer.text == Path("runs/untitled-lisp/champion.lisp").read_text()
+    file = Path("runs/untitled-lisp/champion.lisp")
+    assert seat.desk.source.buffer.text == file.read_text()
+    assert (seat.desk.source.name, str(file) in seat.desk.notice.text) == (str(file), True)
+    seat.keys("ctrl+shift+s")
+    assert seat.desk.dialog.fields["File"].get_text() == str(file)
+
+
+def test_a_program_without_a_file_has_the_name_that_saving_suggests(sit):
+    seat = sit("pathfinder/zigzag", Mode.PLAY)
+    seat.keys("up", "f3", "ctrl+s")
+    assert seat.desk.source.name == seat.desk.dialog.fields["File"].get_text() == "zigzag.bas"
+
+
+def test_the_choices_reach_the_search_and_a_bad_one_is_asked_for_again(sit, monkeypatch):
+    given = []
+    monkeypatch.setattr(
+        "gpagents.editor.studio.modes.evolve",
+        lambda level, stop, **options: given.append(options) or stop.wait(60),
+    )
+    seat = sit("platformer2d/first_steps", Mode.EDIT, size=LEAST_SIZE)
+    seat.keys("f5", "shift+f5", "space", "tab")
+    assert seat.desk.host.surface.get_rect().contains(seat.desk.dialog.panel.rect)
+    seat.type("2")
+    seat.keys("tab", "space", "tab", "space", "return")
+    assert "`slip` can't be `2`" in seat.desk.dialog.message
+    seat.keys("tab")
+    seat.type("0.1")
+    seat.keys("return")
+    seat.until(lambda: len(given) == 2)
+    chosen = {"agent": "basic", "slip": 0.1, "look_ahead": False, "sensors": ("-assists",)}
+    assert [{name: one.get(name) for name in chosen} for one in given] == [dict.fromkeys(chosen), chosen]
+    assert "slip 0.1, look-ahead no, assists none" in seat.screen.evolution.choices
+
+
+def test_the_help_turns_its_pages_in_a_small_window_and_no_key_is_taken_twice(sit):
+    seat = sit("pathfinder/zigzag", Mode.EDIT, size=LEAST_SIZE)
+    pages = []
+    for _ in range(6):
+        seat.keys("f1")
+        pages.append(seat.studio.help_page)
+    assert pages[:2] == [1, 2] and 0 in pages
+    keys = [key for each in (*seat.screen.commands, *seat.studio.commands) for key in each.keys.split(",")]
+    assert len(keys) == len(set(keys))
 
 
 def test_a_champion_replaces_an_edited_program_only_when_asked(sit):
@@ -298,22 +256,6 @@ def test_a_champion_replaces_an_edited_program_only_when_asked(sit):
     seat.until(lambda: seat.desk.dialog)
     seat.keys("escape")
     assert (seat.mode, seat.desk.source.buffer.lines[0]) == (Mode.WATCH, "# mine")
-
-
-def test_one_key_playtests_and_shows_where_agents_die(sit):
-    seat = sit("platformer2d/first_steps", Mode.EDIT)
-    seat.keys("f6")
-    seat.until(lambda: seat.screen.playtest.finding)
-    heat = seat.screen.canvas.heat
-    assert max(heat, key=heat.get).x in range(24, 27)
-    assert seat.screen.playtest.caption[0].startswith("Beatable")
-    seat.desk.editor.paint((0, 0), "o")
-    seat.keys("f6")
-    seat.until(lambda: seat.screen.playtest.finding)
-    assert "earlier proof" in seat.screen.playtest.caption[0]
-    seat.keys("f3", "end")
-    seat.until(lambda: seat.screen.debugger.timeline.ending)
-    assert seat.screen.debugger.timeline.ending.outcome == Outcome.WON
 
 
 def test_the_side_panel_is_dragged_wider(sit):
@@ -357,7 +299,7 @@ def test_the_window_goes_on_while_a_game_compiles(sit, monkeypatch, key, mode):
     assert seat.mode == mode
 
 
-@pytest.mark.parametrize(("key", "work"), [("f5", "modes.evolve"), ("f6", "panels.playtest_overlay.examine")])
+@pytest.mark.parametrize(("key", "work"), [("f5", "modes.evolve"), ("f6", "background.examine")])
 def test_the_window_outlives_a_crash_in_the_background(sit, monkeypatch, key, work):
     monkeypatch.setattr(f"gpagents.editor.studio.{work}", lambda *_, **__: 1 / 0)
     seat = sit("pathfinder/zigzag", Mode.EDIT)

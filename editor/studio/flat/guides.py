@@ -48,9 +48,9 @@ def draw_markings(sheet: pygame.Surface, camera: Camera, markings: Markings, z: 
         pixels = points[:, :2] * camera.zoom + camera.origin
         return np.where(points[:, 2:] // 1 == z, pixels, np.nan)
 
-    cells, colours = markings.tint_arrays
+    middles, colours = markings.tint_arrays
     side = max(_LEAST_TINT, round(camera.zoom))
-    corners = project(cells + 0.5) - side / 2
+    corners = project(middles) - side / 2
     seen = ((corners > -side) & (corners < sheet.size)).all(axis=1)
     for colour in np.unique(colours[seen], axis=0):
         patch = pygame.Surface((side, side), pygame.SRCALPHA)

@@ -74,7 +74,8 @@ def program_of(finding: Finding, entry: Entry | None) -> tuple[Agent, str] | Non
         return entry.advice.agent, entry.advice.file or "attempt"
     if finding.survey.par:
         return finding.survey.par, "par"
-    return finding.agent and (finding.agent, "proof" if finding.verdict == "beatable" else "attempt")
+    name = "proof" if finding.verdict == "beatable" else "attempt"
+    return (finding.agent, name) if finding.agent else None
 
 
 def markings_of(level: Level, finding: Finding, entries: Sequence[Entry], chosen: int | None) -> Markings:

@@ -109,7 +109,7 @@ class Review:
     @property
     def _program(self) -> tuple[Agent, str] | None:
         entry = None if self.chosen is None else self.entries[self.chosen]
-        return self.finding and program_of(self.finding, entry)
+        return program_of(self.finding, entry) if self.finding else None
 
     @property
     def _diagnosis(self) -> Diagnosis | None:

@@ -4,6 +4,10 @@ from gpagents.agents import Agent
 from gpagents.editor.studio.background import Playtest
 from gpagents.levels.model import Level
 from gpagents.playtesting.findings import Finding
+from gpagents.playtesting.verdicts import DEFAULT_SECONDS
+
+_REPEAT_SECONDS = 4
+"""The search for a win after a change. It starts from the earlier proof, and the cause has to wait for it."""
 
 
 class Playtester:
@@ -21,6 +25,7 @@ class Playtester:
         """False while `finding` holds only the verdict."""
         self._seen: Level | None = None
         self._proof: Agent | None = None
+        self._seconds = DEFAULT_SECONDS
 
     @property
     def running(self) -> bool:
@@ -30,6 +35,7 @@ class Playtester:
         """`proof` is a program that is expected to win."""
         self.stop()
         self.active, self.due, self._seen, self._proof = True, True, level, proof or self._proof
+        self._seconds = DEFAULT_SECONDS
 
     def stop(self) -> None:
         self.due = False
@@ -47,20 +53,23 @@ class Playtester:
 
     def toggle_repeats(self) -> None:
         self.repeats = not self.repeats
-        self._seen = None if self.repeats and not self.running else self._seen
+        if not self.repeats:
+            self.due = False
+        elif not self.running:
+            self._seen = None
 
     def update(self, level: Level, is_ready: bool, seed: int) -> None:
         """`is_ready` says that the level is playable, and has been left alone for a moment."""
         if level is not self._seen and self.active and self.repeats:
             self.stop()
-            self.due = not (level is self.level and self.finished)
+            self.due, self._seconds = not (level is self.level and self.finished), _REPEAT_SECONDS
         self._seen = level
         if self.job:
             self._collect(self.job)
         # A job that was stopped ends before the next begins, so that strokes can't pile them up.
         if self.due and is_ready and self.job is None:
-            earlier = self._proof or (self.finding and self.finding.agent)
-            self.job, self.due = Playtest(level, earlier, seed), False
+            earlier = self._proof or (self.finding.agent if self.finding else None)
+            self.job, self.due = Playtest(level, earlier, seed, self._seconds), False
 
     def _collect(self, job: Playtest) -> None:
         is_done = job.done

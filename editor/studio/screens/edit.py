@@ -143,8 +143,9 @@ class EditScreen(Screen):
         if self.panel and self.panel.area:
             self.panel.draw(surface)
         if error := self.desk.unreadable:
-            text = f"This is the level as it was. Its file has changed, and can't be read: {error.place}: {error.cause}."
-            self._draw_strip(surface, f"{text} {error.remedy}", theme.TEXT, _ALARM)
+            why = f"{error.place}: {error.cause}. {error.remedy}"
+            text = f"This is the level as it was. It has changed on disk, and can't be read. {why}"
+            self._draw_strip(surface, text, theme.TEXT, _ALARM)
         elif self.problem:
             # A remedy that names an option is for the command line.
             remedy = "" if "--" in self.problem.remedy else f" {self.problem.remedy}"
