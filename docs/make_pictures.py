@@ -35,6 +35,24 @@ CHOOSER = """steps_per_frame 16
     (progn start_jumping (wait 30) stop_jumping land)
     (progn stop_right (wait 8))))
 """
+PITFALL = """game = platformer2d
+name = pitfall
+
+[grid]
+........................................
+........................................
+........................................
+...............................o........
+........................................
+.S....................................G.
+######...######.........######^^^#######
+######...######.........################
+######...######.........################
+######...######.........################
+######...######.........################
+######.o.######.........################
+###############.........################
+"""
 
 
 def debugger_picture() -> None:
@@ -75,6 +93,19 @@ def paths_picture() -> None:
         pygame.image.save(studio.desk.host.surface, IMAGES / "paths.png")
 
 
+def playtest_picture() -> None:
+    """A level with a tight jump and a pit that has no way out."""
+    editor = LevelEditor(gpagents.parse_level(PITFALL))
+    with open_studio(editor, Mode.EDIT, size=(1280, 720)) as studio:
+        tester = studio.desk.playtester
+        tester.request(editor.level)
+        studio.run(lambda: tester.finished)
+        studio.modes.screen.canvas.go_home()
+        studio.modes.screen.playtest.choose(0)
+        studio.tick(0)
+        pygame.image.save(studio.desk.host.surface, IMAGES / "playtest.png")
+
+
 def first_screen() -> None:
     """The demo's champion in the debugger, and its text in the README."""
     evolved, level, pictures = gpagents.demo(), gpagents.load_level(DEMO_LEVEL), []
@@ -95,4 +126,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         debugger_picture()
         paths_picture()
+        playtest_picture()
         first_screen()

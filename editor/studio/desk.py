@@ -1,7 +1,7 @@
 """What the studio's modes share: the level, the agent, the window, and ways to speak to the user."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -108,10 +108,12 @@ class Desk:
         message: str,
         answers: Mapping[str, Answer],
         fields: Fields | None = None,
-        offers: Sequence[str] = (),
+        offers: Mapping[str, str] | None = None,
     ) -> None:
         self.host.capture(False)
-        self.dialog = Dialog(self.ui, valid_text(title), valid_text(message), answers, fields or {}, offers)
+        self.dialog = Dialog(
+            self.ui, valid_text(title), valid_text(message), answers, fields or {}, offers or {}
+        )
 
     def save(
         self, what: str, home: Home, save: Save, rename: bool = False, then: Callable[[], object] = _nothing

@@ -60,10 +60,11 @@ class Dialog:
         message: str,
         answers: Mapping[str, Answer],
         fields: Fields,
-        offers: Sequence[str] = (),
+        offers: Mapping[str, str],
     ) -> None:
-        """`offers` are listed below the fields. A click on one puts it in the first field."""
+        """`offers` are listed below the fields by name. A click on one puts its text in the first field."""
         self.title, self.message, self._manager, self._answers = title, message, manager, answers
+        self._offered = offers
         edge, inner = 2 * GAP, _WIDTH - 4 * GAP
         text_height = paragraph(message, inner - 20).height * 5 // 4 + GAP
         rows_height = (2 + len(fields)) * (ROW + GAP) + (_LIST_HEIGHT + GAP) * bool(offers)
@@ -112,7 +113,7 @@ class Dialog:
         if event.type == pygame.KEYDOWN and not event.repeat and self._press(chord_of(event)):
             return
         if event.type in (UI_SELECTION_LIST_NEW_SELECTION, UI_SELECTION_LIST_DOUBLE_CLICKED_SELECTION):
-            next(iter(self.fields.values())).set_text(event.text)
+            next(iter(self.fields.values())).set_text(self._offered[event.text])
         if event.type == UI_SELECTION_LIST_DOUBLE_CLICKED_SELECTION:
             self._press("return")
         elif event.type != pygame.MOUSEBUTTONDOWN or self.panel.rect.collidepoint(event.pos):

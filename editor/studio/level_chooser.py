@@ -15,18 +15,23 @@ from gpagents.levels.names import valid_text
 from gpagents.levels.readers import has_level_suffix
 
 _MOST_OFFERED = 200
-_ADVICE = "Pick a level or a folder, or type a file, FILE#NAME or a built-in level."
+_MOST_CHARACTERS = 360
+"""Of a complaint, so that the dialog fits a small window."""
+_ADVICE = "Pick from {}, or type a file, FILE#NAME or a built-in level."
 
 
-def _offers(folder: Path, game: Game) -> list[str]:
+def _offers(folder: Path, game: Game) -> dict[str, str]:
     """What may be a level in the folder, then the folders around it, then the game's own levels."""
-    files, folders = [], [folder.parent if folder.name not in ("", "..") else folder / ".."]
+    files, folders = [], []
     with suppress(OSError):
         shown = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-        files = [path for path in shown if has_level_suffix(path) and path.is_file()]
-        folders += filter(Path.is_dir, shown)
-    names = [*map(str, files[:_MOST_OFFERED]), *(f"{path}/" for path in folders[:_MOST_OFFERED])]
-    return [*map(valid_text, names), *(level.label for level in builtin_levels(game.name))]
+        files = [path for path in shown if has_level_suffix(path) and path.is_file()][:_MOST_OFFERED]
+        folders = list(filter(Path.is_dir, shown))[:_MOST_OFFERED]
+    paths = {path.name: path for path in files} | {
+        f"{path.name}/": path for path in [folder / "..", *folders]
+    }
+    offers = {valid_text(name): valid_text(os.path.normpath(path)) for name, path in paths.items()}
+    return offers | {level.label: level.label for level in builtin_levels(game.name)}
 
 
 def _editor_of(address: str, game: Game) -> LevelEditor | InputError:
@@ -42,14 +47,19 @@ def _editor_of(address: str, game: Game) -> LevelEditor | InputError:
 def ask_for_level(desk: Desk, use: Callable[[LevelEditor], None]) -> None:
     """`use` is called once the level has been read, and the user has settled what becomes of unsaved work."""
 
-    def ask(folder: Path, typed: str = "", message: str = _ADVICE) -> None:
+    def ask(folder: Path, typed: str = "", message: str = "") -> None:
+        message = message or _ADVICE.format(f"the folder {folder}" if folder.parts else "the current folder")
         answers = {"Open": lambda fields: read(folder, fields)}
         desk.ask("Open a level", message, answers, {"Level": typed}, _offers(folder, desk.game))
 
     def read(folder: Path, fields: Mapping[str, str]) -> None:
         def arrive(found: LevelEditor | InputError) -> None:
             if isinstance(found, InputError):
-                ask(folder, fields["Level"], f"{found.place}: {found.cause}. {found.remedy}")
+                ask(
+                    folder,
+                    fields["Level"],
+                    f"{found.place}: {found.cause}. {found.remedy}"[:_MOST_CHARACTERS],
+                )
             else:
                 desk.before_dropping_level(lambda: use(found))
 

@@ -49,7 +49,7 @@ def test_open_lists_folders_and_takes_a_map_for_the_game_in_hand(room):
     Path("maps/a.tmx").write_text(MAP)
     Path("tiles.tsx").write_text(TILESET.format("solid"))
     seat.keys("ctrl+o")
-    for name in ("maps/", str(Path("maps/a.tmx"))):
+    for name in ("maps/", "a.tmx"):
         (item,) = (item for item in seat.desk.dialog.offers.item_list if item["text"] == name)
         seat.click(item["button_element"].rect.center)
         seat.tick()

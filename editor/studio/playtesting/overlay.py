@@ -16,7 +16,7 @@ from gpagents.playtesting.advice import Advice, what_to_fix
 from gpagents.playtesting.findings import Finding, Way
 from gpagents.wording import counted
 
-_ORANGE, _YELLOW = (255, 138, 36), (250, 224, 70)
+_ORANGE, _YELLOW, _PINK = (255, 138, 36), (250, 224, 70), (255, 90, 210)
 _DEATH_COLOURS = {"fell": _ORANGE, "killed": (240, 40, 60), "trapped": theme.VIOLET}
 _WAIST = 0.4
 """In cubes. A route at the height of the feet would lie in the floor."""
@@ -30,7 +30,7 @@ class _Style(NamedTuple):
 
 
 _STYLES = {
-    "cause": _Style("cause", theme.RED, 130),
+    "cause": _Style("cause", _PINK, 130),
     "repair": _Style("repair", theme.GREEN, 200),
     "no_win": _Style("furthest", theme.AMBER),
     "guess": _Style("guess", theme.AMBER, 90),

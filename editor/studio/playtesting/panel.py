@@ -8,7 +8,7 @@ from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.playtesting.overlay import death_colour
 from gpagents.editor.studio.playtesting.review import Review
 from gpagents.editor.studio.theme import GAP, NORMAL, SMALL, shortened
-from gpagents.games.drawing.shapes import Colour, write
+from gpagents.games.drawing.shapes import Colour, badge, write
 from gpagents.playtesting.findings import Survey
 from gpagents.wording import percent
 
@@ -50,10 +50,11 @@ class PlaytestPanel:
         self._draw_keys(surface, room.move_to(height=_LINE).move_to(bottom=room.bottom))
         body = pygame.Rect(room.left, room.top + _LINE + 2, room.width, room.height - 2 * _LINE - 6)
         survey = review.finding.survey if review.finding else Survey()
-        if survey.curve or survey.deaths:
+        if any(risk.chance for risk in survey.curve):
             chart = body.move_to(width=min(_CHART_WIDTH, body.width // 3)).move_to(right=body.right)
             self._draw_risk(surface, chart, survey)
             body.width -= chart.width + 2 * GAP
+        self._draw_heat_key(surface, survey)
         details = review.details[:1].upper() + review.details[1:]
         self._draw_line(surface, body.move_to(height=_LINE), details, theme.DIM)
         self._draw_entries(surface, pygame.Rect(body.left, body.top + _LINE, body.width, body.height - _LINE))
@@ -101,27 +102,31 @@ class PlaytestPanel:
                 self._desk.hover = command.explanation
 
     def _draw_risk(self, surface: pygame.Surface, room: pygame.Rect, survey: Survey) -> None:
-        """A bar for each move of the modelled player, above the key to the heat map's colours."""
-        most = max((risk.chance for risk in survey.curve), default=0)
-        title = f"Risk by move, up to {percent(most)}" if most else "No risky move" * bool(survey.curve)
-        write(surface, shortened(title, room.width, SMALL), (room.left, room.top + 3), SMALL, theme.DIM)
-        plot = pygame.Rect(room.left, room.top + _LINE, room.width, room.height - 2 * _LINE)
-        if most:
-            surface.fill(theme.BACK, plot)
-            last, bars = max(1, survey.curve[-1].frame), []
-            for risk in (risk for risk in survey.curve if risk.chance):
-                bar = pygame.Rect(0, 0, 3, max(1, round((plot.height - 2) * risk.chance / most)))
-                bar.bottomleft = plot.left + (plot.width - 3) * risk.frame // last, plot.bottom
-                surface.fill(theme.AMBER, bar)
-                bars.append((abs(bar.centerx - self._desk.ui.pointer[0]), -risk.chance, risk.at))
-            if plot.collidepoint(self._desk.ui.pointer):
-                _, chance, at = min(bars)
-                cell = self._desk.editor.level.spelt(at)
-                self._desk.hover = (
-                    f"The move from {cell} loses {percent(-chance)} of the players who get there."
-                )
-        left, middle = room.left, room.bottom - _LINE // 2
+        """A bar for each move of the modelled player."""
+        most, last = max(risk.chance for risk in survey.curve), max(1, *(risk.frame for risk in survey.curve))
+        title = shortened(f"Risk by move, up to {percent(most)}", room.width, SMALL)
+        write(surface, title, (room.left, room.top + 3), SMALL, theme.DIM)
+        plot, pointer = (
+            pygame.Rect(room.left, room.top + _LINE, room.width, room.height - _LINE - 2),
+            self._desk.ui.pointer,
+        )
+        surface.fill(theme.BACK, plot)
+        bars = []
+        for risk in (risk for risk in survey.curve if risk.chance):
+            bar = pygame.Rect(0, 0, 3, max(1, round((plot.height - 2) * risk.chance / most)))
+            bar.bottomleft = plot.left + (plot.width - 3) * risk.frame // last, plot.bottom
+            surface.fill(theme.AMBER, bar)
+            bars.append((abs(bar.centerx - pointer[0]), -risk.chance, risk))
+        if plot.collidepoint(pointer):
+            _, _, risk = min(bars)
+            cell = self._desk.editor.level.spelt(risk.at)
+            self._desk.hover = (
+                f"The move from {cell} loses {percent(risk.chance)} of the players who get there."
+            )
+
+    def _draw_heat_key(self, surface: pygame.Surface, survey: Survey) -> None:
+        """Over the level's bottom left corner."""
+        left = self.area.left + GAP
         for cause in (cause for cause, cells in survey.deaths.items() if any(cells.values())):
-            surface.fill(death_colour(cause), (left, middle - 5, 10, 10))
-            name = shortened(cause, room.right - left - 14, SMALL)
-            left = write(surface, name, (left + 14, middle), SMALL, theme.DIM, "midleft").right + GAP
+            at = left, self.area.top - 2 * GAP
+            left = badge(surface, f"■ {cause}", at, SMALL, death_colour(cause), "bottomleft").right + GAP // 2

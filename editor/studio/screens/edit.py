@@ -75,7 +75,10 @@ class EditScreen(Screen):
 
     @property
     def hints(self) -> list[tuple[str, str]]:
-        return SELECTION_HINTS if self.canvas and self.canvas.is_selecting() else super().hints
+        if self.canvas and self.canvas.is_selecting():
+            return SELECTION_HINTS
+        # The line is cut at the window's edge, and trying the level out matters most.
+        return sorted(super().hints, key=lambda hint: not hint[1].startswith("play"))
 
     @property
     def status(self) -> str:
