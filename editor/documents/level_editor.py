@@ -81,7 +81,10 @@ class LevelEditor:
         self.history = History(level, _size_of)
         self.saved = level
         """As it was opened or last saved."""
-        self.files = LevelFiles(str(self.home.path), {}) if self.home.path else None
+        given = {
+            key: value for key, value in level.settings.items() if level.setting_place(key) == Place("--set")
+        }
+        self.files = LevelFiles(str(self.home.path), {"settings": given}) if self.home.path else None
         """What to read the level from when another program changes it."""
 
     @classmethod

@@ -15,7 +15,7 @@ from gpagents.editor.studio.widgets import Manager, button_width, thunk
 Answer = Callable[[Mapping[str, str]], object]
 """Is given the text of each field."""
 
-_WIDTH, _LABEL_WIDTH, _LIST_HEIGHT = 480, 110, 164
+_WIDTH, _LABEL_WIDTH, _LIST_HEIGHT = 480, 110, 190
 
 
 class Choice(NamedTuple):
@@ -67,8 +67,9 @@ class Dialog:
         self._offered = offers
         edge, inner = 2 * GAP, _WIDTH - 4 * GAP
         text_height = paragraph(message, inner - 20).height * 5 // 4 + GAP
-        rows_height = (2 + len(fields)) * (ROW + GAP) + (_LIST_HEIGHT + GAP) * bool(offers)
-        area = pygame.Rect(0, 0, _WIDTH, 2 * edge + text_height + rows_height)
+        height = 2 * edge + text_height + (2 + len(fields)) * (ROW + GAP)
+        list_height = max(2 * ROW, min(_LIST_HEIGHT, manager.window_resolution[1] - height)) * bool(offers)
+        area = pygame.Rect(0, 0, _WIDTH, height + list_height)
         area.center = pygame.Rect((0, 0), manager.window_resolution).center
         self.panel = panel = UIPanel(area, 20, manager)
         UILabel(pygame.Rect(edge, edge, inner, ROW), title, manager, panel, object_id="#heading")
@@ -87,9 +88,9 @@ class Dialog:
             )
             top += ROW + GAP
         if offers:
-            place = pygame.Rect(edge, top, inner, _LIST_HEIGHT)
+            place = pygame.Rect(edge, top, inner, list_height - GAP)
             self.offers = UISelectionList(place, list(offers), manager, container=panel)
-            top += _LIST_HEIGHT + GAP
+            top += list_height
         right = edge + inner
         for name in reversed([*answers, "Cancel"]):
             place = pygame.Rect(0, top + GAP // 2, max(84, button_width(name)), ROW)

@@ -15,8 +15,6 @@ from gpagents.levels.names import valid_text
 from gpagents.levels.readers import has_level_suffix
 
 _MOST_OFFERED = 200
-_MOST_CHARACTERS = 360
-"""Of a complaint, so that the dialog fits a small window."""
 _ADVICE = "Pick from {}, or type a file, FILE#NAME or a built-in level."
 
 
@@ -58,7 +56,7 @@ def ask_for_level(desk: Desk, use: Callable[[LevelEditor], None]) -> None:
                 ask(
                     folder,
                     fields["Level"],
-                    f"{found.place}: {found.cause}. {found.remedy}"[:_MOST_CHARACTERS],
+                    f"{found.place}: {found.cause}. {found.remedy}",
                 )
             else:
                 desk.before_dropping_level(lambda: use(found))

@@ -123,6 +123,8 @@ class Modes:
             return
         if desk.errand and desk.errand.done:
             errand, desk.errand = desk.errand, None
+            # What was said as the wait began is about what comes after it, and should still be read.
+            desk.notice = desk.notice._replace(until=desk.notice.until + errand.seconds)
             errand.finish()
         elif desk.evolution and desk.evolution.done:
             self._end_search(desk.evolution)

@@ -132,6 +132,8 @@ def test_only_another_programs_finished_change_counts(tmp_path):
     assert [editor.files.changed() for _ in range(2)] == [False, False]
     path.write_text(ROOM + "; more\n")
     assert [editor.files.changed() for _ in range(2)] == [False, True]
+    loaded = gpagents.load_level(path, settings={"stamina": 5})
+    assert LevelEditor(loaded).files.read() == loaded
 
 
 def test_playing_from_here_leaves_the_level_alone_and_its_run_says_where_it_began(room):

@@ -118,7 +118,7 @@ def test_each_stroke_stops_the_playtest_before_it_and_the_last_starts_from_the_p
 
 def test_repeats_can_be_switched_off_and_wait_for_a_playable_level(tested, calls):
     tested.desk.editor.paint((1, 3), "1")
-    tested.until(lambda: tested.screen.problem)
+    tested.until(lambda: "waits until" in tested.screen.playtest.headline[0])
     tested.keys("ctrl+f6", "ctrl+z")
     tested.desk.editor.paint((1, 3), "~")
     tested.until(lambda: not tested.screen.problem)

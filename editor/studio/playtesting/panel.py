@@ -8,12 +8,12 @@ from gpagents.editor.studio.desk import Desk
 from gpagents.editor.studio.playtesting.overlay import death_colour
 from gpagents.editor.studio.playtesting.review import Review
 from gpagents.editor.studio.theme import GAP, NORMAL, SMALL, shortened
-from gpagents.games.drawing.shapes import Colour, badge, write
+from gpagents.games.drawing.shapes import Colour, badge, font, write
 from gpagents.playtesting.findings import Survey
 from gpagents.wording import percent
 
 HEIGHT = 186
-_LINE = 20
+_LINE, _NUMBER = 20, 24
 _CHART_WIDTH = 250
 
 
@@ -67,25 +67,26 @@ class PlaytestPanel:
 
     def _draw_entries(self, surface: pygame.Surface, room: pygame.Rect) -> None:
         review, count = self._review, max(1, room.height // _LINE)
-        entries, chosen = review.entries, review.chosen
-        is_new, self._followed = chosen != self._followed, chosen
-        if is_new and chosen is not None:
+        entries, chosen, width = review.entries, review.chosen, room.width - GAP - 2
+        whole = "" if chosen is None else entries[chosen].advice.sentence
+        more_lines = min(count, -(-theme.paragraph(whole, width - _NUMBER).height // _LINE)) - 1
+        count -= max(0, more_lines)
+        if chosen is not None and chosen != self._followed:
             self._first = min(max(self._first, chosen - count + 1), chosen)
-        self._first = max(0, min(self._first, len(entries) - count))
-        self.rows = {
-            index: pygame.Rect(room.left, room.top + row * _LINE, room.width - GAP - 2, _LINE)
-            for row, index in enumerate(range(len(entries))[self._first : self._first + count])
-        }
-        for index, row in self.rows.items():
+        self._first, self._followed = max(0, min(self._first, len(entries) - count)), chosen
+        self.rows, top = {}, room.top
+        for index in range(len(entries))[self._first : self._first + count]:
             advice, style = entries[index]
-            if index == chosen:
-                pygame.draw.rect(surface, theme.SELECTED, row.inflate(GAP, 0), border_radius=4)
+            lines = 1 + more_lines * (index == chosen)
+            row = self.rows[index] = pygame.Rect(room.left, top, width, _LINE * lines)
+            text, top = row.move_to(left=row.left + _NUMBER, width=width - _NUMBER), row.bottom
             ink, number = (theme.FAINT, theme.FAINT) if review.is_stale else (theme.TEXT, style.colour)
-            at = write(surface, str(index + 1), row.midleft, NORMAL, number, "midleft", "DejaVuSans-Bold")
-            text = row.move_to(left=at.right + GAP, width=row.right - at.right - GAP)
-            self._draw_line(surface, text, advice.sentence, ink)
-            if is_new and index == chosen and shortened(advice.sentence, text.width) != advice.sentence:
-                self._desk.say(advice.sentence)
+            if index == chosen:
+                pygame.draw.rect(surface, theme.RAISED, row.inflate(GAP, 0), border_radius=4)
+                surface.blit(theme.paragraph(whole, text.width, ink), text.move(0, 2), ((0, 0), text.size))
+            else:
+                self._draw_line(surface, text, advice.sentence, ink)
+            write(surface, str(index + 1), (row.left, row.top + 2), NORMAL, number, face="DejaVuSans-Bold")
         theme.scroll_bar(surface, room, self._first, count, len(entries))
         if not entries and review.tester.finished and not review.is_stale:
             self._draw_line(surface, room.move_to(height=_LINE), "It found nothing to fix.", theme.TEXT)
@@ -93,8 +94,10 @@ class PlaytestPanel:
     def _draw_keys(self, surface: pygame.Surface, row: pygame.Rect) -> None:
         left, self._keys = row.left, []
         for word, command in self._review.actions.items():
+            if not command.enabled() or left + font(SMALL).size(command.key_name + word)[0] + 15 > row.right:
+                continue
             cap = theme.keycap(surface, command.key_name, (left, row.centery))
-            colour = theme.GREEN if command.lit() else theme.TEXT if command.enabled() else theme.FAINT
+            colour = theme.GREEN if command.lit() else theme.TEXT
             place = cap.union(write(surface, word, (cap.right + 5, row.centery), SMALL, colour, "midleft"))
             self._keys.append((place, command))
             left = place.right + 10

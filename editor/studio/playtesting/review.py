@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from gpagents.agents import Agent
-from gpagents.editor.studio import theme
+from gpagents.editor.studio import chrome, theme
 from gpagents.editor.studio.canvas import Canvas
 from gpagents.editor.studio.commands import Command
 from gpagents.editor.studio.desk import Desk
@@ -30,6 +30,7 @@ class Review:
         self.chosen: int | None = None
         self.details = ""
         """The finding's figures, and the physics that it assumed."""
+        self._is_playable = True
         tester = self.tester
         step = Command(
             "n",
@@ -85,12 +86,16 @@ class Review:
         before = f" Before your changes: {finding.verdict}." if finding else ""
         if not tester.running:
             return f"Not playtested as it stands; F6 does that.{before}", theme.DIM
+        if not self._is_playable:
+            return f"The playtest waits until the level can be played.{before}", theme.DIM
+        if self._desk.rehearsal.is_first(None):
+            return f"Getting ready. {chrome.COMPILING}", theme.TEXT
         so_far = tester.job.progress if tester.job and not tester.due else 0
         return f"Playtesting…{f' {percent(so_far)} of the way.' * (so_far > 0)} F6 stops.{before}", theme.TEXT
 
-    def update(self, is_ready: bool) -> None:
-        desk, tester = self._desk, self.tester
-        tester.update(desk.editor.level, is_ready, desk.seed)
+    def update(self, is_at_rest: bool, is_playable: bool) -> None:
+        desk, tester, self._is_playable = self._desk, self.tester, is_playable
+        tester.update(desk.editor.level, is_at_rest and is_playable, desk.seed)
         if tester.finding is not self.finding:
             level, self.finding = tester.level, tester.finding
             self.entries, self.chosen, self.details = [], None, ""

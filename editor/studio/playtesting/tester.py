@@ -43,9 +43,9 @@ class Playtester:
             self.job.stop.set()
 
     def forget(self) -> None:
-        """Drop all findings, as the level has been replaced. The proof is still worth trying."""
+        """Drop all findings, as they no longer describe the level. The proof is still worth trying."""
         self.stop()
-        self.finding = self.level = self._seen = None
+        self.finding = self.level = None
 
     def put_away(self) -> None:
         self.forget()
@@ -80,3 +80,5 @@ class Playtester:
         self.finding, self.level, self.finished = finding, job.level, is_done
         if finding.verdict == "beatable":
             self._proof = finding.agent
+        elif finding.diagnosis and finding.diagnosis.proof and not finding.diagnosis.repair:
+            self._proof = finding.diagnosis.proof

@@ -127,9 +127,7 @@ class EditScreen(Screen):
                 self._check, self._rested = Job("Checking the level", lambda _: self._begin(level)), None
         if self.playtest and self.canvas:
             is_checked = self._rested is None and self._check is None
-            self.playtest.update(
-                is_checked and not (self.problem or self.desk.unreadable or self.canvas.is_drawing)
-            )
+            self.playtest.update(is_checked and not self.canvas.is_drawing, self.problem is None)
             self._share_main_area()
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -187,7 +185,7 @@ class EditScreen(Screen):
     def _take_up(self, editor: LevelEditor) -> None:
         """In place of the level in hand, whose unsaved work the user has dealt with."""
         desk = self.desk
-        if editor.game is not desk.game:
+        if editor.game.name != desk.game.name:
             desk.before_dropping_source(lambda: setattr(desk, "successor", editor))
             return
         desk.editor, desk.newcomer = editor, None

@@ -131,7 +131,7 @@ class EvolveScreen(Screen):
         rate = "" if latest.steadiness is None else f": wins {percent(latest.steadiness)}"
         steadying = f" Steadying{rate}{with_slip(latest.slip)}." * bool(latest.slip)
         sample = " on a sample of the levels" * first.is_sample
-        return f"First win{sample} after {first.seconds:.1f} s.{steadying}"
+        return f"First win{sample} after {first.seconds:.2f} s.{steadying}"
 
     def lay_out(self, main: pygame.Rect, side: pygame.Rect) -> None:
         self.area, self._charts = split_off_bottom(main, main.height // 4)
