@@ -41,7 +41,7 @@ class _ChoiceButton(UIButton):
 
     def unfocus(self) -> None:
         self.is_focused = False
-        self.unselect()
+        self.unselect()  # type: ignore[no-untyped-call]
 
     def turn(self) -> None:
         self.set_text(self._values[(self._values.index(self.text) + 1) % len(self._values)])
