@@ -190,10 +190,14 @@ def test_the_loop_in_3d(opengl, user):
     user.until(lambda sight: sight["grids"][z][y][x] == "b")
     user.keys("m", "m", "ctrl+c", "ctrl+Left", "Page_Up")
     user.until(lambda sight: sight["grids"][z][y][x] + sight["grids"][z + 1][y - 1][x] == ".b")
-    user.keys("ctrl+z", "q", "ctrl+v")
-    here = user.until(selection=[[x, y, z]] * 2)["aim"][1]
+    user.keys("ctrl+z")
+    free = user.until(lambda sight: sight["aim"][0] == [x, y, z])["aim"][1]
+    user.keys("ctrl+v")
+    user.until(lambda sight: sight["aim"][0] == free, selection=[free, free])
+    user.keys("ctrl+z")
+    user.until(selection=None)
     user.keys("p")
-    user.until(mode="PLAY", start=here)
+    user.until(mode="PLAY", start=free)
     user.keys("Tab")
     user.until(mode="EDIT")
     user.click(user.sight["middle"])
