@@ -13,7 +13,7 @@ from gpagents.levels.model import EMPTY, Box, Point
 
 _EDGE_POINTS = 33
 """An edge is drawn in pieces, since a part of it may lie behind the camera."""
-_DISTANCE = 8
+_DISTANCE, _CLEARANCE = 8, 0.3
 _PITCHES, _TURNS = (-40, -65, -15, -88), (0, 45, -45, 90, -90, 180)
 """In order of preference."""
 
@@ -29,18 +29,15 @@ def camera_on(cell: Point, scene: Scene, heading: float) -> Camera:
     """From the side with the most room, and as near to `heading` as can be."""
 
     def room_behind(camera: Camera) -> float:
-        """Counted from where the line of sight has left the solid in which the cell may lie."""
-        is_outside = False
-        for other, distance in cells_along(camera.eye, -camera.forward, _DISTANCE):
-            is_free = scene.terrain.tile(other) == EMPTY
-            if is_outside and not is_free:
-                return distance - 0.3
-            is_outside |= is_free
-        return _DISTANCE * is_outside
+        sight = cells_along(camera.eye, -camera.forward, _DISTANCE)
+        hits = (distance for other, distance in sight if other != cell and scene.terrain.tile(other) != EMPTY)
+        return next(hits, _DISTANCE) - _CLEARANCE
 
     middle = Camera(cell.x + 0.5, cell.y + 0.5, cell.z + 0.5)
     views = (
         middle._replace(heading=heading + turn, pitch=pitch) for pitch, turn in product(_PITCHES, _TURNS)
     )
     camera = max(views, key=room_behind)
-    return camera.moved(-camera.forward * (room_behind(camera) or _DISTANCE))
+    # A buried cell can't be seen from anywhere, but its label shows through.
+    room = room_behind(camera)
+    return camera.moved(-camera.forward * (room if room > 1 else _DISTANCE))
