@@ -101,7 +101,6 @@ def playtest_picture() -> None:
         tester.request(editor.level)
         studio.run(lambda: tester.finished)
         studio.modes.screen.canvas.go_home()
-        studio.modes.screen.playtest.choose(0)
         studio.tick(0)
         pygame.image.save(studio.desk.host.surface, IMAGES / "playtest.png")
 
