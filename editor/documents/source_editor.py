@@ -21,14 +21,21 @@ class SourceEditor:
     """The `buffer` may be ahead of the `debugger`, which always runs the last source that was good."""
 
     def __init__(
-        self, agent: AgentSource, level: Level, seed: int = 0, world: World | None = None, slip: float = 0
+        self,
+        agent: AgentSource,
+        level: Level,
+        seed: int = 0,
+        world: World | None = None,
+        slip: float = 0,
+        title: str = "",
     ) -> None:
+        """An agent without a file is named by `title`, or else after the level."""
         self._game = get_game(level.game, level.label)
         if isinstance(agent, str | PathLike):
             self.home = Home(Path(agent), Path(agent).suffix.lower())
             text = read_text(Path(agent), MAX_AGENT_BYTES)
         else:
-            self.home = Home(None, agent.suffix)
+            self.home = Home(None, agent.suffix, title or level.name)
             text = agent_text(load_agent(agent, self._game))
         parsed = parse_agent(text, self.home.suffix, self._game, self.name)
         self.debugger = Debugger(parsed, level, seed, world, slip)
@@ -41,7 +48,8 @@ class SourceEditor:
 
     @property
     def name(self) -> str:
-        return str(self.home.path or f"agent{self.home.suffix}")
+        """Of its file, or of the one that saving will suggest."""
+        return str(self.home.path or self.home.suggestion)
 
     @property
     def unsaved(self) -> bool:
