@@ -7,8 +7,8 @@ from gpagents.editor.debugging.debugger import Debugger
 from gpagents.editor.documents.level_editor import LevelEditor, blank_level
 from gpagents.editor.documents.selection import Selection
 from gpagents.editor.documents.source_editor import SourceEditor
-from gpagents.editor.playing.recording import program_of_run
 from gpagents.editor.windows import edit, has_display, play, watch, watch_evolution
+from gpagents.languages.recording import program_of_run
 
 __all__ = [
     "Debugger",

@@ -83,6 +83,8 @@ class Game:
     """The same for a world in the middle of an episode, from its state and marks. It ignores the clock."""
     body: Callable[[Any], tuple[Offset, Offset]] | None = None
     """Given a world, the corners of the box that the player touches, from its position. None is a point."""
+    stands: Callable[[Any], bool] | None = None
+    """Compiled: whether a player that can fall has a hold, such as a floor or a ladder, to move on from."""
     open_sides: tuple[str, ...] = ()
     """Where the player can leave the grids and come back: any of `-x`, `+x`, `-y`, `+y`, `-z` and `+z`."""
     physics: tuple[str, ...] = ()

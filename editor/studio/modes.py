@@ -9,7 +9,6 @@ from typing import TypeVar
 from gpagents.agents import Agent, kind_of, load_agent
 from gpagents.commands.evolve import evolve
 from gpagents.editor.documents.source_editor import SourceEditor
-from gpagents.editor.playing.recording import program_of_run
 from gpagents.editor.studio import chrome, theme
 from gpagents.editor.studio.background import Errand, Evolution, spare_cores
 from gpagents.editor.studio.desk import Desk, Mode
@@ -23,6 +22,7 @@ from gpagents.editor.studio.screens.watch import WatchScreen
 from gpagents.editor.studio.search_choices import SearchChoices, ask_choices
 from gpagents.evolution.progress import Progress
 from gpagents.games.state import World
+from gpagents.languages.recording import program_of_run
 from gpagents.levels.model import Level
 from gpagents.training.interface import Evolved
 

@@ -38,6 +38,7 @@ GAME = Game(
     why_impossible=why_impossible,
     why_lost=why_lost,
     body=preparing.body,
+    stands=rules.stands,
     open_sides=("-y",),
     physics=("jump_height", "run_speed", "gravity", "body_width", "body_height"),
     hints=SearchHints(

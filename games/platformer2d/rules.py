@@ -47,6 +47,11 @@ def _overlapped(w: World) -> int:
     return beside(w, w.s.x - w.rules.half_width) | beside(w, w.s.x + w.rules.half_width - 1)
 
 
+@compiled
+def stands(w: World) -> bool:
+    return w.s.on_ground or w.s.climbing or w.s.sliding
+
+
 def _plain_step(w: World, controls: Controls) -> None:
     s, rules, held = w.s, w.rules, controls.held
     feet_before = s.y + rules.half_height

@@ -258,7 +258,9 @@ class State(Jumper):
     keys: int
     """A bit for each colour."""
     era: int
-    """Counts what has changed the way ahead: keys, broken blocks, and coins if they are what wins."""
+    """Counts what has changed the way ahead: keys, lost blocks, and coins if they are what wins."""
+    last_collapse: int
+    """The frame in which the last block that was stood on crumbles for good."""
     next_stop: int
     """The coins of `World.tour` before this one are taken."""
 

@@ -39,6 +39,7 @@ GAME = VoxelGame(
     why_lost=impossible.why_lost,
     # One unit more on every side takes in what the player stands on or leans against.
     body=lambda _: ((-world.RADIUS - 1, -world.RADIUS - 1, -1), (world.RADIUS, world.RADIUS, world.HEIGHT)),
+    stands=rules.stands,
     open_sides=("-x", "+x", "-y", "+y", "-z", "+z"),
     physics=("jump_height", "speed", "gravity"),
     hints=SearchHints(reflex_sensors=("-assists",), landmarks=("on_ground",)),

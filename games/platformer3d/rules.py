@@ -91,6 +91,11 @@ def reset(w: World) -> None:
 
 
 @compiled
+def stands(w: World) -> bool:
+    return w.s.on_ground
+
+
+@compiled
 def _steer(w: World, controls: Controls) -> None:
     s = w.s
     if controls.action == Action.ROTATE_X:

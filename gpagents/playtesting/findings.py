@@ -87,13 +87,6 @@ class Survey:
         cells = {cell for by_cell in self.deaths.values() for cell in by_cell}
         return {cell: sum(each.get(cell, 0) for each in self.deaths.values()) for cell in sorted(cells)}
 
-    @property
-    def remarks(self) -> list[str]:
-        """What a designer should hear beside the verdict."""
-        counts = {"never reached": self.coins_missed, "not looked for": self.coins_not_looked_for}
-        coins = [f"{len(cells):,} of {self.coins:,} coins {how}" for how, cells in counts.items() if cells]
-        return coins + ["the survey ran out of time"] * (not self.complete)
-
 
 class Edit(NamedTuple):
     at: Point

@@ -1,92 +1,201 @@
-"""What a short search of fixed size shows about a level: where players die, which coins they miss."""
+"""What a level is like for a person. Its budgets count work and not time, so a level always gets one answer."""
 
-import math
-from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gpagents.agents import Agent, brain_of
 from gpagents.engine.clock import Deadline
-from gpagents.engine.runner import Snapshot
-from gpagents.evolution.search import Generation, Search
-from gpagents.evolution.settings import SearchSettings
-from gpagents.evolution.standing import Standing
-from gpagents.games import get_game
-from gpagents.games.contract import Game
-from gpagents.games.state import Outcome, World
+from gpagents.engine.episode import Episode
+from gpagents.games.state import World
 from gpagents.levels.model import Level, Point
-from gpagents.methods import open_search
-from gpagents.playtesting.coins import CoinSearch, Stretches
-from gpagents.playtesting.findings import Survey
+from gpagents.playtesting.findings import Survey, Trap, Way
+from gpagents.playtesting.moves.playing import Arrival
+from gpagents.playtesting.places.coins import Coins
+from gpagents.playtesting.places.difficulty import Account, account_of_turns, timed_account
+from gpagents.playtesting.places.exploring import Exploration, Terrain
+from gpagents.playtesting.places.graph import PlaceGraph
+from gpagents.playtesting.places.legs import legs_of
+from gpagents.playtesting.places.planning import Planner, safest, widest
+from gpagents.playtesting.places.player import WON, Node, Phases, Player
+from gpagents.playtesting.places.probing import probe
+from gpagents.playtesting.places.repertoire import Repertoire
+from gpagents.playtesting.places.timing import Prospects, Timing
+from gpagents.playtesting.places.traps import Region, TrapFinder
+from gpagents.playtesting.ways import way_of
 
-_EVALUATIONS, _FRAMES = 40_000, 4_000_000
-_EASIEST, _HARDEST = 500, 500_000
-"""The evaluations to a first win that count as difficulty 0 and 1."""
-_DEATHS = [Outcome.FELL.value, Outcome.KILLED.value, Outcome.STARVED.value]
-_TIME_FOR_COINS = 0.4
-"""The share of a time limit that is kept for the coins, on a level that has some."""
+_LONGEST_RUN = 300_000
+"""In frames. A proof is followed no further."""
+_WORK, _WORK_A_FRAME, _MOST_WORK = 80_000_000, 20_000, 500_000_000
+"""For the graph, in frames. It grows with the frames of the proof."""
+_FOR_VARIANTS, _FOR_A_CLOSER_LOOK, _FOR_TRAPS = 0.04, 0.06, 0.5
+"""As shares of that."""
+_NEAR_A_COIN = 8
+"""In cells along each axis. A coin counts as missed once every place so near has had a closer look."""
+_NOT_DISPROVED = "a thorough search found no way out"
 
 
-def cells_of(level: Level, game: Game, positions: np.ndarray) -> np.ndarray:
-    """The cell, as a row of x, y and z, of each record's position; the nearest one if it is outside."""
-    cells = game.cells_at(np.stack([positions[axis] for axis in "xyz"], axis=-1))
-    height, width = (max(grid.shape[axis] for grid in level.grids) for axis in (0, 1))
-    return np.asarray(cells.clip(0, (width - 1, height - 1, len(level.grids) - 1)))
+class _Surveyor:
+    def __init__(self, level: Level, world: World, best: Agent, seed: int, deadline: Deadline) -> None:
+        self._level, self._world, self._seed, self._deadline = level, world, seed, deadline
+        self._player = player = Player(level, world, seed, Phases())
+        self._start = player.start()
+        legs = self._legs(best)
+        repertoire = Repertoire(probe(player, legs), player.phases)
+        player.set_steering(repertoire.steering)
+        self.proof = self._legs(best) if repertoire.steering else legs
+        game = player.game
+        self._coins = Coins(game.coin_marks(level, world) if game.coin_marks else {})
+        has_reserve = repertoire.takes_turns and len({leg.end.reserve for leg in legs}) > 1
+        self.graph = PlaceGraph(counts_reserve=has_reserve)
+        self._terrain = Terrain(player, repertoire, self.graph, self._coins, deadline)
+        self._work = min(_WORK + _WORK_A_FRAME * legs[-1].end.frame, _MOST_WORK)
+        self._unseen: list[Point] = []
+        """The places near missing coins that had no closer look."""
+
+    def _episode(self, agent: Agent) -> Episode:
+        return Episode(self._level, brain_of([agent]), self._seed, self._world)
+
+    def _legs(self, agent: Agent) -> list[Node]:
+        return legs_of(self._player, self._start, self._episode(agent).record(_LONGEST_RUN))
+
+    def way_to(self, node: Node, since: int = 0) -> Way:
+        episode = self._episode(self._player.program(node, ""))
+        episode.advance(since)
+        return way_of(episode, node.end.frame, Deadline(None))
+
+    def explore(self) -> bool:
+        """Returns whether every place that was found was explored."""
+        player, last = self._player, self.proof[-1]
+        self._coins.note_all(player.world_at(last).marks.values, last.end)
+        exploration = Exploration(self._terrain)
+        exploration.add_run(self.proof)
+        exploration.run(self._work, _FOR_VARIANTS * self._work)
+        if exploration.is_closed:
+            self._look_closer(exploration)
+        exploration.assume_the_best()
+        return exploration.is_closed
+
+    def _look_closer(self, exploration: Exploration) -> None:
+        """Around the coins that no winning run has taken, and then wherever there is work to spare."""
+        player, nodes = self._player, list(self.graph.nodes.values())
+        cells = np.array([player.cell(node.end) for node in nodes]).reshape(-1, 3)
+        taken, missed = self._coins.not_won(self.graph.can_win)
+        distances = np.full(len(nodes), np.inf)
+        for coin in missed + taken * bool(self.graph.quickest):
+            distances = np.minimum(distances, np.abs(cells - coin).max(1))
+        limit = player.work + _FOR_A_CLOSER_LOOK * self._work
+        for index in np.argsort(distances, kind="stable").tolist():
+            is_near = distances[index] <= _NEAR_A_COIN
+            if (
+                player.work < limit + is_near * 2 * _FOR_A_CLOSER_LOOK * self._work
+                and not self._deadline.is_set()
+            ):
+                exploration.expand(nodes[index], is_thorough=True)
+            elif is_near:
+                self._unseen.append(Point(*cells[index].tolist()))
+        exploration.run(self._work, 0)
+
+    def coins(self, is_explored: bool, frames_left: dict[int, int]) -> Survey:
+        def can_win(end: Arrival) -> bool:
+            is_in_time = (
+                end.outcome == WON or end.frame + frames_left.get(end.place, 0) <= self._player.time_limit
+            )
+            return not self.graph.quickest or (is_in_time and self.graph.can_win(end))
+
+        taken, missed = self._coins.not_won(can_win)
+        unseen = np.array(self._unseen).reshape(-1, 3)
+        unsure = {
+            coin
+            for coin in taken + missed
+            if not is_explored or (np.abs(unseen - coin).max(1, initial=0) <= _NEAR_A_COIN).any()
+        }
+        return Survey(
+            coins=len(self._coins.cells),
+            coins_at_a_cost=[coin for coin in taken if coin not in unsure],
+            coins_missed=[coin for coin in missed if coin not in unsure],
+            coins_not_looked_for=sorted(unsure),
+        )
+
+    def find_traps(self) -> TrapFinder:
+        finder = TrapFinder(self._terrain)
+        finder.examine_suspects(int(_FOR_TRAPS * self._work))
+        return finder
+
+    def trap(self, region: Region) -> Trap:
+        player, reason = self._player, region.reason or _NOT_DISPROVED
+        if region.after_a_change:
+            reason = f"once the player has changed the level on the way there, {reason}"
+        at = player.cell(region.entrance.end)
+        agent = player.program(region.entrance, f"Walks into the trap at {self._level.spelt(at)}")
+        cells = [at, *sorted(region.cells - {at})]
+        return Trap(
+            cells, bool(region.reason), reason, region.after_a_change, agent, self.way_to(region.entrance)
+        )
+
+    def play_as_a_person(self, prospects: Prospects) -> tuple[Account, Account, Way] | None:
+        """The safest route's account, that of the route with the widest windows, and the former's way."""
+        player, quickest = self._player, self.graph.quickest
+        assert quickest
+        if self._terrain.repertoire.takes_turns:
+            account = account_of_turns(player, self.graph, quickest.lineage())
+            return account, account, self.way_to(quickest)
+        timing = Timing(player, prospects)
+        runs = [self._legs(player.program(quickest, "")), self.proof]
+        accounts = []
+        for cost in (safest, widest):
+            if (last := Planner(self._terrain, timing, runs, cost).plan()) is None:
+                return None
+            accounts.append((timed_account(timing, last), [step.node for step in last.route()]))
+            if not accounts[0][0].windows:
+                break
+        wide = max(
+            (each for each, _ in accounts),
+            key=lambda each: min([np.inf, *(one.frames for one in each.windows)]),
+        )
+        account, nodes = min(accounts, key=lambda each: each[0].difficulty)
+        return account, wide, self._way_along(nodes)
+
+    def _way_along(self, nodes: Sequence[Node]) -> Way:
+        """A route that joins a known run is played in parts."""
+        way, since = list[tuple[float, float, float]](), 0
+        for node, later in zip(nodes, [*nodes[1:], None], strict=True):
+            if not later or later.parent is not node:
+                way += self.way_to(node, since)
+                since = later.parent.end.frame if later and later.parent else 0
+        return way
+
+    def survey(self) -> Survey:
+        is_explored = self.explore()
+        if not self.graph.quickest:
+            return replace(self.coins(is_explored, {}), difficulty=1.0, complete=is_explored)
+        finder = self.find_traps()
+        prospects = Prospects(self.graph, finder.places)
+        person, quickest = self.play_as_a_person(prospects), self.graph.quickest
+        found = replace(
+            self.coins(is_explored and finder.is_complete, prospects.frames),
+            traps=list(map(self.trap, finder.regions())),
+            par_frames=quickest.end.frame,
+            par=self._player.program(quickest, f"The quickest win found: {quickest.end.frame:,} frames"),
+            complete=is_explored and finder.is_complete and bool(person),
+        )
+        if not person:
+            return found
+        account, wide, way = person
+        return replace(
+            found,
+            windows=wide.windows,
+            difficulty=account.difficulty,
+            win_chance=round(account.win_chance, 4),
+            curve=[risk._replace(chance=round(risk.chance, 5)) for risk in account.curve],
+            way=way,
+            deaths=account.deaths(),
+        )
 
 
 def survey(
     level: Level, world: World, best: Agent, seed: int, jobs: int | None, deadline: Deadline
 ) -> Survey:
-    """Its budget of work is fixed, so one level gets one answer. `best` is the proof or the best attempt."""
-    game = get_game(level.game, level.label)
-    settings = SearchSettings(
-        agent="basic",
-        evaluations=_EVALUATIONS,
-        frames=_FRAMES,
-        keep_going=True,
-        tuning={"auto": {"reflexes": "no"}},
-    )
-    deaths: Counter[Point] = Counter()
-    repertoire: list[Stretches] = []
-    with open_search(
-        [level], settings, jobs, only_seed=seed, prepared={0: world} if world else None
-    ) as search:
-        coins = game.coin_marks(level, search.arena.world(0)) if game.coin_marks else {}
-        coin_search = CoinSearch(search.arena, seed, coins, deadline.is_set)
-
-        def follow(standing: Standing) -> None:
-            coin_search.follow(brain_of([standing.agent]), int(standing.results["frames"][0]))
-
-        def observe(generation: Generation) -> None:
-            results, batch = generation.scores.results[0], generation.batch
-            died = cells_of(level, game, results[np.isin(results["outcome"], _DEATHS)])
-            deaths.update(map(Point._make, died.tolist()))
-            for task in batch.tasks:
-                if isinstance(task.start, Snapshot):
-                    assert batch.brain is not None  # Built-in methods pack their candidates.
-                    coin_search.visit(batch.brain, task.start)
-                    repertoire.append(Stretches(batch.brain, task.results["allowance"].copy()))
-
-        coin_search.follow(brain_of([best]), world.rules.time_limit)
-        champion = search.run(observe, deadline.share(1 - _TIME_FOR_COINS * bool(coins)))
-        complete = search.spent == 1
-        difficulty = _difficulty(search) if complete or champion.wins_all_levels else None
-        follow(champion)
-        complete &= coin_search.run(repertoire)
-    missed, not_looked_for = coin_search.not_taken()
-    return Survey(
-        difficulty=difficulty,
-        deaths={"killed": dict(deaths)},
-        coins=len(coins),
-        coins_missed=missed,
-        coins_not_looked_for=not_looked_for,
-        complete=complete,
-    )
-
-
-def _difficulty(search: Search) -> float:
-    tally, progress = search.tally, float(search.champion.results["progress"][0])
-    # Without a win, the work so far is scaled up by the share of the way that is left.
-    scaled = tally.evaluations / max(progress, 0.01) ** 2
-    work = scaled if tally.won_evaluations is None else tally.won_evaluations
-    return round(min(1, math.log(max(work / _EASIEST, 1), _HARDEST / _EASIEST)), 2)
+    """`best` is the proof, or the best attempt. The `deadline` is only a backstop."""
+    return _Surveyor(level, world, best, seed, deadline).survey()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gpagents.agents import Agent, brain_of, looks_ahead
-from gpagents.engine.clock import Deadline, Schedule, Stop, now
+from gpagents.engine.clock import Deadline, Schedule, now
 from gpagents.engine.episode import Episode
 from gpagents.errors import InputError
 from gpagents.evolution.progress import Progress
@@ -17,19 +17,17 @@ from gpagents.games.contract import Game
 from gpagents.games.settings import spelt
 from gpagents.games.state import World
 from gpagents.levels.caveats import Caveat, conditions_of
-from gpagents.levels.model import Level, Point
+from gpagents.levels.model import Level
 from gpagents.methods import open_search
 from gpagents.playtesting.dependence import Footprint, possible_helps
 from gpagents.playtesting.detours import Win, clearest_win
 from gpagents.playtesting.findings import Finding, Survey
-from gpagents.playtesting.survey import cells_of
+from gpagents.playtesting.ways import cell_at, last_cell, way_of
 from gpagents.simplifier.shrinking import shrink
 from gpagents.training.provenance import claim, with_header
 from gpagents.wording import percent
 
 DEFAULT_SECONDS = 20.0
-
-_ROUTE_POINTS = 4000
 
 
 def assumed_physics(level: Level) -> str:
@@ -49,20 +47,6 @@ def game_with_goal(level: Level) -> Game:
         remedy = "Playtest levels of a game with a goal, or use `gpagents evolve`."
         raise InputError(level.label, f"{game.name} has no goal to reach", remedy)
     return game
-
-
-def _way_of(
-    episode: Episode, progress: float, frames: int, stop: Stop
-) -> tuple[Point, list[tuple[float, float, float]]]:
-    """Where an agent gets to `progress`, or else ends, and the positions on its way there."""
-    stride, s, scale = max(1, frames // _ROUTE_POINTS), episode.world.s, episode.game.scale
-    positions = [(s.x, s.y, s.z)]
-    while not episode.over and episode.frame < frames and s.progress < progress and not stop.is_set():
-        episode.advance(stride)
-        positions.append((s.x, s.y, s.z))
-    last = np.array(positions[-1], [(axis, float) for axis in "xyz"])
-    route = [(x / scale, y / scale, z / scale) for x, y, z in np.array(positions, float).tolist()]
-    return Point(*cells_of(episode.level, episode.game, last).tolist()), route
 
 
 def _without_search(game: Game, level: Level, reason: str) -> Finding:
@@ -145,9 +129,10 @@ def judge(
         best, caveats = _prove(search, world, earlier, seed, jobs, schedule)
     result = search.judge.worst_result(best)
     episode = Episode(level, brain_of([best.agent]), seed, world)
-    furthest, route = _way_of(
-        episode, np.inf if result.won else result.progress, result.frames, schedule.finishing.share(0.3)
+    route = way_of(
+        episode, result.frames, schedule.finishing.share(0.3), np.inf if result.won else result.progress
     )
+    furthest = cell_at(game, last_cell(level), *route[-1])
     on_seed = f" on seed {seed}" if world.rules.varies else ""
     header = claim(best, [level], f"seed {seed}" if on_seed else "")
     if result.won and caveats:

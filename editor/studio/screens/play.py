@@ -6,7 +6,6 @@ import pygame
 
 from gpagents.agents import agent_text
 from gpagents.editor.documents.saving import Home
-from gpagents.editor.playing.recording import program_of_run
 from gpagents.editor.studio import theme
 from gpagents.editor.studio.commands import Command, key_name
 from gpagents.editor.studio.desk import Desk
@@ -16,6 +15,7 @@ from gpagents.engine.episode import Episode
 from gpagents.games.drawing.shapes import write
 from gpagents.games.state import Controls
 from gpagents.languages.program import SUFFIXES, Program
+from gpagents.languages.recording import program_of_run
 from gpagents.levels.model import Level
 
 _KEY_ROW = 24

@@ -8,7 +8,11 @@ from gpagents.games.platformer2d.looking import column_at
 from gpagents.games.platformer2d.mechanics.air_jumps import jump_in_the_air
 from gpagents.games.platformer2d.mechanics.breaking import break_blocks
 from gpagents.games.platformer2d.mechanics.coins import count_coins
-from gpagents.games.platformer2d.mechanics.crumbling import crumble_underfoot, hold_off_regrowth
+from gpagents.games.platformer2d.mechanics.crumbling import (
+    crumble_underfoot,
+    hold_off_regrowth,
+    note_collapse,
+)
 from gpagents.games.platformer2d.mechanics.dash import dash
 from gpagents.games.platformer2d.mechanics.dropping import drop
 from gpagents.games.platformer2d.mechanics.keys import take_key
@@ -122,6 +126,7 @@ def _use_tiles(w: World, held: int) -> bool:
 def step_with_mechanics(w: World, held: int) -> None:
     s, rules = w.s, w.rules
     feet_before = s.y + rules.half_height
+    note_collapse(w)
     drop(w, held)
     if rules.has_blocks:
         move_blocks(w)

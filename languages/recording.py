@@ -1,4 +1,4 @@
-"""A person's run as a BASIC-like program that replays it exactly."""
+"""A run of controls as a BASIC-like program that replays it exactly."""
 
 from collections.abc import Sequence
 

@@ -1,0 +1,126 @@
+"""Finds out what a game's controls do by trying them, so that no game has to declare it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpagents.games.state import NO_ACTION
+from gpagents.playtesting.moves.playing import Kind, Move, Phase
+from gpagents.playtesting.places.player import PLAYING, Node, Player, as_moves
+
+_SPOTS = 6
+_SETTLING, _TRIAL, _TAP = 20, 12, 3
+"""Frames in which the player comes to rest, and then for which a button is held or only tapped."""
+_USUAL_AIRTIME, _LONGEST_AIRTIME = 40, 150
+_MOST_AIR_JUMPS = 4
+
+
+class Button(NamedTuple):
+    """A control as its bit, or an action."""
+
+    held: int = 0
+    action: int = NO_ACTION
+    argument: int = 0
+
+    def pressed(self, frames: float, besides: int = 0) -> Phase:
+        return Phase(self.held | besides, max(1, round(frames)), self.action, self.argument)
+
+
+@dataclass
+class Handling:
+    steers: dict[int, NDArray[np.float64]] = field(default_factory=dict)
+    """The controls that move the player along the ground while they are held, each with its direction."""
+    jumps: list[Button] = field(default_factory=list)
+    others: list[Button] = field(default_factory=list)
+    speed: float = 0
+    """In cells a frame, from rest."""
+    has_inertia: bool = False
+    """Whether the player slides on after letting go."""
+    airtime: int = _USUAL_AIRTIME
+    """The frames of a full jump."""
+    has_hops: bool = False
+    """Whether a jump that is let go is lower."""
+    air_jumps: int = 0
+
+
+def _buttons(player: Player) -> list[Button]:
+    words, idle = player.game.vocabulary, player.game.idle_words([player.level])
+    buttons = [Button(1 << index) for index, word in enumerate(words.controls) if word.name not in idle]
+    for index, word in enumerate(words.actions):
+        low, high = word.bounds
+        arguments = {round(value) for value in (low / 2, high / 2, high)} if word.numeric else {0}
+        buttons += [Button(0, index, min(max(value, int(low)), int(high))) for value in sorted(arguments)]
+    return buttons
+
+
+def _ends(player: Player, spots: Sequence[Node], kind: Kind, trials: Sequence[Sequence[Phase]]) -> np.ndarray:
+    """Arrivals by spot and trial."""
+    moves = as_moves(Move(*player.phases.add(kind, phases), wait=_SETTLING) for phases in trials)
+    return np.stack([player.play(spot, moves) for spot in spots])
+
+
+def _spots(player: Player, legs: Sequence[Node], buttons: Sequence[Button]) -> list[Node]:
+    """Several, since a wall or a low ceiling at one hides what a control does."""
+    safe = [leg for leg in legs if leg.end.is_safe and leg.end.outcome == PLAYING] or [legs[0]]
+    spots = safe[:: -(-len(safe) // _SPOTS)]
+    steps = (player.phases.add(Kind.WALK, [button.pressed(_TRIAL)]) for button in buttons if button.held)
+    aside = [player.follow(spots[0], Move(*step)) for step in steps]
+    return spots + [spot for spot in aside if spot.end.is_safe and spot.end.outcome == PLAYING]
+
+
+def _measure_jump(player: Player, spots: Sequence[Node], handling: Handling) -> None:
+    jump = handling.jumps[0]
+
+    def airtimes(*trials: Sequence[Phase]) -> list[int]:
+        ends = _ends(player, spots, Kind.PRESS, trials)
+        flights = (ends["frame"] - ends["took_off"]) * (ends["stands"] & (ends["took_off"] > 0))
+        return list(flights.max(0).tolist())
+
+    full, tap = airtimes([jump.pressed(1)], [jump.pressed(1), Phase(0, 1)])
+    handling.airtime, handling.has_hops = min(full or _USUAL_AIRTIME, _LONGEST_AIRTIME), tap < full
+    again = [jump.pressed(0.7 * handling.airtime), Phase(0, 1)]
+    chains = airtimes(*([*again * count, jump.pressed(1)] for count in range(_MOST_AIR_JUMPS + 1)))
+    handling.air_jumps = int(np.argmax(chains))
+
+
+def probe(player: Player, legs: Sequence[Node]) -> Handling:
+    """`legs` are states that the player can reach, from the start on."""
+    buttons, handling, down = _buttons(player), Handling(), player.game.down
+    spots = _spots(player, legs, buttons)
+    trials = [[Phase(0, _TRIAL)]]
+    for button in buttons:
+        trials += [[button.pressed(_TRIAL)], [button.pressed(_TAP), Phase(0, _TRIAL - _TAP)]]
+    ends = _ends(player, spots, Kind.EXACT, trials)
+    positions = np.stack([ends[axis] for axis in "xyz"], axis=-1) / player.game.scale
+    up = np.array([0, -(down == "+y"), down == "-z"], float)
+    is_alive = ends["outcome"] == PLAYING
+    for index, button in enumerate(buttons):
+        held, tapped = 1 + 2 * index, 2 + 2 * index
+        counts = (is_alive[:, 0] & is_alive[:, held] & is_alive[:, tapped])[:, None]
+        shifts = (positions[:, held] - positions[:, 0]) * counts
+        # A dash goes as far however long it is held, and so doesn't steer.
+        further = (positions[:, held] - positions[:, tapped]) * counts * (up == 0)
+        best = int(np.abs(further).sum(1).argmax())
+        if ((shifts @ up > 0) & ~ends["stands"][:, held]).any() or _bumps(ends, held):
+            handling.jumps.append(button)
+        elif button.held and further[best].any():
+            handling.steers[button.held] = further[best] / np.linalg.norm(further[best])
+            handling.has_inertia |= bool(
+                ends[best, tapped]["last_moved"] > ends[best, tapped]["frame"] - _TRIAL + _TAP
+            )
+            handling.speed = max(handling.speed, float(np.linalg.norm(shifts[best])) / _TRIAL)
+        else:
+            handling.others.append(button)
+    if handling.jumps:
+        _measure_jump(player, spots, handling)
+    return handling
+
+
+def _bumps(ends: np.ndarray, trial: int) -> bool:
+    """Whether a button lifts the player off the spot and back, as a jump does under a low ceiling."""
+    idle, pressed = ends[:, 0], ends[:, trial]
+    is_back = np.all([pressed[axis] == idle[axis] for axis in "xyz"], axis=0)
+    return bool((is_back & (pressed["took_off"] > 0) & (idle["took_off"] == 0)).any())
