@@ -67,7 +67,9 @@ class Markings:
         for points, colour, width in self.lines:
             draw_line(surface, project(points), colour, width)
         pixels, room, taken = project(self._label_points), surface.get_rect(), list[pygame.Rect]()
-        for index in np.flatnonzero(((pixels >= 0) & (pixels < room.size)).all(axis=1)).tolist():
+        seen = np.flatnonzero(((pixels >= 0) & (pixels < room.size)).all(axis=1)).tolist()
+        # Rings come first, so that none covers a label's text.
+        for index in sorted(seen, key=lambda index: bool(self.labels[index].text)):
             label, spot = self.labels[index], pygame.Vector2(pixels[index].tolist())
             if not label.text:
                 pygame.draw.circle(surface, theme.BACK, spot, _RING_RADIUS + 1, 5)
