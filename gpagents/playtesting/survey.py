@@ -13,15 +13,15 @@ from gpagents.levels.model import Level, Point
 from gpagents.playtesting.findings import Survey, Trap, Way
 from gpagents.playtesting.moves.playing import Arrival
 from gpagents.playtesting.places.coins import Coins
-from gpagents.playtesting.places.difficulty import Account, account_of_turns, timed_account
+from gpagents.playtesting.places.difficulty import Account, Accountant
 from gpagents.playtesting.places.exploring import Exploration, Terrain
 from gpagents.playtesting.places.graph import PlaceGraph
 from gpagents.playtesting.places.legs import legs_of
-from gpagents.playtesting.places.planning import Planner, safest, widest
+from gpagents.playtesting.places.planning import Planner, Step, safest, widest
 from gpagents.playtesting.places.player import WON, Node, Phases, Player
 from gpagents.playtesting.places.probing import probe
 from gpagents.playtesting.places.repertoire import Repertoire
-from gpagents.playtesting.places.timing import Prospects, Timing
+from gpagents.playtesting.places.timing import Prospect, Prospects, Rating, Timing
 from gpagents.playtesting.places.traps import Region, TrapFinder
 from gpagents.playtesting.ways import way_of
 
@@ -138,24 +138,26 @@ class _Surveyor:
         """The safest route's account, that of the route with the widest windows, and the former's way."""
         player, quickest = self._player, self.graph.quickest
         assert quickest
-        if self._terrain.repertoire.takes_turns:
-            account = account_of_turns(player, self.graph, quickest.lineage())
-            return account, account, self.way_to(quickest)
         timing = Timing(player, prospects)
+        accountant = Accountant(self._terrain, timing)
+        if self._terrain.repertoire.takes_turns:
+            left = prospects.frames
+            account = accountant.of(
+                [
+                    Step(None, node, Prospect(0, left.get(node.end.place, 0), 0), frames=node.end.frame)
+                    for node in quickest.lineage()
+                ]
+            )
+            return account, account, self.way_to(quickest)
         runs = [self._legs(player.program(quickest, "")), self.proof]
-        accounts = []
-        for cost in (safest, widest):
-            if (last := Planner(self._terrain, timing, runs, cost).plan()) is None:
-                return None
-            accounts.append((timed_account(timing, last), [step.node for step in last.route()]))
-            if not accounts[0][0].windows:
-                break
-        wide = max(
-            (each for each, _ in accounts),
-            key=lambda each: min([np.inf, *(one.frames for one in each.windows)]),
-        )
-        account, nodes = min(accounts, key=lambda each: each[0].difficulty)
-        return account, wide, self._way_along(nodes)
+        if (safe := Planner(self._terrain, timing, runs, safest).plan()) is None:
+            return None
+        account = wide = accountant.of(safe.route())
+        if account.windows:
+            to_beat = widest(Rating(0, 0, account.tightest + 1))
+            if other := Planner(self._terrain, timing, runs, widest).plan(to_beat):
+                wide = max(wide, accountant.of(other.route()), key=lambda each: each.tightest)
+        return account, wide, self._way_along([step.node for step in safe.route()])
 
     def _way_along(self, nodes: Sequence[Node]) -> Way:
         """A route that joins a known run is played in parts."""

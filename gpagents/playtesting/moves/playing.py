@@ -71,6 +71,7 @@ class Arrival(Record):
     stands: bool
     is_safe: bool
     is_rising: bool
+    has_flown_up: bool
     found_place_in_air: bool
     place: int
     x: float
@@ -157,6 +158,7 @@ def _hold(w: World, terms: Terms, end: Arrival, controls: Controls, frames: int,
             end.last_moved = s.frame
         if not end.stands:
             end.took_off = end.took_off or s.frame
+            end.has_flown_up |= end.is_rising
             end.found_place_in_air |= s.place != place
         elif until_landing and not stood:
             return True

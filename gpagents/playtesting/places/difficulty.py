@@ -1,8 +1,8 @@
-"""Measures a planned route frame by frame: its windows, its risks, and where a person would lose."""
+"""Sums up a route for a person: its windows, its risks, where runs are lost, and its difficulty."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -11,17 +11,17 @@ import numpy as np
 from gpagents.games.state import Outcome
 from gpagents.levels.model import Point
 from gpagents.playtesting.findings import Risk, Window
-from gpagents.playtesting.moves.playing import Arrival, Kind, Move, Phase
-from gpagents.playtesting.places.graph import PlaceGraph
-from gpagents.playtesting.places.planning import Step, chance_of_being_late, safest
-from gpagents.playtesting.places.player import PLAYING, Arrivals, Node, Player, as_moves, joined, unpacked
-from gpagents.playtesting.places.sweeps import Sweep, lanes_of
-from gpagents.playtesting.places.timing import LOST, Prospect, Rating, Timing, chance_below, risk_of
+from gpagents.playtesting.moves.playing import Arrival
+from gpagents.playtesting.places.exploring import Terrain
+from gpagents.playtesting.places.measuring import Measurer
+from gpagents.playtesting.places.planning import Step, chance_of_being_late
+from gpagents.playtesting.places.player import PLAYING, Arrivals, Player, unpacked
+from gpagents.playtesting.places.timing import NO_RISK, Timing, chance_below, risk_of
 
-_REACH = 90
-"""A move is tried up to so many frames earlier and later than planned."""
-_WRONG_TURN = 0.02
-"""In a game of turns, the chance of taking a move at random."""
+_LAPSE = 0.005
+"""The chance of a careless move, for about each cell of the way."""
+_DETOUR_FRAMES = 30
+"""A place is on the way if a quick run through it takes no more than this longer."""
 _WASTE = 0.25
 """The spread of the share by which a person spends more of a reserve than planned."""
 _MOST_EFFORT, _LONG_SECONDS = 0.004, 60
@@ -63,6 +63,10 @@ class Account:
         self.curve.append(Risk(self.player.cell(ends[-1]), frames, 1 - (1 - late) * (1 - short)))
 
     @property
+    def tightest(self) -> float:
+        return min((window.frames for window in self.windows), default=math.inf)
+
+    @property
     def win_chance(self) -> float:
         return math.exp(-sum(float(risk_of(each.chance)) for each in self.curve))
 
@@ -75,78 +79,40 @@ class Account:
         return round(root / (1 + root), 4)
 
 
-def _with_whole_run_up(node: Node) -> tuple[Node, Move]:
-    """The same move, from as far back along its lane as the route came."""
-    assert node.parent
-    start, move = node.parent, node.move
-    while start.parent and not move.wait and move.lead < _REACH and start.move.kind == Kind.WALK:
-        if start.end.took_off or start.end.held != move.lane:
-            break
-        walked = start.end.frame - start.parent.end.frame - start.move.wait
-        start, move = start.parent, move._replace(lead=move.lead + walked, wait=start.move.wait)
-    return start, move
+class Accountant:
+    def __init__(self, terrain: Terrain, timing: Timing) -> None:
+        self._player, self._repertoire, self._timing = terrain.player, terrain.repertoire, timing
+        graph, left, stride = terrain.graph, timing.prospects.frames, terrain.repertoire.stride
+        assert graph.quickest
+        longest = graph.quickest.end.frame + _DETOUR_FRAMES * (not terrain.repertoire.takes_turns)
+        self._stretches: defaultdict[int, list[tuple[Arrivals, int] | None]] = defaultdict(list)
+        """By the frames left, the losses of careless moves at the places on the way."""
+        for place, node in graph.nodes.items():
+            if node.end.is_safe and node.end.frame + left.get(place, math.inf) <= longest:
+                self._stretches[left[place] // stride * stride].append(graph.losses.get(place))
 
+    def _lapses(self, account: Account, stretch: int) -> float:
+        """They don't depend on the route, since a careless player isn't following one."""
+        places, chance = self._stretches[stretch], 0.0
+        for lost, tried in filter(None, places):
+            account.lose_at(lost, np.full(len(lost), each := _LAPSE / len(places) / tried))
+            chance += each * len(lost)
+        return chance
 
-def _rate_lead(timing: Timing, step: Step, account: Account) -> tuple[Rating, Arrival]:
-    """The rating of a move's press, and where the player is as it presses."""
-    player, (start, move) = timing.player, _with_whole_run_up(step.node)
-    walk = player.phases.add(Kind.WALK, [Phase(move.lane, move.lead + _REACH)])
-    lanes = lanes_of(player.play(start, as_moves([Move(*walk, wait=move.wait)])), start.end.frame + move.wait)
-    sweep = Sweep(player, start, as_moves([move]), int(lanes.longest_lead[0]) + 1)
-    sweep.play(np.ones(sweep.tried.shape, bool))
-    here, meant = step.prospect, min(move.lead, len(sweep.moves) - 1)
-    ends = timing.prospects.of(sweep.ends, here)
-    rating = timing.rate(sweep, lanes, here, ends, np.arange(len(sweep.moves)))
-    # The planner tried only some leads. A person aims at the best one of the same window.
-    windows = np.cumsum(ends.rank > ends.rank[meant])
-    best = int(
-        np.where(
-            (windows == windows[meant]) & (ends.rank <= ends.rank[meant]), safest(rating), np.inf
-        ).argmin()
-    )
-    chances = timing.chances(sweep)[best] * (timing.results(sweep, lanes, here, ends)[1][0] == 1)
-    is_fate = timing.prospects.of(lanes.ends, here).rank[0] == LOST
-    first, last = (lanes.ends if is_fate else edge for edge in (sweep.ends[:1], sweep.ends[-1:]))
-    account.lose_at(joined(first, sweep.ends, last), chances)
-    before = player.follow(start, Move(Kind.EXACT, 0, 0, move.lane, min(best, int(lanes.edge[0])), move.wait))
-    return Rating(float(rating.fatal[best]), float(rating.setback[best]), rating.window[meant]), before.end
-
-
-def _rate_moment(timing: Timing, step: Step, account: Account) -> Rating:
-    delays = np.arange(-_REACH, _REACH + 1)
-    arrivals = timing.try_moments(step.node, delays)
-    ends: Prospect = timing.prospects.of(arrivals, step.prospect)
-    account.lose_at(arrivals, timing.chances_of(delays) * (ends.rank == LOST) * (ends.rank[_REACH] != LOST))
-    return timing.rate_moments(delays, ends)
-
-
-def timed_account(timing: Timing, last: Step) -> Account:
-    account, steps, cell = Account(timing.player), last.route(), timing.player.cell
-    for before, step in pairwise(steps):
-        node = step.node
-        assert node.parent
-        ratings, at = [], node.parent.end
-        if node.move.kind in (Kind.PRESS, Kind.RELEASE):
-            rating, at = _rate_lead(timing, step, account)
-            ratings.append(rating)
-        if node.move.kind != Kind.EXACT:
-            ratings.append(_rate_moment(timing, step, account))
-        if (window := min((each.window for each in ratings), default=np.inf)) < np.inf:
-            account.windows.append(Window(cell(at), round(window), cell(node.end)))
-        account.setbacks += sum(each.setback for each in ratings)
-        frame = max(before.frames, step.frames - (node.end.frame - at.frame))
-        account.curve.append(Risk(cell(at), frame, 1 - math.prod(1 - each.fatal for each in ratings)))
-    account.finish([step.node.end for step in steps], last.frames)
-    return account
-
-
-def account_of_turns(player: Player, graph: PlaceGraph, route: Iterable[Node]) -> Account:
-    """Where timing plays no part, a person loses by a wrong move now and then."""
-    account, ends = Account(player), [node.end for node in route]
-    for end in ends[:-1]:
-        losses = graph.losses.get(end.place, {})
-        for (outcome, cell), share in losses.items():
-            account.lose(outcome, cell, _WRONG_TURN * share)
-        account.curve.append(Risk(player.cell(end), end.frame, _WRONG_TURN * sum(losses.values())))
-    account.finish(ends, ends[-1].frame)
-    return account
+    def of(self, steps: Sequence[Step]) -> Account:
+        account, cell = Account(self._player), self._player.cell
+        measurer, ahead = Measurer(self._timing, self._repertoire, account.lose_at), sorted(self._stretches)
+        for before, step in pairwise(steps):
+            rating, at = NO_RISK, before.node.end
+            if not self._repertoire.takes_turns:
+                rating, at = measurer.measure(step.node, step.prospect)
+            if rating.window < math.inf:
+                account.windows.append(Window(cell(at), round(rating.window), cell(step.node.end)))
+            lives = 1 - rating.fatal
+            while ahead and ahead[-1] >= step.prospect.frames:
+                lives *= 1 - self._lapses(account, ahead.pop())
+            account.setbacks += rating.setback
+            frame = max(before.frames, step.frames - (step.node.end.frame - at.frame))
+            account.curve.append(Risk(cell(at), frame, 1 - lives))
+        account.finish([step.node.end for step in steps], steps[-1].frames)
+        return account

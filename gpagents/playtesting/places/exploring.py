@@ -149,7 +149,7 @@ class Exploration:
         ends = player.play(node, tried, coins)
         if not node.end.stands:
             return tried, ends
-        self._note_change(node, ends[-len(moves[-1]) :].reshape(len(_WAITS), -1)[1:])
+        self._note_change(node, ends[-len(moves[-1]) :].reshape(len(_WAITS), -1))
         lanes = repertoire.lanes_of(ends, node.end.frame).taken(repertoire.lane_of_row)
         stride = repertoire.stride // 2 + 1 if is_thorough else 2 * repertoire.stride
         wanted = first_leads(lanes, stride, repertoire.is_longest | is_thorough)
@@ -167,11 +167,7 @@ class Exploration:
             else rows
         )
         ends = self._player.play(node, moves, coins)
-        if (lost := ends[: len(rows)][ends["outcome"][: len(rows)] > WON]).size:
-            causes = Counter((end.outcome, self._player.cell(end)) for end in unpacked(lost))
-            self._graph.losses.setdefault(
-                node.end.place, {cause: n / len(rows) for cause, n in causes.items()}
-            )
+        self._note_losses(node, ends[: len(rows)], ends["outcome"][: len(rows)] > WON)
         return moves, ends
 
     def _random_moves(self, is_thorough: bool) -> Moves:
@@ -186,8 +182,16 @@ class Exploration:
         return moves
 
     def _note_change(self, node: Node, ends_by_wait: Arrivals) -> None:
-        if any((ends_by_wait[name] != ends_by_wait[name][0]).any() for name in ("x", "y", "z", "outcome")):
+        settled = ends_by_wait[1:]
+        if any((settled[name] != settled[name][0]).any() for name in ("x", "y", "z", "outcome")):
             self._graph.changing.add(node.end.place)
+            # A move that loses after every wait is no matter of the moment, and nobody would make it.
+            loses = ends_by_wait["outcome"] > WON
+            self._note_losses(node, ends_by_wait, loses & ~loses.all(0))
+
+    def _note_losses(self, node: Node, ends: Arrivals, counts: NDArray[np.bool_]) -> None:
+        if node.end.is_safe and node.end.place not in self._graph.losses:
+            self._graph.losses[node.end.place] = ends[counts], ends.size
 
     def _kind_of_state(self, end: Arrival) -> tuple[int, ...]:
         if not end.stands:
@@ -202,7 +206,8 @@ class Exploration:
         end, graph = node.end, self._graph
         if end.stands or end.outcome == WON:
             if node.parent:
-                is_walk = node.move.kind in _WALKS and node.parent.end.stands
+                # A press that was made just before the last landing can turn a walk into a jump.
+                is_walk = node.move.kind in _WALKS and node.parent.end.stands and not end.has_flown_up
                 graph.link(_last_stand(node.parent), end, int(not is_walk))
             if end.frame <= self._player.time_limit:
                 graph.note(node)

@@ -6,9 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gpagents.levels.model import Point
 from gpagents.playtesting.moves.playing import Arrival
-from gpagents.playtesting.places.player import WON, Node
+from gpagents.playtesting.places.player import WON, Arrivals, Node
 
 GOAL = -(2**63)
 """The place of every win."""
@@ -35,8 +34,8 @@ class PlaceGraph:
         """Of the wins within the time limit."""
         self.changing: set[int] = set()
         """The places at which the moment matters, as something moves nearby."""
-        self.losses: dict[int, dict[tuple[int, Point], float]] = {}
-        """In a game of turns, the share of a place's moves that lose, by outcome and cell."""
+        self.losses: dict[int, tuple[Arrivals, int]] = {}
+        """Of so many careless moves from a place, those that lost: at a wrong moment, or in turns, a wrong way."""
         self._edges_into: defaultdict[int, dict[int, Edge]] = defaultdict(dict)
         self._needs: dict[int, float] = {GOAL: 0}
         """For each place that leads to the goal, the least reserve that is known to be enough."""

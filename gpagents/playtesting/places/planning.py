@@ -14,6 +14,7 @@ import numpy as np
 
 from gpagents.playtesting.moves.playing import Kind, Move
 from gpagents.playtesting.places.exploring import Terrain
+from gpagents.playtesting.places.measuring import Measurer
 from gpagents.playtesting.places.player import WON, Moves, Node, as_moves, best_of_each, joined, unpacked
 from gpagents.playtesting.places.repertoire import STEP_FRAMES
 from gpagents.playtesting.places.sweeps import Lanes, Sweep, first_leads
@@ -21,20 +22,21 @@ from gpagents.playtesting.places.timing import LOST, Prospect, Rating, Timing, c
 
 Cost = Callable[[Rating], Any]
 
-_DELAYS = np.array([-32, -16, -8, -3, 0, 3, 8, 16, 32])
 _WAITS = (30, 60, 95, 135, 180, 240, 300, 370, 440, 520)
 _WAITING_AREA = 4
 """In cells. One state in each such square is tried after each wait."""
 _IMPATIENCE = 3e-4
 """A wait is tried only once the routes without it have cost this much more for each of its frames."""
-_EFFORT_A_FRAME, _EFFORT_A_PHASE = 2e-6, 2e-5
+_EFFORT_A_FRAME, _EFFORT_A_PHASE = 2e-5, 5e-5
 """Of equally safe routes, these prefer the quick and simple one."""
 _FAR_BEHIND, _BEHIND = 150, 50
 """In frames from the furthest state. No wait is tried far behind, and nothing behind once work runs short."""
-_WORK, _WORK_A_FRAME = 10_000_000, 12_000
+_WORK, _WORK_A_FRAME = 5_000_000, 7_000
 _NEAR = 8
 """In cells: a known run's manoeuvre is tried from this far around where it began."""
 _MOST_BORROWED = 6
+_WIDE_ENOUGH = 60
+"""In frames. Between windows much wider than this, the risk decides."""
 _SLOWNESS = 0.1
 """The spread of the share by which a person takes longer than planned."""
 
@@ -45,11 +47,15 @@ def safest(rating: Rating) -> Any:
 
 def widest(rating: Rating) -> Any:
     """So steep that a route's tightest window outweighs all its others."""
-    return 1e-3 * safest(rating) + 1e-1 * (50 / rating.window) ** 8
+    return safest(rating) + (_WIDE_ENOUGH / rating.window) ** 8
 
 
 _UNPLANNED_FLIGHT, _UNPLANNED_WALK = Rating(0.98, 1, 0.9), Rating(0.25, 0, 3)
 """What it costs to follow a known run, as a last resort, where the repertoire gets no further."""
+
+
+def _effort(frames: Any, phases: Any) -> Any:
+    return _EFFORT_A_FRAME * frames + _EFFORT_A_PHASE * phases
 
 
 def chance_of_being_late(frames: Any, limit: int) -> Any:
@@ -66,7 +72,7 @@ class Step:
     cost: float = 0
     frames: int = 0
     is_checked: bool = True
-    """Whether `cost` includes the risk of setting out at another moment."""
+    """Whether the last move has been measured frame by frame."""
     wait: int = 0
     """In the queue, a step with a wait stands for the moves that begin with that wait."""
 
@@ -84,7 +90,7 @@ class Planner:
         self._terrain, self._timing, self._cost = terrain, timing, cost
         self._player, self._repertoire = timing.player, terrain.repertoire
         self._queue: list[tuple[float, int, Step]] = []
-        self._serial = count()
+        self._serial, self._measurer = count(), Measurer(timing, terrain.repertoire)
         self._done: set[object] = set()
         self._start = runs[0][0]
         legs = [leg for run in runs for leg in run[1:]]
@@ -99,8 +105,8 @@ class Planner:
             [self._player.cell(leg.parent.end) for leg in flights if leg.parent]
         ).reshape(-1, 3)
 
-    def plan(self) -> Step | None:
-        """None if it is stopped."""
+    def plan(self, most: float = np.inf) -> Step | None:
+        """None if it is stopped, or no route costs less than `most`."""
         player, start = self._player, self._start
         total = self._timing.prospects.frames.get(start.end.place, 0)
         first = Step(None, start, self._prospect(start, Prospect(0, total, 0)))
@@ -108,6 +114,8 @@ class Planner:
         least_left, began = total, player.work
         while self._queue and not self._terrain.stop.is_set():
             step = heapq.heappop(self._queue)[-1]
+            if step.cost >= most:
+                continue
             is_leg = step.node in self._leg_after
             behind = step.prospect.frames - least_left
             is_short_of_work = player.work - began > _WORK + _WORK_A_FRAME * (total - least_left)
@@ -145,14 +153,14 @@ class Planner:
         heapq.heappush(self._queue, (float(priority), next(self._serial), step))
 
     def _check(self, step: Step) -> bool:
-        """Returns whether that made the step cost more, so that it has gone back into the queue."""
-        timing, step.is_checked = self._timing, True
-        ends = timing.prospects.of(timing.try_moments(step.node, _DELAYS), step.prospect)
-        if (ends.rank <= step.prospect.rank).all():
-            return False
-        step.cost += float(self._cost(timing.rate_moments(_DELAYS, ends)))
-        self._push(step)
-        return True
+        """Replace the estimate of the last move's cost. True if that sends the step back into the queue."""
+        assert step.before
+        rating, estimate = self._measurer.measure(step.node, step.prospect).rating, step.cost
+        effort = _effort(step.frames - step.before.frames, step.node.move.phases)
+        step.cost, step.is_checked = step.before.cost + float(self._cost(rating)) + effort, True
+        if is_dearer := step.cost > estimate + 1e-9:
+            self._push(step)
+        return is_dearer
 
     def _offer_legs(self, step: Step) -> None:
         for leg in self._legs_from.get(step.node.end.place, ()):
@@ -166,28 +174,32 @@ class Planner:
                     )
                 )
 
-    def _rows(self, node: Node) -> tuple[Moves, Any, Any]:
-        """The repertoire's, and the manoeuvres that known runs made nearby. With each, its lane and `is_longest`."""
-        repertoire = self._repertoire
+    def _borrowed(self, node: Node) -> list[Move]:
+        """The manoeuvres that known runs made nearby, as rows for a sweep."""
         distances = np.abs(self._take_offs - self._player.cell(node.end)).max(1, initial=0)
         near = np.flatnonzero(distances <= _NEAR)
-        if not len(near):
-            return repertoire.rows, repertoire.lane_of_row, repertoire.is_longest
         near = near[np.argsort(distances[near], kind="stable")[:_MOST_BORROWED]]
-        borrowed = as_moves(
-            Move(*move[:3], lane=lane)
-            for move in map(self._flights.__getitem__, near.tolist())
-            for lane in repertoire.lanes_towards(move)
+        moves = map(self._flights.__getitem__, near.tolist())
+        return [Move(*move[:3], lane=lane) for move in moves for lane in self._repertoire.lanes_towards(move)]
+
+    def _rows(self, node: Node, lanes: Lanes) -> tuple[Moves, Lanes, Any]:
+        """The rows that are worth a sweep from a node. With each, its lane and `is_longest`."""
+        repertoire, borrowed = self._repertoire, self._borrowed(node)
+        # Nobody jumps backwards out of a run, and where that lands changes too fast for the stride.
+        is_run = np.abs(lanes.ends["x"] - node.end.x) > self._player.game.scale
+        is_useless = (repertoire.turns_back & is_run[repertoire.lane_of_row]).tolist() + [False] * len(
+            borrowed
         )
-        rows = joined(repertoire.rows, borrowed)
-        lanes = np.append(
-            repertoire.lane_of_row, [repertoire.lanes.index(each) for each in borrowed["lane"].tolist()]
-        ).astype(np.intp)
-        order = np.argsort(lanes, kind="stable")
+        numbers = np.array(
+            [*repertoire.lane_of_row, *(repertoire.lanes.index(move.lane) for move in borrowed)], np.intp
+        )
+        kept = np.flatnonzero(~np.array(is_useless, bool) & (lanes.longest_lead[numbers] >= 0))
+        kept = kept[np.argsort(numbers[kept], kind="stable")]
+        is_longest = np.append(repertoire.is_longest, np.zeros(len(borrowed), bool))
         return (
-            rows[order],
-            lanes[order],
-            np.append(repertoire.is_longest, np.zeros(len(borrowed), bool))[order],
+            joined(repertoire.rows, as_moves(borrowed)).take(kept),
+            lanes.taken(numbers[kept]),
+            is_longest[kept],
         )
 
     def _expand(self, step: Step) -> None:
@@ -200,12 +212,9 @@ class Planner:
             return
         self._done.add(self._state(step))
         ahead = timing.prospects.of(walked, here)
-        rows, lane_of_row, is_longest = self._rows(node)
-        lanes = self._shortened(repertoire.lanes_of(walked, began), ahead.frames - here.frames).taken(
-            lane_of_row
-        )
+        lanes = self._shortened(repertoire.lanes_of(walked, began), ahead.frames - here.frames)
+        rows, lanes, is_longest = self._rows(node, lanes)
         wanted = first_leads(lanes, repertoire.stride, is_longest)
-        rows = rows.copy()
         rows["wait"] = step.wait
         sweep = Sweep(player, node, rows, wanted.shape[1])
         sweep.play(wanted)
@@ -230,15 +239,11 @@ class Planner:
     def _shortened(self, lanes: Lanes, frames_lost: Any) -> Lanes:
         """A lane that leads straight away from the goal is only looked along for a step."""
         is_away = (frames_lost[: len(lanes.ends)] > STEP_FRAMES) & (lanes.longest_lead > STEP_FRAMES)
-        return lanes._replace(
-            longest_lead=np.where(is_away, STEP_FRAMES, lanes.longest_lead),
-            is_open=lanes.is_open & ~is_away,
-            is_cut=lanes.is_cut | is_away,
-        )
+        return lanes.cut(is_away, STEP_FRAMES)
 
     def _offer(self, step: Step, moves: Moves, ends: Any, costs: Any) -> None:
         prospect, frames = self._timing.prospects.of(ends, step.prospect), ends["frame"] - step.node.end.frame
-        costs = step.cost + costs + _EFFORT_A_FRAME * frames + _EFFORT_A_PHASE * moves["phases"]
+        costs = step.cost + costs + _effort(frames, moves["phases"])
         frames += step.frames
         priorities = self._priority(costs, frames, prospect.frames)
         states = [ends["place"], ends["held"] & self._repertoire.lasting, ends["is_safe"], ends["outcome"]]

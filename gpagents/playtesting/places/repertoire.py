@@ -13,6 +13,7 @@ from gpagents.playtesting.places.sweeps import Lanes, lanes_of
 
 LANE_FRAMES = 72
 """The longest run-up that is looked at from one state."""
+LONGEST_WALK = 200
 STEP_FRAMES = 24
 """Of a walk that ends in the middle of a lane, so that later run-ups overlap it."""
 _LAST = 4
@@ -109,6 +110,7 @@ class Repertoire:
         self.lanes = [0, *steers, *(button.held for button in handling.others if button.held and steers)]
         self._only_helps = np.arange(len(self.lanes)) > len(steers)
         self.walks = self._walks(LANE_FRAMES)
+        self.long_walks = {lane: phases.add(Kind.WALK, [Phase(lane, LONGEST_WALK)]) for lane in self.lanes}
         self.steps = self._walks(STEP_FRAMES)
         self.steps[0] = (*phases.add(Kind.WALK, [Phase(0, REACTION_FRAMES)]), 0, 0, 0, 0)
         self.rows = as_moves(
@@ -119,6 +121,13 @@ class Repertoire:
         longest = self._add(self._longest_jumps(steers))
         self.is_longest = np.isin(self.rows["first_phase"], [each.first_phase for each in longest])
         """For each row, whether it is a jump for distance, which is tried in every frame at an edge."""
+        first_held = phases.array["held"][self.rows["first_phase"]] & self.steering
+        self.turns_back = (
+            (first_held != 0)
+            & (first_held & self.rows["lane"] == 0)
+            & (self.rows["lane"] & self.steering != 0)
+        )
+        """For each row, whether it leaves its lane another way, as a jump off a wall does."""
         self.from_rest = self._moves(self._from_rest(steers))
         """What is tried after a wait."""
         random = Random(0)

@@ -25,6 +25,11 @@ class Lanes(NamedTuple):
     is_cut: NDArray[np.bool_]
     """Whether the lane goes on beyond the frames that were played."""
 
+    def cut(self, which: NDArray[np.bool_], lead: int) -> "Lanes":
+        """With some lanes looked along only up to a lead."""
+        longest = np.where(which, lead, self.longest_lead)
+        return self._replace(longest_lead=longest, is_open=self.is_open & ~which, is_cut=self.is_cut | which)
+
     def taken(self, indices: NDArray[np.intp]) -> "Lanes":
         return Lanes(*(column[indices] for column in self))
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gpagents.playtesting.moves.playing import Kind
 from gpagents.playtesting.places.graph import PlaceGraph
-from gpagents.playtesting.places.player import PLAYING, WON, Arrivals, Node, Player, as_moves
+from gpagents.playtesting.places.player import PLAYING, WON, Arrivals, Player
 from gpagents.playtesting.places.sweeps import Lanes, Sweep
 
 SPREAD_SECONDS = 0.042
@@ -26,7 +26,6 @@ _SURE_LOSS = 0.98
 """No move that can work is taken to lose more often."""
 _CHANCE_UNITS = 2.0**30
 """Chances are summed as whole numbers of these parts, so that the order of a sum can't change it."""
-_SHORTEST_WAIT = 15
 
 
 def chance_below(spreads: Any) -> Any:
@@ -86,6 +85,9 @@ class Rating(NamedTuple):
     """The frames in a row in which it works. It is infinite if they have no end, either way."""
 
 
+NO_RISK = Rating(0, 0, np.inf)
+
+
 class Timing:
     def __init__(self, player: Player, prospects: Prospects) -> None:
         self.player, self.prospects = player, prospects
@@ -104,7 +106,11 @@ class Timing:
         rank = np.where(missed, np.where(lanes.is_cut, _NOT_KNOWN, fate.rank)[:, None], rank)
         missed[:, 0] = (sweep.rows["kind"] == Kind.PRESS.value) & ~(lanes.is_open & (lanes.longest_lead == 0))
         rank[missed[:, 0], 0] = _NOT_KNOWN
-        return rank, np.where(missed, (fate.loss * ~lanes.is_cut)[:, None], loss)
+        # What wasn't played is taken to be as deadly as anything in its row.
+        beyond = np.where(lanes.is_cut, loss.max(1), fate.loss)
+        loss = np.where(missed, beyond[:, None], loss)
+        loss[missed[:, 0], 0] = loss.max(1)[missed[:, 0]]
+        return rank, loss
 
     def rate(
         self, sweep: Sweep, lanes: Lanes, here: Prospect, ends: Prospect, chosen: NDArray[np.intp]
@@ -121,15 +127,9 @@ class Timing:
         window = later.argmax(1) + earlier.argmax(1) - rank.shape[1]
         return Rating(fatal, setback, np.where(later.any(1) & earlier.any(1), window, np.inf))
 
-    def try_moments(self, node: Node, delays: NDArray[np.int64]) -> Arrivals:
-        """The move that led to `node`, as if the player had set out so many frames later."""
-        assert node.parent
-        moves = np.repeat(as_moves([node.move]), len(delays))
-        if node.move.wait:
-            moves["wait"] = np.maximum(node.move.wait + delays, min(node.move.wait, _SHORTEST_WAIT))
-        else:
-            moves["clock"] = delays
-        return self.player.play(node.parent, moves)
+    def chance_of_delay(self, frames: int) -> float:
+        """That a press comes later than that."""
+        return float(chance_below(-frames / self._spread))
 
     def chances_of(self, delays: NDArray[np.int64]) -> NDArray[np.float64]:
         """Each delay stands for those that are nearer to it than to the next."""
