@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 Settings = Mapping[str, Any]
 Value = bool | int | float | str
 
-_YES_NO = {"yes": True, "true": True, "on": True, "1": True}
-_YES_NO |= {"no": False, "false": False, "off": False, "0": False}
+YES_NO = {"yes": True, "true": True, "on": True, "1": True}
+YES_NO |= {"no": False, "false": False, "off": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Setting:
         word = text.strip().lower()
         try:
             if isinstance(self.default, bool):
-                return _YES_NO[word]
+                return YES_NO[word]
             if isinstance(self.default, str):
                 return self.choices[self.choices.index(word)]
             if self.low <= (number := type(self.default)(word)) <= self.high:

@@ -21,15 +21,15 @@ SUFFIX = ".level"
 MAX_KEYS = 1000
 
 _MARKS = {"start": "S", "goal": "G"}
-_TILES = "".join(chr(code) for code in range(33, 127) if chr(code) not in ";[]")
-_FREE_TEXT = ("name", "description")
+TILE_CHARS = "".join(chr(code) for code in range(33, 127) if chr(code) not in ";[]")
+FREE_TEXT_KEYS = ("name", "description")
 """Keys whose value runs to the end of the line, semicolons and all."""
 _ENTRY = re.compile(r"([A-Za-z][\w.-]*)\s*=(.*)")
 _GRID_HEADING = re.compile(r"\[\s*grid\s*\]", re.IGNORECASE)
 _NO_TITLE = re.compile(r";.*|[A-Za-z][\w.-]*\s*=.*|\[\s*(?i:grid)\s*\].*|[a-z_]+[\s:]+\S+")
 """Comments, entries, headings, and what looks like an entry that lacks its `=`."""
 _END = ""
-_LIMIT = "limits."
+LIMIT_PREFIX = "limits."
 """What the key of a limit starts with."""
 
 
@@ -48,7 +48,7 @@ class _Sections:
         content, semicolon, comment = line.text.partition(";")
         content = content.strip()
         entry = _ENTRY.fullmatch(line.text.strip()) if not self.grids else None
-        if entry and entry[1].lower() in _FREE_TEXT:
+        if entry and entry[1].lower() in FREE_TEXT_KEYS:
             content, semicolon = entry[0], ""
         if semicolon:
             self.comments[_END].append(comment)
@@ -122,11 +122,11 @@ class _Sections:
         for heading, rows in zip(self.headings, self.grids, strict=True):
             if not rows:
                 raise InputError(heading.place(), "this grid has no rows", "Add rows, or remove the line.")
-            grid = read_grid(rows, _TILES, "Use the game's legend, and `.` for an empty cell.")
+            check_size(heading.place(), len(rows[0].text), len(rows), other_cells=cells)
+            grid = read_grid(rows, TILE_CHARS, "Use the game's legend, and `.` for an empty cell.")
             grid[(grid == ord(_MARKS["start"])) | (grid == ord(_MARKS["goal"]))] = EMPTY
             grids.append(grid)
             cells += grid.size
-            check_size(heading.place(), grid.shape[1], grid.shape[0], cells // grid.size)
         return tuple(grids)
 
 
@@ -160,8 +160,8 @@ def parse_level(
     values, places = sections.values, sections.places
     if not (game := values.get("game") or game):
         raise InputError(file, "doesn't name its game", "Add a line such as `game = pathfinder` at the top.")
-    reserved = ("format", "game", "order", REQUIRED_KEY, *_FREE_TEXT, *_MARKS)
-    limits = [key for key in values if key.startswith(_LIMIT)]
+    reserved = ("format", "game", "order", REQUIRED_KEY, *FREE_TEXT_KEYS, *_MARKS)
+    limits = [key for key in values if key.startswith(LIMIT_PREFIX)]
     return Level(
         game=game if ":" in game else game.lower(),  # Letter case counts in `gym:` ids.
         name=values.get("name") or Path(file).stem,
@@ -178,7 +178,7 @@ def parse_level(
         order=sections.whole_number("order") if "order" in values else None,
         comments=dict(sections.comments),
         required_places=read_places(values.get(REQUIRED_KEY, ""), places.get(REQUIRED_KEY, Place(file))),
-        limits=read_limits({key.removeprefix(_LIMIT): (values[key], places[key]) for key in limits}),
+        limits=read_limits({key.removeprefix(LIMIT_PREFIX): (values[key], places[key]) for key in limits}),
     )
 
 
@@ -205,7 +205,7 @@ def format_level(level: Level) -> str:
     if level.required_places:
         entries[REQUIRED_KEY] = "  ".join(spelt_place(level, box) for box in level.required_places)
     entries.update(level.settings)
-    entries.update({_LIMIT + name: spelt_limit(value) for name, value in level.limits.items()})
+    entries.update({LIMIT_PREFIX + name: spelt_limit(value) for name, value in level.limits.items()})
 
     unwritten = dict(level.comments)
 

@@ -11,7 +11,7 @@ Limits = Mapping[str, float | None]
 """By name. None lifts a limit that the level's folder sets."""
 
 _NO_LIMIT = "none"
-_LARGEST_COUNT = 1_000_000
+MAX_COUNT = 1_000_000
 
 
 class Limit(NamedTuple):
@@ -39,9 +39,9 @@ def _read_value(name: str, value: object, place: Place) -> float | None:
     if text == _NO_LIMIT:
         return None
     with suppress(ValueError):
-        if 0 <= (number := int(text) if is_count else float(text)) <= (_LARGEST_COUNT if is_count else 1):
+        if 0 <= (number := int(text) if is_count else float(text)) <= (MAX_COUNT if is_count else 1):
             return number
-    expected = f"a whole number from 0 to {_LARGEST_COUNT:,}" if is_count else "a number from 0 to 1"
+    expected = f"a whole number from 0 to {MAX_COUNT:,}" if is_count else "a number from 0 to 1"
     remedy = f'Give {expected}, such as {LIMITS[name].example}, or "{_NO_LIMIT}" for no limit.'
     raise InputError(place, f"`{name}` can't be `{text[:40]}`", remedy)
 

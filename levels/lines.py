@@ -10,8 +10,8 @@ from gpagents.errors import InputError, Place
 from gpagents.levels.model import Grid, Point, check_size, grid_of
 
 MAX_LINES = 1_000_000
-_LONGEST_TITLE = 200
-_TITLE_LINES = 3
+MAX_TITLE_LENGTH = 200
+MAX_TITLE_LINES = 3
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def lines_of(text: str, file: str) -> list[Line]:
 
 def title_length(lines: Sequence[Line], content: re.Pattern[str] | None = None) -> int:
     """How many of the first lines are a title, with the blank lines around it. `content` matches no title."""
-    written = list(islice((index for index, line in enumerate(lines) if line.text), _TITLE_LINES + 1))
+    written = list(islice((index for index, line in enumerate(lines) if line.text), MAX_TITLE_LINES + 1))
     for index, following in pairwise(written):
         text, below = lines[index].text.strip(), lines[following].text.strip()
         may_be_row = len(text) == len(below) and not (content and content.fullmatch(below))
@@ -46,7 +46,7 @@ def title_length(lines: Sequence[Line], content: re.Pattern[str] | None = None) 
 
 def _is_prose(text: str, may_be_row: bool) -> bool:
     """Rows of a grid can spell words too, but have no spaces, and are as wide as the next."""
-    if len(text) > _LONGEST_TITLE:
+    if len(text) > MAX_TITLE_LENGTH:
         return False
     words = [word for word in re.findall(r"[^\W\d_]+", text.lower()) if len(set(word)) > 2]
     return bool(words) and (" " in text or (not may_be_row and 2 * len("".join(words)) > len(text)))

@@ -119,12 +119,17 @@ class Level(Displayed):
         )
 
 
-def check_size(place: Place | str, width: int, height: int, depth: int = 1) -> None:
-    """Refuse a level that is past the limits, before any memory is spent on it."""
-    if max(width, height) > MAX_SIDE or depth > MAX_GRIDS or width * height * depth > MAX_CELLS:
+def check_size(place: Place | str, width: int, height: int, depth: int = 1, other_cells: int = 0) -> None:
+    """Refuse a level that is past the limits, before any memory is spent on it.
+
+    `other_cells` are those of its other grids, which may be of any size.
+    """
+    if max(width, height) > MAX_SIDE or depth > MAX_GRIDS or width * height * depth + other_cells > MAX_CELLS:
+        layers = f" x {depth}" if depth > 1 else ""
+        others = f", and {other_cells:,} more in its other grids," if other_cells else ""
         raise InputError(
             place,
-            f"a level of {width} x {height}{f' x {depth}' if depth > 1 else ''} cells is too large",
+            f"a level of {width} x {height}{layers} cells{others} is too large",
             f"Keep to {MAX_SIDE:,} cells a side, {MAX_GRIDS} grids and {MAX_CELLS:,} cells in all.",
         )
 

@@ -8,7 +8,7 @@ import numpy as np
 from gpagents.errors import InputError
 from gpagents.games import get_game
 from gpagents.levels.caveats import Cells
-from gpagents.levels.model import EMPTY, Grid, Level, Point, check_size
+from gpagents.levels.model import EMPTY, MAX_GRIDS, Grid, Level, Point, check_size
 from gpagents.levels.required import places_moved
 
 MARKS = {"S": "start", "G": "goal"}
@@ -48,8 +48,9 @@ def resized(
     level: Level, width: int, height: int, z: int, shift: tuple[int, int], layers: int | None = None
 ) -> Level:
     count = len(level.grids) if layers is None else layers
-    _check_size(level, width, height, count)
     chosen = [z] if get_game(level.game).grids_are == "maps" else range(count)
+    others = [grid for index, grid in enumerate(level.grids[:count]) if index not in chosen]
+    _check_size(level, width, height, count, others)
     grids = [*level.grids, *[np.zeros((0, 0), np.uint8)] * count][:count]
     for index in chosen:
         kept = grids[index][max(0, -shift[1]) :, max(0, -shift[0]) :]
@@ -83,7 +84,7 @@ def grown(level: Level, *cells: Sequence[int]) -> tuple[Level, Point]:
 
 def with_another_grid(level: Level) -> Level:
     last = level.grids[-1]
-    _check_size(level, last.shape[1], last.shape[0], len(level.grids) + 1)
+    _check_size(level, last.shape[1], last.shape[0], len(level.grids) + 1, level.grids)
     return replace(level, grids=(*level.grids, np.full_like(last, EMPTY)))
 
 
@@ -97,10 +98,11 @@ def without_grid(level: Level, z: int) -> Level:
     )
 
 
-def _check_size(level: Level, width: int, height: int, depth: int) -> None:
+def _check_size(level: Level, width: int, height: int, depth: int, kept: Sequence[Grid] = ()) -> None:
+    """Of the `depth` grids, the `kept` ones have sizes of their own, and the rest have this one."""
     game = get_game(level.game)
-    check_size("size", width, height, depth)
+    check_size("size", width, height, depth - len(kept), sum(grid.size for grid in kept))
     if min(width, height, depth) < 1:
         raise InputError("size", "a level can't be smaller than one cell", "Give 1 or more.")
-    if depth > game.max_grids:
-        raise InputError("size", f"{game.name} allows {game.max_grids} grids", "Use fewer.")
+    if depth > (most := min(game.max_grids, MAX_GRIDS)):
+        raise InputError("size", f"{game.name} allows {most} grids", "Use fewer.")

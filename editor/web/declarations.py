@@ -12,11 +12,11 @@ from gpagents.editor.web.rules import RULES
 from gpagents.games.contract import Game
 from gpagents.games.drawing.tile_view import GOAL, START, Edge, TileView, map_of
 from gpagents.games.legend import BLOCKING_ROLE, Tile
-from gpagents.games.settings import _YES_NO, Setting, Value, spelt
+from gpagents.games.settings import YES_NO, Setting, Value, spelt
 from gpagents.levels.files import MAX_FILE_BYTES
-from gpagents.levels.format import _FREE_TEXT, _LIMIT, _TILES, MAX_KEYS, VERSION
-from gpagents.levels.limits import _LARGEST_COUNT, LIMITS, spelt_limit
-from gpagents.levels.lines import _LONGEST_TITLE, _TITLE_LINES
+from gpagents.levels.format import FREE_TEXT_KEYS, LIMIT_PREFIX, MAX_KEYS, TILE_CHARS, VERSION
+from gpagents.levels.limits import LIMITS, MAX_COUNT, spelt_limit
+from gpagents.levels.lines import MAX_TITLE_LENGTH, MAX_TITLE_LINES
 from gpagents.levels.model import MAX_CELLS, MAX_GRIDS, MAX_SIDE, Level
 from gpagents.levels.required import MAX_PLACES, REQUIRED_KEY
 from gpagents.pages import data_url
@@ -43,18 +43,18 @@ def _setting(setting: Setting) -> dict[str, Any]:
 
 def _format() -> dict[str, Any]:
     limits = (
-        Setting(name, example, description, high=_LARGEST_COUNT if isinstance(example, int) else 1)
+        Setting(name, example, description, high=MAX_COUNT if isinstance(example, int) else 1)
         for name, (example, description) in LIMITS.items()
     )
     return {
         "version": VERSION,
-        "freeText": _FREE_TEXT,
-        "tileChars": _TILES,
-        "yesNo": list(_YES_NO.items()),
-        "titleLines": _TITLE_LINES,
-        "longestTitle": _LONGEST_TITLE,
+        "freeText": FREE_TEXT_KEYS,
+        "tileChars": TILE_CHARS,
+        "yesNo": list(YES_NO.items()),
+        "titleLines": MAX_TITLE_LINES,
+        "longestTitle": MAX_TITLE_LENGTH,
         "placesKey": REQUIRED_KEY,
-        "limitPrefix": _LIMIT,
+        "limitPrefix": LIMIT_PREFIX,
         "limits": list(map(_setting, limits)),
         "noLimit": spelt_limit(None),
         "most": {

@@ -2,6 +2,7 @@ import pytest
 
 from gpagents.editor import LevelEditor, blank_level
 from gpagents.editor.documents import history
+from gpagents.editor.documents.reshaping import with_another_grid
 from gpagents.editor.documents.saving import WouldOverwrite
 from gpagents.errors import InputError
 from gpagents.games import game_names, get_game
@@ -53,6 +54,17 @@ def test_what_changes_nothing_is_no_step(editor):
     editor.paint((2, 0), "#")
     editor.paint((50, 0), "G")
     assert not editor.history.can_undo
+
+
+def test_maps_of_different_sizes_count_by_their_total(monkeypatch):
+    monkeypatch.setattr("gpagents.levels.model.MAX_CELLS", 100)
+    editor = LevelEditor(Level("pathfinder", "two", (grid_of(ROOMS), grid_of(["." * 10]))))
+    editor.resize(10, 9)
+    assert [grid.size for grid in editor.level.grids] == [90, 10]
+    with pytest.raises(InputError, match="too large"):
+        editor.resize(13, 7)
+    with pytest.raises(InputError, match="too large"):
+        with_another_grid(editor.level)
 
 
 def test_resizing_shifts_tiles_and_marks_and_drops_what_is_cut(editor):

@@ -1,7 +1,5 @@
 """The web editor, driven with the mouse, the keyboard and a finger in Chromium."""
 
-import os
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,19 +35,6 @@ stamina = 70
 """
 BROKEN = TEXT.replace("#....#", "#...# ; typed with care")
 WIDE = "game = pathfinder\n[grid]\nS" + "\n".join(["." * 120] * 90)[1:-1] + "G\n"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        sync_playwright = None
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not (executable and sync_playwright):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs playwright, and chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, timeout=120_000)
 
 
 class Editor:

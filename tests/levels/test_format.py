@@ -47,6 +47,14 @@ def test_only_real_line_ends_are_taken_out_of_a_name():
     assert parse_level(format_level(Level("ant", "a\u2028b\fc"))).name == "a\u2028b\fc"
 
 
+def test_grids_of_different_sizes_count_by_their_total(monkeypatch):
+    text = HEAD + "[grid]\n" + ("." * 120 + "\n") * 90 + "[grid]\nS.G"
+    monkeypatch.setattr("gpagents.levels.model.MAX_CELLS", 10_803)
+    assert [grid.shape for grid in parse_level(text).grids] == [(90, 120), (1, 3)]
+    with pytest.raises(InputError, match=r":93:1: a level of 4 x 1 cells, and 10,800 more"):
+        parse_level(text + ".")
+
+
 def test_errors_of_the_game_point_into_the_file():
     level = parse_level(HEAD + "[grid]\nS.G\n; between rows\n.!.", "a.level")
     with pytest.raises(InputError, match=r"a\.level:5:2: `!`"):

@@ -14,16 +14,12 @@ def is_inside(level: Level, cell: Point) -> bool:
     return 0 <= cell.x < width and 0 <= cell.y < height
 
 
-def written(level: Level, cell: Point) -> str:
-    return ",".join(map(str, level.coordinates(cell)))
-
-
 def repaired(level: Level, edits: Iterable[Edit]) -> Level:
     """A copy of the level with these edits. The level itself stays as it is."""
     grids = [grid.copy() for grid in level.grids]
     for at, tile in edits:
         if not is_inside(level, at):
-            cause = f"the repair at {written(level, at)} is outside the level"
+            cause = f"the repair at {level.spelt(at)} is outside the level"
             raise InputError(level.label, cause, "Playtest the level again for a repair that fits it.")
         grids[at.z][at.y, at.x] = ord(tile)
     return replace(level, grids=tuple(grids))

@@ -9,7 +9,7 @@ import numpy as np
 
 from gpagents.games.legend import BLOCKING_ROLE
 from gpagents.levels.model import EMPTY
-from gpagents.playtesting.diagnosing.edits import is_inside, written
+from gpagents.playtesting.diagnosing.edits import is_inside
 from gpagents.playtesting.diagnosing.terrain import Terrain, key_of, tile_of
 from gpagents.playtesting.findings import Edit
 
@@ -30,7 +30,7 @@ class Obstacle(NamedTuple):
 
 
 def place(terrain: Terrain, cell: int) -> str:
-    return written(terrain.level, terrain.point(cell))
+    return terrain.level.spelt(terrain.point(cell))
 
 
 def named(terrain: Terrain, cell: int) -> str:

@@ -15,7 +15,7 @@ from gpagents.games.settings import TIME_LIMIT
 from gpagents.games.state import World
 from gpagents.levels.model import Level
 from gpagents.playtesting.diagnosing.attempts import BRIEF, THOROUGH, Attempt, Searcher
-from gpagents.playtesting.diagnosing.edits import repaired, with_time_limit, written
+from gpagents.playtesting.diagnosing.edits import repaired, with_time_limit
 from gpagents.playtesting.diagnosing.frontier import Frontier, FrontierFinder, goals_left
 from gpagents.playtesting.diagnosing.measuring import Clearance
 from gpagents.playtesting.diagnosing.obstacles import Obstacle, Repair, named
@@ -186,5 +186,5 @@ def diagnose(
         return repairer.diagnosis
     if not finding.furthest:
         return Diagnosis("unknown", finding.reason)
-    cause = f"no way was found on from {written(level, finding.furthest)}, and the tiles there don't say why"
+    cause = f"no way was found on from {level.spelt(finding.furthest)}, and the tiles there don't say why"
     return Diagnosis("unknown", cause, [finding.furthest])
