@@ -62,7 +62,8 @@ class _Lines:
     def begin(self, level: "Level", finding: "Finding") -> None:
         # On a terminal, the status line would break a line that is half printed.
         is_shown = status.show(f"{finding.verdict}: {level.label}; looking for what to fix")
-        if not (is_shown and self._stream.isatty()):
+        # A later step may still win an unproven level, and a printed verdict can't be taken back.
+        if finding.verdict != "unproven" and not (is_shown and self._stream.isatty()):
             self._print(self._verdict(level, finding), end="")
             self._is_begun = True
 

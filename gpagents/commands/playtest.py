@@ -92,7 +92,8 @@ def playtest(
     """Find out whether each level can be beaten, searching for up to `seconds` a level, and what to fix.
 
     `on_result` is called in the order of the levels. Where they run one by one in this process,
-    `on_verdict` first gets each verdict as soon as it is known.
+    `on_verdict` first gets each verdict as soon as it is known. An `unproven` level gets a second one
+    if the diagnosis or the survey finds a win.
     """
     given = read_limits({name: (value, _LIMIT_FLAG) for name, value in (limits or {}).items()})
     places = read_places(required_places or (), _REQUIRE_FLAG)
