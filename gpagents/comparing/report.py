@@ -32,7 +32,7 @@ _PAGE_BYTES = 2_850_000
 """Replays share what the rest of the page leaves of this. It stays under 3 MB with their controls."""
 _CHAMPIONS_BYTES = 1_000_000
 """For all programs and diagrams together. A champion that is past its share is left to its file."""
-_MOST_LEVELS = 300
+MAX_LEVELS = 300
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def write_report(comparison: Comparison, folder: OutputFolder, replays: bool) ->
         percent=percent,
         help_taken=help_taken,
         curves=_learning_curves(comparison, colours),
-        levels=list(islice(comparison.by_level(), _MOST_LEVELS)),
+        levels=list(islice(comparison.by_level(), MAX_LEVELS)),
     )
     exhibits = [_exhibit(comparison, entrant) for entrant in plan.entrants]
     if replays:

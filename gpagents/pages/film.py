@@ -17,7 +17,7 @@ from gpagents.pages import data_url
 from gpagents.pages.timeline import present_moment, timeline
 
 _MAX_SIZE = (480, 320)
-_MAX_PICTURES = 400
+MAX_PICTURES = 400
 _MOST_A_SECOND, _FEWEST_A_SECOND = 20, 4
 _STRIDE_THAT_ALWAYS_DOES = 4
 """In frames. Games with few frames a second move little in each."""
@@ -67,14 +67,14 @@ class _Pictures:
 
     @property
     def share_used(self) -> float:
-        return max(len(self.urls) / _MAX_PICTURES, self.bytes / self._most_bytes)
+        return max(len(self.urls) / MAX_PICTURES, self.bytes / self._most_bytes)
 
     @property
     def room(self) -> float:
         """About how many more fit, besides a last one."""
         count = len(self.urls)
         mean = self.bytes / count * min(1, (count + 2) / _EARLY_GUESS)
-        return min(_MAX_PICTURES - count, (self._most_bytes - self.bytes - 2 * self.largest) / mean)
+        return min(MAX_PICTURES - count, (self._most_bytes - self.bytes - 2 * self.largest) / mean)
 
 
 def film_of(episode: Episode, most_bytes: int) -> dict[str, Any]:

@@ -24,11 +24,12 @@ from gpagents.playtesting.diagnosing.ways import Ways
 from gpagents.playtesting.findings import Diagnosis, Finding
 from gpagents.training.provenance import with_header
 
-MAX_CELLS = 2_000_000
+MAX_CELLS, MAX_OBSTACLES = 2_000_000, 20
+"""In one level."""
 _GENERATIONS, _GENERATIONS_A_CELL = 1500, 3
 """The budget, which grows with the level's longest side."""
-_MOST_OBSTACLES, _MOST_FRONTIERS, _MOST_REPAIRS = 20, 3, 5
-"""In a level; in vain for one obstacle; and at one frontier."""
+_MOST_FRONTIERS, _MOST_REPAIRS = 3, 5
+"""Frontiers tried in vain for one obstacle, and repairs tried at one frontier."""
 _SPARE_FRAMES = 50_000
 """Obstacles are looked for with this much more time, so that the clock isn't taken for one."""
 _QUICKER_WINS = 4
@@ -84,7 +85,7 @@ class _Repairer:
         while not attempt.won:
             reason = self._game.why_impossible and self._game.why_impossible(level, world)
             frontier = FrontierFinder(terrain, attempt, self._clearance, reason or None, avoided).find()
-            if not frontier or failures == _MOST_FRONTIERS or len(self._breaks) == _MOST_OBSTACLES:
+            if not frontier or failures == _MOST_FRONTIERS or len(self._breaks) == MAX_OBSTACLES:
                 return
             if not failures:
                 first = frontier.obstacle

@@ -27,7 +27,7 @@ _LOOKS_A_SECOND, _MOST_LOOKS = 8, 2000
 """A look notes what moves or has vanished. That is slow, so the page fills in the frames between."""
 _REACH = 36
 """In cells from the player."""
-_MOST_TRAPS = 10
+MAX_TRAPS = 10
 _SECONDS_BEFORE_A_TRAP, _SECONDS_AFTER_A_WAY = 6, 2
 _BODY_WITHOUT_A_BOX = (-0.35, -0.35, 0.35, 0.35)
 
@@ -50,7 +50,7 @@ def _subjects(finding: Finding, advice: Sequence[Advice]) -> Iterator[tuple[str,
     traps = 0
     for item in advice:
         name = item.file.replace("-", " ")
-        if item.agent and item.kind == "trap" and (traps := traps + 1) <= _MOST_TRAPS:
+        if item.agent and item.kind == "trap" and (traps := traps + 1) <= MAX_TRAPS:
             yield item.file, _Subject(f"Into {name}", item.agent, item.way, _SECONDS_BEFORE_A_TRAP)
         elif item.agent and item.kind == "repair":
             yield item.file, _Subject("A win after the repair", item.agent, [])
