@@ -15,6 +15,9 @@ from gpagents.games import get_game
 from gpagents.games.drawing.moving_things import moving_things_of
 from gpagents.pages.charts import Axis, axis_around
 from gpagents.pages.film import film_of
+from gpagents.playtesting.findings import Finding, Survey
+from gpagents.playtesting.report import report_page
+from gpagents.playtesting.results import Playtested
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +25,14 @@ def compared(tmp_path_factory):
     level = gpagents.parse_level("game = pathfinder\ntime_limit = 60\n[grid]\nS.........#G\n")
     options = {"agents": "lisp,neat", "seeds": 1, "frames": 2000, "jobs": 1, "replays": False}
     return gpagents.compare(level, out=tmp_path_factory.mktemp("out"), **options)
+
+
+def test_a_playtest_report_tells_kept_limits_from_broken_ones():
+    level = gpagents.parse_level("game = pathfinder\n[grid]\nS..G\n")
+    level = replace(level, limits={"max_traps": 0, "max_difficulty": 0.1})
+    finding = Finding("beatable", "won", None, 1, None, [], Survey(difficulty=0.5), 0)
+    page = report_page([Playtested(level, finding)])
+    assert "keeps max_traps = 0" in page and "keeps max_difficulty" not in page
 
 
 def headline_of(compared, **agents):
