@@ -39,7 +39,7 @@ def _look_into(
     if diagnosis and diagnosis.kind == "search":
         return finding, diagnosis.proof
     if finding.agent:
-        surveyed = survey(level, world, finding.agent, seed, jobs, deadline.share(_SURVEY_SHARE))
+        surveyed = survey(level, world, finding.agent, seed, deadline.share(_SURVEY_SHARE))
         finding = replace(finding, survey=surveyed)
     return finding, finding.survey.par
 
@@ -84,7 +84,7 @@ def examine(
         tell(finding := replace(won, seconds=round(now() - began, 3)))
     assert finding.agent
     share = _SURVEY_SHARE_WITH_PLACES if level.required_places else _SURVEY_SHARE
-    surveyed = survey(level, world, finding.agent, seed, jobs, deadline.share(share))
+    surveyed = survey(level, world, finding.agent, seed, deadline.share(share))
     winners = [finding.agent, *filter(None, [surveyed.par])]
     flags = find_flags(game, level, world, winners, seed, jobs, deadline, surveyed.way)
     surveyed = replace(surveyed, complete=surveyed.complete and not deadline.is_set())

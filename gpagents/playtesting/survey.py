@@ -197,7 +197,7 @@ class _Surveyor:
 
 
 def survey(
-    level: Level, world: World, best: Agent, seed: int, jobs: int | None, deadline: Deadline
+    level: Level, world: World, best: Agent, seed: int, deadline: Deadline
 ) -> Survey:
     """`best` is the proof, or the best attempt. The `deadline` is only a backstop."""
     return _Surveyor(level, world, best, seed, deadline).survey()
