@@ -18,7 +18,9 @@ def _regions(cells: set[Point]) -> list[set[Point]]:
     """Cells that touch, at a side or a corner, are one trap."""
     regions: list[set[Point]] = []
     for cell in sorted(cells):
-        near = [each for each in regions if any(max(abs(cell.x - x), abs(cell.y - y)) <= 1 for x, y, _ in each)]
+        near = [
+            each for each in regions if any(max(abs(cell.x - x), abs(cell.y - y)) <= 1 for x, y, _ in each)
+        ]
         regions = [each for each in regions if each not in near] + [{cell}.union(*near)]
     return regions
 
@@ -31,12 +33,20 @@ def traps(game: str, count: int, seed: int) -> None:
         false += len(listed & winning)
         found += sum(bool(region & listed) for region in _regions(lost))
         total += len(_regions(lost))
-    print(f"{game}, {count} levels: {found} of {total} traps found; {false} cells that can win were listed", flush=True)
+    print(
+        f"{game}, {count} levels: {found} of {total} traps found; {false} cells that can win were listed",
+        flush=True,
+    )
 
 
 def windows() -> None:
-    pairs = [(surveyed(level).tightest.frames, window_by_brute_force(level)) for level in SERIES["wider gaps"]]
-    print("windows of gaps 2 to 9 wide, and by brute force:", ", ".join(f"{ours} ({true})" for ours, true in pairs))
+    pairs = [
+        (surveyed(level).tightest.frames, window_by_brute_force(level)) for level in SERIES["wider gaps"]
+    ]
+    print(
+        "windows of gaps 2 to 9 wide, and by brute force:",
+        ", ".join(f"{ours} ({true})" for ours, true in pairs),
+    )
 
 
 def series() -> None:
@@ -46,8 +56,13 @@ def series() -> None:
 
 def ranking(game: str, count: int, seed: int) -> None:
     asked = [index / (count - 1) for index in range(count)]
-    found = [surveyed(get_game(game).generate(seed + index, each)).difficulty for index, each in enumerate(asked)]
-    print(f"{game}, {count} generated levels: rank correlation {spearmanr(asked, found).statistic:.2f}", flush=True)
+    found = [
+        surveyed(get_game(game).generate(seed + index, each)).difficulty for index, each in enumerate(asked)
+    ]
+    print(
+        f"{game}, {count} generated levels: rank correlation {spearmanr(asked, found).statistic:.2f}",
+        flush=True,
+    )
 
 
 def main() -> None:

@@ -43,15 +43,22 @@ def _food_left(episode: Episode) -> Hashable:
     return int(s.cell), int(s.heading), int(s.stamina), eaten.tobytes()
 
 
+def _motion(episode: Episode) -> Hashable:
+    s = episode.world.s
+    return s.x, s.y, s.rise, s.on_ground, s.held & JUMP
+
+
 def _standing_cell(s: Any) -> Point | None:
     return Point(int(s.x) >> 16, int(s.y) >> 16) if s.on_ground else None
 
 
 RULES = {
-    "pathfinder": Rules([(0, action) for action in range(3)], _food_left, lambda s: Point(int(s.x), int(s.y))),
+    "pathfinder": Rules(
+        [(0, action) for action in range(3)], _food_left, lambda s: Point(int(s.x), int(s.y))
+    ),
     "platformer2d": Rules(
         [(way | jump,) for way in (0, LEFT, RIGHT) for jump in (0, JUMP)],
-        lambda episode: (s := episode.world.s)[["x", "y", "rise", "on_ground"]].item() + (s.held & JUMP and s.on_ground,),
+        _motion,
         _standing_cell,
     ),
 }
@@ -61,7 +68,11 @@ def winning_and_lost_cells(level: Level) -> tuple[set[Point], set[Point]]:
     """The cells in which some state stands that can win, and the others in which a player stands."""
     rules, episode = RULES[level.game], Episode(level)
     first = rules.state(episode)
-    cells, sources, waiting = {first: rules.cell(episode.world.s)}, defaultdict(list), [(first, episode.save())]
+    cells, sources, waiting = (
+        {first: rules.cell(episode.world.s)},
+        defaultdict(list),
+        [(first, episode.save())],
+    )
     for state, bookmark in waiting:
         for press in rules.presses:
             episode.restore(bookmark)

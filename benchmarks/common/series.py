@@ -21,7 +21,9 @@ def gap(width: int, **settings: object) -> Level:
 
 SERIES = {
     "wider gaps": [gap(width) for width in range(2, 10)],
-    "smaller landings": [course("#" * 10 + "." * 6 + "#" * size + "." * 6 + "#" * 10) for size in range(5, 0, -1)],
+    "smaller landings": [
+        course("#" * 10 + "." * 6 + "#" * size + "." * 6 + "#" * 10) for size in range(5, 0, -1)
+    ],
     "more enemies": [course("#" * 90, "." * 14 + "e..........." * count) for count in range(7)],
     "tighter timers": [gap(4, time_limit=frames) for frames in (1000, 500, 300, 220, 170, 140, 120)],
 }

@@ -123,7 +123,9 @@ def what_to_fix(level: Level, finding: Finding) -> list[Advice]:
         *_on_routes(level, finding),
         *_on_coins(level, finding),
     ]
-    return advice + [Advice("incomplete", "the survey ran out of time")] * (not finding.survey.complete)
+    return advice + [Advice("incomplete", "the survey couldn't cover the whole level")] * (
+        not finding.survey.complete
+    )
 
 
 def figures(level: Level, finding: Finding) -> list[str]:

@@ -75,7 +75,7 @@ class Survey:
     par: Agent | None = None
     """The quickest win found."""
     complete: bool = True
-    """False if it was stopped, or ran out of time."""
+    """False if it was stopped, or ran out of time or work."""
 
     @property
     def tightest(self) -> Window | None:

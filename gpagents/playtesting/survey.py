@@ -1,4 +1,4 @@
-"""What a level is like for a person. Its budgets count work and not time, so a level always gets one answer."""
+"""What a level is like for a person. Budgets count work and not time, so a level gets one answer."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,20 +8,19 @@ import numpy as np
 from gpagents.agents import Agent, brain_of
 from gpagents.engine.clock import Deadline
 from gpagents.engine.episode import Episode
-from gpagents.games.state import World
+from gpagents.games.state import Outcome, World
 from gpagents.levels.model import Level, Point
 from gpagents.playtesting.findings import Survey, Trap, Way
 from gpagents.playtesting.moves.playing import Arrival
 from gpagents.playtesting.places.coins import Coins
-from gpagents.playtesting.places.difficulty import Account, Accountant
 from gpagents.playtesting.places.exploring import Exploration, Terrain
 from gpagents.playtesting.places.graph import PlaceGraph
 from gpagents.playtesting.places.legs import legs_of
-from gpagents.playtesting.places.planning import Planner, Step, safest, widest
+from gpagents.playtesting.places.person import Person
 from gpagents.playtesting.places.player import WON, Node, Phases, Player
 from gpagents.playtesting.places.probing import probe
 from gpagents.playtesting.places.repertoire import Repertoire
-from gpagents.playtesting.places.timing import Prospect, Prospects, Rating, Timing
+from gpagents.playtesting.places.timing import Prospects
 from gpagents.playtesting.places.traps import Region, TrapFinder
 from gpagents.playtesting.ways import way_of
 
@@ -29,7 +28,7 @@ _LONGEST_RUN = 300_000
 """In frames. A proof is followed no further."""
 _WORK, _WORK_A_FRAME, _MOST_WORK = 80_000_000, 20_000, 500_000_000
 """For the graph, in frames. It grows with the frames of the proof."""
-_FOR_VARIANTS, _FOR_A_CLOSER_LOOK, _FOR_TRAPS = 0.04, 0.06, 0.5
+_FOR_VARIANTS, _FOR_RESERVES, _FOR_A_CLOSER_LOOK, _FOR_COINS, _FOR_TRAPS = 0.04, 0.25, 0.03, 0.2, 0.5
 """As shares of that."""
 _NEAR_A_COIN = 8
 """In cells along each axis. A coin counts as missed once every place so near has had a closer look."""
@@ -41,9 +40,13 @@ class _Surveyor:
         self._level, self._world, self._seed, self._deadline = level, world, seed, deadline
         self._player = player = Player(level, world, seed, Phases())
         self._start = player.start()
-        legs = self._legs(best)
+        legs, episode = self._legs(best), self._episode(best)
+        episode.advance(_LONGEST_RUN)
+        self._is_won = episode.outcome in (Outcome.WON, Outcome.PLAYING)
+        """Whether `best` wins, for all that is known."""
         repertoire = Repertoire(probe(player, legs), player.phases)
         player.set_steering(repertoire.steering)
+        # Whether a leg ends safely depends on which controls steer.
         self.proof = self._legs(best) if repertoire.steering else legs
         game = player.game
         self._coins = Coins(game.coin_marks(level, world) if game.coin_marks else {})
@@ -51,6 +54,7 @@ class _Surveyor:
         self.graph = PlaceGraph(counts_reserve=has_reserve)
         self._terrain = Terrain(player, repertoire, self.graph, self._coins, deadline)
         self._work = min(_WORK + _WORK_A_FRAME * legs[-1].end.frame, _MOST_WORK)
+        self._can_tell_traps = False
         self._unseen: list[Point] = []
         """The places near missing coins that had no closer look."""
 
@@ -71,9 +75,13 @@ class _Surveyor:
         self._coins.note_all(player.world_at(last).marks.values, last.end)
         exploration = Exploration(self._terrain)
         exploration.add_run(self.proof)
-        exploration.run(self._work, _FOR_VARIANTS * self._work)
+        for_variants = self._work * (_FOR_RESERVES if self.graph.counts_reserve else _FOR_VARIANTS)
+        exploration.run(self._work, for_variants)
         if exploration.is_closed:
             self._look_closer(exploration)
+            exploration.run(self._work, for_variants / 4)
+        # A state that wasn't explored may come to any cell with more in reserve.
+        self._can_tell_traps = exploration.is_exhausted or not self.graph.counts_reserve
         exploration.assume_the_best()
         return exploration.is_closed
 
@@ -85,17 +93,14 @@ class _Surveyor:
         distances = np.full(len(nodes), np.inf)
         for coin in missed + taken * bool(self.graph.quickest):
             distances = np.minimum(distances, np.abs(cells - coin).max(1))
-        limit = player.work + _FOR_A_CLOSER_LOOK * self._work
+        began = player.work
         for index in np.argsort(distances, kind="stable").tolist():
             is_near = distances[index] <= _NEAR_A_COIN
-            if (
-                player.work < limit + is_near * 2 * _FOR_A_CLOSER_LOOK * self._work
-                and not self._deadline.is_set()
-            ):
+            work = self._work * (_FOR_COINS if is_near else _FOR_A_CLOSER_LOOK)
+            if player.work - began < work and not self._deadline.is_set():
                 exploration.expand(nodes[index], is_thorough=True)
             elif is_near:
                 self._unseen.append(Point(*cells[index].tolist()))
-        exploration.run(self._work, 0)
 
     def coins(self, is_explored: bool, frames_left: dict[int, int]) -> Survey:
         def can_win(end: Arrival) -> bool:
@@ -120,7 +125,7 @@ class _Surveyor:
 
     def find_traps(self) -> TrapFinder:
         finder = TrapFinder(self._terrain)
-        finder.examine_suspects(int(_FOR_TRAPS * self._work))
+        finder.examine_suspects(int(_FOR_TRAPS * self._work) * self._can_tell_traps)
         return finder
 
     def trap(self, region: Region) -> Trap:
@@ -134,31 +139,6 @@ class _Surveyor:
             cells, bool(region.reason), reason, region.after_a_change, agent, self.way_to(region.entrance)
         )
 
-    def play_as_a_person(self, prospects: Prospects) -> tuple[Account, Account, Way] | None:
-        """The safest route's account, that of the route with the widest windows, and the former's way."""
-        player, quickest = self._player, self.graph.quickest
-        assert quickest
-        timing = Timing(player, prospects)
-        accountant = Accountant(self._terrain, timing)
-        if self._terrain.repertoire.takes_turns:
-            left = prospects.frames
-            account = accountant.of(
-                [
-                    Step(None, node, Prospect(0, left.get(node.end.place, 0), 0), frames=node.end.frame)
-                    for node in quickest.lineage()
-                ]
-            )
-            return account, account, self.way_to(quickest)
-        runs = [self._legs(player.program(quickest, "")), self.proof]
-        if (safe := Planner(self._terrain, timing, runs, safest).plan()) is None:
-            return None
-        account = wide = accountant.of(safe.route())
-        if account.windows:
-            to_beat = widest(Rating(0, 0, account.tightest + 1))
-            if other := Planner(self._terrain, timing, runs, widest).plan(to_beat):
-                wide = max(wide, accountant.of(other.route()), key=lambda each: each.tightest)
-        return account, wide, self._way_along([step.node for step in safe.route()])
-
     def _way_along(self, nodes: Sequence[Node]) -> Way:
         """A route that joins a known run is played in parts."""
         way, since = list[tuple[float, float, float]](), 0
@@ -171,33 +151,37 @@ class _Surveyor:
     def survey(self) -> Survey:
         is_explored = self.explore()
         if not self.graph.quickest:
-            return replace(self.coins(is_explored, {}), difficulty=1.0, complete=is_explored)
+            # A proof that is too long to follow, or that sets axes, leaves the level unmeasured.
+            is_whole = is_explored and not self._is_won
+            return replace(
+                self.coins(is_whole, {}), difficulty=None if self._is_won else 1.0, complete=is_whole
+            )
         finder = self.find_traps()
         prospects = Prospects(self.graph, finder.places)
-        person, quickest = self.play_as_a_person(prospects), self.graph.quickest
+        quickest = self._legs(self._player.program(self.graph.quickest, ""))
+        play = Person(self._terrain, prospects, [quickest, self.proof]).play()
+        par = self.graph.quickest
         found = replace(
             self.coins(is_explored and finder.is_complete, prospects.frames),
             traps=list(map(self.trap, finder.regions())),
-            par_frames=quickest.end.frame,
-            par=self._player.program(quickest, f"The quickest win found: {quickest.end.frame:,} frames"),
-            complete=is_explored and finder.is_complete and bool(person),
+            par_frames=par.end.frame,
+            par=self._player.program(par, f"The quickest win found: {par.end.frame:,} frames"),
+            complete=is_explored and finder.is_complete and bool(play),
         )
-        if not person:
+        if not play:
             return found
-        account, wide, way = person
+        account = play.safest
         return replace(
             found,
-            windows=wide.windows,
+            windows=play.widest.windows,
             difficulty=account.difficulty,
             win_chance=round(account.win_chance, 4),
             curve=[risk._replace(chance=round(risk.chance, 5)) for risk in account.curve],
-            way=way,
+            way=self._way_along(list(account.ratings)),
             deaths=account.deaths(),
         )
 
 
-def survey(
-    level: Level, world: World, best: Agent, seed: int, deadline: Deadline
-) -> Survey:
+def survey(level: Level, world: World, best: Agent, seed: int, deadline: Deadline) -> Survey:
     """`best` is the proof, or the best attempt. The `deadline` is only a backstop."""
     return _Surveyor(level, world, best, seed, deadline).survey()

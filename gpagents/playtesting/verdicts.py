@@ -148,7 +148,7 @@ def judge(
         how = "the earlier proof still wins" if best.agent is earlier else "won"
         reason = f"{how}{on_seed} in {result.frames:,} frames"
     else:
-        cell, share = ",".join(map(str, level.coordinates(furthest))), max(result.progress, 0)
+        cell, share = level.spelt(furthest), max(result.progress, 0)
         reason = (
             f"no win{on_seed} in {seconds:g} s; the furthest point was {cell}, {percent(share)} of the way"
         )

@@ -1,1 +1,1 @@
-"""The compiled loop that plays moves. It has a folder to itself, since its cache follows the folder's files."""
+"""The compiled loop that plays moves. It has its own folder, as its cache follows a folder's files."""

@@ -17,14 +17,14 @@ from gpagents.games.custom.game import CustomGame
 from gpagents.games.imagining import restore, save
 from gpagents.games.marks import get_mark, set_mark, wipe_marks
 from gpagents.games.records import Record
-from gpagents.games.state import NO_ACTION, Controls, Outcome, World, play_frame, sense
+from gpagents.games.state import NO_ACTION, Controls, Outcome, World, play_frame, scramble, sense
 
 REACTION_FRAMES = 15
 """An arrival is safe if a player who does nothing new lives through this long."""
 ALWAYS_STANDS, STANDS_IF_LEVEL = -2, -1
 """In place of a sensor that says whether a user's player stands."""
 _FLIGHT_FRAMES, _FEWEST_FLIGHTS, _MOST_FLIGHTS = 60, 3, 60
-"""A move waits for its landing in stretches of flight. After the fewest, each must end lower than the last."""
+"""A move flies on in stretches until it lands. After the fewest, each must end lower than the last."""
 
 
 class Kind(IntEnum):
@@ -79,6 +79,8 @@ class Arrival(Record):
     z: float
     progress: float
     reserve: float
+    refills: int
+    """A hash of the positions at which the reserve has risen, in any order. It tells which food is left."""
     coins: int
     """A bit for each of the watched coins that has been taken."""
 
@@ -89,7 +91,8 @@ class Terms(Record):
     in_turn: bool
     """Whether each move goes on from the one before, and the game is left at the end of the last."""
     stands: bool
-    """Before the first move."""
+    refills: int
+    """These two are as before the first move."""
     footing: int
     steering: int
     """The controls that steer, as bits."""
@@ -151,11 +154,14 @@ def _hold(w: World, terms: Terms, end: Arrival, controls: Controls, frames: int,
         if s.outcome != Outcome.PLAYING:
             break
         x, y, z, place, depth, stood = s.x, s.y, s.z, s.place, _depth(w, terms), end.stands
+        reserve = s.reserve
         play_frame(w, Controls(controls.held, action, controls.argument))
         action, terms.frames = as_int(NO_ACTION), terms.frames + 1
         end.stands, end.is_rising = _stands(w, terms.footing, y), _depth(w, terms) < depth
         if s.x != x or s.y != y or s.z != z:
             end.last_moved = s.frame
+        if s.reserve > reserve:
+            end.refills += scramble(int(s.x) + (int(s.y) << 12) + (int(s.z) << 24) + 1)
         if not end.stands:
             end.took_off = end.took_off or s.frame
             end.has_flown_up |= end.is_rising
@@ -257,11 +263,13 @@ def play_moves(
                 # These moves must replay, so they meet the episode's real dice.
                 w.s.imagined_from = 0
             lane.stands = arrivals[index - 1].stands if terms.in_turn and index else terms.stands
+            lane.refills = terms.refills
             w.s.frame, led = max(w.s.frame + move.clock, 0), 0
             _keep(w, terms, lane, 0, move.wait, False)
             lane.took_off, lane.last_moved = 0, w.s.frame
         _keep(w, terms, lane, move.lane, move.lead - led, False)
         end.stands, end.took_off, end.last_moved, led = lane.stands, lane.took_off, lane.last_moved, move.lead
+        end.refills = lane.refills
         if not terms.in_turn:
             save(w)
         _manoeuvre(w, terms, end, move, phases)

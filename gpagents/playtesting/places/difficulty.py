@@ -15,8 +15,8 @@ from gpagents.playtesting.moves.playing import Arrival
 from gpagents.playtesting.places.exploring import Terrain
 from gpagents.playtesting.places.measuring import Measurer
 from gpagents.playtesting.places.planning import Step, chance_of_being_late
-from gpagents.playtesting.places.player import PLAYING, Arrivals, Player, unpacked
-from gpagents.playtesting.places.timing import NO_RISK, Timing, chance_below, risk_of
+from gpagents.playtesting.places.player import PLAYING, Arrivals, Node, Player, unpacked
+from gpagents.playtesting.places.timing import NO_RISK, Rating, Timing, chance_below, risk_of
 
 _LAPSE = 0.005
 """The chance of a careless move, for about each cell of the way."""
@@ -36,7 +36,8 @@ class Account:
     player: Player
     windows: list[Window] = field(default_factory=list)
     curve: list[Risk] = field(default_factory=list)
-    setbacks: float = 0
+    ratings: dict[Node, Rating] = field(default_factory=dict)
+    """Of each move, by the state that it leads to."""
     _deaths: defaultdict[tuple[str, Point], float] = field(default_factory=lambda: defaultdict(float))
 
     def lose(self, outcome: int, cell: Point, chance: float) -> None:
@@ -74,7 +75,9 @@ class Account:
     def difficulty(self) -> float:
         """The root spreads out the easy levels, and no number of risks quite reaches 1."""
         seconds = self.curve[-1].frame / self.player.game.frame_rate
-        risks = sum(float(risk_of(each.chance)) for each in self.curve) + float(risk_of(0, self.setbacks))
+        risks = sum(float(risk_of(each.chance)) for each in self.curve) + float(
+            risk_of(0, sum(each.setback for each in self.ratings.values()))
+        )
         root = math.sqrt(risks + _MOST_EFFORT * seconds / (seconds + _LONG_SECONDS))
         return round(root / (1 + root), 4)
 
@@ -111,7 +114,7 @@ class Accountant:
             lives = 1 - rating.fatal
             while ahead and ahead[-1] >= step.prospect.frames:
                 lives *= 1 - self._lapses(account, ahead.pop())
-            account.setbacks += rating.setback
+            account.ratings[step.node] = rating
             frame = max(before.frames, step.frames - (step.node.end.frame - at.frame))
             account.curve.append(Risk(cell(at), frame, 1 - lives))
         account.finish([step.node.end for step in steps], steps[-1].frames)

@@ -6,7 +6,7 @@ first few are always explored. The others are *variants*, and wait for whatever 
 
 import heapq
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import count
@@ -36,10 +36,12 @@ from gpagents.playtesting.places.sweeps import Sweep, first_leads
 
 _FIRST_STATES = 2
 """So many places or states of a cell are no variants."""
+_AIR_RANK = 2
+"""Variants in the air come after so many of each cell on the ground."""
 _WAITS = (0, 30, 60, 100, 150, 210, 280, 360, 450)
 _WAITS_IN_TURNS = (1, 2, 3, 5)
 _RANDOM_MOVES, _RANDOM_MOVES_IF_THOROUGH = 16, 120
-_PARTS_OF_A_CELL, _MOMENT_FRAMES, _MOMENTS = 3, 45, 8
+_PARTS_OF_A_CELL, _MOMENT_FRAMES, _MOMENTS = 8, 45, 8
 """What a thorough exploration tells apart, besides places."""
 _WALKS = (Kind.WALK, Kind.RELEASE, Kind.EXACT)
 
@@ -71,11 +73,12 @@ class Exploration:
         self._terrain, self._player, self._graph = terrain, terrain.player, terrain.graph
         self._is_thorough, self._is_sought = is_thorough, is_sought
         self._queue: list[tuple[int, int, int, Node]] = []
-        self._serial = count()
+        self._serial, self._known = count(), deque[Node]()
         self._reserves: dict[tuple[int, ...], float] = {}
         """For each kind of state that was queued, the most reserve that one had."""
         self._states_at: Counter[tuple[Point, float]] = Counter()
         self._first_place: dict[tuple[Point, float], int] = {}
+        self._flights: set[tuple[int, bool]] = set()
         self.explored: list[Node] = []
         self.found: Node | None = None
         self.met_a_limit = False
@@ -86,26 +89,33 @@ class Exploration:
         """Whether nothing but variants is left."""
         return not self._queue or self._queue[0][0] > 0
 
+    @property
+    def is_exhausted(self) -> bool:
+        return not self._queue
+
     def start_at(self, node: Node) -> None:
         self._offer(node, is_known_way=True)
 
     def add_run(self, legs: Iterable[Node]) -> None:
-        """States that follow one another, all of which are explored that lie at a new place."""
+        """States that follow one another. Each is explored unless another gets to its place sooner."""
         for leg in legs:
             if leg.end.outcome in (PLAYING, WON):
-                self._arrive(leg, is_known_way=True)
+                self._record(leg)
+                self._known.append(leg)
 
     def run(self, work: float, work_for_variants: float) -> None:
         player, began, on_variants = self._player, self._player.work, 0
-        while self._queue and not self.found and not self._terrain.stop.is_set():
+        while not self.found and not self._terrain.stop.is_set():
+            while self._known and (self.is_closed or self._known[0].end.frame <= self._queue[0][1]):
+                self._offer(self._known.popleft(), is_known_way=True)
             is_variant, before = self.is_closed, player.work
-            if before - began >= work or (is_variant and on_variants >= work_for_variants):
+            if not self._queue or before - began >= work or (is_variant and on_variants >= work_for_variants):
                 break
             self.expand(heapq.heappop(self._queue)[-1], self._is_thorough)
             on_variants += (player.work - before) * is_variant
 
     def assume_the_best(self) -> None:
-        """Of the places that are left, take a variant for its cell's first place, and any other for a winner."""
+        """Of the places left, take a variant for its cell's first place, and any other for a winner."""
         explored = {node.end.place for node in self.explored}
         for rank, _, _, node in self._queue:
             end = node.end
@@ -126,8 +136,10 @@ class Exploration:
         coins.note(listed := watched.tolist(), taken_before, node.end)
         is_walk = (moves["kind"] != Kind.PRESS.value) & (moves["kind"] != Kind.RANDOM.value)
         keys = [ends["place"], ends["outcome"], ends["coins"], ends["is_safe"], ends["stands"], is_walk]
+        keys += [ends["refills"]] * self._graph.counts_reserve
         if is_thorough:
-            keys += [ends["held"], (ends["x"] * _PARTS_OF_A_CELL // self._player.game.scale).astype(np.int64)]
+            parts = (ends[axis] * _PARTS_OF_A_CELL // self._player.game.scale for axis in "xyz")
+            keys += [ends["held"], *(part.astype(np.int64) for part in parts)]
         order = np.lexsort((ends["frame"], -ends["reserve"] * self._graph.counts_reserve))
         chosen = best_of_each(keys, order)
         for move, end in zip(moves[chosen].tolist(), unpacked(ends[chosen]), strict=True):
@@ -136,13 +148,15 @@ class Exploration:
             if end.coins != taken_before:
                 coins.note(listed, end.coins & ~taken_before, end)
             if end.outcome in (PLAYING, WON):
-                self._arrive(Node(node, Move._make(move), end))
+                self._record(later := Node(node, Move._make(move), end))
+                self._offer(later, is_known_way=False)
 
     def _try_moves(self, node: Node, coins: NDArray[np.int32], is_thorough: bool) -> tuple[Moves, Arrivals]:
         player, repertoire = self._player, self._terrain.repertoire
         if repertoire.takes_turns:
             return self._take_turns(node, coins, is_thorough)
-        moves = [repertoire.walks, self._random_moves(is_thorough)]
+        moves = [repertoire.walks, self._random_moves(is_thorough and node.end.stands)]
+        moves += [repertoire.taps] * self._is_thorough
         if node.end.stands:
             moves += [repertoire.steps, self._after_waits(_WAITS)]
         tried = joined(*moves)
@@ -194,15 +208,25 @@ class Exploration:
             self._graph.losses[node.end.place] = ends[counts], ends.size
 
     def _kind_of_state(self, end: Arrival) -> tuple[int, ...]:
-        if not end.stands:
-            return end.place, -1, end.is_rising, end.held * self._is_thorough
+        if self._graph.counts_reserve:
+            return end.place, end.is_safe, end.refills
         if not self._is_thorough:
-            return end.place, end.is_safe
-        x, y, _ = (int(value * _PARTS_OF_A_CELL) for value in self._player.position(end))
+            return (end.place, end.is_safe) if end.stands else (end.place, -1, end.is_rising)
+        x, y, z = (int(value * _PARTS_OF_A_CELL) for value in self._player.position(end))
+        if not end.stands:
+            return (
+                end.place,
+                -1,
+                end.is_rising,
+                end.held & ~self._terrain.repertoire.steering,
+                x,
+                y // 2,
+                z // 2,
+            )
         moment = end.frame // _MOMENT_FRAMES % _MOMENTS * (end.place in self._graph.changing)
-        return end.place, end.is_safe, end.held & self._terrain.repertoire.steering, x, y, moment
+        return end.place, end.is_safe, end.held & self._terrain.repertoire.lasting, x, y, moment
 
-    def _arrive(self, node: Node, is_known_way: bool = False) -> None:
+    def _record(self, node: Node) -> None:
         end, graph = node.end, self._graph
         if end.stands or end.outcome == WON:
             if node.parent:
@@ -213,11 +237,11 @@ class Exploration:
                 graph.note(node)
             if self._is_sought and self._is_sought(end):
                 self.found = node
-        if end.outcome == PLAYING:
-            self._offer(node, is_known_way)
 
     def _offer(self, node: Node, is_known_way: bool) -> None:
         end, reserves = node.end, self._reserves
+        if end.outcome != PLAYING:
+            return
         kind, reserve = self._kind_of_state(end), self._graph.reserve(end)
         # An unsafe state adds nothing to a safe one at the same place.
         safe_kind = (end.place, True, *kind[2:]) if end.stands else kind
@@ -230,4 +254,8 @@ class Exploration:
             if not is_known_way:
                 rank = max(self._states_at[site] + 1 - _FIRST_STATES, 0)
             self._states_at[site] += 1
+        elif self._is_thorough and not is_known_way:
+            flight = end.place, end.is_rising
+            rank = _AIR_RANK * (flight in self._flights or node.move.kind == Kind.EXACT)
+            self._flights.add(flight)
         heapq.heappush(self._queue, (rank, end.frame, next(self._serial), node))

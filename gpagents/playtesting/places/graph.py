@@ -11,6 +11,7 @@ from gpagents.playtesting.places.player import WON, Arrivals, Node
 
 GOAL = -(2**63)
 """The place of every win."""
+_MOST_ENTRANCES = 12
 
 
 @dataclass(slots=True)
@@ -29,13 +30,15 @@ class PlaceGraph:
         self.counts_reserve = counts_reserve
         """Whether a place can be lost for want of a reserve, such as stamina."""
         self.nodes: dict[int, Node] = {}
-        """For each place at which the player stood, the safe state with most reserve, and then the earliest."""
+        """For each place stood at, the safe state with most reserve, and of those the earliest."""
+        self.entrances: defaultdict[int, dict[tuple[float, float], Node]] = defaultdict(dict)
+        """For each place, its first few states that differ in position."""
         self.quickest: Node | None = None
         """Of the wins within the time limit."""
         self.changing: set[int] = set()
         """The places at which the moment matters, as something moves nearby."""
         self.losses: dict[int, tuple[Arrivals, int]] = {}
-        """Of so many careless moves from a place, those that lost: at a wrong moment, or in turns, a wrong way."""
+        """A place's careless moves that lost, by their moment or their way, and how many were tried."""
         self._edges_into: defaultdict[int, dict[int, Edge]] = defaultdict(dict)
         self._needs: dict[int, float] = {GOAL: 0}
         """For each place that leads to the goal, the least reserve that is known to be enough."""
@@ -49,8 +52,11 @@ class PlaceGraph:
         if end.outcome == WON:
             if not self.quickest or end.frame < self.quickest.end.frame:
                 self.quickest = node
-        elif not (known := self.nodes.get(end.place)) or self._merit(end) > self._merit(known.end):
+            return
+        if not (known := self.nodes.get(end.place)) or self._merit(end) > self._merit(known.end):
             self.nodes[end.place] = node
+        if len(others := self.entrances[end.place]) < _MOST_ENTRANCES:
+            others.setdefault((end.x, end.y), node)
 
     def _merit(self, end: Arrival) -> tuple[bool, float, int]:
         return end.is_safe, self.reserve(end), -end.frame

@@ -13,7 +13,7 @@ from gpagents.playtesting.places.player import PLAYING, Node, Player, as_moves
 LEDGE_FRAMES = 13
 """A jump may still work for up to this long after the player has left the ground."""
 _SHORTEST_STEP, _MOST_STEPS = 8, 3000
-"""The stretches on the ground are cut into steps of at least so many frames, and into about so many at most."""
+"""Stretches on the ground are cut into steps of at least so many frames, and about so many steps."""
 
 
 def _phases(trail: Trail, changes: NDArray[np.intp], first: int, last: int) -> list[Phase]:

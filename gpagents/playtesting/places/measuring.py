@@ -107,7 +107,7 @@ class Measurer:
         return Rating(float(rating.fatal[best]), float(rating.setback[best]), float(frames)), at
 
     def _landing(self, node: Node, here: Prospect) -> Rating:
-        """The player comes down too far, or is slow to stop. The less room there is, the likelier that loses."""
+        """The player lands too far or is slow to stop, which loses the sooner the less room there is."""
         lane = node.move.lane & self._repertoire.steering
         if not (lane and node.end.took_off and node.end.stands and here.frames):
             return NO_RISK

@@ -5,9 +5,10 @@ gone. So here the graph only says how good an arrival is, and every move is play
 """
 
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,14 @@ _NEAR = 8
 _MOST_BORROWED = 6
 _WIDE_ENOUGH = 60
 """In frames. Between windows much wider than this, the risk decides."""
+_LAST_RESORT = 2e-4
 _SLOWNESS = 0.1
 """The spread of the share by which a person takes longer than planned."""
+
+
+def fastest(rating: Rating) -> Any:
+    """Only the frames count, apart from the last resort of following a known run."""
+    return _LAST_RESORT * (rating is _UNPLANNED_FLIGHT or rating is _UNPLANNED_WALK) + 0 * rating.fatal
 
 
 def safest(rating: Rating) -> Any:
@@ -64,7 +71,7 @@ def chance_of_being_late(frames: Any, limit: int) -> Any:
 
 @dataclass(slots=True)
 class Step:
-    """A route's last move. `node` goes on from the step before, unless the route has just joined a known run."""
+    """A route's last move. `node` goes on from the step before, unless the route has joined a known run."""
 
     before: "Step | None"
     node: Node
@@ -84,10 +91,20 @@ class Step:
 
 
 class Planner:
-    """`runs` are the legs of known wins. The route is the cheapest that is found by `cost`."""
+    """`runs` are the legs of known wins. The route is the cheapest that is found by `cost`.
 
-    def __init__(self, terrain: Terrain, timing: Timing, runs: Sequence[Sequence[Node]], cost: Cost) -> None:
-        self._terrain, self._timing, self._cost = terrain, timing, cost
+    `rated` has the legs of a route to improve on, which may be followed at the cost of these ratings.
+    """
+
+    def __init__(
+        self,
+        terrain: Terrain,
+        timing: Timing,
+        runs: Sequence[Sequence[Node]],
+        cost: Cost,
+        rated: Mapping[Node, Rating] = MappingProxyType({}),
+    ) -> None:
+        self._terrain, self._timing, self._cost, self._rated = terrain, timing, cost, rated
         self._player, self._repertoire = timing.player, terrain.repertoire
         self._queue: list[tuple[float, int, Step]] = []
         self._serial, self._measurer = count(), Measurer(timing, terrain.repertoire)
@@ -95,8 +112,8 @@ class Planner:
         self._start = runs[0][0]
         legs = [leg for run in runs for leg in run[1:]]
         self._legs_from: dict[int, list[Node]] = {}
-        self._leg_after = {leg.parent: leg for leg in legs}
-        for leg in legs:
+        self._legs = {*rated, *legs}
+        for leg in dict.fromkeys([*rated, *legs]):
             assert leg.parent
             self._legs_from.setdefault(leg.parent.end.place, []).append(leg)
         flights = [leg for leg in legs if leg.move.kind == Kind.PRESS and leg.move.phases > 2 and leg.parent]
@@ -111,14 +128,14 @@ class Planner:
         total = self._timing.prospects.frames.get(start.end.place, 0)
         first = Step(None, start, self._prospect(start, Prospect(0, total, 0)))
         self._push(first)
-        least_left, began = total, player.work
+        least_left, began, work_a_frame = total, player.work, _WORK_A_FRAME * (not self._rated)
         while self._queue and not self._terrain.stop.is_set():
             step = heapq.heappop(self._queue)[-1]
             if step.cost >= most:
                 continue
-            is_leg = step.node in self._leg_after
+            is_leg = step.node in self._legs or step is first
             behind = step.prospect.frames - least_left
-            is_short_of_work = player.work - began > _WORK + _WORK_A_FRAME * (total - least_left)
+            is_short_of_work = player.work - began > _WORK + work_a_frame * (total - least_left)
             is_dropped = behind > (_BEHIND if is_short_of_work else _FAR_BEHIND if step.wait else np.inf)
             is_new = not is_dropped and self._state(step) not in self._done
             if is_new and not step.is_checked and self._check(step):
@@ -158,15 +175,21 @@ class Planner:
         rating, estimate = self._measurer.measure(step.node, step.prospect).rating, step.cost
         effort = _effort(step.frames - step.before.frames, step.node.move.phases)
         step.cost, step.is_checked = step.before.cost + float(self._cost(rating)) + effort, True
-        if is_dearer := step.cost > estimate + 1e-9:
+        if costs_more := step.cost > estimate + 1e-9:
             self._push(step)
-        return is_dearer
+        return bool(costs_more)
 
     def _offer_legs(self, step: Step) -> None:
         for leg in self._legs_from.get(step.node.end.place, ()):
-            if leg not in self._done and leg.parent:
+            # The quickest win must be one run, so it can only stay on a known one, and never join it.
+            if (
+                leg not in self._done
+                and leg.parent
+                and (self._cost is not fastest or leg.parent is step.node)
+            ):
                 self._done.add(leg)
                 rating = _UNPLANNED_FLIGHT if leg.move.kind == Kind.PRESS else _UNPLANNED_WALK
+                rating = self._rated.get(leg, rating)
                 frames = step.frames + leg.end.frame - leg.parent.end.frame
                 self._push(
                     Step(
@@ -252,6 +275,11 @@ class Planner:
         for end, priority, cost, elapsed, move, *ahead in zip(unpacked(ends[chosen]), *columns, strict=True):
             if (end.place, end.held & self._repertoire.lasting, end.is_safe, end.outcome) not in self._done:
                 later = Step(
-                    step, Node(step.node, Move._make(move), end), Prospect(*ahead), cost, elapsed, False
+                    step,
+                    Node(step.node, Move._make(move), end),
+                    Prospect(*ahead),
+                    cost,
+                    elapsed,
+                    self._cost is fastest,
                 )
                 heapq.heappush(self._queue, (priority, next(self._serial), later))

@@ -30,7 +30,8 @@ Arrivals = NDArray[Any]
 
 PLAYING, WON = Outcome.PLAYING.value, Outcome.WON.value
 NO_COINS = np.zeros((0, 2), np.int32)
-_MOVE, _PHASE, _ARRIVAL = (dtype_of(cls) for cls in (Move, Phase, Arrival))
+_MOVE, _PHASE, _ARRIVAL = (np.dtype((np.void, dtype_of(cls))) for cls in (Move, Phase, Arrival))
+"""As plain fields, which NumPy reads faster than those of its records."""
 _ArrivalTuple = namedtuple("_ArrivalTuple", _ARRIVAL.names or ())  # type: ignore[misc]
 _WHERE_IT_STANDS = Snapshot(np.zeros(0, np.uint8), NO_COINS)
 _SNAPSHOT_BYTES = 48 * 2**20
@@ -206,6 +207,7 @@ class Player:
     ) -> Arrivals:
         terms, arrivals = cast(Any, self._terms), np.zeros(len(moves) + 2, _ARRIVAL)
         terms["in_turn"], terms["stands"], terms["frames"] = in_turn, not node or node.end.stands, 0
+        terms["refills"] = node.end.refills if node else 0
         state, phases = start.state.view(np.int64), self.phases.array
         try:
             play_moves(self._runner.world, state, start.marks, terms, phases, moves, arrivals, coins)

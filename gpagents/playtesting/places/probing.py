@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations_with_replacement, cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from gpagents.games.state import NO_ACTION
 from gpagents.playtesting.moves.playing import Kind, Move, Phase
-from gpagents.playtesting.places.player import PLAYING, Node, Player, as_moves
+from gpagents.playtesting.places.player import PLAYING, Arrivals, Node, Player, as_moves
 
 _SPOTS = 6
 _SETTLING, _TRIAL, _TAP = 20, 12, 3
@@ -56,7 +57,7 @@ def _buttons(player: Player) -> list[Button]:
     return buttons
 
 
-def _ends(player: Player, spots: Sequence[Node], kind: Kind, trials: Sequence[Sequence[Phase]]) -> np.ndarray:
+def _ends(player: Player, spots: Sequence[Node], kind: Kind, trials: Sequence[Sequence[Phase]]) -> Arrivals:
     """Arrivals by spot and trial."""
     moves = as_moves(Move(*player.phases.add(kind, phases), wait=_SETTLING) for phases in trials)
     return np.stack([player.play(spot, moves) for spot in spots])
@@ -66,9 +67,19 @@ def _spots(player: Player, legs: Sequence[Node], buttons: Sequence[Button]) -> l
     """Several, since a wall or a low ceiling at one hides what a control does."""
     safe = [leg for leg in legs if leg.end.is_safe and leg.end.outcome == PLAYING] or [legs[0]]
     spots = safe[:: -(-len(safe) // _SPOTS)]
-    steps = (player.phases.add(Kind.WALK, [button.pressed(_TRIAL)]) for button in buttons if button.held)
-    aside = [player.follow(spots[0], Move(*step)) for step in steps]
-    return spots + [spot for spot in aside if spot.end.is_safe and spot.end.outcome == PLAYING]
+    pairs = [
+        one.held | other.held
+        for one, other in combinations_with_replacement(buttons, 2)
+        if one.held and other.held
+    ]
+    steps = [
+        Move(*player.phases.add(Kind.WALK, [Phase(held, frames)]))
+        for held in pairs
+        for frames in (_TAP, _TRIAL)
+    ]
+    aside = [player.follow(spot, step) for spot, step in zip(cycle(spots), steps * 2)]
+    others = {spot.end.place: spot for spot in aside if spot.end.is_safe and spot.end.outcome == PLAYING}
+    return spots + list(others.values())[: 2 * _SPOTS]
 
 
 def _measure_jump(player: Player, spots: Sequence[Node], handling: Handling) -> None:
@@ -86,41 +97,40 @@ def _measure_jump(player: Player, spots: Sequence[Node], handling: Handling) -> 
     handling.air_jumps = int(np.argmax(chains))
 
 
+def _bumps(idle: Arrivals, pressed: Arrivals) -> bool:
+    """Whether a button lifts the player off the spot and back, as a jump does under a low ceiling."""
+    is_back = np.all([pressed[axis] == idle[axis] for axis in "xyz"], axis=0)
+    return bool((is_back & (pressed["took_off"] > 0) & (idle["took_off"] == 0)).any())
+
+
+def _try_button(player: Player, spots: Sequence[Node], button: Button, handling: Handling) -> None:
+    up = np.array([0, -(player.game.down == "+y"), player.game.down == "-z"], float)
+    # Where there is little room, only a short trial tells a hold from a tap.
+    for frames, tap in ((_TRIAL, _TAP), (_TAP, 1), (2, 1)):
+        trials = [[Phase(0, frames)], [button.pressed(frames)], [button.pressed(tap), Phase(0, frames - tap)]]
+        idle, held, tapped = ends = _ends(player, spots, Kind.EXACT, trials).T
+        still, far, near = np.stack([ends[axis] for axis in "xyz"], axis=-1) / player.game.scale
+        counts = (ends["outcome"] == PLAYING).all(0)[:, None]
+        # A dash goes as far however long it is held, and so doesn't steer.
+        shifts, further = (far - still) * counts, (far - near) * counts * (up == 0)
+        best = int(np.abs(further).sum(1).argmax())
+        if ((shifts @ up > 0) & ~held["stands"]).any() or _bumps(idle, held):
+            handling.jumps.append(button)
+            return
+        if button.held and further[best].any():
+            handling.steers[button.held] = further[best] / np.linalg.norm(further[best])
+            handling.has_inertia |= bool(tapped["last_moved"][best] > tapped["frame"][best] - frames + tap)
+            handling.speed = max(handling.speed, float(np.linalg.norm(shifts[best])) / frames)
+            return
+    handling.others.append(button)
+
+
 def probe(player: Player, legs: Sequence[Node]) -> Handling:
     """`legs` are states that the player can reach, from the start on."""
-    buttons, handling, down = _buttons(player), Handling(), player.game.down
+    buttons, handling = _buttons(player), Handling()
     spots = _spots(player, legs, buttons)
-    trials = [[Phase(0, _TRIAL)]]
     for button in buttons:
-        trials += [[button.pressed(_TRIAL)], [button.pressed(_TAP), Phase(0, _TRIAL - _TAP)]]
-    ends = _ends(player, spots, Kind.EXACT, trials)
-    positions = np.stack([ends[axis] for axis in "xyz"], axis=-1) / player.game.scale
-    up = np.array([0, -(down == "+y"), down == "-z"], float)
-    is_alive = ends["outcome"] == PLAYING
-    for index, button in enumerate(buttons):
-        held, tapped = 1 + 2 * index, 2 + 2 * index
-        counts = (is_alive[:, 0] & is_alive[:, held] & is_alive[:, tapped])[:, None]
-        shifts = (positions[:, held] - positions[:, 0]) * counts
-        # A dash goes as far however long it is held, and so doesn't steer.
-        further = (positions[:, held] - positions[:, tapped]) * counts * (up == 0)
-        best = int(np.abs(further).sum(1).argmax())
-        if ((shifts @ up > 0) & ~ends["stands"][:, held]).any() or _bumps(ends, held):
-            handling.jumps.append(button)
-        elif button.held and further[best].any():
-            handling.steers[button.held] = further[best] / np.linalg.norm(further[best])
-            handling.has_inertia |= bool(
-                ends[best, tapped]["last_moved"] > ends[best, tapped]["frame"] - _TRIAL + _TAP
-            )
-            handling.speed = max(handling.speed, float(np.linalg.norm(shifts[best])) / _TRIAL)
-        else:
-            handling.others.append(button)
+        _try_button(player, spots, button, handling)
     if handling.jumps:
         _measure_jump(player, spots, handling)
     return handling
-
-
-def _bumps(ends: np.ndarray, trial: int) -> bool:
-    """Whether a button lifts the player off the spot and back, as a jump does under a low ceiling."""
-    idle, pressed = ends[:, 0], ends[:, trial]
-    is_back = np.all([pressed[axis] == idle[axis] for axis in "xyz"], axis=0)
-    return bool((is_back & (pressed["took_off"] > 0) & (idle["took_off"] == 0)).any())

@@ -18,6 +18,7 @@ STEP_FRAMES = 24
 """Of a walk that ends in the middle of a lane, so that later run-ups overlap it."""
 _LAST = 4
 """A last phase can be short, since its controls stay held until the player lands."""
+_TAP_FRAMES = (1, 4)
 _STRIDES = (6, 4, 3, 2, 1)
 _RANDOM_MANOEUVRES, _MOST_SEQUENCES = 1500, 64
 _ASKEW = 0.3
@@ -60,6 +61,7 @@ def _jumps(
         (0.4, 0),
         (0.6, 0),
         (0.8, 0),
+        (0.12, back),
         (0.4, back),
         *((0.4, side) for side in sides),
     ):
@@ -80,7 +82,11 @@ def _sequences(buttons: Sequence[Button]) -> Iterator[list[Phase]]:
 
 
 def _random(handling: Handling, steers: Sequence[int], random: Random) -> list[Phase]:
-    buttons, phases, steer = [*handling.jumps * 3, *handling.others], [], random.choice([*steers, 0])
+    buttons, phases, steer = (
+        [*handling.jumps * 3, *handling.others],
+        list[Phase](),
+        random.choice([*steers, 0]),
+    )
     for _ in range(random.randint(1, 7)):
         if random.random() < 0.35:
             steer = random.choice([*steers, 0])
@@ -130,13 +136,18 @@ class Repertoire:
         """For each row, whether it leaves its lane another way, as a jump off a wall does."""
         self.from_rest = self._moves(self._from_rest(steers))
         """What is tried after a wait."""
+        taps = product([0, *steers], [Button(), *handling.jumps], _TAP_FRAMES)
+        self.taps = self._moves(
+            (Kind.EXACT, [button.pressed(frames, steer)]) for steer, button, frames in taps
+        )
+        """The shortest moves. They may end in the air, so that a flight can be steered to the frame."""
         random = Random(0)
         self.random = self._moves(
             (Kind.RANDOM, _random(handling, steers, random)) for _ in range(_RANDOM_MANOEUVRES)
         )
 
     def lanes_of(self, ends: Arrivals, began: int) -> Lanes:
-        """From arrivals that begin with those of `walks`. A lane that does nothing here gets no lead at all."""
+        """From arrivals that begin with those of `walks`. A lane that does nothing gets no lead."""
         lanes = lanes_of(ends := ends[: len(self.lanes)], began)
         is_idle = self._only_helps & (ends["x"] == ends["x"][0]) & (ends["y"] == ends["y"][0])
         return lanes._replace(longest_lead=np.where(is_idle, -1, lanes.longest_lead))

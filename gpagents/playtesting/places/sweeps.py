@@ -31,7 +31,7 @@ class Lanes(NamedTuple):
         return self._replace(longest_lead=longest, is_open=self.is_open & ~which, is_cut=self.is_cut | which)
 
     def taken(self, indices: NDArray[np.intp]) -> "Lanes":
-        return Lanes(*(column[indices] for column in self))
+        return Lanes._make(column[indices] for column in self)
 
 
 def lanes_of(ends: Arrivals, began: int) -> Lanes:

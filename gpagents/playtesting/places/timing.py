@@ -1,7 +1,7 @@
 """The model of a person's timing, and what it makes of a sweep.
 
-A person who means to press in one frame presses in a nearby one. The error follows Student's t with two degrees
-of freedom: mostly a frame or three, but with a long tail for lapses, so that even a wide window has its risk.
+A person who means to press in one frame presses in a nearby one. The error follows Student's t with two
+degrees of freedom: mostly a frame or three, but with a long tail, so that even a wide window has its risk.
 """
 
 from functools import lru_cache
@@ -67,7 +67,7 @@ class Prospects:
 
     def of(self, ends: Arrivals, otherwise: Prospect) -> Prospect:
         """A place that the graph doesn't know is taken to be as good as `otherwise`."""
-        found = self._places.searchsorted(ends["place"]).clip(max=len(self._places) - 1)
+        found = self._places[:-1].searchsorted(ends["place"])
         is_known, outcome = self._places[found] == ends["place"], ends["outcome"]
         rank = np.where(is_known, self._ranks[found], otherwise.rank)
         rank = np.where(outcome == PLAYING, rank, LOST * (outcome != WON))
@@ -101,7 +101,7 @@ class Timing:
         moves, fate = sweep.nearest_before(), self.prospects.of(lanes.ends, here)
         columns = np.column_stack((moves[:, 0], moves, moves[:, -1]))
         rank, loss = ends.rank[columns], ends.loss[columns]
-        # Too late, the lane has already ended. Too early, a press comes before the move can begin, and is lost.
+        # Too late, the lane has ended. Too early, a press comes before the move begins, and is lost.
         missed = (np.arange(-1, moves.shape[1] + 1) > lanes.longest_lead[:, None]) & ~lanes.is_open[:, None]
         rank = np.where(missed, np.where(lanes.is_cut, _NOT_KNOWN, fate.rank)[:, None], rank)
         missed[:, 0] = (sweep.rows["kind"] == Kind.PRESS.value) & ~(lanes.is_open & (lanes.longest_lead == 0))

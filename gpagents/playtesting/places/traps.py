@@ -1,7 +1,7 @@
 """Finds the regions in which a player lives on and can't win.
 
-A place from which the graph has no way to the goal is only a suspect. It is a trap once the game has shown that
-it is lost, or a thorough exploration from it has run out of new states.
+A place from which the graph has no way to the goal is only a suspect. It is a trap once the game has shown
+that it is lost, or a thorough exploration from it has run out of new states.
 """
 
 from dataclasses import dataclass, field
@@ -12,8 +12,8 @@ from gpagents.playtesting.places.exploring import Exploration, Terrain
 from gpagents.playtesting.places.player import PLAYING, Node, Player
 
 _REST_FRAMES, _RESTS_A_PLACE = 60, 4
-_WORK_FOR_VARIANTS = 2_500_000
-"""For each suspect."""
+_WORK_FOR_VARIANTS = 8_000_000
+"""For each suspect, while that is at most a quarter of the work that is left."""
 
 
 @dataclass
@@ -66,7 +66,7 @@ class TrapFinder:
         limit = player.work + work
         for cell, node in sorted(suspects, key=lambda suspect: (suspect[0] in winning, suspect[1].end.frame)):
             end = node.end
-            # Any place is lost to a player who has wasted enough of a reserve, which is no fault of the place.
+            # Any place is lost to a player who has wasted enough, which is no fault of the place.
             if graph.counts_reserve and cell in winning:
                 continue
             if graph.can_win(end):
@@ -83,8 +83,10 @@ class TrapFinder:
         escape = Exploration(
             self._terrain, is_thorough=not reason, is_sought=None if reason else graph.can_win
         )
-        escape.start_at(node)
-        escape.run(limit - player.work, 0 if reason else _WORK_FOR_VARIANTS)
+        # A fraction of a cell may decide whether there is a way out.
+        for start in [node, *graph.entrances[node.end.place].values()][: 1 if reason else None]:
+            escape.start_at(start)
+        escape.run(limit - player.work, 0 if reason else min(_WORK_FOR_VARIANTS, (limit - player.work) / 4))
         if escape.found:
             graph.assume_it_wins(node.end)
             return True
@@ -97,7 +99,7 @@ class TrapFinder:
         return True
 
     def _at_rest(self, nodes: list[Node]) -> list[Node]:
-        """Where the player is after letting go, if it lives. Of each place, the state nearest a cell's middle."""
+        """Where a player who lets go lives on: of each place, the state nearest a cell's middle."""
         player, tries, rests = self._player, dict[int, int](), dict[int, Node]()
         for node in sorted(nodes, key=lambda each: _off_centre(player, each)):
             tries[node.end.place] = tries.get(node.end.place, 0) + 1
