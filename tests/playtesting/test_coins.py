@@ -6,7 +6,7 @@ from gpagents.games import get_game
 from gpagents.levels.model import Point
 from gpagents.playtesting.survey import survey
 
-# One coin is behind the start and up some steps, one is sealed in, one lies in a pit, and one is beyond a wall.
+# One coin is behind the start and up some steps, one sealed in, one in a pit, and one beyond a wall.
 DETOURS = """\
 .........................................#....................
 o........................................#....................

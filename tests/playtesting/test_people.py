@@ -55,7 +55,7 @@ def test_a_pit_is_a_trap_with_a_program_that_walks_in(tmp_path):
     level = drawn(tmp_path, PIT)
     (trap,) = surveyed(level).traps
     assert (cells(trap), trap.shown, trap.after_a_change) == ([(6, 11), (7, 11)], True, False)
-    (episode,) = gpagents.run(trap.agent, level).episodes
+    (episode,) = gpagents.run(trap.agent, level).results
     assert episode.outcome == "timeout" and Point(*map(int, episode.position)) in trap.cells
 
 
@@ -110,7 +110,7 @@ def test_deaths_have_their_cause_and_cell():
 def test_par_is_a_real_win_at_top_speed_and_the_survey_repeats():
     level = gap(5)
     found = surveyed(level)
-    (episode,) = gpagents.run(found.par, level).episodes
+    (episode,) = gpagents.run(found.par, level).results
     # 21.1 tiles at 11 a second, and four frames lost in speeding up.
     assert episode.won and episode.frames == found.par_frames <= 120
     assert surveyed(replace(level)) == found

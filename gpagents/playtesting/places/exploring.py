@@ -87,6 +87,10 @@ class Exploration:
     @property
     def is_closed(self) -> bool:
         """Whether nothing but variants is left."""
+        return self._has_only_variants and not self._known
+
+    @property
+    def _has_only_variants(self) -> bool:
         return not self._queue or self._queue[0][0] > 0
 
     @property
@@ -106,9 +110,9 @@ class Exploration:
     def run(self, work: float, work_for_variants: float) -> None:
         player, began, on_variants = self._player, self._player.work, 0
         while not self.found and not self._terrain.stop.is_set():
-            while self._known and (self.is_closed or self._known[0].end.frame <= self._queue[0][1]):
+            while self._known and (self._has_only_variants or self._known[0].end.frame <= self._queue[0][1]):
                 self._offer(self._known.popleft(), is_known_way=True)
-            is_variant, before = self.is_closed, player.work
+            is_variant, before = self._has_only_variants, player.work
             if not self._queue or before - began >= work or (is_variant and on_variants >= work_for_variants):
                 break
             self.expand(heapq.heappop(self._queue)[-1], self._is_thorough)
