@@ -14,6 +14,7 @@ from gpagents.levels.toml_files import as_table, as_text, plain_key, read_toml
 
 DEFAULT_SECONDS = 60.0
 MAX_POPULATION = 100_000
+MAX_PLAIN_POPULATION = 4_000
 MAX_SLIP = 0.99
 BUDGETS = ("seconds", "evaluations", "frames")
 TUNING_TABLES = ("neat", "mlp", "auto")
@@ -112,6 +113,10 @@ class SearchSettings:
     def time_limit(self) -> float | None:
         """A budget of work alone lifts the default time limit, so that the run repeats exactly."""
         return self.seconds or (None if self.evaluations or self.frames else DEFAULT_SECONDS)
+
+    def plain_population(self, default: int) -> int:
+        """For a method that makes each candidate in plain Python, and can't stop within a generation."""
+        return min(self.population or default, MAX_PLAIN_POPULATION)
 
     def tuned(self, table: str, declared: Sequence[Setting]) -> Settings:
         """A checked value for each of a method's own settings."""

@@ -94,5 +94,5 @@ class Classic(Breeder):
 
     def breed(self, scores: Scores) -> Offspring:
         fitness = self.mean_fitness(scores)
-        population = self.scored_individuals(scores, range(self.size), fitness.tolist())
+        population = self.scored_individuals(scores, range(len(fitness)), fitness.tolist())
         return self.offspring(self.toolbox.select(population, self.size - 1), [population[fitness.argmax()]])

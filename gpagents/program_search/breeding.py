@@ -1,5 +1,6 @@
 """What the methods for programs share: a population, a DEAP toolbox, and saving them."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -26,6 +27,8 @@ from gpagents.program_search.rewriting.soundness import names_in
 from gpagents.program_search.toolboxes import check_weights, checked, make_toolbox, seeded_global_random
 from gpagents.program_search.variation.offspring import NOBODY
 from gpagents.program_search.variation.token_tables import Style
+
+log = logging.getLogger("gpagents")
 
 _VARIATION = frozenset({"individual", "population", "clone", "mutate", "mate"})
 SELECTION = frozenset({"select", "evaluate", "map"})
@@ -124,9 +127,6 @@ class Breeder(ABC):
         self.factory = ProgramFactory(problem, type(self).__name__)
         self.operators, self.random = self.factory.operators, self.factory.random
         self.episodes = min(self.episodes, problem.game.hints.most_episodes)
-        ancestor = self.factory.ancestor
-        room = max(2, _MOST_TOKENS // len(ancestor.tokens)) if ancestor else self.population_size
-        self.size = problem.settings.population or min(self.population_size, room)
         self._seen, self.restarts = np.zeros(self.fingerprints, np.int32), Restarts()
         self.recipe = Recipe(
             self.factory.max_size, self.extra_mutation_percent, self.style, self._seen, rewrites=True
@@ -142,10 +142,23 @@ class Breeder(ABC):
         for name in sorted(self._replaced & self.unused_operators):
             cause = f"the method `{problem.settings.method}` never calls `{name}`"
             raise InputError("toolbox", cause, "Use the method `auto` or `classic`.")
+        self.size = self._generation_size()
         self.kept: list[Individual] = []
         """Scored individuals that the method holds on to."""
         with self._global_random():
             self.population = self.first_population()
+
+    def _generation_size(self) -> int:
+        settings, ancestor = self.problem.settings, self.factory.ancestor
+        room = max(2, _MOST_TOKENS // len(ancestor.tokens)) if ancestor else self.population_size
+        wanted = settings.population or min(self.population_size, room)
+        size = settings.plain_population(wanted) if self._works_in_python() else wanted
+        if size < wanted:
+            log.warning("This method breeds one program at a time, so it keeps to a population of %d.", size)
+        return size
+
+    def _works_in_python(self) -> bool:
+        return bool(self._replaced) or not self.breeds_in_batches
 
     def first_population(self) -> Offspring:
         if not self.factory.ancestor:
@@ -287,8 +300,7 @@ class Breeder(ABC):
             )
 
     def _global_random(self) -> AbstractContextManager[None]:
-        needed = self._replaced or not self.breeds_in_batches
-        return seeded_global_random(self.random.random()) if needed else nullcontext()
+        return seeded_global_random(self.random.random()) if self._works_in_python() else nullcontext()
 
     @property
     def _candidates(self) -> Stored[list[tuple[list[Whole], _Size]]]:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from gpagents.evolution.method import Batch, Finish, Problem, Scores
+from gpagents.evolution.settings import MAX_POPULATION
 from gpagents.evolution.state import Count, Stored, Whole, require
 from gpagents.languages.program import Program
 from gpagents.program_search.individuals import Individual
@@ -134,7 +135,7 @@ class RuleRacing(Racing):
         return 6 if problem.game.has_goal and not words.actions else 0.25
 
     def first_population(self) -> Offspring:
-        return self.offspring([], newcomers=_FIRST_DRAW * self.size)
+        return self.offspring([], newcomers=min(_FIRST_DRAW * self.size, MAX_POPULATION))
 
     def _next_line(self) -> list[Individual] | None:
         self._age += 1

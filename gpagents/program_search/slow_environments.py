@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gpagents.evolution.method import Problem, Scores
+from gpagents.evolution.settings import MAX_PLAIN_POPULATION
 from gpagents.languages.operators import Op
 from gpagents.languages.tokens import bundle, op_of
 from gpagents.program_search.individuals import Individual
@@ -30,6 +31,10 @@ class SlowEnvironmentSearch(Lexicase):
     @staticmethod
     def share(problem: Problem) -> float:
         return problem.game.frame_cost > 1
+
+    def _generation_size(self) -> int:
+        """Its spare children are sifted in plain Python."""
+        return min(super()._generation_size(), MAX_PLAIN_POPULATION)
 
     @property
     def _trees_only(self) -> bool:

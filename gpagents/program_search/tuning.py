@@ -104,7 +104,7 @@ class Tuner:
         dimensions = self._shape.dimensions
         # Twice the usual population, and more in later rounds, gets past more local optima.
         usual = int((8 + 4 * np.log(dimensions)) * (1 + min(self._rounds_of_formulas, 8) / 4))
-        size = max(4, (self._problem.settings.population or usual) - 1)
+        size = max(4, self._problem.settings.plain_population(usual) - 1)
         spread = _SPREAD_OF_CONSTANTS if tuned else _FIRST_SPREAD
         self._strategy = cma.Strategy(np.zeros(dimensions), spread, lambda_=size)
         self._draw()

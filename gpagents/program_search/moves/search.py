@@ -77,7 +77,7 @@ class MoveSearch:
         self._problem, self._operators, self.random = problem, factory.operators, factory.random
         self._pace = settings.steps_per_frame or STEPS_PER_FRAME, settings.decide_every or 1
         self._count, self._max_size = (
-            settings.population or _POPULATION,
+            settings.plain_population(_POPULATION),
             settings.max_size or (_MAX_SIZE if len(problem.arena.levels) > 1 else SHORT),
         )
         landmarks = problem.game.hints.landmarks
