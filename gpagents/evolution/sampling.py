@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,6 +65,7 @@ class Sampler:
         self._judge, self._episodes, self._seed = judge, episodes, seed
         count, self._copies = len(judge.varies), copies
         self._has_curriculum = has_curriculum = len(judge.arena.levels) > count + copies
+        self._varies = cache(lambda level: bool(judge.arena.world(level).rules.varies))
         self.climb = Climb()
         self.repeats = count <= episodes and not (any(judge.varies) or has_curriculum or judge.slip)
         self.held_out = np.zeros(count, bool)
@@ -85,8 +87,10 @@ class Sampler:
         shuffled = random.permutation(self._usable(champion))
         # Half of the sample is of levels that the champion loses, where there is most to learn.
         count = episodes or self._episodes
-        hard = shuffled[np.isin(shuffled, np.flatnonzero(~champion.won))][: count // 2]
-        levels = np.resize(np.concatenate([hard, shuffled[~np.isin(shuffled, hard)]]), count)
+        is_lost = np.zeros(len(self._judge.arena.levels), bool)
+        is_lost[np.flatnonzero(~champion.won)] = True
+        hard = np.flatnonzero(is_lost[shuffled])[: count // 2]
+        levels = np.resize(np.concatenate([shuffled[hard], np.delete(shuffled, hard)]), count)
         if self._judge.has_handicap:
             levels = self._with_copies(levels, _HANDICAPPED, random)
         return self._cases(levels, random, None if episodes else generation)
@@ -118,9 +122,9 @@ class Sampler:
         seeds = random.integers(BREEDING.start, BREEDING.stop, len(levels))
         if generation is not None and self._judge.arena.game.frame_cost > 1:
             seeds = self._lingering_seeds(generation, len(levels))
-        world, slip = self._judge.arena.world, self._judge.slip
+        varies, slip = self._varies, self._judge.slip
         cases = zip(levels.tolist(), seeds.tolist(), strict=True)
-        drawn = {Case(level, seed if slip or world(level).rules.varies else 0, slip) for level, seed in cases}
+        drawn = {Case(level, seed if slip or varies(level) else 0, slip) for level, seed in cases}
         if hard := self._judge.hard_cases:
             drawn.update(hard[index] for index in random.permutation(len(hard))[: 1 + len(levels) // 4])
         return sorted(drawn)

@@ -34,16 +34,14 @@ class Network(Displayed):
     def expressed_by(cls, genome: Genome, interface: Interface, decide_every: int = 1) -> Self:
         """Just the enabled links that lead to an output. It plays exactly as the genome does."""
         brain = pack(pool_of([genome]), interface, decide_every)
-        wires = np.asarray(brain.wires)
-        sources, weights = wires["source"].tolist(), wires["weight"].tolist()
-        links = [
-            Link(sources[wire], node, weights[wire])
-            for node, first, last in np.asarray(brain.neurons)[: brain.plans[0].last_neuron].tolist()
-            for wire in range(first, last)
-        ]
-        network = cls(interface, tuple(links), decide_every)
-        numbers = {node: new for new, node in enumerate(network.hidden, interface.frame.first_hidden)}
-        return network._renumbered(numbers)
+        neurons = np.asarray(brain.neurons)[: brain.plans[0].last_neuron]
+        targets = np.repeat(neurons["node"], neurons["last_wire"] - neurons["first_wire"])
+        wires, first_hidden = np.asarray(brain.wires)[: len(targets)], interface.frame.first_hidden
+        ends = np.array([wires["source"], targets], np.int64)
+        is_hidden = ends >= first_hidden
+        ends[is_hidden] = first_hidden + np.unique(ends[is_hidden], return_inverse=True)[1]
+        links = map(Link, *ends.tolist(), wires["weight"].tolist())
+        return cls(interface, tuple(sorted(links)), decide_every)
 
     def __str__(self) -> str:
         from gpagents.networks.storage import format_network  # The storage module imports this one.

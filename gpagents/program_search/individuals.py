@@ -142,7 +142,7 @@ class Tree(Individual, gp.PrimitiveTree):  # type: ignore[misc]
     @classmethod
     def of(cls, nodes: Iterable[Node]) -> Self:
         tree = cls(nodes)
-        return cls(_with_routines_in_calls(tree)) if Definition in set(map(type, tree)) else tree
+        return cls(_with_routines_in_calls(tree)) if Definition in map(type, tree) else tree
 
     @staticmethod
     def checked(content: Sequence[Any], vocabulary: Vocabulary) -> tuple[list[int], int]:

@@ -10,9 +10,9 @@ from random import Random
 import numpy as np
 
 from gpagents.languages.operators import OPERATORS, Field, Op
-from gpagents.languages.tokens import bundle, is_statement, op_of, token, value_of, with_value, word_of
+from gpagents.languages.tokens import is_statement, op_of, token, value_of, with_value, word_of
 from gpagents.program_search.individuals import Individual
-from gpagents.program_search.operators import Offspring, ProgramOperators
+from gpagents.program_search.operators import Offspring, ProgramOperators, with_programs
 from gpagents.program_search.rewriting.soundness import is_too_deep
 from gpagents.program_search.variation.listings import is_jump, moved_target
 
@@ -83,9 +83,8 @@ class Latching:
         if not children:
             return offspring
         tidy, tidy_sizes = self._operators.tidy(list(children.values()))
-        programs = [offspring.programs.program(index) for index in range(len(offspring.sizes))]
-        sizes = np.array(offspring.sizes)
+        changed, sizes = {}, np.array(offspring.sizes)
         for index, place in enumerate(children):
             if tidy_sizes[index] <= self._max_size:
-                programs[place], sizes[place] = tidy.program(index), tidy_sizes[index]
-        return Offspring(bundle(programs), sizes)
+                changed[place], sizes[place] = tidy.program(index), tidy_sizes[index]
+        return Offspring(with_programs(offspring.programs, changed), sizes)

@@ -50,7 +50,7 @@ class Offspring(NamedTuple):
     sizes: NDArray[np.int64]
 
 
-def _with_programs(programs: Bundle, changed: Mapping[int, Sequence[int]]) -> Bundle:
+def with_programs(programs: Bundle, changed: Mapping[int, Sequence[int]]) -> Bundle:
     if not changed:
         return programs
     (tokens, starts), lengths = programs, np.diff(programs.starts)
@@ -164,7 +164,7 @@ class ProgramOperators:
         if unsound:
             others, sizes[unsound] = self._sound_children(stock, orders[unsound], recipe, tries - 1)
             changed |= {index: others.program(at) for at, index in enumerate(unsound)}
-        return Offspring(_with_programs(bred, changed), sizes)
+        return Offspring(with_programs(bred, changed), sizes)
 
     def tidy(self, programs: Sequence[Sequence[int]]) -> Offspring:
         """The same programs, without what plainly can't matter."""

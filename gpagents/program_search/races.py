@@ -44,10 +44,13 @@ class Rules(NamedTuple):
         """The best, in order, but only one of any that behave much alike."""
         ranked = sorted(range(len(elites)), key=lambda index: -self.merit(elites[index]))
         table, kept = np.array([elites[index].scores for index in ranked]), [0]
-        for row in range(1, len(ranked)):
-            if abs(table[kept] - table[row]).mean(1).min() > self.min_distance * abs(table[0]).mean():
-                kept.append(row)
-        return [ranked[row] for row in kept[: self.most_elites]]
+        is_apart, least = np.ones(len(ranked), bool), self.min_distance * abs(table[0]).mean()
+        while len(kept) < self.most_elites:
+            is_apart &= abs(table - table[kept[-1]]).mean(1) > least
+            if not is_apart.any():
+                break
+            kept.append(int(is_apart.argmax()))
+        return [ranked[row] for row in kept]
 
 
 @dataclass

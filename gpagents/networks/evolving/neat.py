@@ -49,9 +49,10 @@ class Neat(NetworkSearch):
     def _rarity(self, scores: Scores) -> Numbers:
         rarity = np.zeros(scores.fitness.shape[1])
         for case, places in zip(scores.cases, scores.results["place"].tolist(), strict=True):
-            endings = [(case.level, place) for place in places]
-            self._endings.update(endings)
-            rarity += np.array([self._endings[ending] for ending in endings]) ** -0.5
+            totals = Counter(places)
+            for place, count in totals.items():
+                totals[place] = self._endings[case.level, place] = self._endings[case.level, place] + count
+            rarity += np.array([*map(totals.__getitem__, places)]) ** -0.5
         return rarity
 
     @property

@@ -33,6 +33,7 @@ _LINKED = (*_LOOPS, Op.DEFINE, Op.CALL, Op.GOSUB, Op.CHOOSE_LINE)
 _RESPELT = frozenset({Op.RELATION, Op.ACT_BY, Op.DEFINE, *CHOICES})
 _DOUBTFUL = _RESPELT.union(_LINKED)
 """These may fail to link, or have another spelling."""
+_SHORTENED = ((Op.RELATION, 2, 1 << Op.READING | 1 << Op.CONSTANT), (Op.ACT_BY, 1, 1 << Op.CONSTANT))
 _NESTING = mask_of(lambda operator: operator.operands)
 
 
@@ -43,7 +44,13 @@ def needs_a_look(programs: Bundle, forbidden: Collection[int]) -> list[int]:
         return []
     ops, starts = op_of(tokens), programs.starts[:-1]
     doubtful = sum(1 << op for op in {*_DOUBTFUL, *forbidden})
-    weights = (doubtful >> ops & 1) * MAX_NESTING + (_NESTING >> ops & 1)
+    is_doubted = doubtful >> ops & 1
+    # A relation or a computed action has a shorter spelling only if its operands are leaves.
+    for op, operands, leaves in _SHORTENED:
+        if op not in forbidden:
+            found = np.flatnonzero(ops == op)
+            is_doubted[found] = leaves >> ops[found + 1] & leaves >> ops[found + operands] & 1
+    weights = is_doubted * MAX_NESTING + (_NESTING >> ops & 1)
     return list(np.flatnonzero(np.add.reduceat(weights, starts) >= MAX_NESTING).tolist())
 
 
