@@ -154,7 +154,7 @@ class Breeder(ABC):
         wanted = settings.population or min(self.population_size, room)
         size = settings.plain_population(wanted) if self._works_in_python() else wanted
         if size < wanted:
-            log.warning("This method breeds one program at a time, so it keeps to a population of %d.", size)
+            log.warning("Breeding in plain Python keeps to a population of %s.", f"{size:,}")
         return size
 
     def _works_in_python(self) -> bool:

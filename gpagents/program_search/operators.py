@@ -51,6 +51,7 @@ class Offspring(NamedTuple):
 
 
 def with_programs(programs: Bundle, changed: Mapping[int, Sequence[int]]) -> Bundle:
+    """The same programs, but for those whose index is in `changed`."""
     if not changed:
         return programs
     (tokens, starts), lengths = programs, np.diff(programs.starts)

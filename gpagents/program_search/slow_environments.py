@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from gpagents.evolution.method import Problem, Scores
-from gpagents.evolution.settings import MAX_PLAIN_POPULATION
 from gpagents.languages.operators import Op
 from gpagents.languages.tokens import bundle, op_of
 from gpagents.program_search.individuals import Individual
@@ -34,7 +33,7 @@ class SlowEnvironmentSearch(Lexicase):
 
     def _generation_size(self) -> int:
         """Its spare children are sifted in plain Python."""
-        return min(super()._generation_size(), MAX_PLAIN_POPULATION)
+        return self.problem.settings.plain_population(super()._generation_size())
 
     @property
     def _trees_only(self) -> bool:
