@@ -42,7 +42,7 @@ def needs_a_look(programs: Bundle, forbidden: Collection[int]) -> list[int]:
     tokens: Any = programs.tokens
     if not len(tokens):
         return []
-    ops, starts = op_of(tokens), programs.starts[:-1]
+    ops: Any = op_of(tokens)
     doubtful = sum(1 << op for op in {*_DOUBTFUL, *forbidden})
     is_doubted = doubtful >> ops & 1
     # A relation or a computed action has a shorter spelling only if its operands are leaves.
@@ -51,7 +51,7 @@ def needs_a_look(programs: Bundle, forbidden: Collection[int]) -> list[int]:
             found = np.flatnonzero(ops == op)
             is_doubted[found] = leaves >> ops[found + 1] & leaves >> ops[found + operands] & 1
     weights = is_doubted * MAX_NESTING + (_NESTING >> ops & 1)
-    return list(np.flatnonzero(np.add.reduceat(weights, starts) >= MAX_NESTING).tolist())
+    return list(np.flatnonzero(np.add.reduceat(weights, programs.starts[:-1]) >= MAX_NESTING).tolist())
 
 
 def is_doubtful(tokens: Sequence[int]) -> bool:
