@@ -31,6 +31,10 @@ class SlowEnvironmentSearch(Lexicase):
     def share(problem: Problem) -> float:
         return problem.game.frame_cost > 1
 
+    def _generation_size(self) -> int:
+        """Its spare children are sifted in plain Python."""
+        return self.problem.settings.plain_population(super()._generation_size())
+
     @property
     def _trees_only(self) -> bool:
         return self.restarts.count % 3 < 2
