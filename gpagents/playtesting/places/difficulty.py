@@ -18,7 +18,7 @@ from gpagents.playtesting.places.planning import Step, chance_of_being_late
 from gpagents.playtesting.places.player import PLAYING, Arrivals, Node, Player, unpacked
 from gpagents.playtesting.places.timing import NO_RISK, Rating, Timing, chance_below, risk_of
 
-_LAPSE = 0.005
+_LAPSE = 0.01
 """The chance of a careless move, for about each cell of the way."""
 _DETOUR_FRAMES = 30
 """A place is on the way if a quick run through it takes no more than this longer."""
