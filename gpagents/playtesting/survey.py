@@ -24,8 +24,8 @@ from gpagents.playtesting.places.timing import Prospects
 from gpagents.playtesting.places.traps import Region, TrapFinder
 from gpagents.playtesting.ways import way_of
 
-_LONGEST_RUN = 300_000
-"""In frames. A proof is followed no further."""
+MAX_PROOF_FRAMES = 300_000
+"""A proof is followed no further."""
 _WORK, _WORK_A_FRAME, _MOST_WORK = 80_000_000, 20_000, 500_000_000
 """For the graph, in frames. It grows with the frames of the proof."""
 _FOR_VARIANTS, _FOR_RESERVES, _FOR_A_CLOSER_LOOK, _FOR_COINS, _FOR_TRAPS = 0.04, 0.25, 0.03, 0.2, 0.5
@@ -41,7 +41,7 @@ class _Surveyor:
         self._player = player = Player(level, world, seed, Phases())
         self._start = player.start()
         legs, episode = self._legs(best), self._episode(best)
-        episode.advance(_LONGEST_RUN)
+        episode.advance(MAX_PROOF_FRAMES)
         self._is_won = episode.outcome in (Outcome.WON, Outcome.PLAYING)
         """Whether `best` wins, for all that is known."""
         repertoire = Repertoire(probe(player, legs), player.phases)
@@ -62,7 +62,7 @@ class _Surveyor:
         return Episode(self._level, brain_of([agent]), self._seed, self._world)
 
     def _legs(self, agent: Agent) -> list[Node]:
-        return legs_of(self._player, self._start, self._episode(agent).record(_LONGEST_RUN))
+        return legs_of(self._player, self._start, self._episode(agent).record(MAX_PROOF_FRAMES))
 
     def way_to(self, node: Node, since: int = 0) -> Way:
         episode = self._episode(self._player.program(node, ""))
