@@ -100,7 +100,7 @@ def speed() -> None:
             )
         )
         print(
-            f"the first, ten times as long: {_timed(long, folder / 'long')[1]:.1f} s against {wholes[0]:.1f} s"
+            f"the first, 10 times as long: {_timed(long, folder / 'long')[1]:.1f} s against {wholes[0]:.1f} s"
         )
 
 

@@ -21,7 +21,7 @@ REPAIRED_LEVEL = "suggested-repair.level"
 """What a playtest calls the level that it writes beside a repair's proof."""
 
 FileIdentity = tuple[int, int] | str | None
-_reads: ContextVar[set[FileIdentity] | None] = ContextVar("reads", default=None)
+_reads: ContextVar[dict[FileIdentity, Path] | None] = ContextVar("reads", default=None)
 
 
 def identity_of(path: Path) -> FileIdentity:
@@ -35,12 +35,12 @@ def identity_of(path: Path) -> FileIdentity:
 
 
 @contextmanager
-def noting_reads() -> Iterator[set[FileIdentity]]:
+def noting_reads() -> Iterator[dict[FileIdentity, Path]]:
     """Collect the files that are read. Around a command, these are the inputs that the guard protects.
 
-    What the set holds at the end also counts in an enclosing block.
+    What it holds at the end also counts in an enclosing block.
     """
-    outer, reads = _reads.get(), set[FileIdentity]()
+    outer, reads = _reads.get(), dict[FileIdentity, Path]()
     token = _reads.set(reads)
     try:
         yield reads
@@ -51,7 +51,7 @@ def noting_reads() -> Iterator[set[FileIdentity]]:
 
 
 def files_read() -> Set[FileIdentity]:
-    return _reads.get() or frozenset()
+    return (_reads.get() or {}).keys()
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -63,7 +63,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         if status.st_size > limit:
             raise InputError(path, f"is over the limit of {limit / 2**20:g} MB", "Use a smaller file.")
         if (reads := _reads.get()) is not None and (identity := identity_of(path)):
-            reads.add(identity)
+            reads[identity] = path
         return path.read_bytes()
     except OSError as error:
         raise InputError(path, f"can't be read: {error.strerror}", "Check the path and its rights.") from None

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -170,7 +170,7 @@ class Finder:
                 reads.clear()
         return False
 
-    def _holds_levels(self, folder: Path, used: Set[FileIdentity]) -> bool:
+    def _holds_levels(self, folder: Path, used: Container[FileIdentity]) -> bool:
         """Apart from those that other files have used. With too many files to look into, it is taken to."""
         paths = filter(has_level_suffix, _files_under(folder))
         candidates = (path for path in paths if identity_of(path) not in used and path.name != REPAIRED_LEVEL)

@@ -1,46 +1,14 @@
 """The files that a level was read from, so that it can be read again when one of them changes."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from gpagents.editor.documents.saving import Stamp, stamp_of
-from gpagents.levels.files import identity_of, noting_reads
+from gpagents.levels.files import noting_reads
 from gpagents.levels.model import Level
 from gpagents.levels.options import LevelOptions
 from gpagents.levels.project import PROJECT_FILE
 from gpagents.loading import load_level
-
-_opened: ContextVar[dict[Path, Stamp] | None] = ContextVar("opened", default=None)
-
-
-@cache
-def _listen_for_opens() -> None:
-    def note(event: str, details: tuple[Any, ...]) -> None:
-        if event == "open" and (stamps := _opened.get()) is not None and not isinstance(details[0], int):
-            path = Path(os.fsdecode(details[0]))
-            stamps.setdefault(path, stamp_of(path))
-
-    sys.addaudithook(note)
-
-
-@contextmanager
-def _stamping_reads(stamps: dict[Path, Stamp]) -> Iterator[None]:
-    """Add each file that a reader reads, as it was just before. `noting_reads` doesn't keep their names."""
-    _listen_for_opens()
-    opened: dict[Path, Stamp] = {}
-    token = _opened.set(opened)
-    with noting_reads() as reads:
-        try:
-            yield
-        finally:
-            _opened.reset(token)
-            stamps |= {path: stamp for path, stamp in opened.items() if identity_of(path) in reads}
 
 
 class LevelFiles:
@@ -58,11 +26,11 @@ class LevelFiles:
     def read(self) -> Level:
         """After a failure too, only a further change counts."""
         stamps = self._now()
-        try:
-            with _stamping_reads(stamps):
+        with noting_reads() as reads:
+            try:
                 return load_level(self.address, **self._options)
-        finally:
-            self._stamps = stamps
+            finally:
+                self._stamps = {path: stamp_of(path) for path in reads.values()} | stamps
 
     def changed(self) -> bool:
         """True once the files differ from those that were read, and have rested since the last call.

@@ -1,7 +1,5 @@
 """A finished comparison, and its CSV and JSON files."""
 
-import csv
-import io
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,6 +16,7 @@ from gpagents.comparing.summary import Difference, Summary, differences, summari
 from gpagents.displayed import Displayed
 from gpagents.levels.model import Level
 from gpagents.output_folder import OutputFolder
+from gpagents.tables import csv_text
 from gpagents.wording import percent, with_slip
 
 _RUN_COLUMNS = (
@@ -25,7 +24,6 @@ _RUN_COLUMNS = (
     *("first_win_frames", "first_win_seconds", "search_ns", "play_ns"),
 )
 _WELL_USED = 0.9
-_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 class LevelRates(NamedTuple):
@@ -227,15 +225,8 @@ class Comparison(Displayed):
         }
 
 
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_SIGNS) else cell
-
-
 def _write_csv(folder: OutputFolder, name: str, rows: Sequence[Mapping[str, object]]) -> None:
-    text = io.StringIO()
-    csv.writer(text).writerows([rows[0].keys(), *(map(_as_text, row.values()) for row in rows)])
-    folder.write_table(name, text.getvalue())
+    folder.write_table(name, csv_text([rows[0].keys(), *(row.values() for row in rows)]))
 
 
 def write_tables(comparison: Comparison, folder: OutputFolder) -> None:
