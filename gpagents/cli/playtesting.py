@@ -57,7 +57,7 @@ class _Lines:
 
     @staticmethod
     def _verdict(level: "Level", finding: "Finding") -> str:
-        return f"{finding.verdict:<{_INDENT}}{level.label}: {finding.reason}"
+        return f"{finding.verdict:<{_INDENT}}{level.label}:"
 
     def begin(self, level: "Level", finding: "Finding") -> None:
         # On a terminal, the status line would break a line that is half printed.
@@ -72,6 +72,7 @@ class _Lines:
 
         status.show("Working")
         verdict = "" if self._is_begun else self._verdict(result.level, result.finding)
+        verdict += f" {result.finding.reason}"
         # What many levels share is said once.
         details = [each for each in result.finding.remedies if each not in self._remedies][:_MOST_REMEDIES]
         self._remedies.update(details)

@@ -70,12 +70,15 @@ def examine(
     """Replay an `earlier` proof or attempt, and search on from it. Levels that vary get `seed`.
 
     `on_verdict` gets the first search's verdict, and a second one if a later step finds the first win.
+    A proof is given as it was found, before it is simplified.
     """
     schedule = Schedule(seconds, began := now(), stop)
     game = game_with_goal(level)
     world = game.build(level)
     tell = on_verdict or (lambda _: None)
-    tell(finding := judge(level, world, earlier, seconds, seed, jobs, schedule, on_progress))
+    finding = judge(level, world, earlier, seconds, seed, jobs, schedule, on_progress, on_verdict)
+    if finding.verdict != "beatable":
+        tell(finding)
     deadline = schedule.finishing
     if not _is_won(level, world, finding, seed, deadline):
         finding, win = _look_into(level, world, finding, seed, jobs, deadline)

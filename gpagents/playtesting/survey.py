@@ -9,6 +9,7 @@ from gpagents.agents import Agent, brain_of
 from gpagents.engine.clock import Deadline
 from gpagents.engine.episode import Episode
 from gpagents.games.state import Outcome, World
+from gpagents.gc_pause import collector_paused
 from gpagents.levels.model import Level, Point
 from gpagents.playtesting.findings import Survey, Trap, Way
 from gpagents.playtesting.moves.playing import Arrival
@@ -22,39 +23,42 @@ from gpagents.playtesting.places.probing import probe
 from gpagents.playtesting.places.repertoire import Repertoire
 from gpagents.playtesting.places.timing import Prospects
 from gpagents.playtesting.places.traps import Region, TrapFinder
-from gpagents.playtesting.ways import way_of
+from gpagents.playtesting.ways import last_cell, way_of
 
 MAX_PROOF_FRAMES = 300_000
 """A proof is followed no further."""
-_WORK, _WORK_A_FRAME, _MOST_WORK = 80_000_000, 20_000, 500_000_000
-"""For the graph, in frames. It grows with the frames of the proof."""
+_WORK, _WORK_A_CELL, _MOST_WORK = 70_000_000, 100_000, 500_000_000
+"""For the graph, in frames. It grows with the level's longest side."""
+_MOST_CELLS_UNGUIDED = 40_000
+"""In a larger level, the budget may well run out before the graph reaches the goal by itself."""
 _FOR_VARIANTS, _FOR_RESERVES, _FOR_A_CLOSER_LOOK, _FOR_COINS, _FOR_TRAPS = 0.04, 0.25, 0.03, 0.2, 0.5
 """As shares of that."""
+_FEW_PLACES = 150
+"""A closer look at other places than those near coins is for levels that it can cover a good part of."""
 _NEAR_A_COIN = 8
 """In cells along each axis. A coin counts as missed once every place so near has had a closer look."""
 _NOT_DISPROVED = "a thorough search found no way out"
 
 
 class _Surveyor:
-    def __init__(self, level: Level, world: World, best: Agent, seed: int, deadline: Deadline) -> None:
+    """`guide` is an agent whose run the graph starts with."""
+
+    def __init__(
+        self, level: Level, world: World, seed: int, deadline: Deadline, guide: Agent | None
+    ) -> None:
         self._level, self._world, self._seed, self._deadline = level, world, seed, deadline
         self._player = player = Player(level, world, seed, Phases())
         self._start = player.start()
-        legs, episode = self._legs(best), self._episode(best)
-        episode.advance(MAX_PROOF_FRAMES)
-        self._is_won = episode.outcome in (Outcome.WON, Outcome.PLAYING)
-        """Whether `best` wins, for all that is known."""
-        repertoire = Repertoire(probe(player, legs), player.phases)
+        handling = probe(player, self._legs(guide) if guide else [self._start])
+        repertoire = Repertoire(handling, player.phases)
+        # Whether a leg ends safely depends on which controls steer, so the run is cut again.
         player.set_steering(repertoire.steering)
-        # Whether a leg ends safely depends on which controls steer.
-        self.proof = self._legs(best) if repertoire.steering else legs
-        game = player.game
-        self._coins = Coins(game.coin_marks(level, world) if game.coin_marks else {})
-        has_reserve = repertoire.takes_turns and len({leg.end.reserve for leg in legs}) > 1
-        self.graph = PlaceGraph(counts_reserve=has_reserve)
+        self._guide = self._legs(guide) if guide else [self._start]
+        self._coins = Coins(player.game.coin_marks(level, world) if player.game.coin_marks else {})
+        self.graph = PlaceGraph(counts_reserve=repertoire.takes_turns and handling.spends_reserve)
         self._terrain = Terrain(player, repertoire, self.graph, self._coins, deadline)
-        self._work = min(_WORK + _WORK_A_FRAME * legs[-1].end.frame, _MOST_WORK)
-        self._can_tell_traps = False
+        self._work = min(_WORK + _WORK_A_CELL * max(last_cell(level)), _MOST_WORK)
+        self._is_explored = self._can_tell_traps = False
         self._unseen: list[Point] = []
         """The places near missing coins that had no closer look."""
 
@@ -69,12 +73,9 @@ class _Surveyor:
         episode.advance(since)
         return way_of(episode, node.end.frame, Deadline(None))
 
-    def explore(self) -> bool:
-        """Returns whether every place that was found was explored."""
-        player, last = self._player, self.proof[-1]
-        self._coins.note_all(player.world_at(last).marks.values, last.end)
+    def explore(self) -> None:
         exploration = Exploration(self._terrain)
-        exploration.add_run(self.proof)
+        exploration.add_run(self._guide)
         for_variants = self._work * (_FOR_RESERVES if self.graph.counts_reserve else _FOR_VARIANTS)
         exploration.run(self._work, for_variants)
         if exploration.is_closed:
@@ -83,10 +84,10 @@ class _Surveyor:
         # A state that wasn't explored may come to any cell with more in reserve.
         self._can_tell_traps = exploration.is_exhausted or not self.graph.counts_reserve
         exploration.assume_the_best()
-        return exploration.is_closed
+        self._is_explored = exploration.is_closed
 
     def _look_closer(self, exploration: Exploration) -> None:
-        """Around the coins that no winning run has taken, and then wherever there is work to spare."""
+        """Around the coins that no winning run has taken, and in a small level anywhere."""
         player, nodes = self._player, list(self.graph.nodes.values())
         cells = np.array([player.cell(node.end) for node in nodes]).reshape(-1, 3)
         taken, missed = self._coins.not_won(self.graph.can_win)
@@ -96,7 +97,7 @@ class _Surveyor:
         began = player.work
         for index in np.argsort(distances, kind="stable").tolist():
             is_near = distances[index] <= _NEAR_A_COIN
-            work = self._work * (_FOR_COINS if is_near else _FOR_A_CLOSER_LOOK)
+            work = self._work * (_FOR_COINS if is_near else _FOR_A_CLOSER_LOOK * (len(nodes) <= _FEW_PLACES))
             if player.work - began < work and not self._deadline.is_set():
                 exploration.expand(nodes[index], is_thorough=True)
             elif is_near:
@@ -148,18 +149,18 @@ class _Surveyor:
                 since = later.parent.end.frame if later and later.parent else 0
         return way
 
-    def survey(self) -> Survey:
-        is_explored = self.explore()
+    def survey(self, best: Agent, is_won: bool) -> Survey:
+        is_explored, last = self._is_explored, self._legs(best)[-1]
+        self._coins.note_all(self._player.world_at(last).marks.values, last.end)
         if not self.graph.quickest:
             # A proof that is too long to follow, or that sets axes, leaves the level unmeasured.
-            is_whole = is_explored and not self._is_won
-            return replace(
-                self.coins(is_whole, {}), difficulty=None if self._is_won else 1.0, complete=is_whole
-            )
+            is_whole = is_explored and not is_won
+            return replace(self.coins(is_whole, {}), difficulty=None if is_won else 1.0, complete=is_whole)
         finder = self.find_traps()
         prospects = Prospects(self.graph, finder.places)
         quickest = self._legs(self._player.program(self.graph.quickest, ""))
-        play = Person(self._terrain, prospects, [quickest, self.proof]).play()
+        play = Person(self._terrain, prospects, [quickest, self._guide]).play()
+        self.graph.note(last)
         par = self.graph.quickest
         found = replace(
             self.coins(is_explored and finder.is_complete, prospects.frames),
@@ -182,6 +183,19 @@ class _Surveyor:
         )
 
 
+@collector_paused()
 def survey(level: Level, world: World, best: Agent, seed: int, deadline: Deadline) -> Survey:
-    """`best` is the proof, or the best attempt. The `deadline` is only a backstop."""
-    return _Surveyor(level, world, best, seed, deadline).survey()
+    """`best` is the proof, or the best attempt. The `deadline` is only a backstop.
+
+    The graph is first built without that agent, so that the figures don't depend on which proof was found.
+    """
+    episode = Episode(level, brain_of([best]), seed, world)
+    episode.advance(MAX_PROOF_FRAMES)
+    is_won = episode.outcome in (Outcome.WON, Outcome.PLAYING)
+    is_small = sum(grid.size for grid in level.grids) <= _MOST_CELLS_UNGUIDED
+    for guide in [None, best] if is_won and is_small else [best]:
+        surveyor = _Surveyor(level, world, seed, deadline, guide)
+        surveyor.explore()
+        if surveyor.graph.quickest:
+            break
+    return surveyor.survey(best, is_won)

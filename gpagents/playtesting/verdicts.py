@@ -1,6 +1,7 @@
 """The verdict on one level."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -66,12 +67,20 @@ def _simplified(search: Search, best: Standing, schedule: Schedule) -> Standing:
 
 
 def _prove(
-    search: Search, world: World, earlier: Agent | None, seed: int, jobs: int | None, schedule: Schedule
+    search: Search,
+    world: World,
+    earlier: Agent | None,
+    seed: int,
+    jobs: int | None,
+    schedule: Schedule,
+    on_proof: Callable[[Standing], None],
 ) -> tuple[Standing, list[Caveat]]:
     """After a search: its best agent, and for a win the caveats that no win was found to keep clear of."""
     level, best = search.levels[0], search.champion
     doubts = [caveat for caveat in level.origin.caveats if caveat.may_hinder]
     if not (doubts and best.wins_all_levels):
+        if best.wins_all_levels:
+            on_proof(best)
         return best if best.agent is earlier else _simplified(search, best, schedule), []
 
     def replay(agent: Agent) -> Win:
@@ -91,6 +100,8 @@ def _prove(
             and (tried := search.judge.try_agent(detour.agent, LONG_PATIENCE)).wins_all_levels
         ):
             best, win = tried, detour
+    if not win.hindrances:
+        on_proof(best)
     if best.agent is not earlier:
         shorter = _simplified(search, best, schedule)
         if shorter.wins_all_levels and set(touched := replay(shorter.agent).hindrances) <= set(
@@ -109,8 +120,9 @@ def judge(
     jobs: int | None,
     schedule: Schedule,
     on_progress: Callable[[Progress], None] | None = None,
+    on_proof: Callable[[Finding], None] | None = None,
 ) -> Finding:
-    """The verdict alone, with an empty survey."""
+    """The verdict alone, with an empty survey. `on_proof` hears of a sure win before that is simplified."""
     game = game_with_goal(level)
     if game.why_impossible and (reason := game.why_impossible(level, world)):
         return _without_search(game, level, reason)
@@ -126,7 +138,26 @@ def judge(
         [level], settings, jobs, earlier, only_seed=seed, stop=schedule.searching, prepared={0: world}
     ) as search:
         search.run(observe, schedule.searching)
-        best, caveats = _prove(search, world, earlier, seed, jobs, schedule)
+        finding = partial(_finding, search, world, earlier, seconds, seed, schedule)
+
+        def tell(proof: Standing) -> None:
+            if on_proof:
+                on_proof(finding(proof, []))
+
+        return finding(*_prove(search, world, earlier, seed, jobs, schedule, tell))
+
+
+def _finding(
+    search: Search,
+    world: World,
+    earlier: Agent | None,
+    seconds: float,
+    seed: int,
+    schedule: Schedule,
+    best: Standing,
+    caveats: list[Caveat],
+) -> Finding:
+    level, game = search.levels[0], search.arena.game
     result = search.judge.worst_result(best)
     episode = Episode(level, brain_of([best.agent]), seed, world)
     route = way_of(

@@ -9,14 +9,24 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpagents.playtesting.moves.playing import Kind, Move
 from gpagents.playtesting.places.exploring import Terrain
 from gpagents.playtesting.places.measuring import Measurer
-from gpagents.playtesting.places.player import WON, Moves, Node, as_moves, best_of_each, joined, unpacked
+from gpagents.playtesting.places.player import (
+    WON,
+    Arrivals,
+    Moves,
+    Node,
+    as_moves,
+    best_of_each,
+    joined,
+    unpacked,
+)
 from gpagents.playtesting.places.repertoire import STEP_FRAMES
 from gpagents.playtesting.places.sweeps import Lanes, Sweep, first_leads
 from gpagents.playtesting.places.timing import LOST, Prospect, Rating, Timing, chance_below, risk_of
@@ -30,9 +40,9 @@ _IMPATIENCE = 3e-4
 """A wait is tried only once the routes without it have cost this much more for each of its frames."""
 _EFFORT_A_FRAME, _EFFORT_A_PHASE = 2e-5, 5e-5
 """Of equally safe routes, these prefer the quick and simple one."""
-_FAR_BEHIND, _BEHIND = 150, 50
+_FAR_BEHIND, _BEHIND = 150, 36
 """In frames from the furthest state. No wait is tried far behind, and nothing behind once work runs short."""
-_WORK, _WORK_A_FRAME = 5_000_000, 7_000
+_WORK, _WORK_A_FRAME, _WORK_TO_IMPROVE = 4_000_000, 5_000, 2_000_000
 _NEAR = 8
 """In cells: a known run's manoeuvre is tried from this far around where it began."""
 _MOST_BORROWED = 6
@@ -90,6 +100,16 @@ class Step:
         return steps[::-1]
 
 
+class _Found(NamedTuple):
+    """The moves that were found from one step."""
+
+    before: Step
+    moves: Moves
+    ends: Arrivals
+    figures: NDArray[np.float64]
+    """A row of a step's cost, frames and prospect for each."""
+
+
 class Planner:
     """`runs` are the legs of known wins. The route is the cheapest that is found by `cost`.
 
@@ -106,7 +126,7 @@ class Planner:
     ) -> None:
         self._terrain, self._timing, self._cost, self._rated = terrain, timing, cost, rated
         self._player, self._repertoire = timing.player, terrain.repertoire
-        self._queue: list[tuple[float, int, Step]] = []
+        self._queue: list[tuple[float, int, Step | tuple[_Found, int, object]]] = []
         self._serial, self._measurer = count(), Measurer(timing, terrain.repertoire)
         self._done: set[object] = set()
         self._start = runs[0][0]
@@ -128,14 +148,14 @@ class Planner:
         total = self._timing.prospects.frames.get(start.end.place, 0)
         first = Step(None, start, self._prospect(start, Prospect(0, total, 0)))
         self._push(first)
-        least_left, began, work_a_frame = total, player.work, _WORK_A_FRAME * (not self._rated)
+        least_left, began = total, player.work
+        work, work_a_frame = (_WORK_TO_IMPROVE, 0) if self._rated else (_WORK, _WORK_A_FRAME)
         while self._queue and not self._terrain.stop.is_set():
-            step = heapq.heappop(self._queue)[-1]
-            if step.cost >= most:
+            if not (step := self._next()) or step.cost >= most:
                 continue
             is_leg = step.node in self._legs or step is first
             behind = step.prospect.frames - least_left
-            is_short_of_work = player.work - began > _WORK + work_a_frame * (total - least_left)
+            is_short_of_work = player.work - began > work + work_a_frame * (total - least_left)
             is_dropped = behind > (_BEHIND if is_short_of_work else _FAR_BEHIND if step.wait else np.inf)
             is_new = not is_dropped and self._state(step) not in self._done
             if is_new and not step.is_checked and self._check(step):
@@ -271,15 +291,23 @@ class Planner:
         priorities = self._priority(costs, frames, prospect.frames)
         states = [ends["place"], ends["held"] & self._repertoire.lasting, ends["is_safe"], ends["outcome"]]
         chosen = best_of_each(states, np.argsort(priorities, kind="stable"))
-        columns = (column[chosen].tolist() for column in (priorities, costs, frames, moves, *prospect))
-        for end, priority, cost, elapsed, move, *ahead in zip(unpacked(ends[chosen]), *columns, strict=True):
-            if (end.place, end.held & self._repertoire.lasting, end.is_safe, end.outcome) not in self._done:
-                later = Step(
-                    step,
-                    Node(step.node, Move._make(move), end),
-                    Prospect(*ahead),
-                    cost,
-                    elapsed,
-                    self._cost is fastest,
-                )
-                heapq.heappush(self._queue, (priority, next(self._serial), later))
+        kinds = zip(*(column[chosen].tolist() for column in states), strict=True)
+        # Most of these never leave the queue, so each is unpacked only when it does.
+        found = _Found(step, moves[chosen], ends[chosen], np.column_stack((costs, frames, *prospect))[chosen])
+        for index, (priority, state) in enumerate(zip(priorities[chosen].tolist(), kinds, strict=True)):
+            if state not in self._done:
+                heapq.heappush(self._queue, (priority, next(self._serial), (found, index, state)))
+
+    def _next(self) -> Step | None:
+        """The first step of the queue, unless its state has been explored meanwhile."""
+        entry = heapq.heappop(self._queue)[-1]
+        if isinstance(entry, Step):
+            return entry
+        found, index, state = entry
+        if state in self._done:
+            return None
+        cost, frames, *prospect = found.figures[index].tolist()
+        node = Node(
+            found.before.node, Move._make(found.moves[index].item()), *unpacked(found.ends[index : index + 1])
+        )
+        return Step(found.before, node, Prospect(*prospect), cost, int(frames), self._cost is fastest)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations_with_replacement, cycle
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from gpagents.games.state import NO_ACTION
 from gpagents.playtesting.moves.playing import Kind, Move, Phase
 from gpagents.playtesting.places.player import PLAYING, Arrivals, Node, Player, as_moves
 
-_SPOTS = 6
+_SPOTS, _WANDERS = 6, 120
 _SETTLING, _TRIAL, _TAP = 20, 12, 3
 """Frames in which the player comes to rest, and then for which a button is held or only tapped."""
 _USUAL_AIRTIME, _LONGEST_AIRTIME = 40, 150
@@ -45,6 +45,7 @@ class Handling:
     has_hops: bool = False
     """Whether a jump that is let go is lower."""
     air_jumps: int = 0
+    spends_reserve: bool = False
 
 
 def _buttons(player: Player) -> list[Button]:
@@ -66,20 +67,13 @@ def _ends(player: Player, spots: Sequence[Node], kind: Kind, trials: Sequence[Se
 def _spots(player: Player, legs: Sequence[Node], buttons: Sequence[Button]) -> list[Node]:
     """Several, since a wall or a low ceiling at one hides what a control does."""
     safe = [leg for leg in legs if leg.end.is_safe and leg.end.outcome == PLAYING] or [legs[0]]
-    spots = safe[:: -(-len(safe) // _SPOTS)]
-    pairs = [
-        one.held | other.held
-        for one, other in combinations_with_replacement(buttons, 2)
-        if one.held and other.held
-    ]
-    steps = [
-        Move(*player.phases.add(Kind.WALK, [Phase(held, frames)]))
-        for held in pairs
-        for frames in (_TAP, _TRIAL)
-    ]
-    aside = [player.follow(spot, step) for spot, step in zip(cycle(spots), steps * 2)]
-    others = {spot.end.place: spot for spot in aside if spot.end.is_safe and spot.end.outcome == PLAYING}
-    return spots + list(others.values())[: 2 * _SPOTS]
+    spots, random = safe[:: -(-len(safe) // _SPOTS)], Random(0)
+    for _ in range(_WANDERS if buttons else 0):
+        phase = random.choice(buttons).pressed(random.randint(1, _TRIAL), random.choice(buttons).held)
+        spot = player.follow(random.choice(spots), Move(*player.phases.add(Kind.WALK, [phase])))
+        if spot.end.is_safe and spot.end.outcome == PLAYING:
+            spots.append(spot)
+    return list({spot.end.place: spot for spot in spots}.values())[: 3 * _SPOTS]
 
 
 def _measure_jump(player: Player, spots: Sequence[Node], handling: Handling) -> None:
@@ -131,6 +125,7 @@ def probe(player: Player, legs: Sequence[Node]) -> Handling:
     spots = _spots(player, legs, buttons)
     for button in buttons:
         _try_button(player, spots, button, handling)
+    handling.spends_reserve = len({node.end.reserve for node in (*legs, *spots)}) > 1
     if handling.jumps:
         _measure_jump(player, spots, handling)
     return handling
