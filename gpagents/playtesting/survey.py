@@ -167,7 +167,7 @@ class _Surveyor:
             traps=list(map(self.trap, finder.regions())),
             par_frames=par.end.frame,
             par=self._player.program(par, f"The quickest win found: {par.end.frame:,} frames"),
-            complete=is_explored and finder.is_complete and bool(play),
+            complete=is_explored and finder.is_complete and bool(play and play.safest.is_whole),
         )
         if not play:
             return found

@@ -8,7 +8,10 @@ import pytest
 import gpagents
 from benchmarks.common.exhaustive import random_levels, window_by_brute_force, winning_and_lost_cells
 from benchmarks.common.series import SERIES, course, gap, surveyed
+from gpagents.engine.clock import Deadline
+from gpagents.games import get_game
 from gpagents.levels.model import Point
+from gpagents.playtesting.survey import survey
 
 
 def drawn(folder, text, game="platformer2d"):
@@ -99,6 +102,21 @@ def test_a_harmless_walk_has_no_window_and_is_easier_than_any_gap(tmp_path):
 def test_difficulty_rises_along_a_series(name):
     found = [surveyed(level).difficulty for level in SERIES[name][:5:2]]
     assert all(0 < easier < harder < 1 for easier, harder in pairwise(found))
+
+
+def test_steering_onto_a_spring_is_not_taken_for_jumping():
+    assert surveyed(course("#" * 20 + "." * 6 + "#" * 10, "...s")).tightest.frames in (18, 19)
+
+
+def test_the_figures_do_not_depend_on_the_proof():
+    level = gap(4)
+    world, proofs = get_game(level.game).build(level), ("wait 40", "wait 50")
+    agents = (
+        gpagents.parse_agent(f"start_right\n{wait}\nstart_jumping\nend", ".bas", "platformer2d")
+        for wait in proofs
+    )
+    one, other = (survey(level, world, agent, 0, Deadline()) for agent in agents)
+    assert one.difficulty == other.difficulty < 1 and one.windows == other.windows
 
 
 def test_deaths_have_their_cause_and_cell():

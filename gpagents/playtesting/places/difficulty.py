@@ -26,6 +26,7 @@ _WASTE = 0.25
 """The spread of the share by which a person spends more of a reserve than planned."""
 _MOST_EFFORT, _LONG_SECONDS = 0.004, 60
 """Length alone adds at most so much risk, and half of it after so long."""
+_PLAIN_PHASES = 2
 _LEAST_HEAT = 1e-4
 
 
@@ -36,6 +37,8 @@ class Account:
     player: Player
     windows: list[Window] = field(default_factory=list)
     curve: list[Risk] = field(default_factory=list)
+    is_whole: bool = True
+    """False if the window of some move isn't known."""
     ratings: dict[Node, Rating] = field(default_factory=dict)
     """Of each move, by the state that it leads to."""
     _deaths: defaultdict[tuple[str, Point], float] = field(default_factory=lambda: defaultdict(float))
@@ -88,6 +91,7 @@ class Accountant:
         graph, left, stride = terrain.graph, timing.prospects.frames, terrain.repertoire.stride
         assert graph.quickest
         longest = graph.quickest.end.frame + _DETOUR_FRAMES * (not terrain.repertoire.takes_turns)
+        self._unplanned: set[Node] = set()
         self._stretches: defaultdict[int, list[tuple[Arrivals, int] | None]] = defaultdict(list)
         """By the frames left, the losses of careless moves at the places on the way."""
         for place, node in graph.nodes.items():
@@ -102,6 +106,12 @@ class Accountant:
             chance += each * len(lost)
         return chance
 
+    def _tells_its_window(self, node: Node) -> bool:
+        """Search made an unplanned move with no thought for it, and a person steers a long flight by eye."""
+        flight = node.end.frame - (node.end.took_off or node.end.frame)
+        is_steered = node.move.phases > _PLAIN_PHASES and flight > self._repertoire.longest_leap
+        return not is_steered and node not in self._unplanned
+
     def of(self, steps: Sequence[Step]) -> Account:
         account, cell = Account(self._player), self._player.cell
         measurer, ahead = Measurer(self._timing, self._repertoire, account.lose_at), sorted(self._stretches)
@@ -109,6 +119,10 @@ class Accountant:
             rating, at = NO_RISK, before.node.end
             if not self._repertoire.takes_turns:
                 rating, at = measurer.measure(step.node, step.prospect)
+            if step.is_unplanned:
+                self._unplanned.add(step.node)
+            if not self._tells_its_window(step.node):
+                rating, account.is_whole = rating._replace(window=math.inf), False
             if rating.window < math.inf:
                 account.windows.append(Window(cell(at), round(rating.window), cell(step.node.end)))
             lives = 1 - rating.fatal

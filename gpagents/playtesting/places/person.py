@@ -61,6 +61,8 @@ class Person:
             last = self._plan(widest, rated, widest(Rating(0, 0, best.tightest)))
             if not last or (wider := self._accountant.of(last.route())).tightest <= best.tightest:
                 break
+            if best.is_whole and not wider.is_whole:
+                break
             if (best := wider).tightest <= tight:
                 break
         return best

@@ -93,6 +93,9 @@ class Step:
     wait: int = 0
     """In the queue, a step with a wait stands for the moves that begin with that wait."""
 
+    is_unplanned: bool = False
+    """Whether the move is a known run's flight, which the repertoire found no match for."""
+
     def route(self) -> list["Step"]:
         steps = [self]
         while before := steps[-1].before:
@@ -211,11 +214,8 @@ class Planner:
                 rating = _UNPLANNED_FLIGHT if leg.move.kind == Kind.PRESS else _UNPLANNED_WALK
                 rating = self._rated.get(leg, rating)
                 frames = step.frames + leg.end.frame - leg.parent.end.frame
-                self._push(
-                    Step(
-                        step, leg, self._prospect(leg, step.prospect), step.cost + self._cost(rating), frames
-                    )
-                )
+                cost, prospect = step.cost + self._cost(rating), self._prospect(leg, step.prospect)
+                self._push(Step(step, leg, prospect, cost, frames, is_unplanned=rating is _UNPLANNED_FLIGHT))
 
     def _borrowed(self, node: Node) -> list[Move]:
         """The manoeuvres that known runs made nearby, as rows for a sweep."""

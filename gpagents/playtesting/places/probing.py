@@ -91,10 +91,11 @@ def _measure_jump(player: Player, spots: Sequence[Node], handling: Handling) -> 
     handling.air_jumps = int(np.argmax(chains))
 
 
-def _bumps(idle: Arrivals, pressed: Arrivals) -> bool:
-    """Whether a button lifts the player off the spot and back, as a jump does under a low ceiling."""
-    is_back = np.all([pressed[axis] == idle[axis] for axis in "xyz"], axis=0)
-    return bool((is_back & (pressed["took_off"] > 0) & (idle["took_off"] == 0)).any())
+def _jumps(idle: Arrivals, held: Arrivals, tapped: Arrivals) -> bool:
+    """It must lift the player at most spots, since steering does so too next to a spring or an enemy."""
+    is_at_rest = (idle["outcome"] == PLAYING) & (idle["took_off"] == 0) & idle["stands"]
+    lifts = held["has_flown_up"] & tapped["has_flown_up"] & is_at_rest
+    return bool(2 * lifts.sum() > is_at_rest.sum())
 
 
 def _try_button(player: Player, spots: Sequence[Node], button: Button, handling: Handling) -> None:
@@ -108,7 +109,7 @@ def _try_button(player: Player, spots: Sequence[Node], button: Button, handling:
         # A dash goes as far however long it is held, and so doesn't steer.
         shifts, further = (far - still) * counts, (far - near) * counts * (up == 0)
         best = int(np.abs(further).sum(1).argmax())
-        if ((shifts @ up > 0) & ~held["stands"]).any() or _bumps(idle, held):
+        if _jumps(idle, held, tapped):
             handling.jumps.append(button)
             return
         if button.held and further[best].any():

@@ -109,6 +109,8 @@ class Repertoire:
         self.steering = sum(handling.steers)
         self.lasting = self.steering * handling.has_inertia
         """The controls whose effect outlasts them, so that two arrivals differ if these do."""
+        self.longest_leap = 2 * handling.airtime * (1 + handling.air_jumps)
+        """In frames. A longer flight has had help, as from a spring."""
         self.takes_turns = not (steers or handling.jumps)
         """Whether timing plays no part, as in a game of actions on a grid."""
         self.stride = next(each for each in _STRIDES if each * handling.speed <= 1 or each == 1)
