@@ -24,7 +24,8 @@ from gpagents.languages.claims import is_claim
 from gpagents.methods import open_search
 
 LUCKY = "game = pathfinder\nstamina = 4\nfood_value = 4\n[grid]\nS?.?.?.G"
-ENDLESS = "game = platformer2d\ntime_limit = 2000000000\n[grid]\nS" + "." * 19 + "G\n###" + "." * 15 + "###"
+PIT = "S" + "." * 19 + "G\n" + ("###" + "." * 15 + "###\n") * 7 + "#" * 21
+ENDLESS = f"game = platformer2d\ntime_limit = 2000000000\n[grid]\n{PIT}"
 
 
 @pytest.fixture
