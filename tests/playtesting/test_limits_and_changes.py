@@ -172,7 +172,8 @@ def test_the_verdict_is_printed_before_the_findings_that_end_its_line(finds, cap
     assert status_of("maps/a.level") == 0
     assert printed == ["beatable   maps/a.level:"]
     rest = (
-        "; a trap of 1 cell at 3,1: it is too deep; difficulty 0.30; tightest window 8 frames at 2,1; par 50"
+        " won; a trap of 1 cell at 3,1: it is too deep; difficulty 0.30; "
+        "tightest window 8 frames at 2,1; par 50"
     )
     assert capsys.readouterr().out.startswith(rest)
 
