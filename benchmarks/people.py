@@ -17,8 +17,8 @@ from benchmarks.common.series import SERIES, surveyed
 from gpagents.games import get_game
 from gpagents.levels.model import Point
 
-FIRST_SEED = 7000
-"""Seeds under 1000 were used for tuning."""
+FIRST_SEED = 9000
+"""Lower seeds were used for tuning."""
 
 
 def _regions(cells: set[Point]) -> list[set[Point]]:

@@ -19,7 +19,7 @@ from gpagents.playtesting.places.graph import PlaceGraph
 from gpagents.playtesting.places.legs import legs_of
 from gpagents.playtesting.places.person import Person
 from gpagents.playtesting.places.player import WON, Node, Phases, Player
-from gpagents.playtesting.places.probing import probe
+from gpagents.playtesting.places.probing import Handling, probe
 from gpagents.playtesting.places.repertoire import Repertoire
 from gpagents.playtesting.places.timing import Prospects
 from gpagents.playtesting.places.traps import Region, TrapFinder
@@ -49,18 +49,13 @@ class _Surveyor:
         self._level, self._world, self._seed, self._deadline = level, world, seed, deadline
         self._player = player = Player(level, world, seed, Phases())
         self._start = player.start()
-        handling = probe(player, self._legs(guide) if guide else [self._start])
-        repertoire = Repertoire(handling, player.phases)
-        # Whether a leg ends safely depends on which controls steer, so the run is cut again.
-        player.set_steering(repertoire.steering)
-        self._guide = self._legs(guide) if guide else [self._start]
-        self._coins = Coins(player.game.coin_marks(level, world) if player.game.coin_marks else {})
-        self.graph = PlaceGraph(counts_reserve=repertoire.takes_turns and handling.spends_reserve)
-        self._terrain = Terrain(player, repertoire, self.graph, self._coins, deadline)
+        self._coin_marks = player.game.coin_marks(level, world) if player.game.coin_marks else {}
         self._work = min(_WORK + _WORK_A_CELL * max(last_cell(level)), _MOST_WORK)
-        self._is_explored = self._can_tell_traps = False
-        self._unseen: list[Point] = []
-        """The places near missing coins that had no closer look."""
+        handling = probe(player, self._legs(guide) if guide else [self._start])
+        self._explore(handling, guide)
+        # The start may be too cramped to show all that the controls do.
+        if (better := probe(player, [self._start, *self.graph.nodes.values()])).adds_to(handling):
+            self._explore(better, guide)
 
     def _episode(self, agent: Agent) -> Episode:
         return Episode(self._level, brain_of([agent]), self._seed, self._world)
@@ -73,7 +68,16 @@ class _Surveyor:
         episode.advance(since)
         return way_of(episode, node.end.frame, Deadline(None))
 
-    def explore(self) -> None:
+    def _explore(self, handling: Handling, guide: Agent | None) -> None:
+        repertoire = Repertoire(handling, self._player.phases)
+        # Whether a leg ends safely depends on which controls steer, so the run is cut again.
+        self._player.set_steering(repertoire.steering)
+        self._guide = self._legs(guide) if guide else [self._start]
+        self._coins = Coins(self._coin_marks)
+        self.graph = PlaceGraph(counts_reserve=repertoire.takes_turns and handling.spends_reserve)
+        self._terrain = Terrain(self._player, repertoire, self.graph, self._coins, self._deadline)
+        self._unseen: list[Point] = []
+        """The places near missing coins that had no closer look."""
         exploration = Exploration(self._terrain)
         exploration.add_run(self._guide)
         for_variants = self._work * (_FOR_RESERVES if self.graph.counts_reserve else _FOR_VARIANTS)
@@ -195,7 +199,6 @@ def survey(level: Level, world: World, best: Agent, seed: int, deadline: Deadlin
     is_small = sum(grid.size for grid in level.grids) <= _MOST_CELLS_UNGUIDED
     for guide in [None, best] if is_won and is_small else [best]:
         surveyor = _Surveyor(level, world, seed, deadline, guide)
-        surveyor.explore()
         if surveyor.graph.quickest:
             break
     return surveyor.survey(best, is_won)

@@ -16,7 +16,7 @@ _SPOTS, _WANDERS = 6, 120
 _SETTLING, _TRIAL, _TAP = 20, 12, 3
 """Frames in which the player comes to rest, and then for which a button is held or only tapped."""
 _USUAL_AIRTIME, _LONGEST_AIRTIME = 40, 150
-_MOST_AIR_JUMPS = 4
+_MOST_AIR_JUMPS, _CLEARLY_LONGER, _LONGER_BY_AIR_JUMPS = 4, 1.5, 1.15
 
 
 class Button(NamedTuple):
@@ -46,6 +46,12 @@ class Handling:
     """Whether a jump that is let go is lower."""
     air_jumps: int = 0
     spends_reserve: bool = False
+
+    def adds_to(self, other: "Handling") -> bool:
+        """Whether it shows something that the other, found where there was less room, has missed."""
+        if (gain := len(self.steers) + len(self.jumps) - len(other.steers) - len(other.jumps)) != 0:
+            return gain > 0
+        return self.air_jumps > other.air_jumps or self.airtime > _CLEARLY_LONGER * other.airtime
 
 
 def _buttons(player: Player) -> list[Button]:
@@ -82,13 +88,14 @@ def _measure_jump(player: Player, spots: Sequence[Node], handling: Handling) -> 
     def airtimes(*trials: Sequence[Phase]) -> list[int]:
         ends = _ends(player, spots, Kind.PRESS, trials)
         flights = (ends["frame"] - ends["took_off"]) * (ends["stands"] & (ends["took_off"] > 0))
-        return list(flights.max(0).tolist())
+        # A low ceiling shortens a few jumps, and a spring or an enemy lengthens a few.
+        return list(np.sort(flights, axis=0)[3 * len(flights) // 4].tolist())
 
     full, tap = airtimes([jump.pressed(1)], [jump.pressed(1), Phase(0, 1)])
     handling.airtime, handling.has_hops = min(full or _USUAL_AIRTIME, _LONGEST_AIRTIME), tap < full
     again = [jump.pressed(0.7 * handling.airtime), Phase(0, 1)]
     chains = airtimes(*([*again * count, jump.pressed(1)] for count in range(_MOST_AIR_JUMPS + 1)))
-    handling.air_jumps = int(np.argmax(chains))
+    handling.air_jumps = int(np.argmax(chains)) * (max(chains) > _LONGER_BY_AIR_JUMPS * chains[0])
 
 
 def _jumps(idle: Arrivals, held: Arrivals, tapped: Arrivals) -> bool:

@@ -12,7 +12,9 @@ from gpagents.playtesting.places.exploring import Exploration, Terrain
 from gpagents.playtesting.places.player import PLAYING, Node, Player
 
 _REST_FRAMES, _RESTS_A_PLACE = 60, 4
-_WORK_FOR_VARIANTS = 8_000_000
+_STEPS_BACK, _WORK_FOR_ENTRANCES = 6, 6_000_000
+"""That work halves with each region that is found."""
+_WORK_FOR_VARIANTS = 5_000_000
 """For each suspect, while that is at most a quarter of the work that is left."""
 
 
@@ -38,6 +40,7 @@ class TrapFinder:
         self._stuck: dict[int, float] = {}
         """The places that were found to be lost, each with the most reserve that didn't help."""
         self._found: list[tuple[str | None, list[Node]]] = []
+        self._around = Exploration(terrain, is_thorough=True)
         self._undecided: set[Point] = set()
 
     @property
@@ -80,14 +83,11 @@ class TrapFinder:
         if player.work >= limit or self._terrain.stop.is_set():
             return False
         reason = why_lost(player.level, player.world_at(node)) if why_lost else None
-        escape = Exploration(
-            self._terrain, is_thorough=not reason, is_sought=None if reason else graph.can_win
-        )
-        # A fraction of a cell may decide whether there is a way out.
-        for start in [node, *graph.entrances[node.end.place].values()][: 1 if reason else None]:
-            escape.start_at(start)
-        escape.run(limit - player.work, 0 if reason else min(_WORK_FOR_VARIANTS, (limit - player.work) / 4))
-        if escape.found:
+        escape = self._escape(node, limit, bool(reason))
+        if not (reason or escape.found or graph.counts_reserve) and self._at_rest([node]):
+            self._find_entrances(node)
+            escape = self._escape(node, limit, False)
+        if escape.found or graph.can_win(node.end):
             graph.assume_it_wins(node.end)
             return True
         if not reason and (not escape.is_closed or escape.met_a_limit):
@@ -97,6 +97,23 @@ class TrapFinder:
             self._stuck[each.end.place] = max(graph.reserve(each.end), self._stuck.get(each.end.place, 0))
         self._found.append((reason, self._at_rest(standing)))
         return True
+
+    def _escape(self, node: Node, limit: int, is_shown: bool) -> Exploration:
+        """From a state that is shown to be lost, this only finds how far the trap extends."""
+        graph, left = self._graph, limit - self._player.work
+        escape = Exploration(self._terrain, not is_shown, None if is_shown else graph.can_win)
+        # A fraction of a cell may decide whether there is a way out.
+        for start in [node, *graph.entrances[node.end.place].values()][: 1 if is_shown else None]:
+            escape.start_at(start)
+        escape.run(left, 0 if is_shown else min(_WORK_FOR_VARIANTS, left / 4))
+        return escape
+
+    def _find_entrances(self, node: Node) -> None:
+        """Explore finely along the way that led to a suspect, which shows other states to arrive there in."""
+        for step in node.lineage()[-_STEPS_BACK:]:
+            self._around.start_at(step)
+        work = _WORK_FOR_ENTRANCES / 2 ** len(self._found)
+        self._around.run(work, work)
 
     def _at_rest(self, nodes: list[Node]) -> list[Node]:
         """Where a player who lets go lives on: of each place, the state nearest a cell's middle."""
