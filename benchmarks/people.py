@@ -17,7 +17,7 @@ from benchmarks.common.series import SERIES, surveyed
 from gpagents.games import get_game
 from gpagents.levels.model import Point
 
-FIRST_SEED = 9000
+FIRST_SEED = 11000
 """Lower seeds were used for tuning."""
 
 

@@ -18,7 +18,7 @@ from gpagents.playtesting.places.planning import Step, chance_of_being_late
 from gpagents.playtesting.places.player import PLAYING, Arrivals, Node, Player, unpacked
 from gpagents.playtesting.places.timing import NO_RISK, Rating, Timing, chance_below, risk_of
 
-_LAPSE = 0.01
+_LAPSE = 0.02
 """The chance of a careless move, for about each cell of the way."""
 _DETOUR_FRAMES = 30
 """A place is on the way if a quick run through it takes no more than this longer."""
@@ -26,6 +26,8 @@ _WASTE = 0.25
 """The spread of the share by which a person spends more of a reserve than planned."""
 _MOST_EFFORT, _LONG_SECONDS = 0.004, 60
 """Length alone adds at most so much risk, and half of it after so long."""
+_LEAST_STAKES, _SECONDS_A_STAKE = 0.75, 20
+"""A loss costs more in a longer level, since there is more to play again."""
 _PLAIN_PHASES = 2
 _LEAST_HEAT = 1e-4
 
@@ -35,6 +37,7 @@ class Account:
     """What a route holds in store for a person."""
 
     player: Player
+    par_frames: int
     windows: list[Window] = field(default_factory=list)
     curve: list[Risk] = field(default_factory=list)
     is_whole: bool = True
@@ -78,10 +81,10 @@ class Account:
     def difficulty(self) -> float:
         """The root spreads out the easy levels, and no number of risks quite reaches 1."""
         seconds = self.curve[-1].frame / self.player.game.frame_rate
-        risks = sum(float(risk_of(each.chance)) for each in self.curve) + float(
-            risk_of(0, sum(each.setback for each in self.ratings.values()))
-        )
-        root = math.sqrt(risks + _MOST_EFFORT * seconds / (seconds + _LONG_SECONDS))
+        setbacks = sum(each.setback for each in self.ratings.values())
+        risks = sum(float(risk_of(each.chance)) for each in self.curve) + float(risk_of(0, setbacks))
+        stakes = _LEAST_STAKES + self.par_frames / self.player.game.frame_rate / _SECONDS_A_STAKE
+        root = math.sqrt(risks * stakes + _MOST_EFFORT * seconds / (seconds + _LONG_SECONDS))
         return round(root / (1 + root), 4)
 
 
@@ -90,6 +93,7 @@ class Accountant:
         self._player, self._repertoire, self._timing = terrain.player, terrain.repertoire, timing
         graph, left, stride = terrain.graph, timing.prospects.frames, terrain.repertoire.stride
         assert graph.quickest
+        self._par_frames = graph.quickest.end.frame
         longest = graph.quickest.end.frame + _DETOUR_FRAMES * (not terrain.repertoire.takes_turns)
         self._unplanned: set[Node] = set()
         self._stretches: defaultdict[int, list[tuple[Arrivals, int] | None]] = defaultdict(list)
@@ -113,7 +117,7 @@ class Accountant:
         return not is_steered and node not in self._unplanned
 
     def of(self, steps: Sequence[Step]) -> Account:
-        account, cell = Account(self._player), self._player.cell
+        account, cell = Account(self._player, self._par_frames), self._player.cell
         measurer, ahead = Measurer(self._timing, self._repertoire, account.lose_at), sorted(self._stretches)
         for before, step in pairwise(steps):
             rating, at = NO_RISK, before.node.end
